@@ -1,0 +1,287 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use oitin::tokens::Encoding;
+use oitin::{Audience, Format, ReadOptions, Target};
+
+use crate::files::Input;
+
+/// Check, repair, format and convert Open Itinerary travel plans.
+#[derive(Parser)]
+#[command(
+    name = "oitin",
+    version,
+    after_help = "Examples:
+  oitin validate trip.oitinerary.kdl               Find every mistake
+  oitin validate --fix --strict                    Repair and check every trip below this folder
+  oitin show trip.oitinerary.kdl                   Read the plan, day by day
+  oitin convert trip.oitinerary.kdl -o trip.ics    Put it in a calendar
+
+Exit status: 0 fine, 1 the input has errors, 2 a wrong call or an I/O failure."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check itineraries against every rule
+    #[command(after_help = "Examples:
+  oitin validate                                   Every itinerary below this folder
+  oitin validate --fix --diff trip.oitinerary.kdl  Show the repairs without writing them
+  oitin validate --strict --allow missing-flex trips/
+  oitin validate --request intent.json trip.oitinerary.kdl")]
+    Validate(Validate),
+
+    /// Lay KDL files out, changing no data and no comment
+    #[command(after_help = "Examples:
+  oitin fmt                                        Every KDL itinerary below this folder, in place
+  oitin fmt --check trips/
+  oitin fmt - < trip.oitinerary.kdl")]
+    Fmt(Fmt),
+
+    /// Count the tokens that each form of a trip takes
+    #[command(after_help = "Examples:
+  oitin tokens trip.oitinerary.kdl
+  oitin tokens --encoding o200k_base --format json trips/")]
+    Tokens(Tokens),
+
+    /// Write a trip in another format
+    #[command(after_help = "Examples:
+  oitin convert trip.oitinerary.kdl --to json
+  oitin convert trip.oitinerary.kdl -o trip.html --audience team
+  oitin convert tripit.ics --trip Boston -o boston.oitinerary.kdl")]
+    Convert(Convert),
+
+    /// Show a trip's timeline, nights and costs
+    #[command(after_help = "Examples:
+  oitin show trip.oitinerary.kdl
+  oitin show --format json --audience team trip.oitinerary.kdl")]
+    Show(Show),
+
+    /// Explain a rule, or list them all
+    #[command(after_help = "Examples:
+  oitin explain
+  oitin explain not-enough-time")]
+    Explain {
+        /// A rule, or a group to list
+        rule: Option<String>,
+    },
+
+    /// Check the itineraries that a coding agent has just written
+    ///
+    /// Reads one hook event of Claude Code, Codex CLI or Gemini CLI on standard input. Errors go to standard
+    /// error with exit status 2, which makes the agent correct them.
+    #[command(after_help = r#"Example:
+  echo '{"tool_input": {"file_path": "trip.oitinerary.kdl"}}' | oitin hook --fix"#)]
+    Hook {
+        /// Apply the certain fixes, and tell the agent that the file changed
+        #[arg(long)]
+        fix: bool,
+    },
+
+    /// Print the format guide for a model
+    #[command(after_help = "Example:\n  oitin prompt --dense > system-prompt.txt")]
+    Prompt {
+        /// Teach the dense style, which takes fewer tokens to write
+        #[arg(long)]
+        dense: bool,
+    },
+
+    /// Print the JSON Schema
+    #[command(after_help = "Example:\n  oitin schema > itinerary.schema.json")]
+    Schema {
+        /// Without the bookings extension
+        #[arg(long)]
+        portable: bool,
+    },
+
+    /// Write x.json beside x.oitinerary.kdl
+    #[command(after_help = "Example:\n  oitin to-json trip.oitinerary.kdl")]
+    ToJson(Beside),
+
+    /// Write x.oitinerary.kdl beside x.json or x.oitinerary.json
+    #[command(after_help = "Example:\n  oitin from-json trip.json")]
+    FromJson(Beside),
+
+    /// Print a trip as JSON
+    #[command(after_help = "Example:\n  oitin parse trip.oitinerary.kdl")]
+    Parse {
+        /// The trip, or - for standard input
+        file: PathBuf,
+    },
+
+    /// Print shell completions
+    #[command(after_help = "Example:\n  oitin completions bash > ~/.local/share/bash-completion/completions/oitin")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Validate {
+    /// Files or folders, or - for standard input [default: this folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// Apply every certain fix
+    #[arg(long)]
+    pub fix: bool,
+    /// With --fix: show the changes, and write nothing
+    #[arg(long, requires = "fix")]
+    pub diff: bool,
+    /// How to report
+    #[arg(long, value_enum, default_value_t)]
+    pub format: ReportFormat,
+    /// Turn a rule or a group off
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub allow: Vec<String>,
+    /// Make a rule's or a group's findings warnings
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub warn: Vec<String>,
+    /// Make a rule's or a group's findings errors
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub deny: Vec<String>,
+    /// Also report what other tools cannot read: the dense style and the bookings extension
+    #[arg(long)]
+    pub portable: bool,
+    /// Also check against what a trip-intent file asks for and allows
+    #[arg(long, value_name = "FILE")]
+    pub request: Option<PathBuf>,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Fmt {
+    /// Files or folders, or - for standard input [default: this folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Write nothing, and fail if a file would change
+    #[arg(long)]
+    pub check: bool,
+    /// Like --check, and show the changes
+    #[arg(long)]
+    pub diff: bool,
+}
+
+#[derive(Args)]
+pub struct Tokens {
+    /// Files or folders, or - for standard input [default: this folder]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The tokenizer
+    #[arg(long, default_value = "cl100k_base", value_parser = one_of(Encoding::ALL, Encoding::name))]
+    pub encoding: Encoding,
+    /// How to report
+    #[arg(long, value_enum, default_value_t)]
+    pub format: OutputFormat,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// The trip, or - for standard input
+    pub file: PathBuf,
+    /// The format to write [default: going by the name of the output]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(Target::ALL, Target::name), required_unless_present = "output")]
+    pub to: Option<Target>,
+    /// Write this file, and not standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace a KDL file that differs, or the input itself
+    #[arg(long)]
+    pub force: bool,
+    /// Leave out the bookings extension
+    #[arg(long)]
+    pub portable: bool,
+    #[command(flatten)]
+    pub sharing: Sharing,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// The trip, or - for standard input
+    pub file: PathBuf,
+    /// How to show it
+    #[arg(long, value_enum, default_value_t)]
+    pub format: OutputFormat,
+    #[command(flatten)]
+    pub sharing: Sharing,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Beside {
+    /// The trip
+    pub file: PathBuf,
+    /// Write this file instead
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace a KDL file that differs
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Sharing {
+    /// Who the copy is for; what they may not see is left out
+    #[arg(long, default_value = "internal", value_parser = one_of(Audience::ALL, Audience::name))]
+    pub audience: Audience,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Importing")]
+pub struct Source {
+    /// The input's format [default: recognised from its content]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL, Format::name))]
+    from: Option<Format>,
+    /// The trip to take from a calendar or schedule that has several
+    #[arg(long, value_name = "NAME")]
+    trip: Option<String>,
+    /// The bundle to take from a trip-intent file
+    #[arg(long, value_name = "ID")]
+    bundle: Option<String>,
+}
+
+impl Source {
+    pub fn options(&self, input: &Input) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.from, options.trip, options.bundle, options.age) = (self.from, self.trip.clone(), self.bundle.clone(), input.age());
+        options
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    /// Each finding with its lines of the file
+    #[default]
+    Human,
+    /// A line per finding
+    Concise,
+    /// For programs, with the edits of each fix
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum OutputFormat {
+    #[default]
+    Human,
+    Json,
+}
+
+/// Takes one of the library's values by its name.
+fn one_of<T: Copy + Send + Sync + 'static>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(|value| name(*value)))
+        .try_map(move |chosen| all.iter().copied().find(|value| name(*value) == chosen).ok_or("no such value"))
+}

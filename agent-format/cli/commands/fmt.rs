@@ -1,0 +1,68 @@
+//! `fmt`.
+
+use anyhow::Result;
+
+use crate::args::Fmt;
+use crate::console::{self, Status, Stream, counted};
+use crate::files::{self, Input};
+use crate::{batch, discover, report};
+
+enum Outcome {
+    Unchanged,
+    Changed,
+    /// With the report of what is wrong with the file.
+    Refused(String),
+}
+
+pub fn run(args: &Fmt) -> Result<Status> {
+    let found = discover::find(&args.paths, |path| discover::is_itinerary(path) && files::is_kdl(path))?;
+    let only_checks = args.check || args.diff;
+    let (mut status, mut changed, mut unchanged) = (found.status, 0, 0);
+    for result in batch::map(&found.files, |(input, _)| format(input, args)) {
+        let (outcome, output) = match result {
+            Ok(done) => done,
+            Err(error) => {
+                console::failure(&error);
+                status = Status::Failed;
+                continue;
+            }
+        };
+        Stream::Out.write(output)?;
+        match outcome {
+            Outcome::Unchanged => unchanged += 1,
+            Outcome::Changed => changed += 1,
+            Outcome::Refused(report) => {
+                Stream::Err.write(report)?;
+                status = status.max(Status::BadInput);
+            }
+        }
+    }
+    if found.files.is_empty() || found.files.iter().any(|(input, _)| !input.is_stdin()) {
+        let verb = if only_checks { "would change" } else { "changed" };
+        Stream::Err.write(format!("{} {verb}, {unchanged} already laid out.\n", counted(changed, "file")))?;
+    }
+    Ok(if only_checks && changed > 0 { status.max(Status::BadInput) } else { status })
+}
+
+/// What became of a file, and what to print for it.
+fn format(input: &Input, args: &Fmt) -> Result<(Outcome, Vec<u8>)> {
+    let name = input.name();
+    let refused = |text: &str, error: &oitin::Error| Ok((Outcome::Refused(report::refusal(&name, text, error)), Vec::new()));
+    let decoded = match input.read()? {
+        Ok(decoded) => decoded,
+        Err(error) => return refused("", &error),
+    };
+    let formatted = match oitin::format(decoded.text()) {
+        Ok(formatted) => formatted,
+        Err(error) => return refused(decoded.text(), &error),
+    };
+    let is_changed = formatted != decoded.text();
+    let output = match () {
+        () if input.is_stdin() && !args.check && !args.diff => decoded.encode(&formatted),
+        () if !is_changed => Vec::new(),
+        () if args.diff => files::diff(&name, decoded.text(), &formatted).into(),
+        () if args.check => format!("{name} would change\n").into(),
+        () => files::write(&input.0, &decoded.encode(&formatted)).map(|()| Vec::new())?,
+    };
+    Ok((if is_changed { Outcome::Changed } else { Outcome::Unchanged }, output))
+}

@@ -1,0 +1,39 @@
+//! A file per command.
+
+mod convert;
+mod explain;
+mod fmt;
+mod hook;
+mod load;
+mod show;
+mod tokens;
+mod validate;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use oitin::Target;
+
+use crate::args::{Cli, Command};
+use crate::console::{Status, print};
+
+pub fn run(command: Command) -> Result<Status> {
+    match command {
+        Command::Validate(args) => validate::run(&args),
+        Command::Fmt(args) => fmt::run(&args),
+        Command::Tokens(args) => tokens::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Show(args) => show::run(&args),
+        Command::Explain { rule } => explain::run(rule.as_deref()),
+        Command::Hook { fix } => Ok(hook::run(fix)),
+        Command::Prompt { dense } => print(oitin::prompt(dense)),
+        Command::Schema { portable } => print(oitin::schema(portable)),
+        Command::ToJson(args) => convert::beside(args, Target::Json, "json"),
+        Command::FromJson(args) => convert::beside(args, Target::Kdl, "oitinerary.kdl"),
+        Command::Parse { file } => convert::run(&convert::plain(file, Target::Json, None, false)),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "oitin", &mut script);
+            print(script)
+        }
+    }
+}

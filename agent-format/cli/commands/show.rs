@@ -1,0 +1,19 @@
+//! `show`.
+
+use anyhow::Result;
+
+use super::load::{load, tell};
+use crate::args::{OutputFormat, Show};
+use crate::console::{Status, print};
+use crate::files::Input;
+
+pub fn run(args: &Show) -> Result<Status> {
+    let input = Input(args.file.clone());
+    let Some((_, parsed)) = load(&input, &args.source)? else { return Ok(Status::BadInput) };
+    let shown = match args.format {
+        OutputFormat::Human => oitin::show(&parsed.itinerary, args.sharing.audience),
+        OutputFormat::Json => oitin::show_json(&parsed.itinerary, args.sharing.audience),
+    };
+    tell(&input.name(), &shown.notices);
+    print(shown.text)
+}

@@ -1,0 +1,110 @@
+//! Reading input, and writing files so that a failure leaves the old one whole.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use oitin::jiff::SignedDuration;
+
+/// A file, or standard input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input(pub PathBuf);
+
+impl Input {
+    pub fn is_stdin(&self) -> bool {
+        self.0.as_os_str() == "-"
+    }
+
+    /// The name in reports. It is safe to print, whatever bytes the path has.
+    pub fn name(&self) -> String {
+        if self.is_stdin() { "<stdin>".to_owned() } else { oitin::printable(&self.0.to_string_lossy()).into_owned() }
+    }
+
+    /// The outer error is one of I/O, and the inner one of content.
+    pub fn read(&self) -> Result<Result<oitin::Decoded, oitin::Error>> {
+        self.bytes().map(oitin::decode).with_context(|| format!("cannot read {}", self.name()))
+    }
+
+    /// One byte past the limit is enough to refuse it, so an endless stream gets its answer too.
+    pub fn bytes(&self) -> std::io::Result<Vec<u8>> {
+        let most = oitin::MAX_INPUT_BYTES as u64 + 1;
+        let mut bytes = Vec::new();
+        if self.is_stdin() {
+            std::io::stdin().take(most).read_to_end(&mut bytes)?;
+        } else {
+            let file = File::open(&self.0)?;
+            bytes.reserve_exact(file.metadata()?.len().min(most) as usize + 1);
+            file.take(most).read_to_end(&mut bytes)?;
+        }
+        Ok(bytes)
+    }
+
+    /// How long ago the file was written; negative if that is in the future.
+    pub fn age(&self) -> Option<SignedDuration> {
+        let modified = fs::metadata(&self.0).ok().filter(|_| !self.is_stdin())?.modified().ok()?;
+        SignedDuration::system_until(modified, SystemTime::now()).ok()
+    }
+}
+
+pub fn is_kdl(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("kdl"))
+}
+
+/// Whether `path` is a file that holds something other than `content`.
+pub fn differs(path: &Path, content: &[u8]) -> bool {
+    fs::metadata(path).is_ok_and(|old| old.is_file() && (old.len() != content.len() as u64 || fs::read(path).is_ok_and(|old| old != content)))
+}
+
+/// Replaces a file in one step. It keeps the mode, follows a symlink, and leaves an unchanged file alone.
+pub fn write(path: &Path, content: &[u8]) -> Result<()> {
+    replace(path, content).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
+    let old = fs::metadata(path).ok();
+    match &old {
+        // A device or a pipe must not be renamed over.
+        Some(old) if !old.is_file() => return File::options().write(true).open(path)?.write_all(content),
+        // Renaming would get round a file's being read-only.
+        Some(_) if differs(path, content) => drop(File::options().write(true).open(path)?),
+        Some(_) => return File::open(path).map(drop),
+        None => {}
+    }
+    let target = follow_links(path)?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".oitin-");
+    // What any new file gets, less the umask, in place of a temporary file's owner-only mode.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if old.is_some() { 0o600 } else { 0o666 }));
+    let mut new = builder.tempfile_in(target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")))?;
+    new.write_all(content)?;
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.as_file().sync_data()?;
+    new.persist(target).map(drop).map_err(|failure| failure.error)
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn follow_links(path: &Path) -> std::io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path = path.parent().unwrap_or(Path::new("")).join(target);
+    }
+    Err(std::io::Error::other("its symbolic links go round in a circle"))
+}
+
+/// A unified diff.
+pub fn diff(name: &str, old: &str, new: &str) -> String {
+    // Past the deadline the diff is still right, only longer than it need be.
+    let diff = similar::TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(old, new);
+    let text = diff.unified_diff().header(name, name).to_string();
+    if !std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+        return text;
+    }
+    text.lines().map(|line| oitin::printable(&line.replace('\t', "    ")).into_owned() + "\n").collect()
+}

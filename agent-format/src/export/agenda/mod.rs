@@ -1,0 +1,135 @@
+//! The timeline put into words once, for `show`, the calendar, the page, Markdown and chat text to lay out.
+//!
+//! Every string here is plain text on one line, with no control characters. Each writer escapes it for its own
+//! format.
+
+mod appendix;
+mod directions;
+mod row;
+
+use std::collections::HashMap;
+
+pub(super) use appendix::{Section, spending};
+pub(super) use row::{About, Row, journey};
+
+use super::Audience;
+use crate::diagnostic::wording::{counted, is_unprintable, printable};
+use crate::timeline::{Costs, Moment, Night, Stay, TimedDay, Timeline};
+
+pub(super) struct Agenda<'a> {
+    pub(super) timeline: &'a Timeline<'a>,
+    pub(super) title: String,
+    pub(super) summary: Option<String>,
+    /// `16 Apr 2027 to 18 Apr 2027, 3 days`.
+    pub(super) dates: String,
+    pub(super) days: Vec<AgendaDay<'a>>,
+    /// What follows the days: costs, deadlines, open questions and the like.
+    pub(super) sections: Vec<Section>,
+    pub(super) not_checked: Vec<String>,
+}
+
+pub(super) struct AgendaDay<'a> {
+    pub(super) timed: &'a TimedDay<'a>,
+    pub(super) number: usize,
+    /// `Friday, 16 Apr 2027`.
+    pub(super) date: String,
+    pub(super) zone: Option<String>,
+    pub(super) note: Option<String>,
+    pub(super) rows: Vec<Row<'a>>,
+    pub(super) night: Option<String>,
+    pub(super) cost: Option<String>,
+}
+
+impl AgendaDay<'_> {
+    pub(super) fn heading(&self) -> String {
+        let zone = self.zone.as_ref().map(|zone| format!(" ({zone})")).unwrap_or_default();
+        format!("Day {} — {}{zone}", self.number, self.date)
+    }
+}
+
+/// `text` on one line. Marks that only say which way text runs are kept, as Arabic and Hebrew need them.
+pub(super) fn plain(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in text.split([' ', '\n', '\r', '\t', '\u{85}', '\u{2028}', '\u{2029}']).filter(|word| !word.is_empty()) {
+        line.extend((!line.is_empty()).then_some(' '));
+        for c in word.chars() {
+            match c {
+                '\u{fffe}' | '\u{ffff}' => line.push(char::REPLACEMENT_CHARACTER),
+                c if is_unprintable(c) && !matches!(c, '\u{200e}' | '\u{200f}') => line.push_str(&printable(c.encode_utf8(&mut [0; 4]))),
+                c => line.push(c),
+            }
+        }
+    }
+    line
+}
+
+fn plain_if_any(text: Option<&str>) -> Option<String> {
+    text.map(plain).filter(|text| !text.is_empty())
+}
+
+impl<'a> Agenda<'a> {
+    pub(super) fn new(timeline: &'a Timeline<'a>, audience: Audience) -> Self {
+        let trip = timeline.trip;
+        let stays: HashMap<usize, &Stay<'_>> = timeline.stays.iter().flat_map(|stay| stay.days.clone().map(move |day| (day, stay))).collect();
+        let mut rows = row::Rows::new(timeline, audience);
+        let day = |(index, timed): (usize, &'a TimedDay<'a>)| AgendaDay {
+            timed,
+            number: index + 1,
+            date: timed.day.date.strftime("%A, %-d %b %Y").to_string(),
+            zone: zone_of(timed),
+            note: plain_if_any(timed.day.note.as_deref()),
+            rows: timed.entries.iter().map(|entry| rows.row(timed, entry)).collect(),
+            night: night(timed, index, stays.get(&index).copied()),
+            cost: (!timed.costs.totals.is_empty()).then(|| total(&timed.costs)),
+        };
+        let days: Vec<AgendaDay<'a>> = timeline.days.iter().enumerate().map(day).collect();
+        let dates = || trip.days.iter().map(|day| day.date);
+        let dates = match dates().min().zip(dates().max()) {
+            Some((first, last)) if first < last => {
+                let length = usize::try_from((last - first).get_days() + 1).unwrap_or_default();
+                format!("{} to {}, {}", first.strftime("%-d %b %Y"), last.strftime("%-d %b %Y"), counted(length, "day"))
+            }
+            only => only.map(|(date, _)| date.strftime("%-d %b %Y").to_string()).unwrap_or_default(),
+        };
+        Self {
+            timeline,
+            title: plain(&trip.name),
+            summary: plain_if_any(trip.summary.as_deref()),
+            dates: trip.status.map_or(dates.clone(), |status| format!("{dates}, {status}")),
+            days,
+            sections: appendix::sections(timeline, audience),
+            not_checked: appendix::not_checked(timeline),
+        }
+    }
+
+    pub(super) fn has_estimates(&self) -> bool {
+        self.timeline.entries().flat_map(|(_, entry)| [&entry.start, &entry.end]).flatten().any(|moment| !moment.is_stated())
+    }
+}
+
+/// The day's own zone, or else the one in which it starts.
+fn zone_of(day: &TimedDay<'_>) -> Option<String> {
+    let first = day.happening().find_map(|entry| entry.subject.stop().or(entry.subject.leg().and_then(|leg| leg.from)));
+    let stated = || day.happening().find_map(|entry| entry.start.as_ref()?.zone_name());
+    day.day.tz.as_ref().or(first.and_then(|stop| stop.tz.as_ref())).or(day.zone).map(ToString::to_string).or_else(stated)
+}
+
+fn night(day: &TimedDay<'_>, index: usize, stay: Option<&Stay<'_>>) -> Option<String> {
+    let mut parts = vec![match day.night {
+        Night::At(stop) => plain(&stop.name),
+        Night::Travelling(leg) => format!("on the way to {}", plain(leg.end_names()[1])),
+        Night::Unknown => return None,
+    }];
+    if let Some(stay) = stay {
+        let said = |what: &str, moment: &Option<Moment>| Some(format!("{what} {}", moment.as_ref()?.clock_on(day.day.date)));
+        parts.extend(said("check-in", &stay.check_in).filter(|_| index == stay.days.start));
+        parts.extend(said("check-out", &stay.check_out).filter(|_| index + 1 == stay.days.end));
+    }
+    Some(parts.join(", "))
+}
+
+/// `€160.00 + CHF 27.00 to CHF 59.00 (3 items unpriced)`.
+fn total(costs: &Costs) -> String {
+    let unpriced = if costs.unpriced > 0 { format!(" ({} unpriced)", counted(costs.unpriced, "item")) } else { String::new() };
+    costs.totals.iter().map(ToString::to_string).collect::<Vec<_>>().join(" + ") + &unpriced
+}

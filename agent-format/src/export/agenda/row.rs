@@ -1,0 +1,232 @@
+//! One item of a day, in words.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use jiff::civil::Date;
+
+use super::directions::directions;
+use super::{plain, plain_if_any};
+use crate::export::Audience;
+use crate::model::{Alt, Booking, CostBasis, Mode, Status, Visibility};
+use crate::timeline::durations::{spoken, spoken_range};
+use crate::timeline::{Entry, Leg, Moment, Subject, TimedDay, Timeline};
+
+/// `09:30`, `~11:15` if it is inferred, or `08:35+2` if it is two dates after its day.
+pub(crate) struct Time {
+    clock: String,
+    pub(crate) is_stated: bool,
+    days_later: i32,
+}
+
+impl Time {
+    fn of(moment: &Option<Moment>, date: Date) -> Option<Self> {
+        let moment = moment.as_ref()?;
+        Some(Self { clock: moment.clock(), is_stated: moment.is_stated(), days_later: (moment.local().date() - date).get_days() })
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.is_stated { "" } else { "~" }, self.clock)?;
+        if self.days_later == 0 { Ok(()) } else { write!(f, "{:+}", self.days_later) }
+    }
+}
+
+pub(crate) struct Row<'a> {
+    pub(crate) entry: &'a Entry<'a>,
+    pub(crate) start: Option<Time>,
+    pub(crate) end: Option<Time>,
+    pub(crate) title: String,
+    /// Its status and visibility, where they are not the usual ones.
+    pub(crate) marks: Vec<&'static str>,
+    /// Its duration and distance.
+    pub(crate) facts: Vec<String>,
+    pub(crate) zone_change: Option<String>,
+    pub(crate) slack: Option<String>,
+    pub(crate) cost: Option<String>,
+    pub(crate) directions: Option<String>,
+    pub(crate) about: About,
+    pub(crate) options: Vec<Row<'a>>,
+}
+
+/// What there is to know about a stop or a route. It is given where the trip first lists it.
+#[derive(Default)]
+pub(crate) struct About {
+    pub(crate) goal: Option<String>,
+    pub(crate) addr: Option<String>,
+    pub(crate) note: Option<String>,
+    /// The bookings extension's fields, each with its label.
+    pub(crate) details: Vec<String>,
+    /// An address that is safe to link to.
+    pub(crate) link: Option<String>,
+    /// Each alternative's name, and the rest of it.
+    pub(crate) alts: Vec<(String, String)>,
+}
+
+impl Row<'_> {
+    /// `09:30–~09:45`.
+    pub(crate) fn times(&self) -> Option<String> {
+        match (&self.start, &self.end) {
+            (Some(start), Some(end)) => Some(format!("{start}–{end}")),
+            (None, Some(end)) => Some(format!("{} {end}", if self.is_route() { "arrive" } else { "until" })),
+            (start, None) => start.as_ref().map(ToString::to_string),
+        }
+    }
+
+    pub(crate) fn is_route(&self) -> bool {
+        self.entry.subject.leg().is_some()
+    }
+
+    pub(crate) fn is_called_off(&self) -> bool {
+        self.entry.subject.is_called_off()
+    }
+
+    /// ` [tentative, private]`, or nothing.
+    pub(crate) fn marks_in_brackets(&self) -> String {
+        if self.marks.is_empty() { String::new() } else { format!(" [{}]", self.marks.join(", ")) }
+    }
+
+    /// What to read under the title, as lines of text.
+    pub(crate) fn description(&self, About { goal, note, details, alts, .. }: &About) -> Vec<String> {
+        let facts: Vec<&str> = self.facts.iter().chain(&self.zone_change).chain(&self.cost).map(String::as_str).collect();
+        let lines = goal.iter().chain(note).cloned().chain((!facts.is_empty()).then(|| facts.join(", "))).chain(details.iter().cloned());
+        lines.chain(alts.iter().map(|(name, rest)| format!("Or: {name}. {rest}"))).collect()
+    }
+}
+
+pub(super) struct Rows<'a> {
+    timeline: &'a Timeline<'a>,
+    audience: Audience,
+    described: HashSet<(bool, &'a str)>,
+    /// The accommodation that has a night, whose times are given with that night.
+    slept_at: HashSet<&'a str>,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(timeline: &'a Timeline<'a>, audience: Audience) -> Self {
+        let slept_at = timeline.days.iter().filter_map(|day| day.night.stop()).map(|stop| stop.id.as_str()).collect();
+        Self { timeline, audience, described: HashSet::new(), slept_at }
+    }
+
+    pub(super) fn row(&mut self, day: &TimedDay<'a>, entry: &'a Entry<'a>) -> Row<'a> {
+        let (subject, date) = (entry.subject, day.day.date);
+        let is_first = subject.id().is_some_and(|id| self.described.insert((subject.leg().is_some(), id.as_str())));
+        let bed = subject.stop().filter(|stop| stop.is_accommodation());
+        let mut facts: Vec<String> = subject.dur().and_then(spoken_range).into_iter().collect();
+        facts.extend(subject.leg().and_then(|leg| leg.route.dist).map(|dist| format!("{dist} km")));
+        if let Some(bed) = bed.filter(|bed| is_first && !self.slept_at.contains(bed.id.as_str())) {
+            let times = [("check-in", &bed.arr), ("check-out", &bed.dep)];
+            facts.extend(times.into_iter().filter_map(|(what, time)| Some(format!("{what} {}", super::appendix::spoken_time(time.as_ref()?)))));
+        }
+        let is_charged_here = is_first || (bed.is_none() && subject.cost().is_some_and(|cost| cost.per != Some(CostBasis::Trip)));
+        Row {
+            entry,
+            start: Time::of(&entry.start, date),
+            end: Time::of(&entry.end, date),
+            title: title(entry),
+            marks: marks(subject),
+            facts,
+            zone_change: zone_change(entry),
+            slack: entry.slack.filter(|slack| !slack.is_zero()).map(|slack| format!("{} {}", spoken(slack), if slack.is_negative() { "too late" } else { "to spare" })),
+            cost: self.price(subject).filter(|_| is_charged_here),
+            directions: subject.leg().filter(|_| self.audience.gets_map_links() && !subject.is_called_off()).and_then(directions),
+            about: if is_first { About::of(subject) } else { About::default() },
+            options: entry.options.iter().map(|option| self.row(day, option)).collect(),
+        }
+    }
+
+    fn price(&self, subject: Subject<'_>) -> Option<String> {
+        let cost = subject.cost()?;
+        let is_bed = subject.stop().is_some_and(|stop| stop.is_accommodation());
+        let basis = match cost.per {
+            Some(CostBasis::Trip) => " in all",
+            Some(CostBasis::Night) => " a night",
+            None if is_bed => " a night",
+            _ => "",
+        };
+        Some(format!("{}{basis}", self.timeline.trip.money(cost.amt, cost.cur)))
+    }
+}
+
+impl About {
+    pub(crate) fn of(subject: Subject<'_>) -> Self {
+        let stop = subject.stop();
+        let people = |label: &str, names: Option<&[String]>| names.filter(|names| !names.is_empty()).map(|names| format!("{label}: {}", names.join("; ")));
+        let details = [
+            subject.booking().and_then(booking),
+            people("Who", subject.who()),
+            people("With", subject.with()),
+            subject.private_note().map(|note| format!("Private: {note}")),
+        ];
+        Self {
+            goal: plain_if_any(stop.map(|stop| stop.goal.as_str())),
+            addr: plain_if_any(stop.and_then(|stop| stop.addr.as_deref())),
+            note: plain_if_any(subject.note()),
+            details: details.iter().flatten().map(|detail| plain(detail)).collect(),
+            link: subject.url().and_then(|url| url.link()),
+            alts: stop.iter().flat_map(|stop| &stop.alts).map(alternative).collect(),
+        }
+    }
+}
+
+fn title(entry: &Entry<'_>) -> String {
+    match entry.subject {
+        Subject::Stop(stop) => plain(&stop.name),
+        Subject::Route(leg) => journey(leg),
+        Subject::Note(text) => plain(text),
+        Subject::Flex(flex) => format!("Choose {} of {}", flex.pick.get(), flex.options.len()),
+        Subject::Unknown => plain(entry.item.listing().map_or("", |listing| listing.id.as_str())),
+    }
+}
+
+/// `Walk to the castle`, or for a journey that is booked by its ends, `Flight UA512: SFO → ORD`.
+pub(crate) fn journey(leg: Leg<'_>) -> String {
+    let (name, names_both_ends) = match leg.route.mode {
+        Mode::Fly => ("Flight", true),
+        Mode::Train => ("Train", true),
+        Mode::Bus => ("Bus", false),
+        Mode::Ferry => ("Ferry", false),
+        Mode::Drive => ("Drive", false),
+        Mode::Walk => ("Walk", false),
+        Mode::Bike => ("Cycle", false),
+        Mode::Transit => ("Transit", false),
+        Mode::Other => ("Travel", false),
+    };
+    let number = leg.route.booking.as_ref().and_then(|booking| booking.number.as_ref()).map(|number| format!(" {number}")).unwrap_or_default();
+    let [from, to] = leg.end_names();
+    plain(&if names_both_ends { format!("{name}{number}: {from} → {to}") } else { format!("{name}{number} to {to}") })
+}
+
+fn marks(subject: Subject<'_>) -> Vec<&'static str> {
+    let status = subject.status().map(|status| if status == Status::Unknown { "status unknown" } else { status.as_str() });
+    let visibility = subject.visibility().filter(|visibility| *visibility != Visibility::Shared).map(|visibility| visibility.as_str());
+    status.into_iter().chain(visibility).collect()
+}
+
+fn zone_change(entry: &Entry<'_>) -> Option<String> {
+    let (start, end) = entry.start.as_ref().zip(entry.end.as_ref())?;
+    let shift = end.offset()?.duration_since(start.offset()?);
+    let direction = if shift.is_negative() { "back" } else { "forward" };
+    (!shift.is_zero()).then(|| format!("clocks go {direction} {} ({})", spoken(shift), end.zone_name().unwrap_or_default()))
+}
+
+fn booking(booking: &Booking) -> Option<String> {
+    let parts = [
+        booking.reference.clone(),
+        booking.provider.clone(),
+        booking.number.clone(),
+        booking.seat.as_ref().map(|seat| format!("seat {seat}")),
+        booking.refundable.map(|refundable| if refundable { "refundable" } else { "not refundable" }.to_owned()),
+        booking.cancel_by.as_ref().map(|time| format!("cancel by {}", super::appendix::spoken_time(time))),
+        booking.note.clone(),
+    ];
+    let parts: Vec<String> = parts.into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| format!("Booking: {}", parts.join(", ")))
+}
+
+fn alternative(alt: &Alt) -> (String, String) {
+    let parts = [Some(alt.goal.clone()), alt.note.clone(), alt.addr.clone(), alt.dur.as_ref().and_then(spoken_range)];
+    let sentence = |part: String| if part.ends_with(['.', '!', '?', '。']) { part } else { part + "." };
+    (plain(&alt.name), parts.iter().flatten().map(|part| sentence(plain(part))).collect::<Vec<_>>().join(" "))
+}

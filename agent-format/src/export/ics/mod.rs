@@ -1,0 +1,194 @@
+//! iCalendar (RFC 5545). The `X-OITIN-` properties let the importer take a calendar back.
+
+mod lines;
+mod zones;
+
+use std::collections::HashMap;
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::agenda::{About, Agenda, AgendaDay, Row, plain};
+use crate::model::{Id, Itinerary, Status, Stop, Visibility};
+use crate::timeline::{Moment, Stay, Subject};
+use lines::Lines;
+
+/// Long enough to show in a calendar, and too short to look like the whole stay.
+const CHECK_IN_LENGTH: SignedDuration = SignedDuration::from_mins(15);
+
+struct Calendar<'a> {
+    events: Lines,
+    zones: zones::Used,
+    stamp: Timestamp,
+    trip_key: u64,
+    /// How many events each stop and route has had.
+    counts: HashMap<(&'static str, &'a Id), usize>,
+    has_floating_times: bool,
+}
+
+pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut Vec<String>) -> String {
+    let trip = agenda.timeline.trip;
+    let mut calendar = Calendar {
+        events: Lines::default(),
+        zones: zones::Used::default(),
+        stamp: trip.created_at.as_ref().map(|created| created.instant()).or(now).unwrap_or_default(),
+        trip_key: trip_key(trip),
+        counts: HashMap::new(),
+        has_floating_times: false,
+    };
+    let mut repeats = HashMap::new();
+    for day in &agenda.days {
+        let repeat = *repeats.entry(day.timed.day.date).and_modify(|count| *count += 1).or_insert(1);
+        calendar.all_day_event(agenda, day, repeat);
+        day.rows.iter().filter(|row| has_own_event(row)).for_each(|row| calendar.item_event(row));
+    }
+    agenda.timeline.stays.iter().for_each(|stay| calendar.stay_events(stay));
+    if calendar.has_floating_times {
+        notices.push("some times have no zone, so a calendar will show them on whatever clock it is set to; add a `tz`".to_owned());
+    }
+
+    let mut out = Lines::default();
+    out.raw("BEGIN", "VCALENDAR").raw("VERSION", "2.0").raw("PRODID", "-//oitin//oitin//EN").raw("CALSCALE", "GREGORIAN");
+    out.text("X-WR-CALNAME", &agenda.title);
+    if let Some(summary) = &agenda.summary {
+        out.text("X-WR-CALDESC", summary);
+    }
+    calendar.zones.define(&mut out);
+    out.append(calendar.events).raw("END", "VCALENDAR");
+    out.into()
+}
+
+/// FNV-1a, which unlike the standard library's hasher will never change. The year keeps an annual trip from
+/// replacing last year's events.
+fn trip_key(trip: &Itinerary) -> u64 {
+    let year = trip.days.first().map_or(0, |day| day.date.year());
+    format!("{year} {}", trip.name).bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+/// A stop that is only passed through has no time of its own to put in a calendar.
+fn has_own_event(row: &Row<'_>) -> bool {
+    let entry = row.entry;
+    let has_time = entry.end.is_some() || entry.start.as_ref().is_some_and(|start| start.is_stated() || row.is_route());
+    has_time && entry.subject.id().is_some()
+}
+
+impl<'a> Calendar<'a> {
+    /// A UID holds no time or position, so that importing a changed plan updates its events.
+    fn begin(&mut self, kind: &str, name: &str) {
+        let name = percent_encoding::utf8_percent_encode(name, const { &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'.') });
+        self.events.raw("BEGIN", "VEVENT").raw("UID", &format!("{:016x}.{kind}.{name}@oitin", self.trip_key));
+        self.events.raw("DTSTAMP", &lines::utc(self.stamp)).raw("X-OITIN-KIND", kind);
+    }
+
+    fn begin_numbered(&mut self, kind: &'static str, id: &'a Id) {
+        let count = *self.counts.entry((kind, id)).and_modify(|count| *count += 1).or_insert(1);
+        self.begin(kind, &format!("{id}.{count}"));
+    }
+
+    fn time(&mut self, name: &str, moment: &Moment) {
+        self.has_floating_times |= moment.instant().is_none();
+        self.zones.note(moment);
+        self.events.time(name, moment);
+    }
+
+    fn all_day_event(&mut self, agenda: &Agenda<'_>, day: &AgendaDay<'_>, repeat: usize) {
+        let mut lines = Vec::new();
+        for row in day.rows.iter().filter(|row| !has_own_event(row)) {
+            describe(row, "", &mut lines);
+        }
+        lines.extend(day.night.as_ref().map(|night| format!("Night: {night}")));
+        for section in agenda.sections.iter().filter(|section| day.number == 1 && matches!(section.title, "Deadlines" | "On no day")) {
+            lines.extend(section.lines.iter().map(|line| format!("{}: {line}", section.title)));
+        }
+        if lines.is_empty() && day.note.is_none() && !day.rows.is_empty() {
+            return;
+        }
+        let date = day.timed.day.date;
+        self.begin("day", &format!("{date}.{repeat}"));
+        self.events.date("DTSTART", date).date("DTEND", date.tomorrow().unwrap_or(date));
+        let note = day.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
+        self.events.text("SUMMARY", &format!("{}, day {}{note}", agenda.title, day.number));
+        self.events.text("DESCRIPTION", &lines.join("\n")).raw("TRANSP", "TRANSPARENT").raw("END", "VEVENT");
+    }
+
+    fn item_event(&mut self, row: &Row<'a>) {
+        let (entry, subject) = (row.entry, row.entry.subject);
+        let (Some(id), Some(start)) = (subject.id(), entry.start.as_ref().or(entry.end.as_ref())) else { return };
+        self.begin_numbered(entry.item.kind().name(), id);
+        self.time("DTSTART", start);
+        let end = entry.end.as_ref().filter(|end| end.since(start).is_some_and(|length| length.is_positive()));
+        end.into_iter().for_each(|end| self.time("DTEND", end));
+
+        let estimated: Vec<&str> = [("start", Some(start)), ("end", end)].into_iter().filter(|(_, moment)| moment.is_some_and(|moment| !moment.is_stated())).map(|(name, _)| name).collect();
+        let mut lines = Vec::new();
+        if !estimated.is_empty() {
+            self.events.raw("X-OITIN-ESTIMATED", &estimated.join(" "));
+            lines.push(format!("Estimated {}: the earliest that the plan allows.", estimated.join(" and ")));
+        }
+        if entry.start.is_none() {
+            self.events.raw("X-OITIN-ONLY", "end");
+        }
+        let prefix = match (&entry.start, row.is_route()) {
+            (Some(_), _) => "",
+            (None, true) => "Arrive: ",
+            (None, false) => "Leave ",
+        };
+        let suffix = if start.is_stated() { "" } else { " (estimated time)" };
+        self.events.text("SUMMARY", &format!("{prefix}{}{}{suffix}", row.title, status_mark(subject)));
+        lines.extend(row.description(&About::of(subject)));
+        lines.extend(row.directions.as_ref().map(|url| format!("Directions: {url}")));
+        if let Some(leg) = subject.leg() {
+            let [from, to] = leg.end_names().map(plain);
+            self.events.raw("X-OITIN-MODE", leg.route.mode.as_str()).text("X-OITIN-FROM", &from).text("X-OITIN-TO", &to);
+        }
+        self.end_event(subject, subject.stop().or(subject.leg().and_then(|leg| leg.from)), &lines);
+    }
+
+    fn stay_events(&mut self, stay: &Stay<'a>) {
+        let subject = Subject::Stop(stay.stop);
+        for (kind, title, moment) in [("check-in", "Check-in", &stay.check_in), ("check-out", "Check-out", &stay.check_out)] {
+            let Some(moment) = moment else { continue };
+            self.begin_numbered(kind, &stay.stop.id);
+            self.time("DTSTART", moment);
+            self.time("DTEND", &moment.plus(CHECK_IN_LENGTH));
+            self.events.text("SUMMARY", &format!("{title}: {}{}", plain(&stay.stop.name), status_mark(subject))).raw("TRANSP", "TRANSPARENT");
+            let About { note, details, .. } = About::of(subject);
+            self.end_event(subject, Some(stay.stop), &note.into_iter().chain(details).collect::<Vec<_>>());
+        }
+    }
+
+    fn end_event(&mut self, subject: Subject<'_>, place: Option<&Stop>, description: &[String]) {
+        let events = &mut self.events;
+        events.text("DESCRIPTION", &description.join("\n"));
+        if let Some(stop) = subject.stop() {
+            events.text("X-OITIN-NAME", &plain(&stop.name)).raw("CATEGORIES", stop.cat.map_or("", |cat| cat.as_str()));
+        }
+        if let Some(place) = place {
+            events.text("LOCATION", &plain(&place.addr.as_ref().map_or(place.name.clone(), |addr| format!("{}, {addr}", place.name))));
+            events.raw("GEO", &place.coord.as_ref().map(|coord| format!("{};{}", coord.lat, coord.lng)).unwrap_or_default());
+        }
+        let status = match subject.status() {
+            Some(Status::Cancelled | Status::Skipped) => "CANCELLED",
+            Some(Status::Tentative) => "TENTATIVE",
+            Some(Status::Confirmed | Status::Done) => "CONFIRMED",
+            Some(Status::Unknown) | None => "",
+        };
+        let class = if subject.visibility().is_some_and(|visibility| visibility != Visibility::Shared) { "PRIVATE" } else { "" };
+        events.raw("URL", &subject.url().and_then(|url| url.link()).unwrap_or_default());
+        events.raw("STATUS", status).raw("CLASS", class).raw("END", "VEVENT");
+    }
+}
+
+/// Many calendars do not show `STATUS`.
+fn status_mark(subject: Subject<'_>) -> String {
+    let status = subject.status().filter(|status| status.is_called_off() || *status == Status::Tentative);
+    status.map(|status| format!(" ({status})")).unwrap_or_default()
+}
+
+fn describe(row: &Row<'_>, indent: &str, lines: &mut Vec<String>) {
+    let times = row.times().map(|times| times + " ").unwrap_or_default();
+    lines.push(format!("{indent}• {times}{}{}", row.title, row.marks_in_brackets()));
+    let about = &row.about;
+    let details = about.addr.iter().cloned().chain(row.description(about)).chain(about.link.clone());
+    lines.extend(details.map(|line| format!("{indent}   {line}")));
+    row.options.iter().for_each(|option| describe(option, "   ", lines));
+}

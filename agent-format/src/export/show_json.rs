@@ -1,0 +1,140 @@
+//! The timeline for programs. Keys may be added to a version, and are never taken away.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use super::agenda::{Agenda, AgendaDay, Row, spending};
+use super::json::{Exact, ItemObject, to_text};
+use crate::timeline::{Costs, Moment, Stay, Subject};
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    name: &'a str,
+    costs: Totals<'a>,
+    unpriced: usize,
+    days: Vec<Day<'a>>,
+    stays: Vec<StayAt<'a>>,
+    budget: BTreeMap<&'a str, Exact>,
+    spent: BTreeMap<&'a str, Exact>,
+    spent_by_category: BTreeMap<&'a str, BTreeMap<&'a str, Exact>>,
+    deadlines: &'a [String],
+    open_questions: &'a [String],
+    not_checked: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Day<'a> {
+    date: String,
+    weekday: String,
+    tz: Option<&'a str>,
+    night: Option<&'a str>,
+    costs: Totals<'a>,
+    unpriced: usize,
+    items: Vec<Item<'a>>,
+}
+
+#[derive(Serialize)]
+struct Item<'a> {
+    r#type: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#ref: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    txt: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pick: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opts: Option<Vec<ItemObject<'a>>>,
+    start: Option<String>,
+    end: Option<String>,
+    start_stated: bool,
+    end_stated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slack_minutes: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct StayAt<'a> {
+    r#ref: &'a str,
+    nights: usize,
+    check_in: Option<String>,
+    check_out: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Range {
+    min: Exact,
+    max: Exact,
+}
+
+struct Totals<'a>(&'a Costs);
+
+impl Serialize for Totals<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.totals.iter().map(|total| (total.currency.as_str(), Range { min: Exact(total.min), max: Exact(total.max) })))
+    }
+}
+
+pub(super) fn write(agenda: &Agenda<'_>) -> String {
+    let (timeline, trip) = (agenda.timeline, agenda.timeline.trip);
+    let sums = |costs: &Costs| costs.totals.iter().map(|total| (total.currency.as_str(), Exact(total.min))).collect();
+    let section = |title: &str| agenda.sections.iter().find(|section| section.title == title).map_or(&[][..], |section| &section.lines);
+    let (spent, by_category) = spending(trip);
+    let budget = trip.budget.iter().map(|budget| trip.money(budget.amt, budget.cur));
+    let document = Document {
+        version: 1,
+        name: &trip.name,
+        costs: Totals(&timeline.costs),
+        unpriced: timeline.costs.unpriced,
+        days: agenda.days.iter().map(day).collect(),
+        stays: timeline.stays.iter().map(stay).collect(),
+        budget: budget.map(|money| (money.currency.as_str(), Exact(money.amount))).collect(),
+        spent: sums(&spent),
+        spent_by_category: by_category.iter().map(|(category, costs)| (category.as_str(), sums(costs))).collect(),
+        deadlines: section("Deadlines"),
+        open_questions: section("Open questions"),
+        not_checked: &agenda.not_checked,
+    };
+    to_text(&document, true) + "\n"
+}
+
+fn written(moment: &Option<Moment>) -> Option<String> {
+    moment.as_ref().map(ToString::to_string)
+}
+
+fn day<'a>(day: &'a AgendaDay<'_>) -> Day<'a> {
+    let timed = day.timed;
+    Day {
+        date: timed.day.date.to_string(),
+        weekday: timed.day.date.strftime("%A").to_string(),
+        tz: day.zone.as_deref(),
+        night: timed.night.stop().map(|stop| stop.id.as_str()),
+        costs: Totals(&timed.costs),
+        unpriced: timed.costs.unpriced,
+        items: day.rows.iter().map(item).collect(),
+    }
+}
+
+fn item<'a>(Row { entry, .. }: &'a Row<'_>) -> Item<'a> {
+    let flex = if let Subject::Flex(flex) = entry.subject { Some(flex) } else { None };
+    Item {
+        r#type: entry.item.kind().name(),
+        r#ref: entry.item.listing().map(|listing| listing.id.as_str()),
+        txt: if let Subject::Note(text) = entry.subject { Some(text) } else { None },
+        pick: flex.map(|flex| flex.pick.get()),
+        opts: flex.map(|flex| flex.options.iter().map(ItemObject).collect()),
+        start: written(&entry.start),
+        end: written(&entry.end),
+        start_stated: entry.start.as_ref().is_some_and(Moment::is_stated),
+        end_stated: entry.end.as_ref().is_some_and(Moment::is_stated),
+        slack_minutes: entry.slack.map(|slack| slack.as_mins()),
+        status: entry.subject.status().map(|status| status.as_str()),
+    }
+}
+
+fn stay<'a>(stay: &Stay<'a>) -> StayAt<'a> {
+    StayAt { r#ref: stay.stop.id.as_str(), nights: stay.days.len(), check_in: written(&stay.check_in), check_out: written(&stay.check_out) }
+}

@@ -1,0 +1,44 @@
+//! Check, repair, format and convert [Open Itinerary](https://github.com/ThatXliner/open-itin) travel plans.
+//!
+//! Text goes in and values come out: the library touches no file, terminal, clock or network.
+//!
+//! | To | Call |
+//! |---|---|
+//! | Turn a file's bytes into text | [`decode`] |
+//! | Get the typed [`model`] of KDL, JSON or an imported format | [`parse`] |
+//! | Find every mistake | [`validate`] |
+//! | Apply the certain fixes | [`fix`] |
+//! | Lay KDL out | [`format()`] |
+//! | Write another format | [`convert`] |
+//! | Work out times, nights and costs | [`timeline::Timeline`] |
+//!
+//! The default `cli` feature builds the `oitin` command, and `tokens` adds the tokenizer. An application that
+//! needs neither depends on this crate with `default-features = false`.
+
+mod diagnostic;
+mod export;
+mod import;
+mod layout;
+pub mod model;
+mod parse;
+mod prompt;
+mod read;
+mod rules;
+mod syntax;
+pub mod timeline;
+#[cfg(feature = "tokens")]
+pub mod tokens;
+mod validate;
+
+pub use diagnostic::wording::printable;
+pub use diagnostic::{Diagnostic, Edit, Error, Fix, Group, Label, LineIndex, Position, Rule, Severity, Span};
+pub use export::{Audience, ConvertOptions, Converted, Target, convert, schema, show, show_json};
+pub use import::{Format, ReadOptions};
+pub use layout::format;
+pub use parse::{Parsed, Repair, parse, parse_request, parse_with};
+pub use prompt::prompt;
+pub use rules::{Level, Levels, Policy, Request, SettingError, rule, rules};
+pub use syntax::{Decoded, MAX_INPUT_BYTES, decode};
+pub use validate::{Fixed, Options, Report, fix, validate};
+/// The crates whose types the model and the timeline use.
+pub use {jiff, rust_decimal};

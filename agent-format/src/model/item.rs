@@ -1,0 +1,154 @@
+//! What a day lists.
+
+use super::record::{HasKind, Record, Slot, Spans, View, record};
+use super::shape::{Kind, field};
+use super::{Id, Pick};
+
+/// One step of a day, or one option of a flex block.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Item {
+    /// A visit to a stop of the catalogue.
+    Stop(Listing),
+    /// A journey along a route of the catalogue.
+    Route(Listing),
+    /// A line of text.
+    Note(Note),
+    /// A choice. Never itself an option.
+    Flex(Flex),
+}
+
+record! {
+    /// A stop or a route, by its id.
+    Listing, "item", Line {
+        /// The id.
+        id: Id = field("ref").required().also(&["reference", "id"]),
+    }
+}
+
+record! {
+    /// A line of text among a day's items.
+    Note, "item", Line {
+        /// The text.
+        txt: String = field("txt").required().also(&["text"]),
+    }
+}
+
+record! {
+    /// Options of which the traveller chooses some.
+    Flex, "flex", Block {
+        /// How many to choose.
+        pick: Pick = field("pick").property().default("1"),
+        /// What there is to choose from.
+        options: Vec<Item> = field("option").json("opts").required().also(&["options", "opt"]),
+    }
+}
+
+/// The kinds of item, by the word in their `type`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ItemKind {
+    Stop,
+    Route,
+    Note,
+    Flex,
+}
+
+impl ItemKind {
+    pub(crate) const ALL: [Self; 4] = [Self::Stop, Self::Route, Self::Note, Self::Flex];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Stop => "stop",
+            Self::Route => "route",
+            Self::Note => "note",
+            Self::Flex => "flex",
+        }
+    }
+
+    /// The name of its node in the dense style. `note` is taken by the day's own note.
+    pub(crate) fn dense_name(self) -> &'static str {
+        if self == Self::Note { "txt" } else { self.name() }
+    }
+
+    pub(crate) fn blank(self) -> Item {
+        match self {
+            Self::Stop => Item::Stop(Listing::default()),
+            Self::Route => Item::Route(Listing::default()),
+            Self::Note => Item::Note(Note::default()),
+            Self::Flex => Item::Flex(Flex::default()),
+        }
+    }
+}
+
+impl Item {
+    /// A visit to the stop with this id.
+    pub fn stop(id: Id) -> Self {
+        Self::Stop(Listing { id, spans: Spans::default() })
+    }
+
+    /// A journey along the route with this id.
+    pub fn route(id: Id) -> Self {
+        Self::Route(Listing { id, spans: Spans::default() })
+    }
+
+    /// A line of text.
+    pub fn note(txt: impl Into<String>) -> Self {
+        Self::Note(Note { txt: txt.into(), spans: Spans::default() })
+    }
+
+    pub(crate) fn kind(&self) -> ItemKind {
+        match self {
+            Self::Stop(_) => ItemKind::Stop,
+            Self::Route(_) => ItemKind::Route,
+            Self::Note(_) => ItemKind::Note,
+            Self::Flex(_) => ItemKind::Flex,
+        }
+    }
+
+    pub(crate) fn listing(&self) -> Option<&Listing> {
+        if let Self::Stop(listing) | Self::Route(listing) = self { Some(listing) } else { None }
+    }
+
+    /// The options of a flex block, or else the item itself.
+    pub(crate) fn flattened(&self) -> &[Self] {
+        if let Self::Flex(flex) = self { &flex.options } else { std::slice::from_ref(self) }
+    }
+
+    pub(crate) fn record(&self) -> &dyn Record {
+        match self {
+            Self::Stop(listing) | Self::Route(listing) => listing,
+            Self::Note(note) => note,
+            Self::Flex(flex) => flex,
+        }
+    }
+
+    pub(crate) fn record_mut(&mut self) -> &mut dyn Record {
+        match self {
+            Self::Stop(listing) | Self::Route(listing) => listing,
+            Self::Note(note) => note,
+            Self::Flex(flex) => flex,
+        }
+    }
+}
+
+impl HasKind for Vec<Item> {
+    const KIND: Kind = Kind::Items;
+}
+
+impl Slot for Vec<Item> {
+    fn view(&self) -> View<'_> {
+        View::Items(self)
+    }
+
+    fn clear(&mut self) {
+        *self = Vec::new();
+    }
+
+    fn add_item(&mut self, item: Item) {
+        self.push(item);
+    }
+
+    fn records_mut(&mut self) -> Vec<&mut dyn Record> {
+        self.iter_mut().map(Item::record_mut).collect()
+    }
+}

@@ -1,0 +1,37 @@
+//! The typed itinerary.
+//!
+//! Each field is declared once, in a `record!`, with its names and its place in KDL and JSON. The readers,
+//! the writers, the suggestions and the JSON Schema all work from those declarations.
+//!
+//! To build a trip in code, start from [`Default`] and fill in the fields. Comparing two records ignores
+//! where in a text they were read.
+
+mod bookings;
+mod choices;
+mod item;
+mod names;
+mod plan;
+mod quantity;
+pub(crate) mod record;
+pub(crate) mod shape;
+mod time;
+pub(crate) mod vocabulary;
+
+pub use bookings::{Booking, Budget, Contact, Expense, Origin, Person};
+pub use choices::{Category, CoordSource, CostBasis, ExpenseCategory, Mode, Status, TripStatus, Visibility};
+pub use item::{Flex, Item, Listing, Note};
+pub use names::{Currency, Id, InvalidValue, PlaceId, Url};
+pub use plan::{Alt, Coord, Cost, Day, Duration, Itinerary, Route, Stop};
+pub use quantity::{Amount, Hours, Kilometres, Latitude, Longitude, Money, Pick};
+pub use time::{StatedTime, Timestamp, Zone};
+
+pub(crate) use item::ItemKind;
+pub(crate) use time::{offset_text, parse_date};
+
+/// The version of Open Itinerary that is read and written.
+pub(crate) const VERSION: &str = "0.2";
+/// The `$schema` of a document that keeps to the public format.
+pub(crate) const PUBLIC_SCHEMA: &str =
+    "https://raw.githubusercontent.com/ThatXliner/open-itin/main/open-itin.schema.json";
+/// The `$schema` of a document that uses the bookings extension.
+pub(crate) const BOOKINGS_SCHEMA: &str = "urn:oitin:schema:bookings:1";

@@ -1,0 +1,206 @@
+//! The description of a record and its fields, as data.
+
+/// What a field holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Text,
+    Id,
+    Url,
+    PlaceId,
+    Date,
+    Time,
+    Timestamp,
+    Zone,
+    Currency,
+    Hours,
+    Kilometres,
+    Amount,
+    Latitude,
+    Longitude,
+    Pick,
+    Bool,
+    Choice(&'static Choices),
+    Texts,
+    One(&'static Shape),
+    Many(&'static Shape),
+    Items,
+}
+
+impl Kind {
+    /// Whether the field holds a single string, number or boolean.
+    pub(crate) fn is_leaf(self) -> bool {
+        !matches!(self, Self::Texts | Self::One(_) | Self::Many(_) | Self::Items)
+    }
+
+    pub(crate) fn is_list(self) -> bool {
+        matches!(self, Self::Many(_) | Self::Items)
+    }
+
+    /// The least and the greatest value of a numeric kind. The upper bounds keep sums from overflowing.
+    pub(crate) fn bounds(self) -> Option<(i64, i64)> {
+        match self {
+            Self::Hours | Self::Kilometres => Some((0, 1_000_000_000)),
+            Self::Amount => Some((0, 1_000_000_000_000_000)),
+            Self::Latitude => Some((-90, 90)),
+            Self::Longitude => Some((-180, 180)),
+            Self::Pick => Some((1, 1_000_000_000)),
+            _ => None,
+        }
+    }
+}
+
+/// The values of an enumeration, each with the other words that can only mean it.
+pub(crate) struct Choices(pub(crate) &'static [(&'static str, &'static [&'static str])]);
+
+impl Choices {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.0.iter().map(|(name, _)| *name)
+    }
+}
+
+/// Where KDL puts a field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    Argument,
+    Property,
+    Child,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Field {
+    pub(crate) name: &'static str,
+    pub(crate) json_name: &'static str,
+    /// Its name on the parent node, where the dense style spreads this field's record over that node.
+    pub(crate) spread_name: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) required: bool,
+    /// Its place in standard KDL, where that is not the usual one for its record.
+    pub(crate) place: Option<Place>,
+    /// Other names that can only mean this field.
+    pub(crate) aliases: &'static [&'static str],
+    /// Whether it belongs to the bookings extension.
+    pub(crate) extension: bool,
+    /// Whether a lone string is a list separated by commas.
+    pub(crate) comma_separated: bool,
+    /// The value that is meant when none is written.
+    pub(crate) default: Option<&'static str>,
+    pub(crate) doc: &'static str,
+}
+
+pub(crate) const fn field(name: &'static str) -> Field {
+    Field {
+        name,
+        json_name: name,
+        spread_name: name,
+        kind: Kind::Text,
+        required: false,
+        place: None,
+        aliases: &[],
+        extension: false,
+        comma_separated: false,
+        default: None,
+        doc: "",
+    }
+}
+
+impl Field {
+    pub(crate) const fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+
+    pub(crate) const fn argument(self) -> Self {
+        Self { required: true, place: Some(Place::Argument), ..self }
+    }
+
+    pub(crate) const fn property(self) -> Self {
+        Self { place: Some(Place::Property), ..self }
+    }
+
+    pub(crate) const fn json(self, json_name: &'static str) -> Self {
+        Self { json_name, ..self }
+    }
+
+    pub(crate) const fn spread_as(self, spread_name: &'static str) -> Self {
+        Self { spread_name, ..self }
+    }
+
+    pub(crate) const fn also(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub(crate) const fn extension(self) -> Self {
+        Self { extension: true, ..self }
+    }
+
+    pub(crate) const fn comma_separated(self) -> Self {
+        Self { comma_separated: true, ..self }
+    }
+
+    pub(crate) const fn default(self, value: &'static str) -> Self {
+        Self { default: Some(value), ..self }
+    }
+
+    pub(crate) const fn holding(self, kind: Kind, doc: &'static str) -> Self {
+        Self { kind, doc, ..self }
+    }
+
+    /// Whether the dense style writes it as an argument.
+    pub(crate) fn is_positional(&self) -> bool {
+        self.required && self.kind.is_leaf()
+    }
+
+    /// Whether `name` is this field's, in whatever case or length.
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        [self.name, self.json_name].iter().chain(self.aliases).any(|known| same_word(known, name))
+    }
+}
+
+/// Compares names without regard to case, hyphens, underscores or spaces.
+pub(crate) fn same_word(a: &str, b: &str) -> bool {
+    letters(a).eq(letters(b))
+}
+
+pub(crate) fn letters(word: &str) -> impl Iterator<Item = u8> {
+    word.bytes().filter(|byte| !matches!(byte, b'_' | b'-' | b' ')).map(|byte| byte.to_ascii_lowercase())
+}
+
+/// How KDL writes a record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// A node whose fields are its children.
+    Block,
+    /// A node whose fields are its properties.
+    Line,
+    /// A line whose properties the dense style spreads over the parent node.
+    Spread,
+}
+
+pub(crate) struct Shape {
+    pub(crate) name: &'static str,
+    pub(crate) form: Form,
+    pub(crate) doc: &'static str,
+    pub(crate) fields: &'static [Field],
+}
+
+impl Shape {
+    pub(crate) fn index_of(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.name == name)
+    }
+
+    /// The place of a field in standard KDL.
+    pub(crate) fn place_of(&self, field: &Field) -> Place {
+        field.place.unwrap_or(if self.form == Form::Block { Place::Child } else { Place::Property })
+    }
+
+    /// The fields that the dense style spreads over a node of this shape: the index of their record's field,
+    /// their own index in that record, and the field.
+    pub(crate) fn spread_fields(&self) -> impl Iterator<Item = (usize, usize, &'static Field)> + Clone + use<> {
+        self.fields.iter().enumerate().flat_map(|(outer, field)| {
+            let inner: &'static [Field] = match field.kind {
+                Kind::One(shape) if shape.form == Form::Spread => shape.fields,
+                _ => &[],
+            };
+            inner.iter().enumerate().map(move |(index, field)| (outer, index, field))
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! From spanned nodes to the model, with every finding of the `format` group.
+
+mod allow;
+mod fields;
+mod json;
+mod kdl;
+mod items;
+mod references;
+mod shorthand;
+pub(crate) mod spelling;
+mod values;
+
+use std::collections::{HashMap, HashSet};
+
+pub(crate) use allow::Allow;
+
+use crate::diagnostic::format_rules::{NONSTANDARD_SPELLING, UNKNOWN_FIELD};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::{Currency, Itinerary};
+use crate::syntax::{Dialect, Document, Node};
+
+/// Searching for a suggestion is slow, and nobody reads the thousandth.
+const MOST_SUGGESTIONS: usize = 1000;
+
+/// What could be made of a document.
+pub(crate) struct Reading {
+    /// Where a value has an error this holds a stand-in, and the record's spans mark the field unknown.
+    pub(crate) itinerary: Option<Itinerary>,
+    pub(crate) findings: Vec<Diagnostic>,
+    pub(crate) allows: Vec<Allow>,
+    pub(crate) comments: usize,
+    /// Ids that a mistaken reference or an unread node may have meant.
+    pub(crate) maybe_used: HashSet<String>,
+}
+
+impl Reading {
+    pub(crate) fn of(itinerary: Option<Itinerary>, findings: Vec<Diagnostic>) -> Self {
+        Self { itinerary, findings, allows: Vec::new(), comments: 0, maybe_used: HashSet::new() }
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    dialect: Dialect,
+    portable: bool,
+    findings: Vec<Diagnostic>,
+    suggestions_left: usize,
+    /// Every string in the nodes that had no place.
+    unread: HashSet<String>,
+    /// An amount that was written with its currency, until the rest of its record has been read.
+    priced_in: Option<(Diagnostic, Currency)>,
+}
+
+pub(crate) fn read(text: &str, document: Document<'_>, portable: bool) -> Reading {
+    let Document { dialect, nodes, comments, annotations, findings: mut slips, truncated } = document;
+    let mut reader =
+        Reader { text, dialect, portable, findings: Vec::new(), suggestions_left: MOST_SUGGESTIONS, unread: HashSet::new(), priced_in: None };
+    let allows = if dialect == Dialect::Kdl { allow::collect(text, &comments, &nodes) } else { Vec::new() };
+    let mut itinerary = match dialect {
+        _ if truncated && nodes.is_empty() => None,
+        Dialect::Kdl => reader.kdl_document(&nodes),
+        Dialect::Json => reader.json_document(&nodes),
+    };
+    drop(nodes);
+    match &mut itinerary {
+        Some(itinerary) => reader.check_references(itinerary),
+        // Whatever this text is, it is not ours to repair, and a list of its slips would help nobody.
+        None => {
+            slips.truncate(1);
+            slips.iter_mut().for_each(|slip| slip.fix = None);
+        }
+    }
+    for annotation in annotations.into_iter().filter(|_| itinerary.is_some()) {
+        reader.report(Diagnostic::new(&UNKNOWN_FIELD, annotation, "the format has no type annotations").help("remove it"));
+    }
+    Reading { itinerary, findings: merge(slips, reader.findings), allows, comments: comments.len(), maybe_used: reader.unread }
+}
+
+/// `min=1.5h` needs quotes to be KDL and respelling to be hours, but it is one mistake with one fix.
+fn merge(mut slips: Vec<Diagnostic>, findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let by_span: HashMap<Span, usize> = slips.iter().enumerate().map(|(index, slip)| (slip.span, index)).collect();
+    for finding in findings {
+        match by_span.get(&finding.span) {
+            Some(&index) if *finding.rule == NONSTANDARD_SPELLING && slips[index].fix.is_some() => {
+                let slip = &mut slips[index];
+                if slip.message.ends_with("needs quotes") {
+                    slip.message = finding.message;
+                }
+                (slip.help, slip.fix) = (finding.help, finding.fix);
+            }
+            _ => slips.push(finding),
+        }
+    }
+    slips
+}
+
+impl Reader<'_> {
+    fn report(&mut self, finding: Diagnostic) {
+        self.findings.push(finding);
+    }
+
+    fn may_suggest(&mut self) -> bool {
+        self.suggestions_left = self.suggestions_left.saturating_sub(1);
+        self.suggestions_left > 0
+    }
+
+    fn leave_unread(&mut self, node: &Node<'_>) {
+        self.unread.extend(node.entries.iter().filter_map(|entry| entry.value.as_text()).map(str::to_owned));
+        node.children.iter().for_each(|child| self.leave_unread(child));
+    }
+}

@@ -1,0 +1,92 @@
+//! A duration, cost or position written as bare values: `dur "90m"`, `cost 25 "USD"`, `"coords": [38.7, -9.1]`.
+
+use super::Reader;
+use super::spelling;
+use crate::diagnostic::format_rules::{INVALID_VALUE, NONSTANDARD_SPELLING};
+use crate::diagnostic::wording::shortened;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::record::{Literal, Record, View};
+use crate::model::shape::{Field, Place};
+use crate::syntax::{Scalar, Value, quote};
+
+/// How the fields must be written in place of the values.
+#[derive(Clone, Copy)]
+pub(super) enum Notation {
+    /// As the entries of the record's own node.
+    Entries,
+    /// As properties of the parent node.
+    Spread,
+    JsonObject,
+}
+
+impl Reader<'_> {
+    /// Fills `record` from `values`, and reports that `span` is to be respelt.
+    pub(super) fn shorthand(&mut self, record: &mut dyn Record, values: &[&Value<'_>], span: Span, notation: Notation) {
+        let shape = record.shape();
+        if values.iter().any(|value| value.scalar == Scalar::Unreadable) {
+            return record.spans_mut().mark_absent_unknown();
+        }
+        let words = values.iter().map(|value| match &value.scalar {
+            Scalar::Literal(literal) => literal.to_string(),
+            _ => value.span.of(self.text).to_owned(),
+        });
+        let literals = expand(shape.name, &words.collect::<Vec<_>>().join(" ")).unwrap_or_default();
+        let is_free = |index: usize| record.spans().get(index).is_none();
+        let fits = !literals.is_empty() && (0..literals.len()).all(is_free);
+        let shown = shortened(span.of(self.text));
+        if !fits || !literals.iter().enumerate().all(|(index, literal)| record.slot_mut(index).put(literal)) {
+            let example = match shape.name {
+                "dur" => vec![Literal::Number(1.into()), Literal::Number(2.into())],
+                "coord" => vec![Literal::Number(38.into()), Literal::Number((-9).into())],
+                "cost" | "budget" => vec![Literal::Number(25.into()), Literal::text("USD")],
+                _ => Vec::new(),
+            };
+            let help = match example.is_empty() {
+                true => format!("write its fields by name: {}", shape.fields.iter().map(|field| field.name).collect::<Vec<_>>().join(", ")),
+                false => format!("write it like {}", self.spell(record, &example, notation)),
+            };
+            let finding = Diagnostic::new(&INVALID_VALUE, span, format!("{shown} has no one clear reading as `{}`", shape.name));
+            self.report(finding.help(help));
+            return (0..shape.fields.len()).for_each(|index| record.spans_mut().mark_unknown(index));
+        }
+        (0..literals.len()).for_each(|index| record.spans_mut().set(index, span));
+        let finding = Diagnostic::new(&NONSTANDARD_SPELLING, span, format!("{shown} is not the standard spelling of `{}`", shape.name));
+        self.report(finding.replace_with(self.spell(record, &literals, notation)));
+    }
+
+    fn spell(&self, record: &dyn Record, literals: &[Literal<'_>], notation: Notation) -> String {
+        let shape = record.shape();
+        let one = |(field, literal): (&Field, &Literal<'_>)| {
+            let value = quote::literal(literal, self.dialect);
+            match notation {
+                Notation::Entries if shape.place_of(field) == Place::Argument => value,
+                Notation::Entries => format!("{}={value}", field.name),
+                Notation::Spread => format!("{}={value}", field.spread_name),
+                Notation::JsonObject => format!("\"{}\": {value}", field.json_name),
+            }
+        };
+        let mut parts: Vec<String> = shape.fields.iter().zip(literals).map(one).collect();
+        if !matches!(notation, Notation::JsonObject) {
+            return parts.join(" ");
+        }
+        for (index, field) in shape.fields.iter().enumerate().filter(|(_, field)| field.default.is_some()) {
+            if let View::Leaf(default) = record.slot(index).view() {
+                parts.push(one((field, &default)));
+            }
+        }
+        format!("{{{}}}", parts.join(", "))
+    }
+}
+
+/// The values of a record's first fields.
+fn expand(record: &str, text: &str) -> Option<Vec<Literal<'static>>> {
+    match record {
+        "dur" => spelling::hours_range(text).map(|(min, max)| vec![Literal::Number(min), Literal::Number(max)]),
+        "coord" => spelling::position(text).map(|(lat, lng)| vec![Literal::Number(lat), Literal::Number(lng)]),
+        "cost" | "budget" => {
+            let (amount, currency) = spelling::price(text)?;
+            Some([Literal::Number(amount)].into_iter().chain(currency.map(|code| Literal::text(code.as_str()))).collect())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,197 @@
+//! Numbers written as text, with separators, units or a currency.
+
+use rust_decimal::Decimal;
+
+use super::Verdict;
+use super::names::currency_named;
+use crate::model::record::Literal;
+use crate::model::shape::Kind;
+use crate::model::{Currency, Hours};
+use crate::syntax::parse_number;
+
+/// No spelling of a number is longer, and the bound keeps the arithmetic here from overflowing.
+const LONGEST_DIGITS: usize = 20;
+
+/// `25`, `.5`, `1,5`, `1,200.50` or `1.200,50`, but not `1,200`, which is 1.2 in much of the world.
+pub(crate) fn number(text: &str) -> Option<Decimal> {
+    let text = text.trim().replace('−', "-").replace([' ', '\u{a0}', '\u{202f}', '\''], "_");
+    let digits = text.trim_start_matches(['+', '-']);
+    if digits.len() > LONGEST_DIGITS || !digits.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ',' | '_')) || !digits.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let marks: Vec<(usize, &str)> = digits.match_indices(['.', ',', '_']).collect();
+    let point = match marks[..] {
+        [(offset, ",")] if digits.len() - offset == 4 && !digits.starts_with("0,") => return None,
+        [(offset, "." | ",")] => offset,
+        [(_, first), .., (offset, last @ ("." | ","))] if first != last => offset,
+        _ => digits.len(),
+    };
+    let (whole, fraction) = (&digits[..point], digits.get(point + 1..).unwrap_or_default());
+    if whole.split(['.', ',', '_']).skip(1).any(|group| group.len() != 3) {
+        return None;
+    }
+    let magnitude = parse_number(&format!("0{}.{fraction}0", whole.replace(['.', ',', '_'], "")))?;
+    Some(if text.starts_with('-') { -magnitude } else { magnitude })
+}
+
+/// Splits `12.5 km` into the number, and what follows it.
+fn leading_number(text: &str) -> Option<(Decimal, &str)> {
+    let text = text.trim_start();
+    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && !matches!(c, '.' | ',' | '-' | '−')).unwrap_or(text.len()));
+    Some((number(digits)?, rest.trim_start()))
+}
+
+fn minutes_per(unit: &str) -> Option<i64> {
+    match unit {
+        "d" | "day" | "days" => Some(24 * 60),
+        "h" | "hr" | "hrs" | "hour" | "hours" => Some(60),
+        "m" | "min" | "mins" | "minute" | "minutes" => Some(1),
+        _ => None,
+    }
+}
+
+/// `1.5h`, `90 min`, `1h30`, `1:30` or `PT1H30M`. A number with no unit is taken to have `bare_unit`.
+fn hours(text: &str, bare_unit: i64) -> Option<Decimal> {
+    let lower = text.trim().to_lowercase();
+    // In ISO 8601 an M before the T means months.
+    let lower = match lower.strip_prefix('p').map(|iso| iso.split_once('t').unwrap_or((iso, ""))) {
+        Some((days, _)) if days.contains('m') => return None,
+        Some((days, time)) => format!("{days}{time}"),
+        None => lower.replace(':', "h"),
+    };
+    let (mut rest, mut minutes, mut previous_unit) = (lower.as_str(), Decimal::ZERO, None);
+    while !rest.is_empty() || previous_unit.is_none() {
+        let (count, after) = leading_number(rest)?;
+        let (word, after) = after.split_at(after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len()));
+        let unit = match (word, previous_unit) {
+            ("", None) => bare_unit,
+            ("", Some(60)) if count.is_integer() && count < 60.into() => 1,
+            _ => minutes_per(word)?,
+        };
+        if previous_unit.is_some_and(|previous| previous <= unit) || (word.is_empty() && !after.is_empty()) {
+            return None;
+        }
+        if unit == 60 && previous_unit.is_none() && after.is_empty() {
+            return Some(count);
+        }
+        (minutes, previous_unit) = (minutes + count * Decimal::from(unit), Some(unit));
+        rest = after.trim_start_matches([' ', ',', '.']).trim_start_matches("and ");
+    }
+    Hours::from_minutes(minutes).map(Hours::value)
+}
+
+/// `2`, `90m`, `1 2`, `PT1H PT2H`, `1-2 hours` or `30 to 45 min`, as its shortest and longest.
+pub(crate) fn hours_range(text: &str) -> Option<(Decimal, Decimal)> {
+    let text = text.trim();
+    if let Some(exact) = hours(text, 60) {
+        return Some((exact, exact));
+    }
+    let (low, high) = [" to ", "–", "—", "-", "..", " "].iter().find_map(|dash| text.split_once(dash))?;
+    let last_word = high.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    Some((hours(low, minutes_per(&last_word).unwrap_or(60))?, hours(high, 60)?))
+}
+
+/// `12`, `12 km`, `800 m` or `5 miles`.
+pub(crate) fn kilometres(text: &str) -> Option<Decimal> {
+    let (count, unit) = leading_number(text)?;
+    let factor = match unit.trim().to_lowercase().as_str() {
+        "" | "km" | "kms" | "kilometres" | "kilometers" | "kilometre" | "kilometer" => Decimal::ONE,
+        "m" | "metres" | "meters" => Decimal::new(1, 3),
+        "mi" | "mile" | "miles" => Decimal::new(1_609_344, 6),
+        _ => return None,
+    };
+    count.checked_mul(factor).map(|kilometres| kilometres.normalize())
+}
+
+/// `25`, `25 USD`, `EUR 25`, `€25` or `free`.
+pub(crate) fn price(text: &str) -> Option<(Decimal, Option<Currency>)> {
+    let text = text.trim();
+    if text.eq_ignore_ascii_case("free") {
+        return Some((Decimal::ZERO, None));
+    }
+    let start = text.find(|c: char| c.is_ascii_digit() || matches!(c, '-' | '.'))?;
+    let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
+    let currency = match (text[..start].trim(), text[end..].trim()) {
+        ("", "") => None,
+        ("", name) | (name, "") => Some(currency_named(name)?),
+        ("$" | "£" | "¥" | "€", code) => Some(code.parse().ok()?),
+        _ => return None,
+    };
+    Some((number(text.get(start..end)?)?, currency))
+}
+
+/// `38.7`, `38.7°` or, with these letters for the two directions, `38.7° N`.
+fn degrees(text: &str, [positive, negative]: [&str; 2]) -> Option<Decimal> {
+    let (value, rest) = leading_number(text)?;
+    match rest.trim_start_matches('°').trim() {
+        "" => Some(value),
+        letter if value.is_sign_positive() && letter == positive => Some(value),
+        letter if value.is_sign_positive() && letter == negative => Some(-value),
+        _ => None,
+    }
+}
+
+/// `38.7, -9.1`, latitude first.
+pub(crate) fn position(text: &str) -> Option<(Decimal, Decimal)> {
+    let (lat, lng) = [";", ",", " "].iter().find_map(|separator| text.trim().split_once(separator))?;
+    Some((degrees(lat, ["N", "S"])?, degrees(lng, ["E", "W"])?))
+}
+
+pub(super) fn judge(kind: Kind, text: &str) -> Option<Verdict> {
+    let meant = match kind {
+        Kind::Hours => hours(text, 60),
+        Kind::Kilometres => kilometres(text),
+        Kind::Amount => price(text).map(|(amount, _)| amount),
+        Kind::Latitude => degrees(text, ["N", "S"]),
+        Kind::Longitude => degrees(text, ["E", "W"]),
+        _ => number(text),
+    };
+    if let Some(meant) = meant {
+        return Some(Verdict::Respelt(Literal::Number(meant)));
+    }
+    if text.contains(['$', '£', '¥']) {
+        return Some(Verdict::invalid("has a sign that several currencies share", "write the number alone, and the ISO 4217 code in `cur`"));
+    }
+    let digits = text.trim_matches(|c: char| !c.is_ascii_digit());
+    let (thousands, decimal) = (number(&digits.replace(',', ""))?, number(&digits.replace(',', "."))?);
+    (thousands != decimal).then(|| Verdict::invalid("is ambiguous: the comma could mark thousands or decimals", format!("write {thousands} or {decimal}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(range: Option<(Decimal, Decimal)>) -> Option<String> {
+        range.map(|(min, max)| format!("{min} {max}"))
+    }
+
+    #[test]
+    fn durations() {
+        for (text, range) in [
+            ("2", "2 2"),
+            ("90m", "1.5 1.5"),
+            ("1h30", "1.5 1.5"),
+            ("1 hour 20 minutes", "1.33 1.33"),
+            ("PT1H30M PT2H30M", "1.5 2.5"),
+            ("P1DT2H", "26 26"),
+            ("1 2.5", "1 2.5"),
+            ("1-2 hours", "1 2"),
+            ("30–45 min", "0.5 0.75"),
+            ("45m to 2h", "0.75 2"),
+        ] {
+            assert_eq!(shown(hours_range(text)).as_deref(), Some(range), "{text}");
+        }
+        for text in ["", "P1M", "half a day", "1 2 3"] {
+            assert_eq!(hours_range(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn separators() {
+        for (text, value) in [("1,5", "1.5"), ("1,200.50", "1200.5"), ("1.200,50", "1200.5"), ("1,200,000", "1200000"), ("12 000", "12000")] {
+            assert_eq!(number(text).unwrap().to_string(), value);
+        }
+        assert_eq!(number("1,200"), None);
+        assert_eq!(price("$25"), None);
+    }
+}

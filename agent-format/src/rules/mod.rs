@@ -1,0 +1,116 @@
+//! The rules that look at the whole trip, and the registry of all rules.
+
+mod levels;
+pub(crate) mod policy;
+mod quality;
+mod schedule;
+
+use std::collections::HashSet;
+
+pub use levels::{Level, Levels, SettingError};
+pub use policy::{Policy, Request};
+
+use crate::diagnostic::{Diagnostic, Rule, format_rules as format};
+use crate::read::Allow;
+use crate::syntax::Dialect;
+use crate::timeline::Timeline;
+
+/// What a rule may look at.
+pub(crate) struct Context<'a> {
+    /// The text and its notation, where fixes can be made to it.
+    pub(crate) source: Option<(&'a str, Dialect)>,
+    pub(crate) timeline: &'a Timeline<'a>,
+    /// Ids that a mistaken reference may have meant.
+    pub(crate) maybe_used: &'a HashSet<String>,
+    pub(crate) policy: &'a Policy,
+    pub(crate) request: Option<&'a Request>,
+}
+
+type Check = fn(&Context<'_>, &mut Vec<Diagnostic>);
+
+/// The check of a rule that is reported elsewhere: while reading, or once the other findings are in.
+fn reported_elsewhere(_: &Context<'_>, _: &mut Vec<Diagnostic>) {}
+
+macro_rules! entry {
+    ($group:ident::$file:ident) => {
+        (&$group::$file::RULE, $group::$file::check)
+    };
+}
+
+static REGISTRY: &[(&Rule, Check)] = &[
+    (&format::SYNTAX, reported_elsewhere),
+    (&format::WRAPPED_DOCUMENT, reported_elsewhere),
+    (&format::UNKNOWN_FIELD, reported_elsewhere),
+    (&format::DUPLICATE_FIELD, reported_elsewhere),
+    (&format::MISSING_FIELD, reported_elsewhere),
+    (&format::INVALID_VALUE, reported_elsewhere),
+    (&format::NONSTANDARD_SPELLING, reported_elsewhere),
+    (&format::DUPLICATE_ID, reported_elsewhere),
+    (&format::UNKNOWN_REF, reported_elsewhere),
+    (&format::IMPOSSIBLE_PICK, reported_elsewhere),
+    (&format::INPUT_LIMIT, reported_elsewhere),
+    (&format::NOT_PORTABLE, reported_elsewhere),
+    entry!(quality::missing_note),
+    entry!(quality::id_not_kebab),
+    entry!(quality::duration_in_minutes),
+    entry!(quality::vague_note),
+    entry!(quality::placeholder_text),
+    entry!(quality::missing_flex),
+    entry!(quality::missing_alts),
+    entry!(quality::too_many_alts),
+    entry!(quality::unused_definition),
+    entry!(quality::meal_cost),
+    entry!(quality::crowded_day),
+    (&quality::unused_allow::RULE, reported_elsewhere),
+    entry!(schedule::day_order),
+    entry!(schedule::time_runs_backwards),
+    entry!(schedule::not_enough_time),
+    entry!(schedule::duration_mismatch),
+    entry!(schedule::implausible_speed),
+    entry!(schedule::distance_too_short),
+    entry!(schedule::suspect_overnight),
+    entry!(schedule::clock_change),
+    entry!(schedule::route_disconnected),
+    entry!(schedule::overfull_day),
+    entry!(schedule::wrong_weekday),
+    entry!(schedule::day_gap),
+    entry!(schedule::no_lodging),
+    entry!(schedule::repeated_visit),
+    entry!(policy::over_budget),
+    entry!(policy::non_refundable),
+    entry!(policy::too_many_connections),
+    entry!(policy::request_mismatch),
+    entry!(policy::open_question),
+    entry!(policy::secret_in_text),
+];
+
+/// Every rule, in the order of the manual.
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    REGISTRY.iter().map(|(rule, _)| *rule)
+}
+
+/// The rule of this name.
+///
+/// ```
+/// assert_eq!(oitin::rule("missing-note")?.group(), oitin::Group::Quality);
+/// assert!(oitin::rule("missing-nose").unwrap_err().to_string().contains("missing-note"));
+/// # Ok::<(), oitin::SettingError>(())
+/// ```
+pub fn rule(name: &str) -> Result<&'static Rule, SettingError> {
+    rules().find(|rule| rule.name() == name).ok_or_else(|| SettingError::unknown(name))
+}
+
+pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+    REGISTRY.iter().for_each(|(_, check)| check(context, findings));
+}
+
+/// Applies the allow comments and then the settings, and puts what remains in the order of the file.
+/// `is_complete` says that every rule had all it needed, so that a comment that silenced nothing is of no use.
+pub(crate) fn settle(mut findings: Vec<Diagnostic>, allows: &[Allow], levels: &Levels, is_complete: bool) -> Vec<Diagnostic> {
+    quality::unused_allow::apply(&mut findings, allows, is_complete);
+    findings.retain_mut(|finding| levels.apply(finding));
+    findings.sort_by_key(|finding| (finding.span.start(), finding.severity));
+    // A route that is listed on many days would otherwise be reported for each.
+    findings.dedup_by(|a, b| a.span == b.span && a.rule == b.rule && a.message == b.message);
+    findings
+}

@@ -1,0 +1,69 @@
+use crate::diagnostic::wording::{listed, quoted};
+use crate::diagnostic::{Diagnostic, rule};
+use crate::model::record::{View, present_fields};
+use crate::model::{Category, Status};
+use crate::rules::Context;
+use crate::timeline::Subject;
+
+rule! {
+    /// A booking that leaves something to find out.
+    ///
+    /// Its status is unknown; or it is confirmed and has no reference, no time or, for a stop that is not a
+    /// station or airport, no address; or one of its values has a `?` from a doubtful scan. A confirmed item
+    /// that is neither lodging nor has a `booking`, such as a meeting, needs no reference. `show` and the
+    /// internal Markdown and page list these questions.
+    ///
+    /// Bad:
+    /// ```kdl
+    /// stop dinner "Cantinho do Avillez" "Have dinner" status=confirmed { booking ref="?CA77?"; }
+    /// ```
+    /// Good:
+    /// ```kdl
+    /// stop dinner "Cantinho do Avillez" "Have dinner" status=confirmed arr="20:00" addr="Rua Mouzinho 166" {
+    ///   booking ref="CA7731"
+    /// }
+    /// ```
+    RULE = "open-question", Policy, Advice
+}
+
+pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+    for subject in context.timeline.catalogue.definitions() {
+        if let Some((question, record)) = question(subject).zip(subject.record()) {
+            let finding = Diagnostic::new(&RULE, record.spans().head, format!("{}: {question}", subject.describe()));
+            findings.push(finding.help("check it against the confirmation before leaving"));
+        }
+    }
+}
+
+/// What is open about a stop or a route, as a clause.
+pub(crate) fn question(subject: Subject<'_>) -> Option<String> {
+    if subject.is_called_off() || subject.status() == Some(Status::Done) {
+        return None;
+    }
+    let mut doubts = Vec::new();
+    if subject.status() == Some(Status::Unknown) {
+        doubts.push("its status is unknown".to_owned());
+    }
+    if subject.status() == Some(Status::Confirmed) {
+        let stop = subject.stop();
+        let is_bed = stop.is_some_and(|stop| stop.is_accommodation());
+        let reference = subject.booking().map(|booking| booking.reference.is_some());
+        let gaps = [
+            ("reference", !reference.unwrap_or(!is_bed)),
+            ("time", !is_bed && subject.dep().or(subject.arr()).is_none()),
+            ("address", stop.is_some_and(|stop| stop.addr.is_none() && stop.coord.is_none() && stop.cat != Some(Category::Transport))),
+        ];
+        let missing: Vec<&str> = gaps.into_iter().filter(|(_, is_missing)| *is_missing).map(|(name, _)| name).collect();
+        if !missing.is_empty() {
+            doubts.push(format!("it is confirmed but has no {}", listed(missing, "or")));
+        }
+    }
+    for (field, view) in subject.booking().into_iter().flat_map(|booking| present_fields(booking)) {
+        if let View::Leaf(literal) = view
+            && let Some(text) = literal.as_text().filter(|text| text.contains('?') && field.name != "note")
+        {
+            doubts.push(format!("its {} {} is doubtful", field.name, quoted(text)));
+        }
+    }
+    (!doubts.is_empty()).then(|| doubts.join("; "))
+}

@@ -1,0 +1,31 @@
+use crate::diagnostic::{Diagnostic, rule};
+use crate::model::Item;
+use crate::model::record::Record;
+use crate::rules::Context;
+
+rule! {
+    /// A day with no flex block.
+    ///
+    /// A choice lets the day bend to weather and energy. On a day that is all travel, allow the rule with a
+    /// comment: `// oitin: allow missing-flex -- a travel day`.
+    ///
+    /// Bad:
+    /// ```kdl
+    /// day "2027-04-16" { txt "Walk the Ribeira"; }
+    /// ```
+    /// Good:
+    /// ```kdl
+    /// day "2027-04-16" { flex { txt "Walk the Ribeira"; txt "Tour a port cellar if it rains"; }; }
+    /// ```
+    RULE = "missing-flex", Quality, Warning
+}
+
+pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+    for day in context.timeline.trip.days.iter().filter(|day| !day.is_unknown("item")) {
+        if !day.items.iter().any(|item| matches!(item, Item::Flex(_))) {
+            let name = if day.is_unknown("date") { "this day".to_owned() } else { format!("day {}", day.date) };
+            let finding = Diagnostic::new(&RULE, day.span(), format!("{name} has no flex block"));
+            findings.push(finding.help("add a `flex` block with two or three options to choose from"));
+        }
+    }
+}

@@ -1,0 +1,42 @@
+use std::collections::HashSet;
+
+use crate::diagnostic::{Diagnostic, rule};
+use crate::model::{Id, Item, ItemKind};
+use crate::rules::Context;
+
+rule! {
+    /// A route that no day uses, or a stop that no day or route uses.
+    ///
+    /// It shows in no timeline or export, so it was probably meant to be in a day.
+    ///
+    /// Bad:
+    /// ```kdl
+    /// stop lello "Livraria Lello" "See the staircase"
+    /// day "2027-04-16" { txt "Browse the bookshops"; }
+    /// ```
+    /// Good:
+    /// ```kdl
+    /// stop lello "Livraria Lello" "See the staircase"
+    /// day "2027-04-16" { stop lello; }
+    /// ```
+    RULE = "unused-definition", Quality, Warning
+}
+
+pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+    let (trip, catalogue) = (context.timeline.trip, &context.timeline.catalogue);
+    if catalogue.has_unread_references {
+        return;
+    }
+    let items = trip.days.iter().flat_map(|day| &day.items).flat_map(Item::flattened);
+    let listed = items.filter_map(|item| Some((item.kind(), &item.listing()?.id)));
+    let ends = trip.routes.iter().flat_map(|route| [(ItemKind::Stop, &route.from), (ItemKind::Stop, &route.to)]);
+    let used: HashSet<(ItemKind, &Id)> = listed.chain(ends).collect();
+    for subject in catalogue.definitions() {
+        let (Some(id), Some(record)) = (subject.id(), subject.record()) else { continue };
+        let (kind, users) = if subject.leg().is_some() { (ItemKind::Route, "day") } else { (ItemKind::Stop, "day or route") };
+        if !used.contains(&(kind, id)) && !record.is_unknown("id") && !context.maybe_used.contains(id.as_str()) {
+            let finding = Diagnostic::new(&RULE, record.spans().head, format!("no {users} uses {}", subject.describe()));
+            findings.push(finding.help("list it in a day or a flex block, or remove it"));
+        }
+    }
+}

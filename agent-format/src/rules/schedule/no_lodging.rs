@@ -1,0 +1,44 @@
+use super::{consecutive_days, reaches};
+use crate::diagnostic::{Diagnostic, rule};
+use crate::model::record::Record;
+use crate::rules::Context;
+use crate::timeline::{Night, Subject};
+
+rule! {
+    /// A night with no bed, in a trip that lists beds.
+    ///
+    /// The last night is not checked, nor one that a journey may cover.
+    ///
+    /// Bad:
+    /// ```kdl
+    /// stop hotel "Pestana Vintage" "Sleep" cat=accommodation; stop braga "Braga" "See the cathedral"
+    /// day "2027-04-16" { stop hotel; }
+    /// day "2027-04-17" { stop hotel; stop braga; }
+    /// day "2027-04-18" { stop braga; }
+    /// ```
+    /// Good:
+    /// ```kdl
+    /// stop hotel "Pestana Vintage" "Sleep" cat=accommodation; stop braga "Braga" "See the cathedral"
+    /// day "2027-04-16" { stop hotel; }
+    /// day "2027-04-17" { stop hotel; stop braga; stop hotel; }
+    /// day "2027-04-18" { stop braga; }
+    /// ```
+    RULE = "no-lodging", Schedule, Advice
+}
+
+pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+    let timeline = context.timeline;
+    let is_in_doubt = |subject: Subject<'_>| matches!(subject, Subject::Unknown) || subject.record().is_some_and(|record| record.is_unknown("cat"));
+    let lists_beds = timeline.entries().any(|(_, entry)| entry.subject.stop().is_some_and(|stop| stop.is_accommodation()));
+    if !lists_beds || timeline.entries().any(|(_, entry)| is_in_doubt(entry.subject)) {
+        return;
+    }
+    for (day, next) in consecutive_days(timeline) {
+        let date = day.day.date;
+        let offers_bed = day.entries.iter().flat_map(|entry| &entry.options).any(|option| option.subject.stop().is_some_and(|stop| stop.is_accommodation()));
+        if matches!(day.night, Night::Unknown) && next.day.date > date && reaches(timeline, day) == date && !offers_bed {
+            let finding = Diagnostic::new(&RULE, day.day.locate("date"), format!("the night after {date} has no bed"));
+            findings.push(finding.help("end the day at a stop whose `cat` is accommodation"));
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! JSON, with a span for every value, which serde_json cannot give, and with the slips that models make.
+
+mod scalar;
+
+use super::lines::{indentation, rest_of_line, with_own_line};
+use super::{Dialect, Document, MAX_DEPTH, Node, NodeKind, line_ending, too_deep};
+use crate::diagnostic::format_rules::SYNTAX;
+use crate::diagnostic::{Diagnostic, Edit, Span};
+
+pub(crate) fn parse(text: &str, start: usize) -> Document<'_> {
+    let first = Parser::run(text, start, false);
+    // A missing bracket shows long after its place. Indentation finds the place, but only counts once it is known
+    // that one is missing.
+    if first.met_wrong_bracket { Parser::run(text, start, true).document } else { first.document }
+}
+
+/// The edits that take a member out of its object, comma and all.
+pub(crate) fn removal(text: &str, member: Span) -> Vec<Edit> {
+    let before = text[..member.start()].trim_end();
+    let after = text[member.end()..].trim_start();
+    let span = match (after.starts_with(','), before.ends_with(',')) {
+        (true, _) => with_own_line(text, Span::new(member.start(), text.len() - after.len() + 1)),
+        (false, true) => Span::new(before.len() - 1, member.end()),
+        (false, false) => member,
+    };
+    vec![Edit::delete(span)]
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    offset: usize,
+    /// The end of the last value or bracket.
+    end: usize,
+    document: Document<'a>,
+    /// The closing bracket of each open container.
+    closers: Vec<u8>,
+    trusts_indentation: bool,
+    met_wrong_bracket: bool,
+    refusal: Option<Diagnostic>,
+}
+
+impl<'a> Parser<'a> {
+    fn run(text: &'a str, start: usize, trusts_indentation: bool) -> Self {
+        let document = Document::empty(Dialect::Json);
+        let mut parser =
+            Self { text, offset: start, end: start, document, closers: Vec::new(), trusts_indentation, met_wrong_bracket: false, refusal: None };
+        while let Some(next) = parser.peek() {
+            if matches!(next, b'}' | b']' | b',' | b';') {
+                parser.stray();
+            } else if parser.document.nodes.is_empty() || next == b'{' {
+                let root = parser.value(Span::at(parser.offset));
+                parser.document.nodes.push(root);
+            } else {
+                let span = Span::new(parser.offset, parser.offset + rest_of_line(text, parser.offset).len());
+                parser.report(Diagnostic::new(&SYNTAX, span, "the JSON has already ended").help("look for a `}` too many above"));
+                parser.document.truncated = true;
+                parser.document.nodes.iter_mut().for_each(|root| root.damaged = true);
+                break;
+            }
+        }
+        if let Some(refusal) = parser.refusal.take() {
+            (parser.document, parser.met_wrong_bracket) = (Document::refused(Dialect::Json, refusal), false);
+        }
+        parser
+    }
+
+    fn report(&mut self, finding: Diagnostic) {
+        self.document.findings.push(finding);
+    }
+
+    fn here(&self) -> Span {
+        Span::new(self.offset, self.text.ceil_char_boundary(self.offset + 1))
+    }
+
+    fn stray(&mut self) {
+        let span = self.here();
+        let finding = Diagnostic::new(&SYNTAX, span, format!("this `{}` is one too many", span.of(self.text)));
+        self.report(finding.fix("remove it", vec![Edit::delete(with_own_line(self.text, span))]));
+        self.offset = span.end();
+    }
+
+    /// The next byte that is neither white space nor in a comment.
+    fn peek(&mut self) -> Option<u8> {
+        loop {
+            let rest = self.text[self.offset..].trim_start_matches([' ', '\n', '\t', '\r']);
+            self.offset = self.text.len() - rest.len();
+            let length = match rest.as_bytes() {
+                [b'/', b'/', ..] | [b'#', ..] => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+                [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+                [0x80..=0xff, ..] if rest.starts_with(char::is_whitespace) => {
+                    let space = self.here();
+                    self.report(Diagnostic::new(&SYNTAX, space, "JSON takes only plain spaces").fix("write a plain space", vec![Edit::new(space, " ")]));
+                    self.offset = space.end();
+                    continue;
+                }
+                bytes => return bytes.first().copied(),
+            };
+            let comment = Span::new(self.offset, self.offset + length);
+            let alone = with_own_line(self.text, comment);
+            let trailing = Span::new(self.text[..self.offset].trim_end_matches([' ', '\t']).len(), comment.end());
+            let finding = Diagnostic::new(&SYNTAX, comment, "JSON has no comments");
+            self.report(finding.fix("remove the comment", vec![Edit::delete(if alone == comment { trailing } else { alone })]));
+            self.document.comments.push(comment);
+            self.offset = comment.end();
+        }
+    }
+
+    /// `line_start` is the key of a member, or else the value itself.
+    fn value(&mut self, line_start: Span) -> Node<'a> {
+        match self.peek() {
+            Some(b'{') => self.container(NodeKind::Object, b'}', line_start),
+            Some(b'[') => self.container(NodeKind::Array, b']', line_start),
+            _ => Node::scalar(self.scalar(false)),
+        }
+    }
+
+    fn container(&mut self, kind: NodeKind, closer: u8, line_start: Span) -> Node<'a> {
+        let mut node = Node::new(kind, self.here());
+        if self.closers.len() == MAX_DEPTH {
+            self.refusal = Some(too_deep(node.head));
+            self.offset = self.text.len();
+            return node;
+        }
+        self.offset += 1;
+        self.end = self.offset;
+        self.closers.push(closer);
+        let mut comma: Option<Span> = None;
+        let mut findings = self.document.findings.len();
+        loop {
+            let Some(next) = self.peek() else {
+                self.truncated(&mut node);
+                break;
+            };
+            if let Some(is_certain) = self.has_left(&node, next, line_start) {
+                // The comma and any comment are the outer container's to read.
+                self.offset = self.end;
+                self.document.findings.truncate(findings);
+                self.unclosed(&mut node, line_start, is_certain);
+                break;
+            }
+            match next {
+                _ if next == closer => {
+                    if let Some(comma) = comma {
+                        let finding = Diagnostic::new(&SYNTAX, comma, "JSON allows no comma after the last value");
+                        self.report(finding.fix("remove the comma", vec![Edit::delete(comma)]));
+                    }
+                    self.offset += 1;
+                    self.end = self.offset;
+                    break;
+                }
+                b',' if comma.is_none() && !node.children.is_empty() => {
+                    comma = Some(self.here());
+                    self.offset += 1;
+                }
+                b',' | b':' | b'}' | b']' => self.stray(),
+                _ => {
+                    if comma.take().is_none() && !node.children.is_empty() && !node.damaged {
+                        let finding = Diagnostic::new(&SYNTAX, self.here(), "a comma is missing before this");
+                        self.report(finding.fix("add the comma", vec![Edit::insert(self.end, ",")]));
+                    }
+                    let child = if kind == NodeKind::Object { self.member() } else { self.value(self.here()) };
+                    node.damaged |= child.value().is_some_and(|value| value.scalar == super::Scalar::Unreadable);
+                    node.children.push(child);
+                    findings = self.document.findings.len();
+                }
+            }
+        }
+        self.closers.pop();
+        node.children.shrink_to_fit();
+        node.span = node.span.to(Span::at(self.end));
+        node
+    }
+
+    fn member(&mut self) -> Node<'a> {
+        let findings = self.document.findings.len();
+        let key = self.scalar(true);
+        let name = match key.scalar {
+            super::Scalar::Literal(crate::model::record::Literal::Text(name)) => name,
+            _ => return Node::scalar(key),
+        };
+        match self.peek() {
+            Some(b':') => self.offset += 1,
+            Some(b'=') => {
+                self.report(Diagnostic::new(&SYNTAX, self.here(), "a key takes `:`, not `=`").replace_with(":"));
+                self.offset += 1;
+            }
+            Some(b',' | b'}' | b']') | None => {
+                self.document.findings.truncate(findings);
+                self.report(Diagnostic::new(&SYNTAX, key.span, "this is neither a key with a value nor part of a list"));
+                return Node::scalar(super::Value { scalar: super::Scalar::Unreadable, span: key.span });
+            }
+            Some(_) => {
+                let finding = Diagnostic::new(&SYNTAX, key.span, "a `:` is missing after this key");
+                self.report(finding.fix("add the `:`", vec![Edit::insert(key.span.end(), ":")]));
+            }
+        }
+        self.value(key.span).named(name, key.span)
+    }
+
+    /// Whether what comes next belongs to an outer container, and if so, whether it is certain where this one ends.
+    fn has_left(&mut self, node: &Node<'a>, next: u8, line_start: Span) -> Option<bool> {
+        let (&closer, outer) = self.closers.split_last()?;
+        if self.trusts_indentation && !outer.is_empty() {
+            let opened = indentation(self.text, line_start.start());
+            let first = node.children.first().map(|child| indentation(self.text, child.span.start()));
+            let is_laid_out = first.is_some_and(|first| first.is_none() || first > opened);
+            if let Some((opened, now)) = opened.zip(indentation(self.text, self.offset))
+                && is_laid_out
+                && (now < opened || (now == opened && next != closer))
+            {
+                return Some(true);
+            }
+        }
+        let is_outers = match next {
+            b'}' | b']' => next != closer && outer.contains(&next),
+            b'{' => closer == b'}' && outer.contains(&b']'),
+            b'"' => closer == b']' && outer.contains(&b'}') && self.at_key(),
+            _ => false,
+        };
+        self.met_wrong_bracket |= is_outers;
+        is_outers.then_some(node.kind == NodeKind::Array || node.children.iter().all(|child| child.kind == NodeKind::Scalar) && outer.last() == Some(&b']'))
+    }
+
+    fn at_key(&self) -> bool {
+        let after = self.text[self.offset + 1..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        after.starts_with("\":")
+    }
+
+    fn unclosed(&mut self, node: &mut Node<'a>, line_start: Span, is_certain: bool) {
+        let closer = if node.kind == NodeKind::Object { '}' } else { ']' };
+        let finding = Diagnostic::new(&SYNTAX, node.head, format!("this `{}` is never closed", node.head.of(self.text)));
+        let title = format!("add the missing `{closer}`");
+        let is_spread = node.children.first().is_some_and(|child| indentation(self.text, child.span.start()).is_some());
+        let text = match indentation(self.text, line_start.start()).filter(|_| is_spread) {
+            Some(indent) => format!("{}{}{closer}", line_ending(&self.text[self.end..]), &self.text[line_start.start() - indent..line_start.start()]),
+            None => closer.to_string(),
+        };
+        node.damaged |= !is_certain;
+        self.report(if is_certain { finding.fix(title, vec![Edit::insert(self.end, text)]) } else { finding.help(title) });
+    }
+
+    fn truncated(&mut self, node: &mut Node<'a>) {
+        node.damaged = true;
+        self.met_wrong_bracket = true;
+        if std::mem::replace(&mut self.document.truncated, true) {
+            return;
+        }
+        let end = self.text.trim_end().len();
+        // Whatever the cut left of the last value is part of the same mistake.
+        if let Some(cut) = node.children.pop_if(|last| last.kind == NodeKind::Scalar && last.span.end() + 1 >= end) {
+            self.document.findings.retain(|finding| finding.span.start() < cut.span.start());
+        }
+        let last = Span::new(self.text.floor_char_boundary(end.saturating_sub(1)), end);
+        let finding = Diagnostic::new(&SYNTAX, last, "the file ends before the JSON does, so it looks truncated")
+            .label("it ends here")
+            .related(node.head, "this is never closed")
+            .help("write the rest of it; if nothing is missing, close each open bracket");
+        self.report(finding);
+    }
+}

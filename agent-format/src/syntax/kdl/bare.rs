@@ -1,0 +1,182 @@
+//! Values without quotes: how far one runs, and whether it needs them.
+
+use std::borrow::Cow;
+
+use super::scan::Scanner;
+use super::token::{is_bare_string, is_forbidden, is_word_character, starts_like_number};
+use super::word::{Role, Word};
+use crate::diagnostic::format_rules::SYNTAX;
+use crate::diagnostic::wording::shortened;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::shape::Kind;
+use crate::model::vocabulary::kind_of;
+use crate::syntax::Dialect;
+use crate::syntax::lines::{rest_of_line, split_word, starts_with_field, starts_with_property};
+use crate::syntax::quote::quote;
+
+/// Words that belong to the number before them.
+const UNITS: &[&str] = &[
+    "am", "pm", "a.m.", "p.m.", "h", "hr", "hrs", "hour", "hours", "m", "min", "mins", "minute", "minutes", "km", "kms",
+    "kilometres", "kilometers", "metres", "meters", "mi", "mile", "miles",
+];
+
+impl<'a> Scanner<'a> {
+    pub(super) fn bare_word(&mut self, role: Role<'_, 'a>) -> Word<'a> {
+        let rest = self.rest();
+        let mut length = url_length(rest).unwrap_or_else(|| word_length(rest, matches!(role, Role::Value(_))));
+        if self.finds_slips() || matches!(role, Role::Element) {
+            length = before_punctuation(rest, length, role);
+            if !rest[length..].starts_with(['\n', '=']) {
+                length = phrase_length(self.text, self.offset, length, role).unwrap_or(length);
+            }
+        }
+        let span = Span::new(self.offset, self.offset + length);
+        let written = &rest[..length];
+        if is_bare_string(written) || is_number(written) || is_keyword(written) {
+            return self.as_written(span);
+        }
+        self.offset = span.end();
+        let is_key = self.rest().starts_with('=');
+        let (message, literal) = match written {
+            _ if matches!(role, Role::Name) || is_key => (format!("`{}` cannot be the name of a field", shortened(written)), None),
+            "true" | "false" | "null" => (format!("KDL 2 writes `{written}` as `#{written}`"), Some(format!("#{written}"))),
+            _ => mend_value(written),
+        };
+        let finding = Diagnostic::new(&SYNTAX, span, message);
+        self.report(match &literal {
+            Some(literal) => finding.replace_with(literal),
+            None => finding.help("remove it, or put it in quotes if it is a value"),
+        });
+        Word { span, literal: literal.map(Cow::Owned) }
+    }
+}
+
+fn mend_value(written: &str) -> (String, Option<String>) {
+    let shown = shortened(written);
+    let (sign, digits) = written.split_at(usize::from(written.starts_with(['-', '+'])));
+    let completed = format!("{sign}{}{}", if digits.starts_with('.') { "0" } else { "" }, digits.trim_end_matches('.'));
+    if is_number(&completed) {
+        return ("a number needs a digit on both sides of its point".to_owned(), Some(completed));
+    }
+    if !written.contains(char::is_alphanumeric) || written.starts_with(['[', ']', ')']) {
+        return (format!("`{shown}` has no meaning here"), None);
+    }
+    let message = match written {
+        _ if written.contains("://") => "a URL needs quotes, or `//` starts a comment".to_owned(),
+        _ if starts_like_number(written) => format!("`{shown}` is not a number, so it needs quotes"),
+        _ => format!("`{shown}` needs quotes"),
+    };
+    (message, Some(quote(written, Dialect::Kdl)))
+}
+
+fn is_keyword(text: &str) -> bool {
+    matches!(text, "#true" | "#false" | "#null" | "#inf" | "#-inf" | "#nan")
+}
+
+fn is_number(text: &str) -> bool {
+    let digits = |text: &str, radix: u32| {
+        text.starts_with(|c: char| c.is_digit(radix)) && text.chars().all(|c| c == '_' || c.is_digit(radix))
+    };
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if let Some((rest, radix)) = [("0x", 16), ("0o", 8), ("0b", 2)].iter().find_map(|(prefix, radix)| Some((unsigned.strip_prefix(prefix)?, *radix))) {
+        return digits(rest, radix);
+    }
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    digits(whole, 10) && digits(fraction, 10) && digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent), 10)
+}
+
+/// To KDL, `https://x` is the string `https:` and a comment.
+fn url_length(text: &str) -> Option<usize> {
+    let (scheme, rest) = split_word(text);
+    let address = rest.strip_prefix("://").filter(|_| !scheme.is_empty())?;
+    let length = address.find(|c: char| c.is_whitespace() || matches!(c, '"' | '}')).unwrap_or(address.len());
+    let length = address[..length].trim_end_matches([';', ',']).len();
+    (length > 0).then_some(scheme.len() + 3 + length)
+}
+
+/// The run of characters that its writer took for one word, whether or not KDL does.
+fn word_length(text: &str, is_value: bool) -> usize {
+    let mut parentheses = 0_usize;
+    let end = text.char_indices().find(|&(offset, c)| match c {
+        c if is_word_character(c) => false,
+        '/' => text[offset + 1..].starts_with(['/', '*', '-']),
+        '=' => !is_value,
+        '(' | '[' => {
+            parentheses += 1;
+            false
+        }
+        ')' | ']' => parentheses.checked_sub(1).map(|open| parentheses = open).is_none(),
+        '#' => false,
+        _ => true,
+    });
+    end.map_or(text.len(), |(offset, _)| offset).max(text.ceil_char_boundary(1))
+}
+
+/// Leaves out a comma or colon that is punctuation, and not part of the word.
+fn before_punctuation(text: &str, length: usize, role: Role<'_, '_>) -> usize {
+    let (name, after_name) = split_word(text);
+    let takes_keys = match role {
+        Role::Name => !name.is_empty(),
+        Role::Entry(head) => after_name.starts_with(':') && kind_of(name).is_some() && !head.kind().is_some_and(Kind::is_leaf),
+        Role::Value(_) | Role::Element => false,
+    };
+    if takes_keys && after_name.starts_with(':') && !after_name.starts_with("://") {
+        return name.len();
+    }
+    let separates = |offset: usize| match role {
+        _ if offset + 1 == length || starts_with_property(&text[offset + 1..]) => true,
+        Role::Entry(head) => head.name.name().starts_with("coord") && text[..offset].contains('.'),
+        Role::Element => true,
+        Role::Name | Role::Value(_) => false,
+    };
+    let comma = text[..length].match_indices(',').map(|(offset, _)| offset).find(|&offset| offset > 0 && separates(offset));
+    comma.unwrap_or(length)
+}
+
+/// The length of a value of several words, as in `name Torre de Belém`, `arr 1:00 PM` or `date=16 April 2027`.
+fn phrase_length(text: &str, start: usize, first_word: usize, role: Role<'_, '_>) -> Option<usize> {
+    let line = rest_of_line(text, start);
+    let (word, after) = line.split_at_checked(first_word)?;
+    if !after.starts_with([' ', ',', ';', ':']) || (matches!(role, Role::Entry(_)) && after.trim_start().starts_with('=')) {
+        return None;
+    }
+    let kind = match role {
+        Role::Entry(head) if head.entries.is_empty() => match head.name.name() {
+            "itinerary" => Some(Kind::Text),
+            "day" if kind_of(word).is_none() => Some(Kind::Date),
+            _ => head.kind(),
+        },
+        Role::Value(key) => kind_of(key),
+        Role::Element => return Some(line[..line.find([',', ']', ')'])?].trim_end().len()).filter(|_| !is_number(word)),
+        Role::Entry(_) | Role::Name => None,
+    };
+    let phrase = &line[..phrase_end(line, first_word)];
+    match kind {
+        Some(Kind::Text | Kind::Date | Kind::Time | Kind::Timestamp | Kind::Zone) => Some(phrase.len()),
+        // `tags food, art` needs only its commas removed, but `tags city break, art` needs quotes.
+        Some(Kind::Texts) if phrase.contains(',') && phrase.split(',').any(|tag| tag.trim().contains(' ')) => Some(phrase.len()),
+        _ => {
+            let unit = phrase[first_word..].strip_prefix(' ')?.split([' ', ',']).next()?;
+            (starts_like_number(word) && UNITS.contains(&unit.to_lowercase().as_str())).then_some(first_word + 1 + unit.len())
+        }
+    }
+}
+
+/// Where the words that follow the first one give way to KDL again.
+fn phrase_end(line: &str, first_word: usize) -> usize {
+    let stop = line[first_word..].char_indices().map(|(offset, c)| (first_word + offset, c)).find(|&(offset, c)| {
+        let next = line[offset + c.len_utf8()..].trim_start_matches([' ', '\t']);
+        let is_next_node = || starts_with_field(next) && (c == ';' || split_word(next).1.trim_start().starts_with(['"', ':']));
+        match c {
+            '{' | '}' | '"' | '\\' | '=' => true,
+            ';' => next.is_empty() || next.starts_with(['}', '/']) || !line[offset + 1..].starts_with(' ') || is_next_node(),
+            ' ' | '\t' | ',' => {
+                next.starts_with("//") || next.starts_with("/*") || next.starts_with("/-") || next.starts_with("# ")
+                    || next.starts_with("#\"") || starts_with_property(next) || is_next_node()
+            }
+            c => is_forbidden(c),
+        }
+    });
+    line[..stop.map_or(line.len(), |(offset, _)| offset)].trim_end_matches([' ', '\t', ',']).len().max(first_word)
+}

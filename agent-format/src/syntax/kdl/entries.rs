@@ -1,0 +1,205 @@
+//! Scans one node's name, arguments and properties, mending the punctuation between them.
+
+use super::parse::{Head, ScannedEntry};
+use super::scan::Scanner;
+use super::token::TokenKind;
+use super::word::{Role, Word};
+use crate::diagnostic::format_rules::SYNTAX;
+use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::model::shape::Kind;
+use crate::model::vocabulary::kind_of;
+use crate::syntax::Node;
+use crate::syntax::lines::{ahead, split_word, starts_with_field, starts_with_property};
+
+impl<'a> Scanner<'a> {
+    pub(super) fn node(&mut self) -> Node<'a> {
+        self.annotation();
+        let name = self.word(Role::Name);
+        let mut head = Head { name, entries: Vec::new(), written_as_property: false };
+        let mut end = self.offset;
+        loop {
+            let is_spaced = self.skip_space() || self.offset > end;
+            let token = self.peek();
+            match token.kind {
+                TokenKind::End | TokenKind::Newline | TokenKind::LineComment | TokenKind::Semicolon => break,
+                TokenKind::Open | TokenKind::Close => break,
+                TokenKind::Slashdash if self.at_dropped_block() => break,
+                TokenKind::Slashdash => {
+                    if self.slashdash() {
+                        let entry = self.entry(&head);
+                        self.check_dropped(&entry);
+                    }
+                }
+                TokenKind::Equals => {
+                    self.assignment(&mut head, end);
+                    continue;
+                }
+                _ if self.finds_slips() && self.rest().starts_with(':') && !is_spaced_value(self.rest(), is_spaced) => {
+                    self.assignment(&mut head, end);
+                    continue;
+                }
+                _ if self.finds_slips() && self.rest().starts_with(',') => {
+                    let between_nodes = self.starts_next_node(&head, self.rest()[1..].trim_start_matches([' ', '\t']), true);
+                    self.separating_comma(between_nodes);
+                    if between_nodes {
+                        break;
+                    }
+                    continue;
+                }
+                _ if is_spaced && self.at_comment_after(&head) && self.foreign_comment() => break,
+                _ if self.finds_slips() && token.kind == TokenKind::Word && self.starts_next_node(&head, self.rest(), false) => {
+                    let finding = Diagnostic::new(&SYNTAX, token.span, "two nodes on one line need a `;` between them");
+                    self.report(finding.fix("add a `;` before this", vec![Edit::insert(end, ";")]));
+                    break;
+                }
+                _ if self.list(&mut head, is_spaced) => {}
+                _ => {
+                    let entry = self.entry(&head);
+                    let follows_readable = head.entries.last().map_or(&head.name, |last| &last.value).is_readable();
+                    if !is_spaced && entry.value.is_readable() && follows_readable {
+                        let finding = Diagnostic::new(&SYNTAX, entry.span(), "this needs a space before it");
+                        self.report(finding.fix("add a space", vec![Edit::insert(end, " ")]));
+                    }
+                    head.entries.push(entry);
+                }
+            }
+            end = self.offset;
+        }
+        self.parse(head)
+    }
+
+    /// `# …` after a value is a comment. In place of a node's text it is more likely `#1 Main Street`.
+    fn at_comment_after(&self, head: &Head<'a>) -> bool {
+        self.rest().starts_with('#') && (!head.entries.is_empty() || self.rest().starts_with("# "))
+    }
+
+    fn starts_next_node(&self, head: &Head<'a>, next: &str, after_comma: bool) -> bool {
+        if head.entries.is_empty() {
+            return false;
+        }
+        if starts_with_property(next) {
+            return head.written_as_property;
+        }
+        let holds_one_value = || head.kind().is_some_and(Kind::is_leaf);
+        let is_key = split_word(next).1.starts_with(':');
+        let is_list = || matches!(head.kind(), Some(Kind::Texts));
+        starts_with_field(next) && ((after_comma && !is_key && !is_list()) || holds_one_value())
+    }
+
+    /// A `:` or `=` where a space belongs, as in `name: "x"` or `stop "x" = {`.
+    fn assignment(&mut self, head: &mut Head<'a>, previous_end: usize) {
+        let mark = Span::new(self.offset, self.offset + 1);
+        self.offset += 1;
+        let value = self.rest().trim_start_matches([' ', '\t']);
+        let message = format!("a field and its value take no `{}` between them", mark.of(self.text));
+        let finding = Diagnostic::new(&SYNTAX, mark, message);
+        if !head.entries.is_empty() && !value.starts_with('{') {
+            let finding = Diagnostic::new(&SYNTAX, mark, format!("this `{}` has no name before it", mark.of(self.text)));
+            return self.report(finding.help("a property is written name=value"));
+        }
+        head.written_as_property = mark.of(self.text) == "=";
+        let has_comment = !self.text[previous_end..mark.start()].trim().is_empty();
+        let gap = Span::new(if has_comment { mark.start() } else { previous_end }, mark.end());
+        let space = if self.rest().starts_with(char::is_whitespace) { "" } else { " " };
+        self.report(finding.fix(format!("remove the `{}`", mark.of(self.text)), vec![Edit::new(gap, space)]));
+    }
+
+    fn entry(&mut self, head: &Head<'a>) -> ScannedEntry<'a> {
+        let annotation = self.annotation();
+        let first = self.word(Role::Entry(head));
+        let (comments, findings) = (self.document.comments.len(), self.document.findings.len());
+        self.skip_space();
+        let mark = Span::new(self.offset, self.offset + 1);
+        let after_mark = self.rest().get(1..).unwrap_or_default();
+        let value = after_mark.trim_start_matches([' ', '\t']);
+        let takes_value = !self.finds_slips() || !value.starts_with('{');
+        if self.rest().starts_with('=') && takes_value {
+            self.offset += 1;
+        } else if self.rest().starts_with(':') && self.finds_slips() && takes_value && kind_of(first.name()).is_some() {
+            self.offset = self.text.len() - value.len();
+            let finding = Diagnostic::new(&SYNTAX, mark, "a property takes `=`, not `:`");
+            self.report(finding.fix("write `=`", vec![Edit::new(Span::new(first.span.end(), self.offset), "=")]));
+        } else {
+            // The caller skips that space again.
+            self.offset = first.span.end();
+            self.document.comments.truncate(comments);
+            self.document.findings.truncate(findings);
+            return ScannedEntry { key: None, value: first };
+        }
+        if let Some(annotation) = annotation {
+            self.report(Diagnostic::new(&SYNTAX, annotation, "a type annotation goes before the value, not the name"));
+        }
+        self.skip_space();
+        self.annotation();
+        let value = self.word(Role::Value(first.name()));
+        ScannedEntry { key: Some(first), value }
+    }
+
+    /// Takes `(type)`, if that is what stands here.
+    fn annotation(&mut self) -> Option<Span> {
+        if !self.rest().starts_with('(') {
+            return None;
+        }
+        let (start, comments, findings) = (self.offset, self.document.comments.len(), self.document.findings.len());
+        self.offset += 1;
+        self.skip_space();
+        let name = self.peek();
+        let is_name = name.closed && matches!(name.kind, TokenKind::String | TokenKind::Word);
+        self.offset = name.span.end();
+        self.skip_space();
+        if !is_name || self.peek().kind != TokenKind::CloseParen || !super::parse::is_string(name.span.of(self.text)) {
+            self.offset = start;
+            self.document.comments.truncate(comments);
+            self.document.findings.truncate(findings);
+            return None;
+        }
+        self.offset += 1;
+        let span = Span::new(start, self.offset);
+        self.skip_space();
+        if !self.is_commented_out() {
+            self.document.annotations.push(span);
+        }
+        Some(span)
+    }
+
+    /// Takes `["a", "b"]` or `(38.7, -9.1)` as arguments, if that is what stands here.
+    fn list(&mut self, head: &mut Head<'a>, is_spaced: bool) -> bool {
+        let close = match self.rest().as_bytes() {
+            [b'[', ..] => ']',
+            [b'(', b'0'..=b'9' | b'-', ..] => ')',
+            _ => return false,
+        };
+        let inside = ahead(self.text, self.offset).split_once(close).map(|(inside, _)| inside);
+        if !matches!(head.kind(), Some(Kind::Texts | Kind::One(_))) || inside.is_none_or(|inside| inside.contains(['{', '}']) || inside.contains("//")) {
+            return false;
+        }
+        let (start, findings) = (self.offset, self.document.findings.len());
+        self.offset += 1;
+        let mut elements: Vec<Word<'a>> = Vec::new();
+        loop {
+            self.offset = self.text.len() - self.rest().trim_start_matches(|c: char| c == ',' || c.is_whitespace()).len();
+            if self.rest().starts_with(close) {
+                break;
+            }
+            let element = self.word(Role::Element);
+            if !element.is_readable() {
+                self.offset = start;
+                self.document.findings.truncate(findings);
+                return false;
+            }
+            elements.push(element);
+        }
+        self.offset += 1;
+        self.document.findings.truncate(findings);
+        let arguments = elements.iter().filter_map(|element| element.literal.as_deref()).collect::<Vec<_>>().join(" ");
+        let text = if is_spaced { arguments } else { format!(" {arguments}") };
+        self.slip(Span::new(start, self.offset), "KDL has no lists in brackets", "write the values one after another", &text);
+        head.entries.extend(elements.into_iter().map(|value| ScannedEntry { key: None, value }));
+        true
+    }
+}
+
+/// Whether a `:` here begins a value, as in `note :-)`.
+fn is_spaced_value(rest: &str, is_spaced: bool) -> bool {
+    is_spaced && !rest[1..].starts_with([' ', '"', '{'])
+}

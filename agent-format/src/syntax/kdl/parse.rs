@@ -1,0 +1,115 @@
+//! Hands a scanned statement to the kdl crate, and puts the file's own spans on what comes back.
+
+use std::borrow::Cow;
+
+use kdl::{KdlDocument, KdlNode, KdlValue};
+use rust_decimal::Decimal;
+
+use super::scan::Scanner;
+use super::word::Word;
+use crate::diagnostic::format_rules::SYNTAX;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::record::Literal;
+use crate::model::shape::Kind;
+use crate::model::vocabulary::kind_of;
+use crate::syntax::{Entry, Node, NodeKind, Scalar, Value};
+
+/// A node up to its opening brace.
+pub(super) struct Head<'a> {
+    pub(super) name: Word<'a>,
+    pub(super) entries: Vec<ScannedEntry<'a>>,
+    /// Whether it began `name=`, so that a property after it is really the next field.
+    pub(super) written_as_property: bool,
+}
+
+impl Head<'_> {
+    pub(super) fn kind(&self) -> Option<Kind> {
+        kind_of(self.name.name())
+    }
+}
+
+pub(super) struct ScannedEntry<'a> {
+    pub(super) key: Option<Word<'a>>,
+    pub(super) value: Word<'a>,
+}
+
+impl ScannedEntry<'_> {
+    pub(super) fn span(&self) -> Span {
+        self.key.as_ref().map_or(self.value.span, |key| key.span.to(self.value.span))
+    }
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn parse(&mut self, head: Head<'a>) -> Node<'a> {
+        let span = head.entries.last().map_or(head.name.span, |last| head.name.span.to(last.value.span));
+        let mut node = Node::new(NodeKind::Line, span);
+        let name = self.name(&head.name);
+        node.damaged = name.is_none();
+        let mut entries = Vec::with_capacity(head.entries.len());
+        for entry in head.entries {
+            let value = Value { scalar: self.scalar(&entry.value), span: entry.value.span };
+            node.damaged |= value.scalar == Scalar::Unreadable;
+            match entry.key.map(|key| (self.name(&key), key.span)) {
+                None => entries.push(Entry { key: None, value }),
+                Some((Some(key), span)) => entries.push(Entry { key: Some((key, span)), value }),
+                Some((None, _)) => node.damaged = true,
+            }
+        }
+        node.entries = entries.into();
+        node.named(name.unwrap_or_default(), head.name.span)
+    }
+
+    /// An entry that is commented out must still be valid.
+    pub(super) fn check_dropped(&mut self, entry: &ScannedEntry<'a>) {
+        self.scalar(&entry.value);
+        if let Some(key) = &entry.key {
+            self.name(key);
+        }
+    }
+
+    fn name(&mut self, word: &Word<'a>) -> Option<Cow<'a, str>> {
+        match self.scalar(word) {
+            Scalar::Literal(Literal::Text(name)) => Some(name),
+            Scalar::Unreadable => None,
+            _ => {
+                let message = format!("`{}` cannot be the name of a field", word.name());
+                self.report(Diagnostic::new(&SYNTAX, word.span, message).help("a value stands on the line of its field"));
+                None
+            }
+        }
+    }
+
+    fn scalar(&mut self, word: &Word<'a>) -> Scalar<'a> {
+        let Some(literal) = &word.literal else { return Scalar::Unreadable };
+        parse_literal(literal).unwrap_or_else(|| {
+            let help = match literal.trim_start_matches('#').starts_with("\"\"\"") {
+                true => "start its text on a new line, indent each line as far as the closing quotes, and check its escapes",
+                false => "check it for invisible characters",
+            };
+            self.report(Diagnostic::new(&SYNTAX, word.span, "this is not a valid KDL string").help(help));
+            Scalar::Unreadable
+        })
+    }
+}
+
+pub(super) fn is_string(literal: &str) -> bool {
+    matches!(parse_literal(literal), Some(Scalar::Literal(Literal::Text(_))))
+}
+
+fn parse_literal(literal: &str) -> Option<Scalar<'static>> {
+    let Ok(document) = KdlDocument::parse_v2(&format!("- {literal}")) else {
+        // The crate refuses a valid number that overflows its integers.
+        return super::token::starts_like_number(literal).then_some(Scalar::Inexact);
+    };
+    let [entry] = document.nodes().first().map(KdlNode::entries)? else { return None };
+    Some(match entry.value() {
+        KdlValue::String(text) => Scalar::text(text.clone()),
+        KdlValue::Bool(flag) => Scalar::Literal(Literal::Bool(*flag)),
+        KdlValue::Null => Scalar::Null,
+        KdlValue::Integer(number) => {
+            Decimal::try_from_i128_with_scale(*number, 0).map_or(Scalar::Inexact, |number| Scalar::Literal(Literal::Number(number)))
+        }
+        // The crate's f64 has already rounded, so the digits are taken as they were written.
+        KdlValue::Float(_) => Scalar::number(literal),
+    })
+}

@@ -1,0 +1,234 @@
+//! Splits KDL into a flat list of statements and braces.
+
+use super::Tolerance;
+use super::token::{Token, TokenKind, is_forbidden, skip_trivia, token_at};
+use crate::diagnostic::format_rules::SYNTAX;
+use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::syntax::{Dialect, Document, MAX_DEPTH, Node, too_deep};
+
+/// `dropped` marks what a slashdash comments out.
+pub(super) enum Statement<'a> {
+    Node { node: Node<'a>, dropped: bool },
+    Open { span: Span, dropped: bool, on_node_line: bool },
+    Close(Span),
+}
+
+/// What came last on the current line, which decides what may follow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum After {
+    Terminator,
+    Head,
+    Block(Span),
+}
+
+pub(super) struct Scanner<'a> {
+    pub(super) text: &'a str,
+    pub(super) offset: usize,
+    pub(super) document: Document<'a>,
+    tolerance: Tolerance,
+    /// For each open block, whether it is commented out.
+    blocks: Vec<bool>,
+    /// Whether the last node is commented out.
+    in_dropped_node: bool,
+}
+
+pub(super) fn scan(text: &str, start: usize, tolerance: Tolerance) -> Result<(Vec<Statement<'_>>, Document<'_>), Box<Diagnostic>> {
+    let document = Document::empty(Dialect::Kdl);
+    let mut scanner = Scanner { text, offset: start, document, tolerance, blocks: Vec::new(), in_dropped_node: false };
+    let statements = scanner.statements()?;
+    Ok((statements, scanner.document))
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn peek(&self) -> Token {
+        token_at(self.text, self.offset)
+    }
+
+    pub(super) fn rest(&self) -> &'a str {
+        &self.text[self.offset..]
+    }
+
+    pub(super) fn is_commented_out(&self) -> bool {
+        self.in_dropped_node || self.blocks.contains(&true)
+    }
+
+    /// Whether to report valid KDL that is plainly a slip.
+    pub(super) fn finds_slips(&self) -> bool {
+        self.tolerance == Tolerance::Slips && !self.is_commented_out()
+    }
+
+    pub(super) fn report(&mut self, finding: Diagnostic) {
+        self.document.findings.push(finding);
+    }
+
+    /// Reports a slip that one edit of the same span mends.
+    pub(super) fn slip(&mut self, span: Span, message: impl Into<String>, title: impl Into<String>, text: &str) {
+        self.report(Diagnostic::new(&SYNTAX, span, message).fix(title, vec![Edit::new(span, text)]));
+    }
+
+    fn statements(&mut self) -> Result<Vec<Statement<'a>>, Box<Diagnostic>> {
+        let mut statements = Vec::new();
+        let mut after = After::Terminator;
+        loop {
+            self.skip_space();
+            let dropped = self.peek().kind == TokenKind::Slashdash && self.slashdash();
+            let token = self.peek();
+            match token.kind {
+                TokenKind::End => return Ok(statements),
+                TokenKind::Newline | TokenKind::Semicolon | TokenKind::LineComment => {
+                    self.take(token);
+                    after = After::Terminator;
+                }
+                TokenKind::Open if self.blocks.len() == MAX_DEPTH => return Err(Box::new(too_deep(token.span))),
+                TokenKind::Open => {
+                    self.take(token);
+                    self.blocks.push(dropped || self.in_dropped_node);
+                    self.in_dropped_node = false;
+                    statements.push(Statement::Open { span: token.span, dropped, on_node_line: after != After::Terminator });
+                    after = After::Terminator;
+                }
+                TokenKind::Close => {
+                    self.take(token);
+                    self.blocks.pop();
+                    self.in_dropped_node = false;
+                    statements.push(Statement::Close(token.span));
+                    after = After::Block(token.span);
+                }
+                _ if self.foreign_comment() => {}
+                _ if after != After::Terminator && self.rest().starts_with(',') => {
+                    self.separating_comma(true);
+                    after = After::Terminator;
+                }
+                _ => {
+                    if let After::Block(brace) = after {
+                        self.slip(brace, "the next node must start on a new line, or after `;`", "add a `;`", "};");
+                    }
+                    self.in_dropped_node = dropped;
+                    let node = self.node();
+                    statements.push(Statement::Node { node, dropped });
+                    after = After::Head;
+                }
+            }
+        }
+    }
+
+    /// Moves past a token, keeping it if it is a comment.
+    pub(super) fn take(&mut self, token: Token) {
+        self.offset = token.span.end();
+        if !matches!(token.kind, TokenKind::LineComment | TokenKind::BlockComment | TokenKind::Slashdash) {
+            return;
+        }
+        self.document.comments.push(token.span);
+        let start = token.span.start();
+        if !token.closed {
+            self.document.truncated = true;
+            let finding = Diagnostic::new(&SYNTAX, Span::new(start, start + 2), "this comment is never closed");
+            self.report(finding.help("end it with */, and mind that comments nest"));
+        } else if let Some((offset, c)) = token.span.of(self.text).char_indices().find(|&(_, c)| is_forbidden(c)) {
+            self.invisible_character(Span::new(start + offset, start + offset + c.len_utf8()), c);
+        }
+    }
+
+    pub(super) fn invisible_character(&mut self, span: Span, c: char) {
+        self.slip(span, format!("KDL does not allow the invisible character U+{:04X}", u32::from(c)), "remove it", "");
+    }
+
+    /// Skips what may stand between the entries of a node, and says whether there was any.
+    pub(super) fn skip_space(&mut self) -> bool {
+        let start = self.offset;
+        loop {
+            let token = match self.rest().as_bytes() {
+                [b' ', ..] => {
+                    self.offset += 1;
+                    continue;
+                }
+                [b'"' | b'\n' | b'0'..=b'9' | b'a'..=b'z' | b'=', ..] => return self.offset > start,
+                _ => self.peek(),
+            };
+            match token.kind {
+                TokenKind::Space | TokenKind::BlockComment => self.take(token),
+                TokenKind::Backslash => self.continuation(token),
+                TokenKind::Stray if self.rest().starts_with(is_forbidden) => {
+                    self.take(token);
+                    self.invisible_character(token.span, token.span.of(self.text).chars().next().unwrap_or_default());
+                }
+                _ => return self.offset > start,
+            }
+        }
+    }
+
+    fn continuation(&mut self, backslash: Token) {
+        self.take(backslash);
+        loop {
+            let token = self.peek();
+            match token.kind {
+                TokenKind::Space | TokenKind::BlockComment | TokenKind::LineComment => self.take(token),
+                TokenKind::Newline | TokenKind::End => return self.take(token),
+                _ => {
+                    let message = "outside a string, a backslash only continues a line";
+                    return self.report(Diagnostic::new(&SYNTAX, backslash.span, message).help("remove it, or put the text in quotes"));
+                }
+            }
+        }
+    }
+
+    /// Moves from a `/-` to what it comments out, and says whether there is anything.
+    pub(super) fn slashdash(&mut self) -> bool {
+        let slashdash = self.peek();
+        self.take(slashdash);
+        loop {
+            self.skip_space();
+            let token = self.peek();
+            match token.kind {
+                TokenKind::Newline | TokenKind::LineComment => self.take(token),
+                TokenKind::End | TokenKind::Close | TokenKind::Semicolon | TokenKind::Slashdash | TokenKind::Equals => {
+                    self.slip(slashdash.span, "`/-` has nothing after it to comment out", "remove it", "");
+                    return false;
+                }
+                _ => return true,
+            }
+        }
+    }
+
+    /// Whether the `/-` here comments out a block, and not an entry.
+    pub(super) fn at_dropped_block(&self) -> bool {
+        let mut next = skip_trivia(self.text, self.offset + 2);
+        while self.text[next..].starts_with('\\') {
+            next = skip_trivia(self.text, next + 1);
+        }
+        self.text[next..].starts_with('{')
+    }
+
+    /// Takes a `#` or `<!-- -->` comment, if one starts here.
+    pub(super) fn foreign_comment(&mut self) -> bool {
+        let rest = self.rest();
+        let after_hashes = rest.trim_start_matches('#');
+        let is_keyword = ["true", "false", "null", "inf", "-inf", "nan"].iter().any(|keyword| after_hashes.starts_with(keyword));
+        let is_hash = after_hashes.len() < rest.len() && !after_hashes.starts_with('"') && !is_keyword;
+        if !is_hash && !(rest.starts_with("<!--") && self.finds_slips()) {
+            return false;
+        }
+        let marker = Span::new(self.offset, self.offset + if is_hash { rest.len() - after_hashes.len() } else { 0 });
+        let comment = Span::new(self.offset, self.offset + rest.find(super::is_newline).unwrap_or(rest.len()));
+        let finding = Diagnostic::new(&SYNTAX, comment, format!("comments start with //, not {}", if is_hash { "#" } else { "<!--" }));
+        self.report(finding.fix("start it with //", vec![Edit::new(marker, if is_hash { "//" } else { "// " })]));
+        self.document.comments.push(comment);
+        self.offset = comment.end();
+        true
+    }
+
+    /// Takes a comma where KDL wants white space or, between two nodes on a line, a semicolon.
+    pub(super) fn separating_comma(&mut self, between_nodes: bool) {
+        let comma = Span::new(self.offset, self.offset + 1);
+        self.offset += 1;
+        let next = self.rest().trim_start_matches([' ', '\t']);
+        let is_last = next.is_empty() || next.starts_with(['\n', '\r', '}', '{', ';', '/', '#']);
+        let (title, text) = match () {
+            () if is_last => ("remove the comma", ""),
+            () if between_nodes => ("write `;` between nodes on one line", ";"),
+            () if next.len() < self.rest().len() => ("remove the comma", ""),
+            () => ("write a space instead", " "),
+        };
+        self.slip(comma, "KDL has no commas between values or nodes", title, text);
+    }
+}

@@ -1,0 +1,149 @@
+//! The tree that KDL, JSON and YAML are all parsed into.
+
+use std::borrow::Cow;
+
+use rust_decimal::Decimal;
+
+use super::Dialect;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::record::Literal;
+
+pub(crate) struct Document<'a> {
+    pub(crate) dialect: Dialect,
+    pub(crate) nodes: Vec<Node<'a>>,
+    pub(crate) comments: Vec<Span>,
+    /// KDL's `(type)` annotations, which the format has no use for.
+    pub(crate) annotations: Vec<Span>,
+    pub(crate) findings: Vec<Diagnostic>,
+    /// Whether the text ends early, so that anything may be missing from it.
+    pub(crate) truncated: bool,
+}
+
+impl Document<'_> {
+    pub(crate) fn empty(dialect: Dialect) -> Self {
+        let (nodes, comments, annotations, findings) = Default::default();
+        Self { dialect, nodes, comments, annotations, findings, truncated: false }
+    }
+
+    pub(crate) fn refused(dialect: Dialect, reason: Diagnostic) -> Self {
+        Self { findings: vec![reason], truncated: true, ..Self::empty(dialect) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NodeKind {
+    /// A KDL node with no braces.
+    Line,
+    /// A KDL node with braces.
+    Block,
+    /// Its one entry is its value.
+    Scalar,
+    /// Its children are its members.
+    Object,
+    /// Its children, which have no names, are its elements.
+    Array,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node<'a> {
+    pub(crate) kind: NodeKind,
+    pub(crate) name: Cow<'a, str>,
+    pub(crate) name_span: Span,
+    /// In KDL, the name and the entries. Elsewhere, the value, or the bracket that opens it.
+    pub(crate) head: Span,
+    /// From the name to the last entry or closing bracket.
+    pub(crate) span: Span,
+    pub(crate) entries: Box<[Entry<'a>]>,
+    pub(crate) children: Vec<Node<'a>>,
+    /// Whether part of it could not be read.
+    pub(crate) damaged: bool,
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn new(kind: NodeKind, span: Span) -> Self {
+        let (name, entries, children) = Default::default();
+        Self { kind, name, name_span: span, head: span, span, entries, children, damaged: false }
+    }
+
+    pub(crate) fn scalar(value: Value<'a>) -> Self {
+        let node = Self::new(NodeKind::Scalar, value.span);
+        Self { entries: Box::new([Entry { key: None, value }]), ..node }
+    }
+
+    pub(crate) fn named(self, name: Cow<'a, str>, name_span: Span) -> Self {
+        Self { name, name_span, span: name_span.to(self.span), ..self }
+    }
+
+    pub(crate) fn arguments(&self) -> impl Iterator<Item = &Value<'a>> {
+        self.entries.iter().filter(|entry| entry.key.is_none()).map(|entry| &entry.value)
+    }
+
+    /// The value of a JSON or YAML scalar.
+    pub(crate) fn value(&self) -> Option<&Value<'a>> {
+        self.arguments().next().filter(|_| self.kind == NodeKind::Scalar)
+    }
+
+    pub(crate) fn child(&self, name: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.name == name)
+    }
+}
+
+/// An argument, or with a key, a property.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry<'a> {
+    pub(crate) key: Option<(Cow<'a, str>, Span)>,
+    pub(crate) value: Value<'a>,
+}
+
+impl Entry<'_> {
+    pub(crate) fn span(&self) -> Span {
+        self.key.as_ref().map_or(self.value.span, |(_, key)| key.to(self.value.span))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Value<'a> {
+    pub(crate) scalar: Scalar<'a>,
+    pub(crate) span: Span,
+}
+
+impl Value<'_> {
+    pub(crate) fn as_text(&self) -> Option<&str> {
+        if let Scalar::Literal(literal) = &self.scalar { literal.as_text() } else { None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Scalar<'a> {
+    Literal(Literal<'a>),
+    Null,
+    /// A number that is not finite, or has more digits than can be kept.
+    Inexact,
+    /// Text that could not be read, and has been reported.
+    Unreadable,
+}
+
+impl<'a> Scalar<'a> {
+    pub(crate) fn text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::Literal(Literal::text(text))
+    }
+
+    pub(crate) fn number(digits: &str) -> Self {
+        parse_number(digits).map_or(Self::Inexact, |number| Self::Literal(Literal::Number(number)))
+    }
+}
+
+/// A decimal number, with or without an exponent. `None` unless every digit is kept.
+pub(crate) fn parse_number(digits: &str) -> Option<Decimal> {
+    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
+    let mantissa = if mantissa.contains('.') { mantissa.trim_end_matches('0').trim_end_matches('.') } else { mantissa };
+    let mut number = Decimal::from_str_exact(mantissa).ok()?;
+    let exponent: i32 = exponent.replace('_', "").parse().ok()?;
+    if exponent < 0 {
+        number.set_scale(number.scale().checked_add(exponent.unsigned_abs())?).ok()?;
+    } else if exponent > 0 {
+        let power = Decimal::try_from_i128_with_scale(10_i128.checked_pow(exponent.unsigned_abs())?, 0).ok()?;
+        number = number.checked_mul(power)?;
+    }
+    Some(number.normalize())
+}

@@ -1,0 +1,131 @@
+//! When each item happens, where each night is spent, and what it all costs.
+//!
+//! The timeline is worked out once, and the schedule rules, `show` and every export read it. A time is either
+//! *stated* in the file or *inferred*: the earliest that the stated times and `min` durations before it allow.
+//! `spec/timeline.md` has the full semantics.
+//!
+//! ```
+//! use oitin::timeline::Timeline;
+//!
+//! let trip = oitin::parse(r#"itinerary "Across the date line" {
+//!     stop lax "Los Angeles" "Leave" tz="America/Los_Angeles"
+//!     stop syd "Sydney" "Arrive" tz="Australia/Sydney"
+//!     route flight lax syd fly dep="22:30" arr="08:35"
+//!     day "2027-02-11" { route flight; }
+//! }"#)?.itinerary;
+//! let timeline = Timeline::new(&trip);
+//! let landing = timeline.days[0].entries[0].end.as_ref().unwrap();
+//! assert_eq!(landing.to_string(), "2027-02-13T08:35:00+11:00");
+//! assert!(landing.is_stated());
+//! # Ok::<(), oitin::Error>(())
+//! ```
+
+pub(crate) mod catalogue;
+mod clock;
+pub(crate) mod conflict;
+mod costs;
+mod distance;
+pub(crate) mod durations;
+mod journey;
+mod moment;
+mod nights;
+mod subject;
+mod walk;
+
+use jiff::SignedDuration;
+
+pub use costs::{CostRange, Costs};
+pub use distance::straight_line_km;
+pub use moment::Moment;
+pub use nights::{Night, Stay};
+pub use subject::{Leg, Subject};
+
+use crate::model::{Day, Item, Itinerary, Zone};
+use catalogue::Catalogue;
+use conflict::Conflict;
+
+/// A trip, resolved.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Timeline<'a> {
+    /// The trip that it was worked out from.
+    pub trip: &'a Itinerary,
+    /// One for each of the trip's days, in the file's order.
+    pub days: Vec<TimedDay<'a>>,
+    /// Each run of nights at one accommodation.
+    pub stays: Vec<Stay<'a>>,
+    /// The cost of the whole trip.
+    pub costs: Costs,
+    pub(crate) catalogue: Catalogue<'a>,
+    pub(crate) conflicts: Vec<Conflict<'a>>,
+}
+
+/// A day, resolved.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TimedDay<'a> {
+    /// The day as it was written.
+    pub day: &'a Day,
+    /// Its own zone, or else the itinerary's.
+    pub zone: Option<&'a Zone>,
+    /// One for each of the day's items, in order.
+    pub entries: Vec<Entry<'a>>,
+    /// Where the night after it is spent.
+    pub night: Night<'a>,
+    /// Its cost, with that of its night.
+    pub costs: Costs,
+}
+
+/// An item of a day, resolved.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Entry<'a> {
+    /// The item as it was written.
+    pub item: &'a Item,
+    /// What it refers to.
+    pub subject: Subject<'a>,
+    /// When it starts, if anything fixes that.
+    pub start: Option<Moment>,
+    /// When it ends, if anything fixes that.
+    pub end: Option<Moment>,
+    /// The time to spare before its first stated time, at `min` durations. Negative if that time is missed.
+    pub slack: Option<SignedDuration>,
+    /// The options of a flex block.
+    pub options: Vec<Entry<'a>>,
+    /// The time from a route's `dep` to its `arr`, where the zones of both are known.
+    pub(crate) stated_length: Option<SignedDuration>,
+}
+
+impl<'a> Timeline<'a> {
+    /// Resolves a trip. Any trip has a timeline; whether it can be travelled is for [`crate::validate`] to say.
+    pub fn new(trip: &'a Itinerary) -> Self {
+        let catalogue = Catalogue::new(trip);
+        let (mut days, conflicts) = walk::walk(trip, &catalogue);
+        nights::assign(&mut days);
+        let stays = nights::stays(trip, &days);
+        let costs = costs::total(trip, &mut days);
+        Self { trip, days, stays, costs, catalogue, conflicts }
+    }
+
+    /// Every entry, flex options included, with its day.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&TimedDay<'a>, &Entry<'a>)> {
+        self.days.iter().flat_map(|day| day.entries.iter().flat_map(Entry::with_options).map(move |entry| (day, entry)))
+    }
+}
+
+impl<'a> TimedDay<'a> {
+    /// The entries that are not cancelled or skipped.
+    pub(crate) fn happening(&self) -> impl DoubleEndedIterator<Item = &Entry<'a>> + Clone {
+        self.entries.iter().filter(|entry| !entry.subject.is_called_off())
+    }
+}
+
+impl<'a> Entry<'a> {
+    fn untimed(item: &'a Item, subject: Subject<'a>) -> Self {
+        Self { item, subject, start: None, end: None, slack: None, options: Vec::new(), stated_length: None }
+    }
+
+    pub(crate) fn with_options(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.options)
+    }
+}

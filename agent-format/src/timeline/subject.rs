@@ -1,0 +1,89 @@
+//! What an item refers to, and the fields that stops and routes have in common.
+
+use crate::model::record::Record;
+use crate::model::{Booking, Cost, Duration, Flex, Id, Origin, Route, StatedTime, Status, Stop, Url, Visibility};
+
+/// What an item of a day refers to.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Subject<'a> {
+    /// A stop of the catalogue.
+    Stop(&'a Stop),
+    /// A route of the catalogue.
+    Route(Leg<'a>),
+    /// A line of text.
+    Note(&'a str),
+    /// A choice.
+    Flex(&'a Flex),
+    /// An id that names nothing, or more than one thing.
+    Unknown,
+}
+
+/// A route with the stops at its ends, where their ids name any.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Leg<'a> {
+    /// The route.
+    pub route: &'a Route,
+    /// Where it starts.
+    pub from: Option<&'a Stop>,
+    /// Where it ends.
+    pub to: Option<&'a Stop>,
+}
+
+impl<'a> Leg<'a> {
+    /// The names of its two ends.
+    pub(crate) fn end_names(self) -> [&'a str; 2] {
+        [(self.from, &self.route.from), (self.to, &self.route.to)].map(|(stop, id)| stop.map_or(id.as_str(), |stop| &stop.name))
+    }
+}
+
+macro_rules! shared_fields {
+    ($($name:ident -> $type:ty = |$record:ident| $value:expr;)+) => {
+        $(pub(crate) fn $name(self) -> Option<$type> {
+            match self {
+                Self::Stop($record) => $value,
+                Self::Route(Leg { route: $record, .. }) => $value,
+                _ => None,
+            }
+        })+
+    };
+}
+
+impl<'a> Subject<'a> {
+    shared_fields! {
+        id -> &'a Id = |it| Some(&it.id);
+        record -> &'a dyn Record = |it| Some(it);
+        dur -> &'a Duration = |it| it.dur.as_ref();
+        cost -> &'a Cost = |it| it.cost.as_ref();
+        dep -> &'a StatedTime = |it| it.dep.as_ref();
+        arr -> &'a StatedTime = |it| it.arr.as_ref();
+        url -> &'a Url = |it| it.url.as_ref();
+        note -> &'a str = |it| it.note.as_deref();
+        status -> Status = |it| it.status;
+        visibility -> Visibility = |it| it.visibility;
+        booking -> &'a Booking = |it| it.booking.as_ref();
+        who -> &'a [String] = |it| Some(&it.who);
+        with -> &'a [String] = |it| Some(&it.with);
+        private_note -> &'a str = |it| it.private_note.as_deref();
+        origin -> &'a Origin = |it| it.origin.as_ref();
+    }
+
+    pub(crate) fn is_called_off(self) -> bool {
+        self.status().is_some_and(Status::is_called_off)
+    }
+
+    pub(crate) fn stop(self) -> Option<&'a Stop> {
+        if let Self::Stop(stop) = self { Some(stop) } else { None }
+    }
+
+    pub(crate) fn leg(self) -> Option<Leg<'a>> {
+        if let Self::Route(leg) = self { Some(leg) } else { None }
+    }
+
+    /// `stop "castle"` or `route "tram"`, for a message.
+    pub(crate) fn describe(self) -> String {
+        let noun = self.record().map_or("item", |record| record.shape().name);
+        format!("{noun} {}", crate::diagnostic::wording::quoted(self.id().map_or("", Id::as_str)))
+    }
+}
