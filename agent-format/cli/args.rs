@@ -116,7 +116,9 @@ pub enum Command {
     },
 
     /// Print shell completions
-    #[command(after_help = "Example:\n  oitin completions bash > ~/.local/share/bash-completion/completions/oitin")]
+    #[command(
+        after_help = "Example:\n  oitin completions bash > ~/.local/share/bash-completion/completions/oitin"
+    )]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -255,7 +257,8 @@ pub struct Source {
 impl Source {
     pub fn options(&self, input: &Input) -> ReadOptions {
         let mut options = ReadOptions::default();
-        (options.from, options.trip, options.bundle, options.age) = (self.from, self.trip.clone(), self.bundle.clone(), input.age());
+        (options.from, options.trip, options.bundle, options.age) =
+            (self.from, self.trip.clone(), self.bundle.clone(), input.age());
         options
     }
 }
@@ -281,7 +284,11 @@ pub enum OutputFormat {
 }
 
 /// Takes one of the library's values by its name.
-fn one_of<T: Copy + Send + Sync + 'static>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(all.iter().map(|value| name(*value)))
-        .try_map(move |chosen| all.iter().copied().find(|value| name(*value) == chosen).ok_or("no such value"))
+fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(|value| name(*value))).try_map(move |chosen| {
+        all.iter().copied().find(|value| name(*value) == chosen).ok_or("no such value")
+    })
 }

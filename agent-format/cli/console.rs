@@ -23,8 +23,11 @@ pub enum Stream {
 
 impl Stream {
     pub fn takes_colour(self) -> bool {
-        let is_terminal = if self == Self::Out { std::io::stdout().is_terminal() } else { std::io::stderr().is_terminal() };
-        is_terminal && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()) && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+        let is_terminal =
+            if self == Self::Out { std::io::stdout().is_terminal() } else { std::io::stderr().is_terminal() };
+        is_terminal
+            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
     }
 
     /// A reader that has gone away, as `head` does, is no failure: the command goes on to its own exit status.
@@ -49,7 +52,8 @@ pub fn notice(source: &str, text: impl Display) {
 }
 
 pub fn failure(error: &anyhow::Error) {
-    let lines: Vec<_> = format!("{error:#}").lines().map(|line| oitin::printable(line).into_owned()).collect();
+    let lines: Vec<_> =
+        format!("{error:#}").lines().map(|line| oitin::printable(line).into_owned()).collect();
     _ = Stream::Err.write(format!("error: {}\n", lines.join("\n")));
 }
 

@@ -33,7 +33,10 @@ pub fn find(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> Result<Foun
         }
         let mut walk = ignore::WalkBuilder::new(path);
         // A user's global ignore file would make the result depend on the machine.
-        walk.hidden(false).require_git(false).git_global(false).filter_entry(|entry| entry.file_name() != ".git");
+        walk.hidden(false)
+            .require_git(false)
+            .git_global(false)
+            .filter_entry(|entry| entry.file_name() != ".git");
         for entry in walk.sort_by_file_name(Ord::cmp).build() {
             match entry {
                 Ok(entry) if is_wanted(entry.path()) && !is_folder(&entry) => {

@@ -19,7 +19,11 @@ impl Input {
 
     /// The name in reports. It is safe to print, whatever bytes the path has.
     pub fn name(&self) -> String {
-        if self.is_stdin() { "<stdin>".to_owned() } else { oitin::printable(&self.0.to_string_lossy()).into_owned() }
+        if self.is_stdin() {
+            "<stdin>".to_owned()
+        } else {
+            oitin::printable(&self.0.to_string_lossy()).into_owned()
+        }
     }
 
     /// The outer error is one of I/O, and the inner one of content.
@@ -54,7 +58,9 @@ pub fn is_kdl(path: &Path) -> bool {
 
 /// Whether `path` is a file that holds something other than `content`.
 pub fn differs(path: &Path, content: &[u8]) -> bool {
-    fs::metadata(path).is_ok_and(|old| old.is_file() && (old.len() != content.len() as u64 || fs::read(path).is_ok_and(|old| old != content)))
+    fs::metadata(path).is_ok_and(|old| {
+        old.is_file() && (old.len() != content.len() as u64 || fs::read(path).is_ok_and(|old| old != content))
+    })
 }
 
 /// Replaces a file in one step. It keeps the mode, follows a symlink, and leaves an unchanged file alone.
@@ -77,8 +83,14 @@ fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
     builder.prefix(".oitin-");
     // What any new file gets, less the umask, in place of a temporary file's owner-only mode.
     #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if old.is_some() { 0o600 } else { 0o666 }));
-    let mut new = builder.tempfile_in(target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")))?;
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if old.is_some() {
+        0o600
+    } else {
+        0o666
+    }));
+    let mut new = builder.tempfile_in(
+        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")),
+    )?;
     new.write_all(content)?;
     if let Some(old) = old {
         new.as_file().set_permissions(old.permissions())?;

@@ -71,8 +71,16 @@ impl Settings {
         options.policy.require_refundable = file.policy.require_refundable;
         options.policy.max_stops = file.policy.max_stops;
         if let Some(Budget { amt, cur }) = file.policy.max_budget {
-            let amount = amt.to_string().parse().ok().and_then(Amount::new).ok_or_else(|| anyhow!("max_budget: {amt} is not an amount of money"))?;
-            options.policy.max_budget = Some(Money::new(amount.value(), cur.parse().with_context(|| format!("max_budget: \"{cur}\""))?));
+            let amount = amt
+                .to_string()
+                .parse()
+                .ok()
+                .and_then(Amount::new)
+                .ok_or_else(|| anyhow!("max_budget: {amt} is not an amount of money"))?;
+            options.policy.max_budget = Some(Money::new(
+                amount.value(),
+                cur.parse().with_context(|| format!("max_budget: \"{cur}\""))?,
+            ));
         }
         let mut exclude = GitignoreBuilder::new(folder);
         for pattern in &file.exclude {
@@ -93,7 +101,10 @@ impl Finder {
     pub fn unless_excluded(&mut self, input: &Input) -> Result<Option<Arc<Settings>>> {
         let path = self.absolute(&input.0)?;
         let settings = self.for_folder(path.parent().unwrap_or(&path))?;
-        let is_excluded = settings.exclude.as_ref().is_some_and(|exclude| exclude.matched_path_or_any_parents(&path, false).is_ignore());
+        let is_excluded = settings
+            .exclude
+            .as_ref()
+            .is_some_and(|exclude| exclude.matched_path_or_any_parents(&path, false).is_ignore());
         Ok((input.is_stdin() || !is_excluded).then_some(settings))
     }
 
@@ -119,7 +130,9 @@ impl Finder {
         }
         let path = folder.join("oitin.toml");
         let settings = match folder.parent() {
-            _ if path.is_file() => Arc::new(Settings::load(&path, folder).with_context(|| path.display().to_string())?),
+            _ if path.is_file() => {
+                Arc::new(Settings::load(&path, folder).with_context(|| path.display().to_string())?)
+            }
             Some(parent) => self.for_folder(parent)?,
             None => Arc::default(),
         };

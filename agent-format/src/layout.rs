@@ -35,9 +35,14 @@ pub fn format(text: &str) -> Result<String, Error> {
     }
     layout.end_line();
     let formatted = layout.out;
-    if formatted != text && !says_the_same((text, &before), (&formatted, &kdl::parse(&formatted, start, Tolerance::AnyKdl))) {
-        let finding = Diagnostic::new(&SYNTAX, Span::at(start), "laying this out would change its data or comments");
-        return Err(Error::new(vec![finding.help("this is a fault in oitin; the file has not been touched")]));
+    if formatted != text
+        && !says_the_same((text, &before), (&formatted, &kdl::parse(&formatted, start, Tolerance::AnyKdl)))
+    {
+        let finding =
+            Diagnostic::new(&SYNTAX, Span::at(start), "laying this out would change its data or comments");
+        return Err(Error::new(vec![
+            finding.help("this is a fault in oitin; the file has not been touched"),
+        ]));
     }
     Ok(formatted)
 }
@@ -62,7 +67,9 @@ impl Layout {
         match kind {
             TokenKind::Space => {}
             // KDL parsers disagree on whether a vertical tab ends a line, so it stays where it is.
-            TokenKind::Newline if text == "\u{b}" && self.last.is_some() && self.breaks == 0 && !self.continues => {
+            TokenKind::Newline
+                if text == "\u{b}" && self.last.is_some() && self.breaks == 0 && !self.continues =>
+            {
                 self.out.push_str(text);
                 (self.last, self.wants_break) = (None, false);
             }
@@ -92,7 +99,9 @@ impl Layout {
     }
 
     fn write(&mut self, kind: TokenKind, text: &str) {
-        use TokenKind::{Backslash, BlockComment, Close, CloseParen, Equals, LineComment, Open, OpenParen, Slashdash};
+        use TokenKind::{
+            Backslash, BlockComment, Close, CloseParen, Equals, LineComment, Open, OpenParen, Slashdash,
+        };
         let is_comment = matches!(kind, LineComment | BlockComment);
         let is_empty_block = kind == Close && self.last == Some(Open);
         if kind == Close {
@@ -100,7 +109,8 @@ impl Layout {
         }
         let is_continued = self.continues && self.breaks > 0;
         if !is_empty_block && (self.breaks > 0 || kind == Close || (self.wants_break && !is_comment)) {
-            let keeps_blank_line = self.breaks > 1 && kind != Close && self.last.is_some_and(|last| last != Open);
+            let keeps_blank_line =
+                self.breaks > 1 && kind != Close && self.last.is_some_and(|last| last != Open);
             self.end_line();
             if keeps_blank_line {
                 self.out.push_str(self.ending);
@@ -129,17 +139,23 @@ impl Layout {
 }
 
 fn says_the_same((text, before): (&str, &Document<'_>), (formatted, after): (&str, &Document<'_>)) -> bool {
-    after.findings.is_empty() && same_nodes(&before.nodes, &after.nodes) && kept_tokens(text).eq(kept_tokens(formatted))
+    after.findings.is_empty()
+        && same_nodes(&before.nodes, &after.nodes)
+        && kept_tokens(text).eq(kept_tokens(formatted))
 }
 
 /// Everything but white space and semicolons: names, literals, comments and what is commented out.
 fn kept_tokens(text: &str) -> impl Iterator<Item = &str> {
     let is_layout = |kind| matches!(kind, TokenKind::Space | TokenKind::Newline | TokenKind::Semicolon);
-    kdl::tokens(text, 0).filter(move |token| !is_layout(token.kind)).map(|token| token.span.of(text).trim_end())
+    kdl::tokens(text, 0)
+        .filter(move |token| !is_layout(token.kind))
+        .map(|token| token.span.of(text).trim_end())
 }
 
 /// With equal tokens, two trees are equal if the tokens are grouped alike.
 fn same_nodes(a: &[Node<'_>], b: &[Node<'_>]) -> bool {
     a.len() == b.len()
-        && a.iter().zip(b).all(|(a, b)| a.name == b.name && a.entries.len() == b.entries.len() && same_nodes(&a.children, &b.children))
+        && a.iter().zip(b).all(|(a, b)| {
+            a.name == b.name && a.entries.len() == b.entries.len() && same_nodes(&a.children, &b.children)
+        })
 }

@@ -45,7 +45,9 @@ pub(crate) fn repairs(text: &str, mended: Vec<Diagnostic>) -> Vec<Repair> {
         return Vec::new();
     }
     let lines = LineIndex::new(text);
-    let repair = |Diagnostic { rule, span, message, fix, .. }| Some(Repair { rule, line: lines.position(span.start()).line, message, title: fix?.title });
+    let repair = |Diagnostic { rule, span, message, fix, .. }| {
+        Some(Repair { rule, line: lines.position(span.start()).line, message, title: fix?.title })
+    };
     mended.into_iter().filter_map(repair).collect()
 }
 
@@ -70,13 +72,20 @@ pub fn parse(text: &str) -> Result<Parsed, Error> {
 /// [`parse`], with a say in the format and in what is imported.
 pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Parsed, Error> {
     let (format, reading, mut notices) = load(text, options, false);
-    let (mut mended, unmended): (Vec<_>, Vec<_>) = reading.findings.into_iter().partition(|finding| finding.fix.is_some());
+    let (mut mended, unmended): (Vec<_>, Vec<_>) =
+        reading.findings.into_iter().partition(|finding| finding.fix.is_some());
     let (errors, remarks): (Vec<_>, Vec<_>) = unmended.into_iter().partition(Diagnostic::blocks_reading);
-    let Some(itinerary) = reading.itinerary.filter(|_| errors.is_empty()) else { return Err(Error::new(errors)) };
+    let Some(itinerary) = reading.itinerary.filter(|_| errors.is_empty()) else {
+        return Err(Error::new(errors));
+    };
     mended.sort_by_key(|finding| finding.span.start());
     if !remarks.is_empty() {
         let lines = LineIndex::new(text);
-        notices.extend(remarks.iter().map(|remark| format!("line {}: {}", lines.position(remark.span.start()).line, remark.message)));
+        notices.extend(
+            remarks.iter().map(|remark| {
+                format!("line {}: {}", lines.position(remark.span.start()).line, remark.message)
+            }),
+        );
     }
     let file_wide = || reading.allows.iter().filter(|allow| allow.covers_file);
     Ok(Parsed {
@@ -96,7 +105,7 @@ pub fn parse_request(text: &str) -> Result<Request, Error> {
 }
 
 /// The format of `text`, what could be made of it, and an import's notices.
-pub(crate) fn load(text: &str, options: &ReadOptions, portable: bool) -> (Format, Reading, Vec<String>) {
+pub(crate) fn load(text: &str, options: &ReadOptions, portable: bool) -> import::Loaded {
     if let Err(refusal) = syntax::check_size(text.len()) {
         return (Format::Kdl, Reading::of(None, refusal.0), Vec::new());
     }
@@ -104,7 +113,9 @@ pub(crate) fn load(text: &str, options: &ReadOptions, portable: bool) -> (Format
     let document = match stated {
         None => syntax::parse(text, None),
         Some(Format::Kdl) => syntax::parse(text, Some(Dialect::Kdl)),
-        Some(Format::Json | Format::TripIntent | Format::TravelSchedule) => syntax::parse(text, Some(Dialect::Json)),
+        Some(Format::Json | Format::TripIntent | Format::TravelSchedule) => {
+            syntax::parse(text, Some(Dialect::Json))
+        }
         Some(format) => return import::from_text(text, format, options),
     };
     match stated.unwrap_or_else(|| import::recognise_document(&document)) {

@@ -38,7 +38,11 @@ pub struct TokenizerError(String);
 
 impl fmt::Display for TokenizerError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the tokenizer gave up, as it does on a very long run of spaces or of one kind of character ({})", self.0)
+        write!(
+            f,
+            "the tokenizer gave up, as it does on a very long run of spaces or of one kind of character ({})",
+            self.0
+        )
     }
 }
 

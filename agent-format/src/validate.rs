@@ -67,7 +67,9 @@ pub fn validate(text: &str, options: &Options) -> Report {
     let mut findings = reading.findings;
     let is_whole = !findings.iter().any(|finding| finding.blocks_reading() && finding.fix.is_none());
     if let Some(trip) = &reading.itinerary {
-        let dialect = [(Format::Kdl, Dialect::Kdl), (Format::Json, Dialect::Json)].into_iter().find(|(native, _)| *native == format);
+        let dialect = [(Format::Kdl, Dialect::Kdl), (Format::Json, Dialect::Json)]
+            .into_iter()
+            .find(|(native, _)| *native == format);
         let context = Context {
             source: dialect.map(|(_, dialect)| (text, dialect)),
             timeline: &Timeline::new(trip),

@@ -13,18 +13,28 @@ use crate::files::{self, Input};
 pub fn run(args: &Convert) -> Result<Status> {
     let input = Input(args.file.clone());
     let output = args.output.as_deref().filter(|path| path.as_os_str() != "-");
-    let target = args.to.or_else(|| target_for(output?)).context("the name of the output does not show its format; add --to")?;
+    let target = args
+        .to
+        .or_else(|| target_for(output?))
+        .context("the name of the output does not show its format; add --to")?;
     let Some((_, parsed)) = load(&input, &args.source)? else { return Ok(Status::BadInput) };
 
     let mut options = ConvertOptions::default();
-    (options.portable, options.audience, options.allowed) = (args.portable, args.sharing.audience, parsed.allowed);
+    (options.portable, options.audience, options.allowed) =
+        (args.portable, args.sharing.audience, parsed.allowed);
     options.now = oitin::jiff::Timestamp::try_from(std::time::SystemTime::now()).ok();
     let converted = oitin::convert(&parsed.itinerary, target, &options);
     if parsed.comments > 0 {
         notice(&input.name(), format!("{} not carried over", counted(parsed.comments, "comment")));
     }
     if target == Target::Json && !options.allowed.is_empty() {
-        notice(&input.name(), format!("JSON has no comment to allow `{}` with; use oitin.toml or --allow", options.allowed.join(" ")));
+        notice(
+            &input.name(),
+            format!(
+                "JSON has no comment to allow `{}` with; use oitin.toml or --allow",
+                options.allowed.join(" ")
+            ),
+        );
     }
     tell(&input.name(), &converted.notices);
 
@@ -34,7 +44,10 @@ pub fn run(args: &Convert) -> Result<Status> {
         if files::is_kdl(output) || matches!(target, Target::Kdl | Target::Dense) {
             bail!("{} exists and differs; --force replaces it, comments and all", output.display());
         }
-        if output.canonicalize().is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output)) {
+        if output
+            .canonicalize()
+            .is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output))
+        {
             bail!("{} is the input; --force replaces it", output.display());
         }
     }
@@ -54,7 +67,15 @@ fn target_for(path: &Path) -> Option<Target> {
 }
 
 pub fn plain(file: PathBuf, target: Target, output: Option<PathBuf>, force: bool) -> Convert {
-    Convert { file, to: Some(target), output, force, portable: false, sharing: Default::default(), source: Default::default() }
+    Convert {
+        file,
+        to: Some(target),
+        output,
+        force,
+        portable: false,
+        sharing: Default::default(),
+        source: Default::default(),
+    }
 }
 
 /// Converts to a file of the same name beside the input.
@@ -63,7 +84,8 @@ pub fn beside(args: Beside, target: Target, extension: &str) -> Result<Status> {
     if stem.extension().is_some_and(|extension| extension == "oitinerary") {
         stem.set_extension("");
     }
-    let output = args.output.or_else(|| (args.file.as_os_str() != "-").then(|| stem.with_added_extension(extension)));
+    let output =
+        args.output.or_else(|| (args.file.as_os_str() != "-").then(|| stem.with_added_extension(extension)));
     let name = Input(args.file.clone()).name();
     let status = run(&plain(args.file, target, output.clone(), args.force))?;
     if let Some(output) = output.filter(|_| status == Status::Fine) {

@@ -10,7 +10,9 @@ use crate::console::{Status, print};
 pub fn run(name: Option<&str>) -> Result<Status> {
     let group = Group::ALL.iter().find(|group| Some(group.name()) == name);
     match (name, group) {
-        (None, _) => print(list(Group::ALL)? + "`oitin explain RULE` shows one, with a bad and a good example.\n"),
+        (None, _) => {
+            print(list(Group::ALL)? + "`oitin explain RULE` shows one, with a bad and a good example.\n")
+        }
         (_, Some(group)) => print(list(&[*group])?),
         (Some(name), None) => print(page(oitin::rule(name)?)),
     }

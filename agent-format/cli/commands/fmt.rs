@@ -47,7 +47,9 @@ pub fn run(args: &Fmt) -> Result<Status> {
 /// What became of a file, and what to print for it.
 fn format(input: &Input, args: &Fmt) -> Result<(Outcome, Vec<u8>)> {
     let name = input.name();
-    let refused = |text: &str, error: &oitin::Error| Ok((Outcome::Refused(report::refusal(&name, text, error)), Vec::new()));
+    let refused = |text: &str, error: &oitin::Error| {
+        Ok((Outcome::Refused(report::refusal(&name, text, error)), Vec::new()))
+    };
     let decoded = match input.read()? {
         Ok(decoded) => decoded,
         Err(error) => return refused("", &error),

@@ -27,40 +27,70 @@ pub fn run(fix: bool) -> Status {
 }
 
 fn respond(fix: bool) -> Result<Status> {
-    let event: Value = serde_json::from_reader(std::io::stdin().lock()).ok().filter(Value::is_object).context("standard input is not a hook event in JSON")?;
+    let event: Value = serde_json::from_reader(std::io::stdin().lock())
+        .ok()
+        .filter(Value::is_object)
+        .context("standard input is not a hook event in JSON")?;
     let mut finder = settings::Finder::default();
     let (mut changes, mut findings, mut blocks) = (Vec::new(), Vec::new(), false);
-    for input in named_files(&event).into_iter().filter(|path| discover::is_itinerary(path) && path.is_file()).map(Input) {
+    for input in named_files(&event)
+        .into_iter()
+        .filter(|path| discover::is_itinerary(path) && path.is_file())
+        .map(Input)
+    {
         let Some(settings) = finder.unless_excluded(&input)? else { continue };
-        let mut checked = examine(&input, &settings.options, fix, |decoded, fixed| files::write(&input.0, &decoded.encode(fixed)))?;
+        let mut checked = examine(&input, &settings.options, fix, |decoded, fixed| {
+            files::write(&input.0, &decoded.encode(fixed))
+        })?;
         // The model knows where it is working, and a long path on every line costs tokens.
-        checked.name = Input(input.0.strip_prefix(event["cwd"].as_str().unwrap_or_default()).unwrap_or(&input.0).to_owned()).name();
-        blocks |= checked.report.count(Severity::Error) > 0 || (settings.strict && checked.report.count(Severity::Warning) > 0);
+        checked.name = Input(
+            input.0.strip_prefix(event["cwd"].as_str().unwrap_or_default()).unwrap_or(&input.0).to_owned(),
+        )
+        .name();
+        blocks |= checked.report.count(Severity::Error) > 0
+            || (settings.strict && checked.report.count(Severity::Warning) > 0);
         changes.extend(change(&checked));
         let lines = LineIndex::new(&checked.text);
-        let worth_saying = checked.report.diagnostics.iter().filter(|finding| finding.severity != Severity::Advice);
-        findings.extend(worth_saying.map(|finding| (finding.severity, concise::line(&checked.name, &lines, finding))));
+        let worth_saying =
+            checked.report.diagnostics.iter().filter(|finding| finding.severity != Severity::Advice);
+        findings.extend(
+            worth_saying.map(|finding| (finding.severity, concise::line(&checked.name, &lines, finding))),
+        );
     }
     findings.sort_by_key(|(severity, _)| *severity);
-    let feedback = within_limit(changes.into_iter().chain(findings.into_iter().map(|(_, line)| line)).collect());
+    let feedback =
+        within_limit(changes.into_iter().chain(findings.into_iter().map(|(_, line)| line)).collect());
     if blocks {
-        return Stream::Err.write(format!("oitin: correct all of these in one edit.\n{feedback}")).map(|()| BLOCK);
+        return Stream::Err
+            .write(format!("oitin: correct all of these in one edit.\n{feedback}"))
+            .map(|()| BLOCK);
     }
     if feedback.is_empty() {
         return Ok(Status::Fine);
     }
     let name = event["hook_event_name"].as_str().unwrap_or("PostToolUse");
-    console::print(format!("{}\n", json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": feedback.trim_end()}})))
+    console::print(format!(
+        "{}\n",
+        json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": feedback.trim_end()}})
+    ))
 }
 
 /// The files that the tool wrote: the one of a write or an edit, or those of a patch.
 fn named_files(event: &Value) -> Vec<PathBuf> {
     let input = &event["tool_input"];
     let command = &input["command"];
-    let patches = [input, command].into_iter().chain(command.as_array().into_iter().flatten()).filter_map(Value::as_str);
-    let patched = patches.flat_map(str::lines).filter_map(|line| ["*** Add File: ", "*** Update File: ", "*** Move to: "].iter().find_map(|mark| line.strip_prefix(mark)));
+    let patches = [input, command]
+        .into_iter()
+        .chain(command.as_array().into_iter().flatten())
+        .filter_map(Value::as_str);
+    let patched = patches.flat_map(str::lines).filter_map(|line| {
+        ["*** Add File: ", "*** Update File: ", "*** Move to: "]
+            .iter()
+            .find_map(|mark| line.strip_prefix(mark))
+    });
     let folder = Path::new(event["cwd"].as_str().unwrap_or_default());
-    let mut paths: Vec<PathBuf> = input["file_path"].as_str().into_iter().chain(patched).map(|path| folder.join(path.trim())).collect();
+    let mut paths: Vec<PathBuf> =
+        input["file_path"].as_str().into_iter().chain(patched).map(|path| folder.join(path.trim())).collect();
     paths.sort();
     paths.dedup();
     paths
@@ -68,7 +98,12 @@ fn named_files(event: &Value) -> Vec<PathBuf> {
 
 fn change(checked: &Checked) -> Option<String> {
     let slips = counted(checked.repairs.len(), "slip");
-    (!checked.repairs.is_empty()).then(|| format!("oitin fixed {slips} in {}, so the file has changed; read it again before you edit it.\n", checked.name))
+    (!checked.repairs.is_empty()).then(|| {
+        format!(
+            "oitin fixed {slips} in {}, so the file has changed; read it again before you edit it.\n",
+            checked.name
+        )
+    })
 }
 
 fn within_limit(lines: Vec<String>) -> String {
@@ -78,6 +113,10 @@ fn within_limit(lines: Vec<String>) -> String {
         used <= FEEDBACK_CHARACTERS
     });
     let kept = fitting.count();
-    let rest = if kept < lines.len() { format!("and {} more; `oitin validate --format concise` lists them all\n", lines.len() - kept) } else { String::new() };
+    let rest = if kept < lines.len() {
+        format!("and {} more; `oitin validate --format concise` lists them all\n", lines.len() - kept)
+    } else {
+        String::new()
+    };
     lines[..kept].concat() + &rest
 }

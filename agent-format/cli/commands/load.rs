@@ -15,7 +15,9 @@ const NOTICES_SHOWN: usize = 50;
 /// `None` once the input's errors have been reported.
 pub fn load(input: &Input, source: &Source) -> Result<Option<(Decoded, Parsed)>> {
     let name = input.name();
-    let refuse = |text: &str, error: &oitin::Error| Stream::Err.write(report::refusal(&name, text, error)).map(|()| None);
+    let refuse = |text: &str, error: &oitin::Error| {
+        Stream::Err.write(report::refusal(&name, text, error)).map(|()| None)
+    };
     let decoded = match input.read()? {
         Ok(decoded) => decoded,
         Err(error) => return refuse("", &error),
@@ -27,7 +29,11 @@ pub fn load(input: &Input, source: &Source) -> Result<Option<(Decoded, Parsed)>>
     if !parsed.repairs.is_empty() {
         let slips = counted(parsed.repairs.len(), "slip");
         notice(&name, format!("read with {slips} fixed in memory; `oitin validate --fix` fixes the file"));
-        parsed.repairs.iter().take(REPAIRS_SHOWN).for_each(|repair| notice(&name, format!("line {}: {}", repair.line, repair.message)));
+        parsed
+            .repairs
+            .iter()
+            .take(REPAIRS_SHOWN)
+            .for_each(|repair| notice(&name, format!("line {}: {}", repair.line, repair.message)));
     }
     tell(&name, &parsed.notices);
     Ok(Some((decoded, parsed)))

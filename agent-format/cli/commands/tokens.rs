@@ -34,7 +34,9 @@ pub fn run(args: &Tokens) -> Result<Status> {
     let found = discover::find(&args.paths, discover::is_itinerary)?;
     let results = batch::map(&found.files, |(input, _)| {
         let loaded = load(input, &args.source)?;
-        anyhow::Ok(loaded.map(|(decoded, parsed)| tokenizer()?.count_forms(decoded.text(), &parsed.itinerary)))
+        anyhow::Ok(
+            loaded.map(|(decoded, parsed)| tokenizer()?.count_forms(decoded.text(), &parsed.itinerary)),
+        )
     });
 
     let (mut status, mut rows) = (found.status, Vec::new());
@@ -58,9 +60,19 @@ pub fn run(args: &Tokens) -> Result<Status> {
     let total: Row = std::array::from_fn(|form| rows.iter().map(|(_, row)| row[form]).sum());
     match args.format {
         OutputFormat::Json => {
-            let keyed = |row: &Row| FORMS.iter().zip(row).map(|((key, _), count)| (key.to_string(), json!(count))).collect::<Map<_, _>>();
-            let files: Vec<Value> = rows.iter().map(|(path, row)| json!({"path": path, "tokens": keyed(row)})).collect();
-            console::print(format!("{:#}\n", json!({"version": 1, "encoding": encoding.name(), "files": files, "total": keyed(&total)})))?
+            let keyed = |row: &Row| {
+                FORMS
+                    .iter()
+                    .zip(row)
+                    .map(|((key, _), count)| (key.to_string(), json!(count)))
+                    .collect::<Map<_, _>>()
+            };
+            let files: Vec<Value> =
+                rows.iter().map(|(path, row)| json!({"path": path, "tokens": keyed(row)})).collect();
+            console::print(format!(
+                "{:#}\n",
+                json!({"version": 1, "encoding": encoding.name(), "files": files, "total": keyed(&total)})
+            ))?
         }
         OutputFormat::Human if found.files.is_empty() => console::print("No itineraries found.\n")?,
         OutputFormat::Human if rows.is_empty() => status,
@@ -69,7 +81,10 @@ pub fn run(args: &Tokens) -> Result<Status> {
                 rows.push((format!("Total of {}", counted(rows.len(), "file")), total));
             }
             let tables = rows.iter().map(|(title, row)| table(title, row)).collect::<Result<String>>()?;
-            console::print(format!("{tables}Counted with {}. Other vendors' tokenizers differ.\n", encoding.name()))?
+            console::print(format!(
+                "{tables}Counted with {}. Other vendors' tokenizers differ.\n",
+                encoding.name()
+            ))?
         }
     };
     Ok(status)
@@ -77,9 +92,17 @@ pub fn run(args: &Tokens) -> Result<Status> {
 
 fn table(title: &str, row: &Row) -> Result<String> {
     let [_, _, _, indented, minified, _] = *row;
-    let mut out = format!("{title}\n  {:<14} {:>8}  {:>16}  {:>16}\n", "form", "tokens", "vs indented JSON", "vs minified JSON");
+    let mut out = format!(
+        "{title}\n  {:<14} {:>8}  {:>16}  {:>16}\n",
+        "form", "tokens", "vs indented JSON", "vs minified JSON"
+    );
     for ((_, form), &count) in FORMS.iter().zip(row) {
-        writeln!(out, "  {form:<14} {count:>8}  {:>16}  {:>16}", saving(count, indented), saving(count, minified))?;
+        writeln!(
+            out,
+            "  {form:<14} {count:>8}  {:>16}  {:>16}",
+            saving(count, indented),
+            saving(count, minified)
+        )?;
     }
     Ok(out + "\n")
 }

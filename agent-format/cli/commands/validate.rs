@@ -26,10 +26,15 @@ pub fn run(args: &Validate) -> Result<Status> {
     let found = discover::find(&args.paths, discover::is_itinerary)?;
     // Standard output is for the result, and where that is a text or a diff, the findings make way for it.
     let prints_text = args.fix && !args.diff && found.files.iter().any(|(input, _)| input.is_stdin());
-    let stream = if prints_text || (args.diff && args.format == ReportFormat::Json) { Stream::Err } else { Stream::Out };
+    let stream = if prints_text || (args.diff && args.format == ReportFormat::Json) {
+        Stream::Err
+    } else {
+        Stream::Out
+    };
     let colour = stream.takes_colour();
 
-    let outcomes = batch::map(&found.files, |(input, settings)| check(input, settings, args, request.as_ref(), colour));
+    let outcomes =
+        batch::map(&found.files, |(input, settings)| check(input, settings, args, request.as_ref(), colour));
     let (mut totals, mut reports) = (Totals::default(), Vec::new());
     for ((input, _), outcome) in found.files.iter().zip(outcomes) {
         match outcome {
@@ -59,7 +64,10 @@ pub fn run(args: &Validate) -> Result<Status> {
 
 fn add_flags(levels: &mut Levels, args: &Validate) -> Result<()> {
     let flags = [(&args.allow, Level::Allow), (&args.warn, Level::Warn), (&args.deny, Level::Deny)];
-    set_levels(levels, flags.into_iter().flat_map(|(names, level)| names.iter().map(move |name| (name, level))))
+    set_levels(
+        levels,
+        flags.into_iter().flat_map(|(names, level)| names.iter().map(move |name| (name, level))),
+    )
 }
 
 fn read_request(input: &Input) -> Result<Request> {
@@ -70,14 +78,23 @@ fn read_request(input: &Input) -> Result<Request> {
     })
 }
 
-fn check(input: &Input, settings: &Settings, args: &Validate, request: Option<&Request>, colour: bool) -> Result<Outcome> {
+fn check(
+    input: &Input,
+    settings: &Settings,
+    args: &Validate,
+    request: Option<&Request>,
+    colour: bool,
+) -> Result<Outcome> {
     let mut options = settings.options.clone();
-    (options.read, options.portable, options.request) = (args.source.options(input), args.portable, request.cloned());
+    (options.read, options.portable, options.request) =
+        (args.source.options(input), args.portable, request.cloned());
     add_flags(&mut options.levels, args)?;
     let mut output = Vec::new();
     let mut checked = examine(input, &options, args.fix, |decoded, fixed| {
         match () {
-            () if args.diff && fixed != decoded.text() => output = files::diff(&input.name(), decoded.text(), fixed).into(),
+            () if args.diff && fixed != decoded.text() => {
+                output = files::diff(&input.name(), decoded.text(), fixed).into()
+            }
             () if args.diff => {}
             () if input.is_stdin() => output = decoded.encode(fixed),
             () => files::write(&input.0, &decoded.encode(fixed))?,
@@ -91,7 +108,12 @@ fn check(input: &Input, settings: &Settings, args: &Validate, request: Option<&R
 }
 
 /// Reads and checks a file. With `fix`, the fixed text goes to `save`, and the findings are those that remain.
-pub fn examine(input: &Input, options: &Options, fix: bool, save: impl FnOnce(&oitin::Decoded, &str) -> Result<()>) -> Result<Checked> {
+pub fn examine(
+    input: &Input,
+    options: &Options,
+    fix: bool,
+    save: impl FnOnce(&oitin::Decoded, &str) -> Result<()>,
+) -> Result<Checked> {
     let (text, report, repairs) = match input.read()? {
         Err(error) => (String::new(), error.into(), Vec::new()),
         Ok(decoded) if fix => {

@@ -28,16 +28,36 @@ impl<'a> Excerpt<'a> {
     pub fn new(name: &'a str, source: &str, index: &LineIndex<'_>, labels: &[Span]) -> Self {
         let positions: Vec<_> = labels.iter().map(|label| index.position(label.start())).collect();
         let columns = positions.iter().map(|position| position.column).collect();
-        let mut excerpt = Self { name, text: String::new(), lines: Vec::new(), spans: vec![(0, 0).into(); labels.len()], columns };
+        let mut excerpt = Self {
+            name,
+            text: String::new(),
+            lines: Vec::new(),
+            spans: vec![(0, 0).into(); labels.len()],
+            columns,
+        };
         let mut by_line: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        positions.iter().enumerate().for_each(|(label, position)| by_line.entry(position.line).or_default().push(label));
+        positions
+            .iter()
+            .enumerate()
+            .for_each(|(label, position)| by_line.entry(position.line).or_default().push(label));
         for (number, on_line) in by_line {
             let line = index.line(number).unwrap_or_default();
             let clipped = |label: usize| {
                 let start = labels[label].start().clamp(line.start, line.end);
-                (label, start..source.floor_char_boundary(labels[label].end().min(start + LONGEST_LABEL)).clamp(start, line.end))
+                (
+                    label,
+                    start
+                        ..source
+                            .floor_char_boundary(labels[label].end().min(start + LONGEST_LABEL))
+                            .clamp(start, line.end),
+                )
             };
-            excerpt.push_line(number, source, line.clone(), &on_line.into_iter().map(clipped).collect::<Vec<_>>());
+            excerpt.push_line(
+                number,
+                source,
+                line.clone(),
+                &on_line.into_iter().map(clipped).collect::<Vec<_>>(),
+            );
         }
         excerpt
     }
@@ -46,17 +66,33 @@ impl<'a> Excerpt<'a> {
         &self.spans
     }
 
-    fn push_line(&mut self, number: usize, source: &str, line: Range<usize>, labels: &[(usize, Range<usize>)]) {
+    fn push_line(
+        &mut self,
+        number: usize,
+        source: &str,
+        line: Range<usize>,
+        labels: &[(usize, Range<usize>)],
+    ) {
         let line_start = self.text.len();
-        let mut cuts: Vec<usize> = labels.iter().flat_map(|(_, range)| [range.start, range.end]).chain([line.end]).collect();
+        let mut cuts: Vec<usize> =
+            labels.iter().flat_map(|(_, range)| [range.start, range.end]).chain([line.end]).collect();
         cuts.sort_unstable();
         let mut moved = BTreeMap::new();
         let mut copied = line.start;
         for cut in cuts {
             let piece = &source[copied..cut];
-            let kept_before = if copied == line.start && cut != line.end { 0 } else { piece.floor_char_boundary(MARGIN) };
-            let kept_after = if cut == line.end && copied != line.start { piece.len() } else { piece.ceil_char_boundary(piece.len().saturating_sub(MARGIN)) };
-            let parts = if piece.len() > LONGEST_LABEL { [&piece[..kept_before], "…", &piece[kept_after..]] } else { [piece, "", ""] };
+            let kept_before =
+                if copied == line.start && cut != line.end { 0 } else { piece.floor_char_boundary(MARGIN) };
+            let kept_after = if cut == line.end && copied != line.start {
+                piece.len()
+            } else {
+                piece.ceil_char_boundary(piece.len().saturating_sub(MARGIN))
+            };
+            let parts = if piece.len() > LONGEST_LABEL {
+                [&piece[..kept_before], "…", &piece[kept_after..]]
+            } else {
+                [piece, "", ""]
+            };
             parts.iter().for_each(|part| self.text.push_str(&oitin::printable(&part.replace('\t', "    "))));
             moved.insert(cut, self.text.len());
             copied = cut;
@@ -71,12 +107,26 @@ impl<'a> Excerpt<'a> {
 
 impl SourceCode for Excerpt<'_> {
     /// Returns whole lines and no others. miette asks for several at once only if they are neighbours in the file.
-    fn read_span<'s>(&'s self, span: &SourceSpan, _: usize, _: usize) -> Result<Box<dyn SpanContents<'s> + 's>, MietteError> {
-        let line_at = |offset: usize| self.lines.iter().position(|(_, range)| range.contains(&offset)).ok_or(MietteError::OutOfBounds);
+    fn read_span<'s>(
+        &'s self,
+        span: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'s> + 's>, MietteError> {
+        let line_at = |offset: usize| {
+            self.lines.iter().position(|(_, range)| range.contains(&offset)).ok_or(MietteError::OutOfBounds)
+        };
         let (first, last) = (line_at(span.offset())?, line_at(span.offset() + span.len())?);
         let bytes = self.lines[first].1.start..self.lines[last].1.end;
         let column = self.spans.iter().position(|label| label == span).map_or(1, |label| self.columns[label]);
         let (data, line) = (&self.text.as_bytes()[bytes.clone()], self.lines[first].0);
-        Ok(Box::new(MietteSpanContents::new_named(self.name.to_owned(), data, bytes.into(), line - 1, column - 1, last - first + 1)))
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.name.to_owned(),
+            data,
+            bytes.into(),
+            line - 1,
+            column - 1,
+            last - first + 1,
+        )))
     }
 }

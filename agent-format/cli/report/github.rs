@@ -6,10 +6,24 @@ pub fn annotation(name: &str, lines: &LineIndex<'_>, finding: &Diagnostic) -> St
     let (start, end) = (lines.position(finding.span.start()), lines.position(finding.span.end()));
     let level = if finding.severity == Severity::Advice { "notice" } else { finding.severity.name() };
     // GitHub takes columns only within one line.
-    let columns = if start.line == end.line { format!(",col={},endColumn={}", start.column, end.column) } else { String::new() };
-    let message = [Some(&finding.message), finding.help.as_ref()].into_iter().flatten().map(|text| escape(text)).collect::<Vec<_>>().join("%0A");
+    let columns = if start.line == end.line {
+        format!(",col={},endColumn={}", start.column, end.column)
+    } else {
+        String::new()
+    };
+    let message = [Some(&finding.message), finding.help.as_ref()]
+        .into_iter()
+        .flatten()
+        .map(|text| escape(text))
+        .collect::<Vec<_>>()
+        .join("%0A");
     let file = escape(name).replace(':', "%3A").replace(',', "%2C");
-    format!("::{level} file={file},line={},endLine={}{columns},title={}::{message}\n", start.line, end.line, finding.rule.name())
+    format!(
+        "::{level} file={file},line={},endLine={}{columns},title={}::{message}\n",
+        start.line,
+        end.line,
+        finding.rule.name()
+    )
 }
 
 fn escape(text: &str) -> String {

@@ -24,8 +24,10 @@ pub fn render(name: &str, text: &str, findings: &[Diagnostic], colour: bool) -> 
     let lines = LineIndex::new(text);
     let mut out = String::new();
     for finding in shown {
-        let spans: Vec<Span> = std::iter::once(finding.span).chain(finding.related.iter().map(|label| label.span)).collect();
-        let excerpt = (!text.is_empty() && finding.span != Span::default()).then(|| Excerpt::new(name, text, &lines, &spans));
+        let spans: Vec<Span> =
+            std::iter::once(finding.span).chain(finding.related.iter().map(|label| label.span)).collect();
+        let excerpt = (!text.is_empty() && finding.span != Span::default())
+            .then(|| Excerpt::new(name, text, &lines, &spans));
         let mut drawn = String::new();
         if handler.render_report(&mut drawn, &Drawn { name, finding, excerpt }).is_err() {
             drawn = super::concise::line(name, &lines, finding);
@@ -35,7 +37,10 @@ pub fn render(name: &str, text: &str, findings: &[Diagnostic], colour: bool) -> 
         out.push('\n');
     }
     if findings.len() > MOST_SHOWN {
-        out += &format!("{name} has {} more findings; --format concise lists them all.\n\n", findings.len() - MOST_SHOWN);
+        out += &format!(
+            "{name} has {} more findings; --format concise lists them all.\n\n",
+            findings.len() - MOST_SHOWN
+        );
     }
     out
 }
@@ -83,7 +88,15 @@ impl miette::Diagnostic for Drawn<'_> {
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
         let (first, others) = self.excerpt.as_ref()?.spans().split_first()?;
-        let related = self.finding.related.iter().zip(others).map(|(label, span)| LabeledSpan::new_with_span(Some(label.text.clone()), *span));
-        Some(Box::new(std::iter::once(LabeledSpan::new_primary_with_span(self.finding.label.clone(), *first)).chain(related)))
+        let related = self
+            .finding
+            .related
+            .iter()
+            .zip(others)
+            .map(|(label, span)| LabeledSpan::new_with_span(Some(label.text.clone()), *span));
+        Some(Box::new(
+            std::iter::once(LabeledSpan::new_primary_with_span(self.finding.label.clone(), *first))
+                .chain(related),
+        ))
     }
 }

@@ -68,16 +68,37 @@ pub fn file(checked: &Checked, lines: &LineIndex<'_>) -> String {
         place: place(finding.span),
         fix: finding.fix.as_ref().map(|fix| Fix {
             title: &fix.title,
-            edits: fix.edits.iter().map(|edit| PlacedText { place: place(edit.span), text: &edit.text }).collect(),
+            edits: fix
+                .edits
+                .iter()
+                .map(|edit| PlacedText { place: place(edit.span), text: &edit.text })
+                .collect(),
         }),
-        related: finding.related.iter().map(|label| PlacedText { place: place(label.span), text: &label.text }).collect(),
+        related: finding
+            .related
+            .iter()
+            .map(|label| PlacedText { place: place(label.span), text: &label.text })
+            .collect(),
     });
-    let fixed = checked.repairs.iter().map(|repair| Repair { rule: repair.rule.name(), line: repair.line, message: &repair.message, title: &repair.title });
+    let fixed = checked.repairs.iter().map(|repair| Repair {
+        rule: repair.rule.name(),
+        line: repair.line,
+        message: &repair.message,
+        title: &repair.title,
+    });
     // Plain structs of strings and numbers always serialise.
-    serde_json::to_string(&File { path: &checked.name, diagnostics: diagnostics.collect(), fixed: fixed.collect() }).unwrap_or_default()
+    serde_json::to_string(&File {
+        path: &checked.name,
+        diagnostics: diagnostics.collect(),
+        fixed: fixed.collect(),
+    })
+    .unwrap_or_default()
 }
 
 /// The files were serialised one by one, each on the core that checked it.
 pub fn document(Totals { errors, warnings, advice, fixed, .. }: &Totals, files: &[String]) -> String {
-    format!(r#"{{"version":1,"errors":{errors},"warnings":{warnings},"advice":{advice},"fixed":{fixed},"files":[{}]}}"#, files.join(",")) + "\n"
+    format!(
+        r#"{{"version":1,"errors":{errors},"warnings":{warnings},"advice":{advice},"fixed":{fixed},"files":[{}]}}"#,
+        files.join(",")
+    ) + "\n"
 }

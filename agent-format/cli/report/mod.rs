@@ -27,18 +27,42 @@ pub fn render(checked: &Checked, format: ReportFormat, colour: bool) -> String {
     let lines = LineIndex::new(if findings.is_empty() { "" } else { &checked.text });
     match format {
         ReportFormat::Json => json::file(checked, &lines),
-        ReportFormat::Human if checked.repairs.is_empty() => human::render(name, &checked.text, findings, colour),
-        ReportFormat::Human => repairs(checked, human::MOST_SHOWN) + "\n" + &human::render(name, &checked.text, findings, colour),
-        ReportFormat::Concise => repairs(checked, usize::MAX) + &findings.iter().map(|finding| concise::line(name, &lines, finding)).collect::<String>(),
-        ReportFormat::Github => findings.iter().map(|finding| github::annotation(name, &lines, finding)).collect(),
+        ReportFormat::Human if checked.repairs.is_empty() => {
+            human::render(name, &checked.text, findings, colour)
+        }
+        ReportFormat::Human => {
+            repairs(checked, human::MOST_SHOWN) + "\n" + &human::render(name, &checked.text, findings, colour)
+        }
+        ReportFormat::Concise => {
+            repairs(checked, usize::MAX)
+                + &findings.iter().map(|finding| concise::line(name, &lines, finding)).collect::<String>()
+        }
+        ReportFormat::Github => {
+            findings.iter().map(|finding| github::annotation(name, &lines, finding)).collect()
+        }
     }
 }
 
 fn repairs(checked: &Checked, most: usize) -> String {
     let verb = if checked.is_preview { "would fix" } else { "fixed" };
-    let line = |repair: &Repair| format!("{}:{}: {verb}[{}]: {} ({})\n", checked.name, repair.line, repair.rule.name(), repair.message, repair.title);
+    let line = |repair: &Repair| {
+        format!(
+            "{}:{}: {verb}[{}]: {} ({})\n",
+            checked.name,
+            repair.line,
+            repair.rule.name(),
+            repair.message,
+            repair.title
+        )
+    };
     let rest = checked.repairs.len().saturating_sub(most);
-    checked.repairs.iter().take(most).map(line).chain((rest > 0).then(|| format!("{}: {verb} {rest} more\n", checked.name))).collect()
+    checked
+        .repairs
+        .iter()
+        .take(most)
+        .map(line)
+        .chain((rest > 0).then(|| format!("{}: {verb} {rest} more\n", checked.name)))
+        .collect()
 }
 
 /// Why a command other than `validate` could not use a file, for standard error.
@@ -93,22 +117,35 @@ impl Totals {
     pub fn status(&self, is_preview: bool) -> Status {
         match () {
             () if self.failures > 0 => Status::Failed,
-            () if self.errors + self.strict_warnings > 0 || (is_preview && self.fixed > 0) => Status::BadInput,
+            () if self.errors + self.strict_warnings > 0 || (is_preview && self.fixed > 0) => {
+                Status::BadInput
+            }
             () => Status::Fine,
         }
     }
 
     pub fn summary(&self, is_preview: bool) -> String {
         if self.files + self.failures == 0 {
-            return "Checked 0 files: found no *.oitinerary.kdl or *.oitinerary.json file to check.\n".to_owned();
+            return "Checked 0 files: found no *.oitinerary.kdl or *.oitinerary.json file to check.\n"
+                .to_owned();
         }
         let mut found = vec![counted(self.errors, "error"), counted(self.warnings, "warning")];
         found.extend((self.advice > 0).then(|| format!("{} of advice", counted(self.advice, "piece"))));
         let mut sentences = vec![format!("Checked {}: {}.", counted(self.files, "file"), found.join(", "))];
         let remarks = [
-            (self.fixed, format!("{} {}.", if is_preview { "That is after --fix would apply" } else { "Applied" }, counted(self.fixed, "fix"))),
+            (
+                self.fixed,
+                format!(
+                    "{} {}.",
+                    if is_preview { "That is after --fix would apply" } else { "Applied" },
+                    counted(self.fixed, "fix")
+                ),
+            ),
             (self.fixable, format!("--fix repairs {}.", self.fixable)),
-            (if self.errors == 0 { self.strict_warnings } else { 0 }, "Warnings fail a strict check.".to_owned()),
+            (
+                if self.errors == 0 { self.strict_warnings } else { 0 },
+                "Warnings fail a strict check.".to_owned(),
+            ),
             (self.failures, format!("{} could not be read or written.", counted(self.failures, "file"))),
         ];
         sentences.extend(remarks.into_iter().filter(|(count, _)| *count > 0).map(|(_, sentence)| sentence));

@@ -57,11 +57,15 @@ pub(crate) fn apply_fixes(text: &str, findings: Vec<Diagnostic>) -> (String, Vec
         copied = span.end();
     }
     result.push_str(Span::new(copied, text.len()).of(text));
-    (result, findings.into_iter().zip(mended).filter_map(|(finding, mended)| mended.then_some(finding)).collect())
+    (
+        result,
+        findings.into_iter().zip(mended).filter_map(|(finding, mended)| mended.then_some(finding)).collect(),
+    )
 }
 
 fn overlaps(accepted: &BTreeMap<Span, &str>, span: Span) -> bool {
     let before = accepted.range(..span).next_back().is_some_and(|(other, _)| other.end() > span.start());
-    let after = accepted.range(span..).next().is_some_and(|(other, _)| *other == span || other.start() < span.end());
+    let after =
+        accepted.range(span..).next().is_some_and(|(other, _)| *other == span || other.start() < span.end());
     before || after
 }

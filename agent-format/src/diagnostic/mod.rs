@@ -8,8 +8,8 @@ mod span;
 pub(crate) mod wording;
 
 pub use error::Error;
-pub use fix::{Edit, Fix};
 pub(crate) use fix::apply_fixes;
+pub use fix::{Edit, Fix};
 pub(crate) use rule::rule;
 pub use rule::{Group, Rule, Severity};
 pub use span::{LineIndex, Position, Span};

@@ -62,7 +62,12 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub(crate) const fn new(name: &'static str, group: Group, severity: Severity, doc_comment: &'static str) -> Self {
+    pub(crate) const fn new(
+        name: &'static str,
+        group: Group,
+        severity: Severity,
+        doc_comment: &'static str,
+    ) -> Self {
         Self { name, group, severity, doc_comment }
     }
 

@@ -27,9 +27,17 @@ pub(super) struct Placed<'a> {
 pub(super) fn placed<'a>(timeline: &Timeline<'a>, notices: &mut Vec<String>) -> Placed<'a> {
     let trip = timeline.trip;
     let stops: Vec<_> = trip.stops.iter().filter_map(|stop| Some((stop, stop.coord.as_ref()?))).collect();
-    let legs: Vec<_> = timeline.catalogue.definitions().filter_map(Subject::leg).filter_map(|leg| Some((leg, ends(leg)?))).collect();
+    let legs: Vec<_> = timeline
+        .catalogue
+        .definitions()
+        .filter_map(Subject::leg)
+        .filter_map(|leg| Some((leg, ends(leg)?)))
+        .collect();
     if stops.len() < trip.stops.len() {
-        let (stops, routes) = (counted(trip.stops.len() - stops.len(), "stop"), counted(trip.routes.len() - legs.len(), "route"));
+        let (stops, routes) = (
+            counted(trip.stops.len() - stops.len(), "stop"),
+            counted(trip.routes.len() - legs.len(), "route"),
+        );
         notices.push(format!("left out {stops} with no coordinates, and {routes} to or from them"));
     }
     Placed { stops, legs }
@@ -47,7 +55,9 @@ pub(super) fn great_circle([from, to]: [&Coord; 2]) -> Vec<Point> {
     let steps = if angle.sin() < 1e-6 { 1 } else { (straight_line_km(from, to) / STEP_KM).ceil() as u32 };
     let between = (1..steps).map(|step| {
         let part = f64::from(step) / f64::from(steps);
-        let [x, y, z] = std::array::from_fn(|axis| ((1.0 - part) * angle).sin() * a[axis] + (part * angle).sin() * b[axis]);
+        let [x, y, z] = std::array::from_fn(|axis| {
+            ((1.0 - part) * angle).sin() * a[axis] + (part * angle).sin() * b[axis]
+        });
         [y.atan2(x), z.atan2(x.hypot(y))].map(|radians| rounded(radians.to_degrees()))
     });
     std::iter::once(point(from)).chain(between).chain([point(to)]).collect()

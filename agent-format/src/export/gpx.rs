@@ -27,7 +27,11 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
     let document = Gpx {
         version: GpxVersion::Gpx11,
         creator: Some("oitin".to_owned()),
-        metadata: Some(Metadata { name: Some(plain(&trip.name)), description: trip.summary.as_deref().map(plain), ..Metadata::default() }),
+        metadata: Some(Metadata {
+            name: Some(plain(&trip.name)),
+            description: trip.summary.as_deref().map(plain),
+            ..Metadata::default()
+        }),
         waypoints: waypoints.collect(),
         routes: routes.collect(),
         ..Gpx::default()
@@ -47,5 +51,7 @@ fn waypoint(coord: &Coord, name: &str) -> Waypoint {
 }
 
 fn marked(name: &str, status: Option<Status>) -> String {
-    status.filter(|status| status.is_called_off() || *status == Status::Tentative).map_or(name.to_owned(), |status| format!("{name} ({status})"))
+    status
+        .filter(|status| status.is_called_off() || *status == Status::Tentative)
+        .map_or(name.to_owned(), |status| format!("{name} ({status})"))
 }

@@ -16,7 +16,8 @@ pub(crate) fn json(trip: &Itinerary, is_indented: bool) -> String {
 
 pub(super) fn to_text(value: &impl Serialize, is_indented: bool) -> String {
     // Serialising fails only on a map whose keys are not strings, or on a failed write. Neither can happen here.
-    if is_indented { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }.unwrap_or_default()
+    if is_indented { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }
+        .unwrap_or_default()
 }
 
 #[cfg(feature = "tokens")]
@@ -24,7 +25,9 @@ pub(super) fn to_text(value: &impl Serialize, is_indented: bool) -> String {
 pub(crate) fn values_only(trip: &Itinerary) -> String {
     let mut lines = Vec::new();
     crate::model::record::visit_fields(trip, &mut |_, field, view| match view {
-        View::Leaf(value) if field.default.is_none_or(|default| default != value.to_string()) => lines.push(value.to_string()),
+        View::Leaf(value) if field.default.is_none_or(|default| default != value.to_string()) => {
+            lines.push(value.to_string())
+        }
         View::Texts(texts) => lines.extend_from_slice(texts),
         _ => {}
     });
@@ -41,7 +44,8 @@ impl Serialize for Object<'_> {
         let mut fields: Vec<(&Field, View<'_>)> = present_fields(self.record).collect();
         // The one place where the reference tool's JSON departs from the order of its KDL.
         if let Some(tags) = fields.iter().position(|(field, _)| field.name == "tags") {
-            let first_later = fields.iter().position(|(field, _)| matches!(field.name, "tz" | "cur")).unwrap_or(tags);
+            let first_later =
+                fields.iter().position(|(field, _)| matches!(field.name, "tz" | "cur")).unwrap_or(tags);
             fields[first_later..=tags].rotate_right(1);
         }
         let mut map = serializer.serialize_map(None)?;
@@ -66,7 +70,9 @@ impl Serialize for Member<'_> {
             View::Leaf(Literal::Bool(flag)) => serializer.serialize_bool(*flag),
             View::Leaf(Literal::Number(number)) => Exact(*number).serialize(serializer),
             View::Texts(texts) => texts.serialize(serializer),
-            View::Records(records) if matches!(self.0.kind, Kind::One(_)) => object(records[0]).serialize(serializer),
+            View::Records(records) if matches!(self.0.kind, Kind::One(_)) => {
+                object(records[0]).serialize(serializer)
+            }
             View::Records(records) => serializer.collect_seq(records.iter().copied().map(object)),
             View::Items(items) => serializer.collect_seq(items.iter().map(ItemObject)),
         }

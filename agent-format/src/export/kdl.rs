@@ -19,7 +19,11 @@ struct Writer<'n> {
 }
 
 pub(super) fn write(trip: &Itinerary, style: Style, allowed: &[String], notices: &mut Vec<String>) -> String {
-    let header = if allowed.is_empty() { String::new() } else { format!("// oitin: allow {}\n", printable(&allowed.join(" "))) };
+    let header = if allowed.is_empty() {
+        String::new()
+    } else {
+        format!("// oitin: allow {}\n", printable(&allowed.join(" ")))
+    };
     let mut writer = Writer { style, out: header, notices };
     writer.node("itinerary", trip, 0);
     writer.out
@@ -36,12 +40,17 @@ impl Writer<'_> {
     fn entry(&mut self, key: Option<&str>, value: &Literal<'_>) {
         self.out.push(' ');
         self.out.extend(key.into_iter().flat_map(|key| [key, "="]));
-        self.out.push_str(&if self.style == Style::Dense { quote::terse(value) } else { quote::literal(value, Dialect::Kdl) });
+        self.out.push_str(&if self.style == Style::Dense {
+            quote::terse(value)
+        } else {
+            quote::literal(value, Dialect::Kdl)
+        });
     }
 
     /// Standard KDL writes `pick=1` as the format's own examples do; any other default is left out.
     fn is_implied(&self, field: &Field, value: &Literal<'_>) -> bool {
-        field.default.is_some_and(|default| default == value.to_string()) && (self.style == Style::Dense || field.place.is_none())
+        field.default.is_some_and(|default| default == value.to_string())
+            && (self.style == Style::Dense || field.place.is_none())
     }
 
     /// `opening` is the node's name, with whatever comes before its fields.
@@ -54,9 +63,14 @@ impl Writer<'_> {
                 (_, View::Leaf(value)) if self.is_implied(field, &value) => {}
                 (Place::Argument, View::Leaf(value)) => self.entry(None, &value),
                 (Place::Property, View::Leaf(value)) => properties.push((field.name, value)),
-                (Place::Property, View::Records(inner)) if matches!(field.kind, Kind::One(shape) if shape.form == Form::Spread) && present_fields(inner[0]).next().is_some() => {
+                (Place::Property, View::Records(inner))
+                    if matches!(field.kind, Kind::One(shape) if shape.form == Form::Spread)
+                        && present_fields(inner[0]).next().is_some() =>
+                {
                     properties.extend(present_fields(inner[0]).filter_map(|(field, view)| match view {
-                        View::Leaf(value) if !self.is_implied(field, &value) => Some((field.spread_name, value)),
+                        View::Leaf(value) if !self.is_implied(field, &value) => {
+                            Some((field.spread_name, value))
+                        }
                         _ => None,
                     }));
                 }
@@ -83,9 +97,12 @@ impl Writer<'_> {
 
     /// A list as one string, where reading that back gives the same list.
     fn joined<'v>(&mut self, field: &Field, view: View<'v>) -> View<'v> {
-        let survives_splitting = |text: &String| !text.contains(',') && !text.is_empty() && text.trim() == text;
+        let survives_splitting =
+            |text: &String| !text.contains(',') && !text.is_empty() && text.trim() == text;
         match view {
-            View::Texts(texts) if field.comma_separated && texts.iter().all(survives_splitting) => View::Leaf(Literal::text(texts.join(", "))),
+            View::Texts(texts) if field.comma_separated && texts.iter().all(survives_splitting) => {
+                View::Leaf(Literal::text(texts.join(", ")))
+            }
             View::Texts([only]) => {
                 if field.comma_separated {
                     self.notices.push(format!("KDL splits a lone tag at its commas and trims it, so {} will not be read back as it is", printable(&quoted(only))));
@@ -103,7 +120,11 @@ impl Writer<'_> {
             View::Texts(texts) => self.line(field.name, texts.iter().map(Literal::text), depth),
             View::Records(records) => {
                 for record in records {
-                    if self.style == Style::Standard && depth == 1 && record.shape().form == Form::Block && !self.out.ends_with("{\n") {
+                    if self.style == Style::Standard
+                        && depth == 1
+                        && record.shape().form == Form::Block
+                        && !self.out.ends_with("{\n")
+                    {
                         self.out.push('\n');
                     }
                     self.node(field.name, record, depth);

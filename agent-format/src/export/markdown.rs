@@ -6,7 +6,11 @@ use crate::timeline::Subject;
 pub(super) fn write(agenda: &Agenda<'_>) -> String {
     let mut blocks = vec![format!("# {}", escape(&agenda.title))];
     blocks.extend(agenda.summary.as_deref().map(escape));
-    let legend = if agenda.has_estimates() { " Times are local, and one with \\~ is the earliest that the plan allows." } else { "" };
+    let legend = if agenda.has_estimates() {
+        " Times are local, and one with \\~ is the earliest that the plan allows."
+    } else {
+        ""
+    };
     blocks.push(format!("{}.{legend}", agenda.dates));
     for day in &agenda.days {
         blocks.push(format!("## {}", day.heading()));
@@ -40,17 +44,27 @@ fn item(row: &Row<'_>, indent: &str, lines: &mut Vec<String>) {
     let times = row.times().map(|times| escape(&times) + " ").unwrap_or_default();
     let marks = if row.marks.is_empty() { String::new() } else { format!(" ({})", row.marks.join(", ")) };
     let facts = row.facts.iter().chain(&row.zone_change).chain(&row.slack).chain(&row.cost).cloned();
-    let facts: String = facts.chain(row.directions.as_ref().map(|url| link("directions", url))).map(|fact| format!(" · {fact}")).collect();
+    let facts: String = facts
+        .chain(row.directions.as_ref().map(|url| link("directions", url)))
+        .map(|fact| format!(" · {fact}"))
+        .collect();
     lines.push(format!("{indent}- {times}{title}{marks}{facts}"));
 
     let alts = about.alts.iter().map(|(name, rest)| format!("Or **{}**: {}", escape(name), escape(rest)));
-    let texts = about.goal.iter().chain(&about.addr).chain(&about.note).chain(&about.details).map(|text| escape(text));
+    let texts = about
+        .goal
+        .iter()
+        .chain(&about.addr)
+        .chain(&about.note)
+        .chain(&about.details)
+        .map(|text| escape(text));
     lines.extend(texts.chain(alts).map(|text| format!("{indent}    - {text}")));
     row.options.iter().for_each(|option| item(option, "    ", lines));
 }
 
 fn link(label: &str, url: &str) -> String {
-    let encode = |c: char| if "()<>\\ \"`[]".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
+    let encode =
+        |c: char| if "()<>\\ \"`[]".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
     format!("[{label}]({})", url.chars().map(encode).collect::<String>())
 }
 
@@ -58,13 +72,16 @@ fn link(label: &str, url: &str) -> String {
 fn escape(text: &str) -> String {
     let first_word = text.split(' ').next().unwrap_or_default();
     let list_mark = first_word.len().checked_sub(1).filter(|_| first_word.ends_with(['.', ')']));
-    let is_numbering = |mark: &usize| *mark <= 1 || first_word[..*mark].chars().all(|c| c.is_ascii_digit() || "ivxIVX(".contains(c));
+    let is_numbering = |mark: &usize| {
+        *mark <= 1 || first_word[..*mark].chars().all(|c| c.is_ascii_digit() || "ivxIVX(".contains(c))
+    };
     let list_mark = list_mark.filter(is_numbering);
     let mut escaped = String::with_capacity(text.len());
     for (offset, c) in text.char_indices() {
         let after = &text[offset + c.len_utf8()..];
         let is_special = match c {
-            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '#' | '|' | '~' | '$' | '^' | '{' | '}' | '@' => true,
+            '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '#' | '|' | '~' | '$' | '^' | '{' | '}'
+            | '@' => true,
             '&' => !after.starts_with(' '),
             ':' if after.starts_with("//") => true,
             '.' if text[..offset].ends_with("www") => true,

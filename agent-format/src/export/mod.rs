@@ -58,7 +58,18 @@ pub enum Target {
 
 impl Target {
     /// Every target.
-    pub const ALL: &'static [Self] = &[Self::Kdl, Self::Dense, Self::Json, Self::Ics, Self::Markdown, Self::Html, Self::Text, Self::GeoJson, Self::Gpx, Self::TripFile];
+    pub const ALL: &'static [Self] = &[
+        Self::Kdl,
+        Self::Dense,
+        Self::Json,
+        Self::Ics,
+        Self::Markdown,
+        Self::Html,
+        Self::Text,
+        Self::GeoJson,
+        Self::Gpx,
+        Self::TripFile,
+    ];
 
     /// The name that `--to` takes.
     pub fn name(self) -> &'static str {
@@ -131,16 +142,25 @@ pub fn convert(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Co
 
 /// The trip's timeline, nights and costs as plain text for a terminal, 80 columns wide.
 pub fn show(trip: &Itinerary, audience: Audience) -> Converted {
-    prepared(trip, audience, false, |trip, notices| show::write(&Agenda::new(&resolve(trip, notices), audience)))
+    prepared(trip, audience, false, |trip, notices| {
+        show::write(&Agenda::new(&resolve(trip, notices), audience))
+    })
 }
 
 /// What [`show`] shows, as versioned JSON.
 pub fn show_json(trip: &Itinerary, audience: Audience) -> Converted {
-    prepared(trip, audience, false, |trip, notices| show_json::write(&Agenda::new(&resolve(trip, notices), audience)))
+    prepared(trip, audience, false, |trip, notices| {
+        show_json::write(&Agenda::new(&resolve(trip, notices), audience))
+    })
 }
 
 /// Every writer gets its trip through here, so that none can show what the audience may not see.
-fn prepared(trip: &Itinerary, audience: Audience, portable: bool, write: impl FnOnce(&Itinerary, &mut Vec<String>) -> String) -> Converted {
+fn prepared(
+    trip: &Itinerary,
+    audience: Audience,
+    portable: bool,
+    write: impl FnOnce(&Itinerary, &mut Vec<String>) -> String,
+) -> Converted {
     let mut notices = Vec::new();
     let mut trip = Cow::Borrowed(trip);
     if audience != Audience::Internal {
@@ -176,14 +196,22 @@ fn make_portable(trip: &mut Itinerary, notices: &mut Vec<String>) {
     if names.is_empty() {
         return;
     }
-    notices.push(format!("left out the bookings extension: {}", listed(names.iter().map(|name| format!("`{name}`")), "and")));
+    notices.push(format!(
+        "left out the bookings extension: {}",
+        listed(names.iter().map(|name| format!("`{name}`")), "and")
+    ));
     let catalogue = crate::timeline::catalogue::Catalogue::new(trip);
     let changes_meaning = |subject: crate::timeline::Subject<'_>| {
-        subject.is_called_off() || subject.visibility().unwrap_or_default() != Default::default() || subject.cost().is_some_and(|cost| cost.per.is_some())
+        subject.is_called_off()
+            || subject.visibility().unwrap_or_default() != Default::default()
+            || subject.cost().is_some_and(|cost| cost.per.is_some())
     };
     let changed = catalogue.definitions().filter(|subject| changes_meaning(*subject)).count();
     if changed > 0 {
-        notices.push(format!("without their status, visibility or `per`, {} now read as planned, shared and priced as usual", counted(changed, "item")));
+        notices.push(format!(
+            "without their status, visibility or `per`, {} now read as planned, shared and priced as usual",
+            counted(changed, "item")
+        ));
     }
     edit_fields(trip, &mut |field, slot| {
         if field.extension {

@@ -18,7 +18,14 @@ pub fn schema(portable: bool) -> String {
     let mut root = Map::new();
     root.insert("$schema".into(), json!("https://json-schema.org/draft/2020-12/schema"));
     root.insert("$id".into(), json!(if portable { "urn:oitin:schema:plain:0.2" } else { BOOKINGS_SCHEMA }));
-    root.insert("title".into(), json!(if portable { "Open Itinerary 0.2" } else { "Open Itinerary 0.2 with oitin's bookings extension" }));
+    root.insert(
+        "title".into(),
+        json!(if portable {
+            "Open Itinerary 0.2"
+        } else {
+            "Open Itinerary 0.2 with oitin's bookings extension"
+        }),
+    );
     root.extend(builder.object(Itinerary::SHAPE, &header, false));
     root.insert("$defs".into(), builder.definitions.into());
     super::json::to_text(&root, true) + "\n"
@@ -30,16 +37,27 @@ struct Builder {
 }
 
 impl Builder {
-    fn object(&mut self, shape: &Shape, leading: &[(&str, Value)], requires_leading: bool) -> Map<String, Value> {
-        let fields: Vec<&Field> = shape.fields.iter().filter(|field| !(self.portable && field.extension)).collect();
-        let mut properties: Map<String, Value> = leading.iter().map(|(key, value)| (key.to_string(), value.clone())).collect();
+    fn object(
+        &mut self,
+        shape: &Shape,
+        leading: &[(&str, Value)],
+        requires_leading: bool,
+    ) -> Map<String, Value> {
+        let fields: Vec<&Field> =
+            shape.fields.iter().filter(|field| !(self.portable && field.extension)).collect();
+        let mut properties: Map<String, Value> =
+            leading.iter().map(|(key, value)| (key.to_string(), value.clone())).collect();
         for field in &fields {
             let mut property = self.property(field);
             property["description"] = json!(field.doc.trim());
             properties.insert(field.json_name.into(), property);
         }
-        let own = fields.iter().filter(|field| field.required || field.name == "source").map(|field| field.json_name);
-        let required: Vec<&str> = leading.iter().filter(|_| requires_leading).map(|(key, _)| *key).chain(own).collect();
+        let own = fields
+            .iter()
+            .filter(|field| field.required || field.name == "source")
+            .map(|field| field.json_name);
+        let required: Vec<&str> =
+            leading.iter().filter(|_| requires_leading).map(|(key, _)| *key).chain(own).collect();
         let parts = [
             ("description", json!(shape.doc.trim())),
             ("type", json!("object")),
@@ -60,14 +78,22 @@ impl Builder {
 
     fn property(&mut self, field: &Field) -> Value {
         let text = |pattern: &str| json!({"type": "string", "pattern": pattern});
-        let list = |items: Value| if field.required { json!({"type": "array", "minItems": 1, "items": items}) } else { json!({"type": "array", "items": items}) };
+        let list = |items: Value| {
+            if field.required {
+                json!({"type": "array", "minItems": 1, "items": items})
+            } else {
+                json!({"type": "array", "items": items})
+            }
+        };
         match field.kind {
             Kind::Text | Kind::Id if field.required => text(r"\S"),
             Kind::Text | Kind::Id | Kind::Zone => json!({"type": "string"}),
             Kind::Url => json!({"type": "string", "format": "uri"}),
             Kind::PlaceId => text(r"^[^\s:]+:.*\S"),
             Kind::Date => json!({"type": "string", "format": "date", "pattern": format!("^{DATE}$")}),
-            Kind::Time => text(&format!(r"^({CLOCK}|{DATE}T{CLOCK}(:\d{{2}}(\.\d+)?)?(Z|[+-]\d{{2}}(:?\d{{2}})?)?)$")),
+            Kind::Time => {
+                text(&format!(r"^({CLOCK}|{DATE}T{CLOCK}(:\d{{2}}(\.\d+)?)?(Z|[+-]\d{{2}}(:?\d{{2}})?)?)$"))
+            }
             Kind::Timestamp => json!({"type": "string", "format": "date-time"}),
             Kind::Currency => text("^[A-Z]{3}$"),
             Kind::Bool => json!({"type": "boolean"}),
@@ -76,10 +102,15 @@ impl Builder {
             Kind::One(shape) => self.reference(shape.name, shape, &[]),
             Kind::Many(shape) => list(self.reference(shape.name, shape, &[])),
             Kind::Items => {
-                let kinds = ItemKind::ALL.into_iter().filter(|kind| *kind != ItemKind::Flex || field.name == "item");
+                let kinds =
+                    ItemKind::ALL.into_iter().filter(|kind| *kind != ItemKind::Flex || field.name == "item");
                 let item = |kind: ItemKind| {
                     let name = format!("{}_item", kind.name());
-                    self.reference(&name, kind.blank().record().shape(), &[("type", json!({"const": kind.name()}))])
+                    self.reference(
+                        &name,
+                        kind.blank().record().shape(),
+                        &[("type", json!({"const": kind.name()}))],
+                    )
                 };
                 list(json!({"oneOf": kinds.map(item).collect::<Vec<_>>()}))
             }

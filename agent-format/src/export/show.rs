@@ -48,7 +48,10 @@ impl Screen {
             let (left, right) = if index == 0 { (left, right) } else { ("", None) };
             self.0 += &format!("{left}{}{line}", " ".repeat(column - left.width()));
             if let Some(right) = right {
-                self.0 += &format!("{}{right}", " ".repeat(WIDTH.saturating_sub(column + line.width() + right.width()).max(1)));
+                self.0 += &format!(
+                    "{}{right}",
+                    " ".repeat(WIDTH.saturating_sub(column + line.width() + right.width()).max(1))
+                );
             }
             self.0.push('\n');
         }
@@ -67,9 +70,18 @@ impl Screen {
         };
         let left = format!(" {start:<TIME_WIDTH$}{end:<TIME_WIDTH$}{kind}");
         let column = TEXT_COLUMN + if kind.is_empty() { 0 } else { kind.width() + 1 };
-        self.line(left.trim_end(), column, &(row.title.clone() + &row.marks_in_brackets()), row.cost.as_deref());
-        let facts: Vec<&str> = row.facts.iter().chain(&row.zone_change).chain(&row.slack).map(String::as_str).collect();
-        let details = (!facts.is_empty()).then(|| facts.join(", ")).into_iter().chain(row.about.details.iter().cloned());
+        self.line(
+            left.trim_end(),
+            column,
+            &(row.title.clone() + &row.marks_in_brackets()),
+            row.cost.as_deref(),
+        );
+        let facts: Vec<&str> =
+            row.facts.iter().chain(&row.zone_change).chain(&row.slack).map(String::as_str).collect();
+        let details = (!facts.is_empty())
+            .then(|| facts.join(", "))
+            .into_iter()
+            .chain(row.about.details.iter().cloned());
         for detail in details.chain(row.about.alts.iter().map(|(name, _)| format!("or {name}"))) {
             self.line("", column + 2, &detail, None);
         }

@@ -74,14 +74,26 @@ struct Totals<'a>(&'a Costs);
 
 impl Serialize for Totals<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.totals.iter().map(|total| (total.currency.as_str(), Range { min: Exact(total.min), max: Exact(total.max) })))
+        serializer.collect_map(
+            self.0.totals.iter().map(|total| {
+                (total.currency.as_str(), Range { min: Exact(total.min), max: Exact(total.max) })
+            }),
+        )
     }
 }
 
 pub(super) fn write(agenda: &Agenda<'_>) -> String {
     let (timeline, trip) = (agenda.timeline, agenda.timeline.trip);
-    let sums = |costs: &Costs| costs.totals.iter().map(|total| (total.currency.as_str(), Exact(total.min))).collect();
-    let section = |title: &str| agenda.sections.iter().find(|section| section.title == title).map_or(&[][..], |section| &section.lines);
+    let sums = |costs: &Costs| {
+        costs.totals.iter().map(|total| (total.currency.as_str(), Exact(total.min))).collect()
+    };
+    let section = |title: &str| {
+        agenda
+            .sections
+            .iter()
+            .find(|section| section.title == title)
+            .map_or(&[][..], |section| &section.lines)
+    };
     let (spent, by_category) = spending(trip);
     let budget = trip.budget.iter().map(|budget| trip.money(budget.amt, budget.cur));
     let document = Document {
@@ -93,7 +105,10 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
         stays: timeline.stays.iter().map(stay).collect(),
         budget: budget.map(|money| (money.currency.as_str(), Exact(money.amount))).collect(),
         spent: sums(&spent),
-        spent_by_category: by_category.iter().map(|(category, costs)| (category.as_str(), sums(costs))).collect(),
+        spent_by_category: by_category
+            .iter()
+            .map(|(category, costs)| (category.as_str(), sums(costs)))
+            .collect(),
         deadlines: section("Deadlines"),
         open_questions: section("Open questions"),
         not_checked: &agenda.not_checked,
@@ -136,5 +151,10 @@ fn item<'a>(Row { entry, .. }: &'a Row<'_>) -> Item<'a> {
 }
 
 fn stay<'a>(stay: &Stay<'a>) -> StayAt<'a> {
-    StayAt { r#ref: stay.stop.id.as_str(), nights: stay.days.len(), check_in: written(&stay.check_in), check_out: written(&stay.check_out) }
+    StayAt {
+        r#ref: stay.stop.id.as_str(),
+        nights: stay.days.len(),
+        check_in: written(&stay.check_in),
+        check_out: written(&stay.check_out),
+    }
 }

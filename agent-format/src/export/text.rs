@@ -7,7 +7,13 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
     for day in &agenda.days {
         let note = day.note.as_ref().map(|note| format!(" — {note}")).unwrap_or_default();
         lines.push(format!("\n{}{note}", day.timed.day.date.strftime("%a %-d %b")));
-        lines.extend(day.rows.iter().enumerate().filter(|(index, row)| !goes_without_saying(row, &day.rows, *index)).map(|(_, row)| line(row)));
+        lines.extend(
+            day.rows
+                .iter()
+                .enumerate()
+                .filter(|(index, row)| !goes_without_saying(row, &day.rows, *index))
+                .map(|(_, row)| line(row)),
+        );
         lines.extend(day.night.as_ref().map(|night| format!("Night: {night}")));
     }
     for section in agenda.sections.iter().filter(|section| section.title == "Deadlines") {
@@ -24,15 +30,26 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
 fn goes_without_saying(row: &Row<'_>, rows: &[Row<'_>], index: usize) -> bool {
     let Some(stop) = row.entry.subject.stop() else { return false };
     let leg = |index: Option<usize>| rows.get(index?)?.entry.subject.leg();
-    let is_named = leg(index.checked_sub(1)).is_some_and(|leg| leg.route.to == stop.id) || leg(Some(index + 1)).is_some_and(|leg| leg.route.from == stop.id);
-    let is_waypoint = stop.is_accommodation() || (stop.dur.is_none() && stop.arr.is_none() && stop.dep.is_none());
+    let is_named = leg(index.checked_sub(1)).is_some_and(|leg| leg.route.to == stop.id)
+        || leg(Some(index + 1)).is_some_and(|leg| leg.route.from == stop.id);
+    let is_waypoint =
+        stop.is_accommodation() || (stop.dur.is_none() && stop.arr.is_none() && stop.dep.is_none());
     is_named && is_waypoint && !row.is_called_off()
 }
 
 fn line(row: &Row<'_>) -> String {
     let has_stated_end = row.end.as_ref().is_some_and(|end| end.is_stated);
     let times = if has_stated_end { row.times() } else { row.start.as_ref().map(ToString::to_string) };
-    let options: Vec<String> = row.options.iter().map(|option| option.title.trim_end_matches('.').to_owned() + &option.marks_in_brackets()).collect();
+    let options: Vec<String> = row
+        .options
+        .iter()
+        .map(|option| option.title.trim_end_matches('.').to_owned() + &option.marks_in_brackets())
+        .collect();
     let choice = if options.is_empty() { String::new() } else { format!(": {}", options.join(" / ")) };
-    format!("• {}{}{}{choice}", times.map(|times| times + " ").unwrap_or_default(), row.title, row.marks_in_brackets())
+    format!(
+        "• {}{}{}{choice}",
+        times.map(|times| times + " ").unwrap_or_default(),
+        row.title,
+        row.marks_in_brackets()
+    )
 }

@@ -1,9 +1,19 @@
-//! Recognising a text's format.
+//! Bringing other formats into the model. An import invents no fact, and names whatever had no place.
 
-use crate::diagnostic::Diagnostic;
-use crate::read::Reading;
+mod builder;
+mod calendar;
+mod source;
+mod travel_skill;
+mod trip_file;
+mod trip_intent;
+
+use crate::diagnostic::format_rules::MISSING_FIELD;
+use crate::diagnostic::{Diagnostic, Group, Span};
+use crate::model::Itinerary;
+use crate::read::{Allow, Reading};
 use crate::rules::Request;
-use crate::syntax::{Dialect, Document};
+use crate::syntax::{self, Dialect, Document, Node, NodeKind, yaml};
+use source::{At, Source};
 
 /// A format that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +37,15 @@ pub enum Format {
 
 impl Format {
     /// Every format.
-    pub const ALL: &'static [Self] = &[Self::Kdl, Self::Json, Self::Ics, Self::TripFile, Self::TravelSkill, Self::TripIntent, Self::TravelSchedule];
+    pub const ALL: &'static [Self] = &[
+        Self::Kdl,
+        Self::Json,
+        Self::Ics,
+        Self::TripFile,
+        Self::TravelSkill,
+        Self::TripIntent,
+        Self::TravelSchedule,
+    ];
 
     /// The name that `--from` takes.
     pub fn name(self) -> &'static str {
@@ -56,8 +74,122 @@ pub struct ReadOptions {
     /// How long ago the file was last written; negative if that is in the future. A schedule goes stale.
     pub age: Option<jiff::SignedDuration>,
 }
-pub(crate) fn recognise_text(_: &str) -> Option<Format> { None }
-pub(crate) fn recognise_document(d: &Document<'_>) -> Format { if d.dialect == Dialect::Kdl { Format::Kdl } else { Format::Json } }
-pub(crate) fn from_text(_: &str, _: Format, _: &ReadOptions) -> (Format, Reading, Vec<String>) { todo!() }
-pub(crate) fn from_json(_: Document<'_>, _: Format, _: &ReadOptions) -> (Format, Reading, Vec<String>) { todo!() }
-pub(crate) fn request(_: &str) -> Result<Request, Vec<Diagnostic>> { todo!() }
+
+/// The format, what could be made of the text, and the notices.
+pub(crate) type Loaded = (Format, Reading, Vec<String>);
+
+/// Recognises the formats that are neither KDL nor JSON. Which of the two YAML formats it is shows later.
+pub(crate) fn recognise_text(text: &str) -> Option<Format> {
+    let lines = || {
+        text[syntax::start_of(text)..]
+            .split(['\n', '\r'])
+            .filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
+    };
+    let key = |line: &'_ str| {
+        line.split_once(':').map(|(key, _)| key.trim().trim_matches(['"', '\'']).to_lowercase())
+    };
+    let first = lines().next()?.trim();
+    if first.eq_ignore_ascii_case("BEGIN:VCALENDAR") {
+        return Some(Format::Ics);
+    }
+    let starts_as_yaml = first.starts_with("---")
+        || first.starts_with("%YAML")
+        || key(first).is_some_and(|key| key.chars().all(|c| c.is_alphanumeric() || c == '_'));
+    (starts_as_yaml && lines().any(|line| key(line).is_some_and(|key| key == "trip")))
+        .then_some(Format::TripFile)
+}
+
+pub(crate) fn recognise_document(document: &Document<'_>) -> Format {
+    let root = document.nodes.first().filter(|_| document.dialect == Dialect::Json);
+    let is_record = |node: &Node<'_>| node.child("uid").is_some() && node.child("start").is_some();
+    match root {
+        None if document.dialect == Dialect::Kdl => Format::Kdl,
+        Some(root)
+            if root.kind == NodeKind::Array
+                && (root.children.is_empty() || root.children.iter().any(is_record)) =>
+        {
+            Format::TravelSchedule
+        }
+        Some(root)
+            if root
+                .child("schema")
+                .and_then(|schema| schema.value()?.as_text())
+                .is_some_and(|schema| schema.starts_with("renglo.")) =>
+        {
+            Format::TripIntent
+        }
+        Some(root) if root.child("trip").is_some() && root.child("stops").is_none() => yaml_format(root),
+        _ => Format::Json,
+    }
+}
+
+fn yaml_format(root: &Node<'_>) -> Format {
+    let has = |key: &str| root.child("trip").is_some_and(|trip| trip.child(key).is_some());
+    if has("days") || has("date_range") { Format::TravelSkill } else { Format::TripFile }
+}
+
+/// A calendar or YAML.
+pub(crate) fn from_text(text: &str, format: Format, options: &ReadOptions) -> Loaded {
+    let source = Source::default();
+    if format == Format::Ics {
+        let trip = calendar::from_ics(text, &source, options);
+        return finish(format, trip, source);
+    }
+    match yaml::parse(text) {
+        Ok(root) => from_tree(&root, options.from.unwrap_or_else(|| yaml_format(&root)), options, source),
+        Err(finding) => (format, Reading::of(None, vec![*finding]), Vec::new()),
+    }
+}
+
+pub(crate) fn from_json(document: Document<'_>, format: Format, options: &ReadOptions) -> Loaded {
+    let source = Source::default();
+    match sound_root(document, &source) {
+        Some(root) => from_tree(&root, format, options, source),
+        None => finish(format, None, source),
+    }
+}
+
+pub(crate) fn request(text: &str) -> Result<Request, Vec<Diagnostic>> {
+    let source = Source::default();
+    let root = sound_root(syntax::parse(text, Some(Dialect::Json)), &source);
+    let request = root.and_then(|root| trip_intent::request(At::root(&root, &source)));
+    let (findings, _) = source.into_parts();
+    let errors: Vec<Diagnostic> = findings.into_iter().filter(|finding| finding.fix.is_none()).collect();
+    request.filter(|_| errors.is_empty()).ok_or(errors)
+}
+
+/// The one value of a JSON document, unless a slip leaves its meaning in doubt.
+fn sound_root<'a>(mut document: Document<'a>, source: &Source) -> Option<Node<'a>> {
+    if document.nodes.len() != 1 && document.findings.is_empty() {
+        let span = document.nodes.get(1).map_or(Span::at(0), |node| node.head);
+        document.findings.push(Diagnostic::new(
+            &MISSING_FIELD,
+            span,
+            "the file must hold exactly one JSON document",
+        ));
+    }
+    let is_sound = document.nodes.len() == 1 && document.findings.iter().all(|finding| finding.fix.is_some());
+    document.findings.into_iter().for_each(|finding| source.report(finding));
+    document.nodes.pop().filter(|_| is_sound)
+}
+
+fn from_tree(root: &Node<'_>, format: Format, options: &ReadOptions, source: Source) -> Loaded {
+    let at = At::root(root, &source);
+    let trip = match format {
+        Format::TravelSkill => travel_skill::import(at),
+        Format::TripIntent => trip_intent::import(at, options.bundle.as_deref()),
+        Format::TravelSchedule => calendar::from_schedule(at, options),
+        _ => trip_file::import(at),
+    };
+    at.report_unread();
+    finish(format, trip, source)
+}
+
+fn finish(format: Format, trip: Option<Itinerary>, source: Source) -> Loaded {
+    let is_sound = !source.has_errors();
+    let (findings, notices) = source.into_parts();
+    let mut reading = Reading::of(trip.filter(|_| is_sound), findings);
+    // A list of bookings is not a generated plan.
+    reading.allows.push(Allow::whole_file(Group::Quality.name()));
+    (format, reading, if is_sound { notices } else { Vec::new() })
+}

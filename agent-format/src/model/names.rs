@@ -81,7 +81,9 @@ checked_text! {
 
 impl Id {
     pub(crate) fn is_kebab(&self) -> bool {
-        self.0.split('-').all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()))
+        self.0.split('-').all(|word| {
+            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+        })
     }
 
     /// `text` in kebab-case and without accents. `None` if it has letters that ASCII has no form of.
@@ -92,12 +94,20 @@ impl Id {
     /// As much of `text` as kebab-case can hold, for making an id out of a name.
     pub(crate) fn slug(text: &str) -> String {
         let plain = without_accents(text).to_lowercase();
-        plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(5).collect::<Vec<_>>().join("-")
+        plain
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .take(5)
+            .collect::<Vec<_>>()
+            .join("-")
     }
 }
 
 fn without_accents(text: &str) -> String {
-    text.nfd().filter(|c| !is_combining_mark(*c) && !matches!(c, '\'' | '’')).collect::<String>().replace('ß', "ss")
+    text.nfd()
+        .filter(|c| !is_combining_mark(*c) && !matches!(c, '\'' | '’'))
+        .collect::<String>()
+        .replace('ß', "ss")
 }
 
 checked_text! {
@@ -135,7 +145,9 @@ impl Currency {
 
     /// How many decimals its amounts have: 2 for EUR, 0 for JPY.
     pub fn minor_units(self) -> u32 {
-        iso_currency::Currency::from_code(self.0).and_then(|currency| currency.exponent()).map_or(0, u32::from)
+        iso_currency::Currency::from_code(self.0)
+            .and_then(|currency| currency.exponent())
+            .map_or(0, u32::from)
     }
 }
 
@@ -150,7 +162,9 @@ impl FromStr for Currency {
 
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
         let currency = iso_currency::Currency::from_code(text);
-        currency.map(|currency| Self(currency.code())).ok_or(InvalidValue { expected: "an ISO 4217 currency code" })
+        currency
+            .map(|currency| Self(currency.code()))
+            .ok_or(InvalidValue { expected: "an ISO 4217 currency code" })
     }
 }
 text_leaf!(Currency, Kind::Currency);

@@ -6,8 +6,8 @@ use super::record::record;
 use super::shape::{Field, field};
 use super::{
     Amount, Booking, Budget, Category, Contact, CoordSource, CostBasis, Currency, Expense, Hours, Id, Item,
-    Kilometres, Latitude, Longitude, Mode, Money, Origin, Person, PlaceId, StatedTime, Status, Timestamp, TripStatus,
-    Url, Visibility, Zone,
+    Kilometres, Latitude, Longitude, Mode, Money, Origin, Person, PlaceId, StatedTime, Status, Timestamp,
+    TripStatus, Url, Visibility, Zone,
 };
 
 const ADDR: Field = field("addr").also(&["address"]);

@@ -50,7 +50,8 @@ macro_rules! quantity {
 }
 
 fn within(kind: Kind, value: Decimal) -> bool {
-    kind.bounds().is_some_and(|(least, greatest)| (Decimal::from(least)..=Decimal::from(greatest)).contains(&value))
+    kind.bounds()
+        .is_some_and(|(least, greatest)| (Decimal::from(least)..=Decimal::from(greatest)).contains(&value))
 }
 
 quantity! {

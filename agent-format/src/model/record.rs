@@ -148,12 +148,20 @@ pub(crate) trait Record {
 
 /// The fields that a record has values for.
 pub(crate) fn present_fields(record: &dyn Record) -> impl Iterator<Item = (&'static Field, View<'_>)> {
-    let views = record.shape().fields.iter().enumerate().map(move |(index, field)| (field, record.slot(index).view()));
+    let views = record
+        .shape()
+        .fields
+        .iter()
+        .enumerate()
+        .map(move |(index, field)| (field, record.slot(index).view()));
     views.filter(|(_, view)| !matches!(view, View::Absent))
 }
 
 /// Visits every field that has a value, in `record` and in the records within it.
-pub(crate) fn visit_fields(record: &dyn Record, visit: &mut dyn FnMut(&dyn Record, &'static Field, &View<'_>)) {
+pub(crate) fn visit_fields(
+    record: &dyn Record,
+    visit: &mut dyn FnMut(&dyn Record, &'static Field, &View<'_>),
+) {
     for (field, view) in present_fields(record) {
         visit(record, field, &view);
         match view {

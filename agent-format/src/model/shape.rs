@@ -194,7 +194,9 @@ impl Shape {
 
     /// The fields that the dense style spreads over a node of this shape: the index of their record's field,
     /// their own index in that record, and the field.
-    pub(crate) fn spread_fields(&self) -> impl Iterator<Item = (usize, usize, &'static Field)> + Clone + use<> {
+    pub(crate) fn spread_fields(
+        &self,
+    ) -> impl Iterator<Item = (usize, usize, &'static Field)> + Clone + use<> {
         self.fields.iter().enumerate().flat_map(|(outer, field)| {
             let inner: &'static [Field] = match field.kind {
                 Kind::One(shape) if shape.form == Form::Spread => shape.fields,

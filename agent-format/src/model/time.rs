@@ -82,7 +82,8 @@ impl StatedTime {
 
     /// `None` outside the years that the format takes.
     pub(crate) fn dated(local: DateTime, offset: Option<Offset>) -> Option<Self> {
-        let mut text = local.strftime(if local.second() == 0 { "%Y-%m-%dT%H:%M" } else { "%FT%T" }).to_string();
+        let mut text =
+            local.strftime(if local.second() == 0 { "%Y-%m-%dT%H:%M" } else { "%FT%T" }).to_string();
         text.extend(offset.map(offset_text));
         text.parse().ok()
     }
@@ -117,7 +118,8 @@ impl FromStr for StatedTime {
         } else {
             parse_date_time(text).map(|(local, offset)| (Some(local.date()), local.time(), offset))
         };
-        let (date, time, offset) = parts.ok_or(InvalidValue { expected: "HH:MM or an ISO 8601 date-time" })?;
+        let (date, time, offset) =
+            parts.ok_or(InvalidValue { expected: "HH:MM or an ISO 8601 date-time" })?;
         Ok(Self { text: text.to_owned(), date, time, offset })
     }
 }
@@ -184,8 +186,9 @@ impl Zone {
     }
 
     pub(crate) fn names() -> &'static [String] {
-        static NAMES: LazyLock<Vec<String>> =
-            LazyLock::new(|| ZONES.available().map(|name| name.to_string()).filter(|name| name.contains('/')).collect());
+        static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+            ZONES.available().map(|name| name.to_string()).filter(|name| name.contains('/')).collect()
+        });
         &NAMES
     }
 }

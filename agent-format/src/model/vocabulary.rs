@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use super::shape::{Form, Kind, Shape, letters, same_word};
 use super::{Alt, Day, Flex, ItemKind, Itinerary, Listing, Note, Route, Stop};
 
-const BLOCKS: [&Shape; 6] = [Itinerary::SHAPE, Stop::SHAPE, Alt::SHAPE, Route::SHAPE, Day::SHAPE, Flex::SHAPE];
+const BLOCKS: [&Shape; 6] =
+    [Itinerary::SHAPE, Stop::SHAPE, Alt::SHAPE, Route::SHAPE, Day::SHAPE, Flex::SHAPE];
 const LONGEST_NAME: usize = 24;
 
 static KINDS: LazyLock<HashMap<Vec<u8>, Kind>> = LazyLock::new(|| {
@@ -50,5 +51,7 @@ pub(crate) fn block_named(name: &str) -> Option<&'static Shape> {
 pub(crate) fn belongs_in(shape: &Shape, name: &str) -> bool {
     let is_item = || ItemKind::ALL.iter().any(|kind| same_word(kind.dense_name(), name));
     let nests_flex = shape.name == "flex" && same_word(name, "flex");
-    shape.fields.iter().any(|field| field.answers_to(name) || (matches!(field.kind, Kind::Items) && is_item() && !nests_flex))
+    shape.fields.iter().any(|field| {
+        field.answers_to(name) || (matches!(field.kind, Kind::Items) && is_item() && !nests_flex)
+    })
 }

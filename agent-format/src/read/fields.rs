@@ -1,7 +1,9 @@
 //! Matching names to fields: unknown, doubled and missing ones.
 
 use super::Reader;
-use crate::diagnostic::format_rules::{DUPLICATE_FIELD, INVALID_VALUE, MISSING_FIELD, NOT_PORTABLE, UNKNOWN_FIELD};
+use crate::diagnostic::format_rules::{
+    DUPLICATE_FIELD, INVALID_VALUE, MISSING_FIELD, NOT_PORTABLE, UNKNOWN_FIELD,
+};
 use crate::diagnostic::wording::{listed, nearest, quoted, shortened};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::{Literal, Record, View};
@@ -53,7 +55,12 @@ impl Reader<'_> {
     pub(super) fn describe(&self, record: &dyn Record) -> String {
         let shape = record.shape();
         match record.slot(0).view() {
-            View::Leaf(Literal::Text(first)) if !first.is_empty() && shape.fields[0].place.is_some() && record.spans().get(0).is_some() && !record.spans().is_unknown(0) => {
+            View::Leaf(Literal::Text(first))
+                if !first.is_empty()
+                    && shape.fields[0].place.is_some()
+                    && record.spans().get(0).is_some()
+                    && !record.spans().is_unknown(0) =>
+            {
                 format!("{} {}", shape.name, quoted(first))
             }
             _ => format!("this {}", shape.name),
@@ -68,27 +75,51 @@ impl Reader<'_> {
         candidates: &[(&'static str, &Field, T)],
         is_taken: impl Fn(&str) -> bool,
     ) -> Meaning<T> {
-        let finding = Diagnostic::new(&UNKNOWN_FIELD, name.span, format!("`{}` is not a field of `{owner}`", shortened(name.text)));
-        if let Some(&(known, field, meaning)) = candidates.iter().find(|(known, field, _)| same_word(known, name.text) || field.answers_to(name.text)) {
+        let finding = Diagnostic::new(
+            &UNKNOWN_FIELD,
+            name.span,
+            format!("`{}` is not a field of `{owner}`", shortened(name.text)),
+        );
+        if let Some(&(known, field, meaning)) = candidates
+            .iter()
+            .find(|(known, field, _)| same_word(known, name.text) || field.answers_to(name.text))
+        {
             if !field.kind.is_list() && is_taken(known) {
-                self.report(finding.help(format!("the field is called `{known}`, and is given already; keep one of the two")));
+                self.report(finding.help(format!(
+                    "the field is called `{known}`, and is given already; keep one of the two"
+                )));
                 return Meaning::Unknown;
             }
-            let written = if self.dialect == Dialect::Json { quote::quote(known, self.dialect) } else { known.to_owned() };
+            let written = if self.dialect == Dialect::Json {
+                quote::quote(known, self.dialect)
+            } else {
+                known.to_owned()
+            };
             self.report(finding.replace_with(written));
             return Meaning::Certain(meaning);
         }
         let names = || candidates.iter().map(|(known, ..)| *known);
-        let synonyms = LIKELY_MEANINGS.iter().find(|(word, _)| same_word(word, name.text)).map_or(&[][..], |(_, fields)| fields);
-        let likely = synonyms.iter().copied().find(|synonym| names().any(|known| known == *synonym) && !is_taken(synonym));
+        let synonyms = LIKELY_MEANINGS
+            .iter()
+            .find(|(word, _)| same_word(word, name.text))
+            .map_or(&[][..], |(_, fields)| fields);
+        let likely = synonyms
+            .iter()
+            .copied()
+            .find(|synonym| names().any(|known| known == *synonym) && !is_taken(synonym));
         let likely = likely.or_else(|| self.may_suggest().then(|| nearest(name.text, names()))?);
         match candidates.iter().find(|(known, ..)| Some(*known) == likely) {
             Some(&(known, field, meaning)) => {
                 self.report(finding.help(format!("did you mean `{known}`?")));
-                if !field.kind.is_list() && is_taken(known) { Meaning::Unknown } else { Meaning::Likely(meaning) }
+                if !field.kind.is_list() && is_taken(known) {
+                    Meaning::Unknown
+                } else {
+                    Meaning::Likely(meaning)
+                }
             }
             None => {
-                let plain = candidates.iter().filter(|(_, field, _)| !field.extension).map(|(known, ..)| known);
+                let plain =
+                    candidates.iter().filter(|(_, field, _)| !field.extension).map(|(known, ..)| known);
                 self.report(finding.help(format!("`{owner}` takes {}", listed(plain, "and"))));
                 Meaning::Unknown
             }
@@ -97,13 +128,25 @@ impl Reader<'_> {
 
     /// The field that a child node or a JSON key stands for. A likely typo of a list is read as that list, so
     /// that the ids in it are known; one of a single field makes that field unknown.
-    pub(super) fn field_named(&mut self, record: &mut dyn Record, name: Name<'_>, is_sibling: impl Fn(&str) -> bool) -> Option<usize> {
+    pub(super) fn field_named(
+        &mut self,
+        record: &mut dyn Record,
+        name: Name<'_>,
+        is_sibling: impl Fn(&str) -> bool,
+    ) -> Option<usize> {
         let shape = record.shape();
         if let Some(index) = shape.fields.iter().position(|field| self.name_of(field) == name.text) {
             return Some(index);
         }
-        let candidates: Vec<_> = shape.fields.iter().enumerate().map(|(index, field)| (self.name_of(field), field, index)).collect();
-        let is_given = |known: &str| candidates.iter().any(|&(name, _, index)| name == known && record.spans().get(index).is_some());
+        let candidates: Vec<_> = shape
+            .fields
+            .iter()
+            .enumerate()
+            .map(|(index, field)| (self.name_of(field), field, index))
+            .collect();
+        let is_given = |known: &str| {
+            candidates.iter().any(|&(name, _, index)| name == known && record.spans().get(index).is_some())
+        };
         match self.misnamed(shape.name, name, &candidates, |known| is_given(known) || is_sibling(known)) {
             Meaning::Certain(index) => Some(index),
             Meaning::Likely(index) if shape.fields[index].kind.is_list() => Some(index),
@@ -124,12 +167,19 @@ impl Reader<'_> {
             return true;
         };
         let help = match (record.shape().name, field.name) {
-            ("day", "note") if self.dialect == Dialect::Kdl => "a day has one note; write the others as item type=\"note\" txt=\"…\"",
+            ("day", "note") if self.dialect == Dialect::Kdl => {
+                "a day has one note; write the others as item type=\"note\" txt=\"…\""
+            }
             (_, "note" | "tags") => "join the two",
             _ => "keep the one that is right",
         };
         let message = format!("{} has `{}` twice", self.describe(record), self.name_of(field));
-        self.report(Diagnostic::new(&DUPLICATE_FIELD, span, message).label("given again").related(first, "first given here").help(help));
+        self.report(
+            Diagnostic::new(&DUPLICATE_FIELD, span, message)
+                .label("given again")
+                .related(first, "first given here")
+                .help(help),
+        );
         if field.required {
             record.spans_mut().mark_unknown(index);
         } else {
@@ -140,8 +190,14 @@ impl Reader<'_> {
 
     pub(super) fn check_portable(&mut self, field: &Field, span: Span) {
         if self.portable && field.extension {
-            let message = format!("`{}` belongs to the bookings extension, which other tools do not read", self.name_of(field));
-            self.report(Diagnostic::new(&NOT_PORTABLE, span, message).help("`oitin convert --portable` writes a copy without it"));
+            let message = format!(
+                "`{}` belongs to the bookings extension, which other tools do not read",
+                self.name_of(field)
+            );
+            self.report(
+                Diagnostic::new(&NOT_PORTABLE, span, message)
+                    .help("`oitin convert --portable` writes a copy without it"),
+            );
         }
     }
 
@@ -151,7 +207,13 @@ impl Reader<'_> {
     }
 
     /// Reads a field that holds one record. If any of that has an error, all of it counts as unknown.
-    pub(super) fn nested(&mut self, record: &mut dyn Record, index: usize, span: Span, read: impl FnOnce(&mut Self, &mut dyn Record)) {
+    pub(super) fn nested(
+        &mut self,
+        record: &mut dyn Record,
+        index: usize,
+        span: Span,
+        read: impl FnOnce(&mut Self, &mut dyn Record),
+    ) {
         if !self.claim(record, index, span) {
             return;
         }
@@ -176,11 +238,20 @@ impl Reader<'_> {
             }
         }
         if shape.name == "dur"
-            && let (View::Leaf(Literal::Number(min)), View::Leaf(Literal::Number(max))) = (record.slot(0).view(), record.slot(1).view())
+            && let (View::Leaf(Literal::Number(min)), View::Leaf(Literal::Number(max))) =
+                (record.slot(0).view(), record.slot(1).view())
             && min > max
         {
-            let finding = Diagnostic::new(&INVALID_VALUE, record.locate("min"), format!("`min` is {min} hours, more than the `max` of {max}"));
-            self.report(finding.related(record.locate("max"), "the longest").help("swap them, or correct the one that is wrong"));
+            let finding = Diagnostic::new(
+                &INVALID_VALUE,
+                record.locate("min"),
+                format!("`min` is {min} hours, more than the `max` of {max}"),
+            );
+            self.report(
+                finding
+                    .related(record.locate("max"), "the longest")
+                    .help("swap them, or correct the one that is wrong"),
+            );
             record.spans_mut().mark_unknown(0);
         }
     }

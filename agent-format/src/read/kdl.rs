@@ -25,20 +25,37 @@ enum Target {
 impl Reader<'_> {
     pub(super) fn kdl_document(&mut self, nodes: &[Node<'_>]) -> Option<Itinerary> {
         let is_root = |node: &&Node<'_>| same_word(&node.name, "itinerary");
-        let is_misspelt_root = |node: &&Node<'_>| node.kind == NodeKind::Block && nearest(&node.name, ["itinerary", "trip"]).is_some();
+        let is_misspelt_root = |node: &&Node<'_>| {
+            node.kind == NodeKind::Block && nearest(&node.name, ["itinerary", "trip"]).is_some()
+        };
         let Some(root) = nodes.iter().find(is_root).or_else(|| nodes.iter().find(is_misspelt_root)) else {
-            let (span, message) = nodes.first().map_or((Span::at(0), "the file holds no itinerary"), |node| (node.name_span, "this is not an itinerary"));
-            self.report(Diagnostic::new(&MISSING_FIELD, span, message).help("a file holds one block, itinerary \"Name\" { … }"));
+            let (span, message) =
+                nodes.first().map_or((Span::at(0), "the file holds no itinerary"), |node| {
+                    (node.name_span, "this is not an itinerary")
+                });
+            self.report(
+                Diagnostic::new(&MISSING_FIELD, span, message)
+                    .help("a file holds one block, itinerary \"Name\" { … }"),
+            );
             return None;
         };
         if root.name != "itinerary" {
-            let finding = Diagnostic::new(&UNKNOWN_FIELD, root.name_span, format!("the outermost node is `itinerary`, not `{}`", shortened(&root.name)));
-            self.report(if is_root(&root) { finding.replace_with("itinerary") } else { finding.help("did you mean `itinerary`?") });
+            let finding = Diagnostic::new(
+                &UNKNOWN_FIELD,
+                root.name_span,
+                format!("the outermost node is `itinerary`, not `{}`", shortened(&root.name)),
+            );
+            self.report(if is_root(&root) {
+                finding.replace_with("itinerary")
+            } else {
+                finding.help("did you mean `itinerary`?")
+            });
         }
         let mut itinerary = Itinerary::default();
         for node in nodes.iter().filter(|node| !std::ptr::eq(*node, root) && !node.name.is_empty()) {
             let finding = if is_root(&node) {
-                let finding = Diagnostic::new(&DUPLICATE_FIELD, node.head, "the file holds a second itinerary");
+                let finding =
+                    Diagnostic::new(&DUPLICATE_FIELD, node.head, "the file holds a second itinerary");
                 finding.related(root.head, "the first").help("give each its own file")
             } else {
                 self.leave_unread(node);
@@ -46,7 +63,8 @@ impl Reader<'_> {
                     itinerary.spans.mark_absent_unknown();
                 }
                 let message = format!("`{}` stands outside the itinerary", shortened(&node.name));
-                Diagnostic::new(&UNKNOWN_FIELD, node.name_span, message).help("move it inside the itinerary's braces, or remove it")
+                Diagnostic::new(&UNKNOWN_FIELD, node.name_span, message)
+                    .help("move it inside the itinerary's braces, or remove it")
             };
             self.report(finding);
         }
@@ -61,9 +79,11 @@ impl Reader<'_> {
         let first_value = node.entries.first().map_or(node.name_span, Entry::span);
         record.spans_mut().head = if is_block { node.name_span.to(first_value) } else { node.head };
         let entries = || node.entries.iter().filter(|entry| Some(entry.span()) != handled);
-        let arguments: Vec<&Value<'_>> = entries().filter(|entry| entry.key.is_none()).map(|entry| &entry.value).collect();
+        let arguments: Vec<&Value<'_>> =
+            entries().filter(|entry| entry.key.is_none()).map(|entry| &entry.value).collect();
         let is_shorthand = shape.form == Form::Spread
-            && (shape.place_of(&shape.fields[0]) != Place::Argument || matches!(arguments[..], [only] if only.as_text().is_some()));
+            && (shape.place_of(&shape.fields[0]) != Place::Argument
+                || matches!(arguments[..], [only] if only.as_text().is_some()));
 
         let mut dense = if is_shorthand { None } else { self.arguments(record, &arguments) };
         dense = dense.or(self.properties(record, node, entries()));
@@ -72,7 +92,11 @@ impl Reader<'_> {
         }
         if is_block {
             let names = std::cell::OnceCell::new();
-            let is_sibling = |name: &str| names.get_or_init(|| node.children.iter().map(|child| &*child.name).collect::<HashSet<_>>()).contains(name);
+            let is_sibling = |name: &str| {
+                names
+                    .get_or_init(|| node.children.iter().map(|child| &*child.name).collect::<HashSet<_>>())
+                    .contains(name)
+            };
             for child in &node.children {
                 dense = dense.or(self.child(record, child, &is_sibling));
             }
@@ -83,7 +107,11 @@ impl Reader<'_> {
             record.spans_mut().mark_absent_unknown();
         }
         if let Some(span) = dense.filter(|_| self.portable) {
-            let finding = Diagnostic::new(&NOT_PORTABLE, span, format!("`{}` is in the dense style, which other tools do not read", node.name));
+            let finding = Diagnostic::new(
+                &NOT_PORTABLE,
+                span,
+                format!("`{}` is in the dense style, which other tools do not read", node.name),
+            );
             self.report(finding.help("`oitin convert --to kdl` writes the standard style"));
         }
         self.finish(record);
@@ -100,8 +128,16 @@ impl Reader<'_> {
         }
         if let Some(extra) = arguments.get(positional().count()..).filter(|extra| !extra.is_empty()) {
             let names: Vec<&str> = positional().map(|(_, field)| field.name).collect();
-            let takes = if names.is_empty() { "no value of its own".to_owned() } else { format!("only {}", names.join(", ")) };
-            self.extra_values(shape.name, extra, &format!("`{}` takes {takes}; anything else is written name=value", shape.name));
+            let takes = if names.is_empty() {
+                "no value of its own".to_owned()
+            } else {
+                format!("only {}", names.join(", "))
+            };
+            self.extra_values(
+                shape.name,
+                extra,
+                &format!("`{}` takes {takes}; anything else is written name=value", shape.name),
+            );
         }
         dense
     }
@@ -114,13 +150,22 @@ impl Reader<'_> {
         }
     }
 
-    fn properties<'n>(&mut self, record: &mut dyn Record, node: &Node<'_>, entries: impl Iterator<Item = &'n Entry<'n>>) -> Option<Span> {
+    fn properties<'n>(
+        &mut self,
+        record: &mut dyn Record,
+        node: &Node<'_>,
+        entries: impl Iterator<Item = &'n Entry<'n>>,
+    ) -> Option<Span> {
         let shape = record.shape();
         let mut dense = None;
         let mut spread: Vec<(usize, usize, &Entry<'_>)> = Vec::new();
         for entry in entries {
             let Some((key, span)) = &entry.key else { continue };
-            let Some(target) = self.property_target(record, node, Name { text: key, span: *span }, &entry.value) else { continue };
+            let Some(target) =
+                self.property_target(record, node, Name { text: key, span: *span }, &entry.value)
+            else {
+                continue;
+            };
             let (Target::Own(index) | Target::Spread(index, _)) = target;
             let field = &shape.fields[index];
             dense = dense.or((shape.place_of(field) != Place::Property).then_some(entry.span()));
@@ -139,7 +184,9 @@ impl Reader<'_> {
             let span = parts.iter().fold(first.span(), |span, (.., entry)| span.to(entry.span()));
             let is_incomplete = node.damaged || record.spans().is_unknown(outer);
             self.nested(record, outer, span, |reader, inner| {
-                parts.iter().for_each(|&(_, index, entry)| reader.leaf(inner, index, &entry.value, entry.span()));
+                parts
+                    .iter()
+                    .for_each(|&(_, index, entry)| reader.leaf(inner, index, &entry.value, entry.span()));
                 if is_incomplete {
                     inner.spans_mut().mark_absent_unknown();
                 }
@@ -149,45 +196,75 @@ impl Reader<'_> {
         dense
     }
 
-    fn property_target(&mut self, record: &mut dyn Record, node: &Node<'_>, name: Name<'_>, value: &Value<'_>) -> Option<Target> {
+    fn property_target(
+        &mut self,
+        record: &mut dyn Record,
+        node: &Node<'_>,
+        name: Name<'_>,
+        value: &Value<'_>,
+    ) -> Option<Target> {
         let shape = record.shape();
         let is_property = |field: &Field| match field.kind {
             Kind::One(inner) => inner.form == Form::Spread,
             kind => !kind.is_list(),
         };
-        let spread = shape.spread_fields().map(|(outer, inner, field)| (field.spread_name, field, Target::Spread(outer, inner)));
-        let own = shape.fields.iter().enumerate().filter(|(_, field)| is_property(field)).map(|(index, field)| (field.name, field, Target::Own(index)));
+        let spread = shape
+            .spread_fields()
+            .map(|(outer, inner, field)| (field.spread_name, field, Target::Spread(outer, inner)));
+        let own = shape
+            .fields
+            .iter()
+            .enumerate()
+            .filter(|(_, field)| is_property(field))
+            .map(|(index, field)| (field.name, field, Target::Own(index)));
         let mut candidates = spread.chain(own);
         if let Some((.., target)) = candidates.clone().find(|(known, ..)| *known == name.text) {
             return Some(target);
         }
         if let Some(index) = shape.index_of(name.text) {
-            let finding = Diagnostic::new(&UNKNOWN_FIELD, name.span, format!("`{}` cannot be a property", name.text));
+            let finding =
+                Diagnostic::new(&UNKNOWN_FIELD, name.span, format!("`{}` cannot be a property", name.text));
             self.report(finding.help(format!("write it as a node inside the braces of `{}`", shape.name)));
             record.spans_mut().mark_unknown(index);
             return None;
         }
-        let is_key = |known: &str| node.entries.iter().take(64).any(|entry| entry.key.as_ref().is_some_and(|(key, _)| key == known));
-        let is_taken = |known: &str| is_key(known) || shape.index_of(known).is_some_and(|index| record.spans().get(index).is_some());
+        let is_key = |known: &str| {
+            node.entries.iter().take(64).any(|entry| entry.key.as_ref().is_some_and(|(key, _)| key == known))
+        };
+        let is_taken = |known: &str| {
+            is_key(known) || shape.index_of(known).is_some_and(|index| record.spans().get(index).is_some())
+        };
         match self.misnamed(&node.name, name, &candidates.by_ref().collect::<Vec<_>>(), is_taken) {
             Meaning::Certain(target) => return Some(target),
-            Meaning::Likely(Target::Own(index) | Target::Spread(index, _)) => record.spans_mut().mark_unknown(index),
+            Meaning::Likely(Target::Own(index) | Target::Spread(index, _)) => {
+                record.spans_mut().mark_unknown(index)
+            }
             Meaning::Unknown => {}
         }
         self.unread.extend(value.as_text().map(str::to_owned));
         None
     }
 
-    fn child(&mut self, record: &mut dyn Record, node: &Node<'_>, is_sibling: &dyn Fn(&str) -> bool) -> Option<Span> {
+    fn child(
+        &mut self,
+        record: &mut dyn Record,
+        node: &Node<'_>,
+        is_sibling: &dyn Fn(&str) -> bool,
+    ) -> Option<Span> {
         let shape = record.shape();
         // A broken string may have swallowed the fields after it on its line.
         if node.damaged && (node.name.is_empty() || node.span.of(self.text).contains(';')) {
             record.spans_mut().mark_absent_unknown();
         }
-        if (node.damaged && node.name.is_empty()) || self.list_wrapper(record, node) || self.item_node(record, node) {
+        if (node.damaged && node.name.is_empty())
+            || self.list_wrapper(record, node)
+            || self.item_node(record, node)
+        {
             return None;
         }
-        let Some(index) = self.field_named(record, Name { text: &node.name, span: node.name_span }, is_sibling) else {
+        let Some(index) =
+            self.field_named(record, Name { text: &node.name, span: node.name_span }, is_sibling)
+        else {
             self.leave_unread(node);
             return None;
         };
@@ -200,7 +277,9 @@ impl Reader<'_> {
                     self.kdl_record(inner, node, None);
                 }
             }
-            Kind::One(_) => self.nested(record, index, node.head, |reader, inner| reader.kdl_record(inner, node, None)),
+            Kind::One(_) => {
+                self.nested(record, index, node.head, |reader, inner| reader.kdl_record(inner, node, None))
+            }
             _ => self.value_node(record, index, node),
         }
         (shape.place_of(field) != Place::Child).then_some(node.head)
@@ -216,18 +295,30 @@ impl Reader<'_> {
 
     /// `stops { stop … }`, after the fashion of JSON.
     fn list_wrapper(&mut self, record: &mut dyn Record, node: &Node<'_>) -> bool {
-        let wraps = |field: &&Field| field.kind.is_list() && field.name != node.name && field.answers_to(&node.name);
+        let wraps =
+            |field: &&Field| field.kind.is_list() && field.name != node.name && field.answers_to(&node.name);
         let is_wrapper = node.entries.is_empty() && node.kind == NodeKind::Block;
-        let Some(field) = record.shape().fields.iter().find(wraps).filter(|_| is_wrapper) else { return false };
-        if matches!(field.kind, Kind::Many(inner) if node.children.iter().any(|child| belongs_in(inner, &child.name))) {
+        let Some(field) = record.shape().fields.iter().find(wraps).filter(|_| is_wrapper) else {
+            return false;
+        };
+        if matches!(field.kind, Kind::Many(inner) if node.children.iter().any(|child| belongs_in(inner, &child.name)))
+        {
             return false;
         }
-        let finding = Diagnostic::new(&UNKNOWN_FIELD, node.name_span, format!("KDL needs no `{}` block around its entries", node.name));
-        let opening = self.text[node.head.end()..].trim_start_matches(' ').strip_prefix('{').map(|rest| self.text.len() - rest.len());
+        let finding = Diagnostic::new(
+            &UNKNOWN_FIELD,
+            node.name_span,
+            format!("KDL needs no `{}` block around its entries", node.name),
+        );
+        let opening = self.text[node.head.end()..]
+            .trim_start_matches(' ')
+            .strip_prefix('{')
+            .map(|rest| self.text.len() - rest.len());
         let closing = Span::new(node.span.end() - 1, node.span.end());
         self.report(match opening.filter(|_| closing.of(self.text) == "}" && !node.damaged) {
             Some(end) => {
-                let edits = [Span::new(node.span.start(), end), closing].map(|span| Edit::delete(crate::syntax::with_own_line(self.text, span)));
+                let edits = [Span::new(node.span.start(), end), closing]
+                    .map(|span| Edit::delete(crate::syntax::with_own_line(self.text, span)));
                 finding.fix("remove the block, and keep what is in it", edits.to_vec())
             }
             None => finding.help("remove the block, and keep what is in it"),
@@ -243,19 +334,32 @@ impl Reader<'_> {
         let property = node.entries.iter().find(|entry| entry.key.is_some()).map(Entry::span);
         if let Some(span) = property.or(node.children.first().map(|child| child.head)) {
             let message = format!("`{}` has no place for {}", field.name, shortened(span.of(self.text)));
-            self.report(Diagnostic::new(&UNKNOWN_FIELD, span, message).help(format!("write the value straight after `{}`, and each other field on its own line", field.name)));
+            self.report(Diagnostic::new(&UNKNOWN_FIELD, span, message).help(format!(
+                "write the value straight after `{}`, and each other field on its own line",
+                field.name
+            )));
             self.leave_unread(node);
             record.spans_mut().mark_absent_unknown();
         } else if arguments.is_empty() && !node.damaged {
-            let finding = Diagnostic::new(&MISSING_FIELD, node.name_span, format!("`{}` has no value", field.name));
-            self.report(finding.help(format!("write {} after it, on the same line", super::spelling::expectation(field.kind))));
+            let finding =
+                Diagnostic::new(&MISSING_FIELD, node.name_span, format!("`{}` has no value", field.name));
+            self.report(finding.help(format!(
+                "write {} after it, on the same line",
+                super::spelling::expectation(field.kind)
+            )));
         }
         match (field.kind, &arguments[..]) {
             (_, []) => record.spans_mut().mark_unknown(index),
-            (Kind::Texts, [first, ..]) => self.texts(record, index, &arguments, first.span.to(Span::at(node.head.end())), true),
+            (Kind::Texts, [first, ..]) => {
+                self.texts(record, index, &arguments, first.span.to(Span::at(node.head.end())), true)
+            }
             (_, [value, extra @ ..]) => {
                 self.leaf(record, index, value, node.span);
-                self.extra_values(field.name, extra, &format!("`{}` takes one value; put all of a text in one pair of quotes", field.name));
+                self.extra_values(
+                    field.name,
+                    extra,
+                    &format!("`{}` takes one value; put all of a text in one pair of quotes", field.name),
+                );
             }
         }
     }
@@ -265,15 +369,23 @@ impl Reader<'_> {
         let shape = record.shape();
         let block = Span::new(node.head.end(), node.span.end());
         let fields = node.children.iter().map(|child| match &*child.entries {
-            [entry] if entry.key.is_none() && child.children.is_empty() && !child.damaged => {
-                shape.fields.iter().position(|field| field.answers_to(&child.name)).map(|index| (index, child, &entry.value))
-            }
+            [entry] if entry.key.is_none() && child.children.is_empty() && !child.damaged => shape
+                .fields
+                .iter()
+                .position(|field| field.answers_to(&child.name))
+                .map(|index| (index, child, &entry.value)),
             _ => None,
         });
-        let finding = Diagnostic::new(&UNKNOWN_FIELD, node.children[0].name_span, format!("`{}` takes properties, not a block", node.name));
+        let finding = Diagnostic::new(
+            &UNKNOWN_FIELD,
+            node.children[0].name_span,
+            format!("`{}` takes properties, not a block", node.name),
+        );
         let has_comment = block.of(self.text).contains("/*") || block.of(self.text).contains("//");
         let Some(fields) = fields.collect::<Option<Vec<_>>>().filter(|_| !has_comment) else {
-            self.report(finding.help(format!("write its fields as name=value, on the line of `{}`", node.name)));
+            self.report(
+                finding.help(format!("write its fields as name=value, on the line of `{}`", node.name)),
+            );
             self.leave_unread(node);
             return record.spans_mut().mark_absent_unknown();
         };
@@ -282,6 +394,9 @@ impl Reader<'_> {
             properties += &format!(" {}={}", shape.fields[index].name, value.span.of(self.text));
             self.leaf(record, index, value, child.span);
         }
-        self.report(finding.fix(format!("write {}{}", node.name, shortened(&properties)), vec![Edit::new(block, properties)]));
+        self.report(finding.fix(
+            format!("write {}{}", node.name, shortened(&properties)),
+            vec![Edit::new(block, properties)],
+        ));
     }
 }

@@ -2,9 +2,9 @@
 
 mod allow;
 mod fields;
+mod items;
 mod json;
 mod kdl;
-mod items;
 mod references;
 mod shorthand;
 pub(crate) mod spelling;
@@ -53,8 +53,15 @@ struct Reader<'a> {
 
 pub(crate) fn read(text: &str, document: Document<'_>, portable: bool) -> Reading {
     let Document { dialect, nodes, comments, annotations, findings: mut slips, truncated } = document;
-    let mut reader =
-        Reader { text, dialect, portable, findings: Vec::new(), suggestions_left: MOST_SUGGESTIONS, unread: HashSet::new(), priced_in: None };
+    let mut reader = Reader {
+        text,
+        dialect,
+        portable,
+        findings: Vec::new(),
+        suggestions_left: MOST_SUGGESTIONS,
+        unread: HashSet::new(),
+        priced_in: None,
+    };
     let allows = if dialect == Dialect::Kdl { allow::collect(text, &comments, &nodes) } else { Vec::new() };
     let mut itinerary = match dialect {
         _ if truncated && nodes.is_empty() => None,
@@ -71,14 +78,24 @@ pub(crate) fn read(text: &str, document: Document<'_>, portable: bool) -> Readin
         }
     }
     for annotation in annotations.into_iter().filter(|_| itinerary.is_some()) {
-        reader.report(Diagnostic::new(&UNKNOWN_FIELD, annotation, "the format has no type annotations").help("remove it"));
+        reader.report(
+            Diagnostic::new(&UNKNOWN_FIELD, annotation, "the format has no type annotations")
+                .help("remove it"),
+        );
     }
-    Reading { itinerary, findings: merge(slips, reader.findings), allows, comments: comments.len(), maybe_used: reader.unread }
+    Reading {
+        itinerary,
+        findings: merge(slips, reader.findings),
+        allows,
+        comments: comments.len(),
+        maybe_used: reader.unread,
+    }
 }
 
 /// `min=1.5h` needs quotes to be KDL and respelling to be hours, but it is one mistake with one fix.
 fn merge(mut slips: Vec<Diagnostic>, findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let by_span: HashMap<Span, usize> = slips.iter().enumerate().map(|(index, slip)| (slip.span, index)).collect();
+    let by_span: HashMap<Span, usize> =
+        slips.iter().enumerate().map(|(index, slip)| (slip.span, index)).collect();
     for finding in findings {
         match by_span.get(&finding.span) {
             Some(&index) if *finding.rule == NONSTANDARD_SPELLING && slips[index].fix.is_some() => {

@@ -26,18 +26,31 @@ impl Reader<'_> {
     pub(super) fn check_references(&mut self, trip: &mut Itinerary) {
         let has_days = !trip.days.is_empty();
         let is_cut = |list: &str| trip.is_unknown(list) && (!has_days || trip.span_of(list).is_none());
-        let stops = self.catalogue("stop", trip.stops.iter().map(|stop| (&stop.id, stop.locate("id"))), !is_cut("stop"));
-        let routes = self.catalogue("route", trip.routes.iter().map(|route| (&route.id, route.locate("id"))), !is_cut("route"));
+        let stops = self.catalogue(
+            "stop",
+            trip.stops.iter().map(|stop| (&stop.id, stop.locate("id"))),
+            !is_cut("stop"),
+        );
+        let routes = self.catalogue(
+            "route",
+            trip.routes.iter().map(|route| (&route.id, route.locate("id"))),
+            !is_cut("route"),
+        );
         let mut budget = SEARCH_BUDGET;
-        let mut check = |reader: &mut Self, id: &Id, span: Span, wanted: &Catalogue<'_>, other: &Catalogue<'_>| {
-            let id = id.as_str();
-            if !id.is_empty() && !wanted.spans.contains_key(id) && wanted.is_complete && !reader.unread.contains(id) {
-                let may_search = budget >= wanted.ids.len();
-                budget = budget.saturating_sub(wanted.ids.len());
-                return Some(unknown_ref(id, span, wanted, other, may_search));
-            }
-            None
-        };
+        let mut check =
+            |reader: &mut Self, id: &Id, span: Span, wanted: &Catalogue<'_>, other: &Catalogue<'_>| {
+                let id = id.as_str();
+                if !id.is_empty()
+                    && !wanted.spans.contains_key(id)
+                    && wanted.is_complete
+                    && !reader.unread.contains(id)
+                {
+                    let may_search = budget >= wanted.ids.len();
+                    budget = budget.saturating_sub(wanted.ids.len());
+                    return Some(unknown_ref(id, span, wanted, other, may_search));
+                }
+                None
+            };
         let mut mistakes = Vec::new();
         for route in &trip.routes {
             mistakes.extend(check(self, &route.from, route.locate("from"), &stops, &routes));
@@ -48,8 +61,12 @@ impl Reader<'_> {
                 self.check_pick(flex);
             }
             for item in item.flattened() {
-                let (wanted, other) = if matches!(item, Item::Route(_)) { (&routes, &stops) } else { (&stops, &routes) };
-                mistakes.extend(item.listing().and_then(|listing| check(self, &listing.id, listing.locate("ref"), wanted, other)));
+                let (wanted, other) =
+                    if matches!(item, Item::Route(_)) { (&routes, &stops) } else { (&stops, &routes) };
+                mistakes.extend(
+                    item.listing()
+                        .and_then(|listing| check(self, &listing.id, listing.locate("ref"), wanted, other)),
+                );
             }
         }
         for (finding, meant) in mistakes {
@@ -58,7 +75,12 @@ impl Reader<'_> {
         }
     }
 
-    fn catalogue<'t>(&mut self, noun: &'static str, ids: impl Iterator<Item = (&'t Id, Span)>, is_complete: bool) -> Catalogue<'t> {
+    fn catalogue<'t>(
+        &mut self,
+        noun: &'static str,
+        ids: impl Iterator<Item = (&'t Id, Span)>,
+        is_complete: bool,
+    ) -> Catalogue<'t> {
         let mut catalogue = Catalogue { noun, ids: Vec::new(), spans: HashMap::new(), is_complete };
         for (id, span) in ids {
             match catalogue.spans.entry(id.as_str()) {
@@ -81,27 +103,43 @@ impl Reader<'_> {
     fn check_pick(&mut self, flex: &Flex) {
         let (pick, options) = (flex.pick.get(), flex.options.len());
         if pick > options && !flex.is_unknown("option") {
-            let message = format!("the traveller is to pick {pick}, but this flex block has {}", counted(options, "option"));
-            self.report(Diagnostic::new(&IMPOSSIBLE_PICK, flex.locate("pick"), message).help(format!("add options, or lower `pick` to {options}")));
+            let message = format!(
+                "the traveller is to pick {pick}, but this flex block has {}",
+                counted(options, "option")
+            );
+            self.report(
+                Diagnostic::new(&IMPOSSIBLE_PICK, flex.locate("pick"), message)
+                    .help(format!("add options, or lower `pick` to {options}")),
+            );
         }
     }
 }
 
 /// The finding, and the id that was probably meant.
-fn unknown_ref(id: &str, span: Span, wanted: &Catalogue<'_>, other: &Catalogue<'_>, may_search: bool) -> (Diagnostic, Option<String>) {
+fn unknown_ref(
+    id: &str,
+    span: Span,
+    wanted: &Catalogue<'_>,
+    other: &Catalogue<'_>,
+    may_search: bool,
+) -> (Diagnostic, Option<String>) {
     let noun = wanted.noun;
     if let Some(&definition) = other.spans.get(id) {
-        let finding = Diagnostic::new(&UNKNOWN_REF, span, format!("{} is a {}, not a {noun}", quoted(id), other.noun))
-            .related(definition, format!("the {} is defined here", other.noun))
-            .help(format!("list it as a {}, or name a {noun} here", other.noun));
+        let finding =
+            Diagnostic::new(&UNKNOWN_REF, span, format!("{} is a {}, not a {noun}", quoted(id), other.noun))
+                .related(definition, format!("the {} is defined here", other.noun))
+                .help(format!("list it as a {}, or name a {noun} here", other.noun));
         return (finding, Some(id.to_owned()));
     }
     let finding = Diagnostic::new(&UNKNOWN_REF, span, format!("no {noun} has the id {}", quoted(id)));
     let ids = || wanted.ids.iter().copied().take(if may_search { usize::MAX } else { 0 });
-    let mut overlapping = ids().filter(|known| known.len().min(id.len()) > 3 && (known.contains(id) || id.contains(known)));
+    let mut overlapping =
+        ids().filter(|known| known.len().min(id.len()) > 3 && (known.contains(id) || id.contains(known)));
     match nearest(id, ids()).or_else(|| overlapping.next().filter(|_| overlapping.next().is_none())) {
         Some(meant) => {
-            let finding = finding.related(wanted.spans[meant], "a similar id").help(format!("did you mean {}?", quoted(meant)));
+            let finding = finding
+                .related(wanted.spans[meant], "a similar id")
+                .help(format!("did you mean {}?", quoted(meant)));
             (finding, Some(meant.to_owned()))
         }
         None if (1..=8).contains(&wanted.ids.len()) => {

@@ -21,7 +21,13 @@ pub(super) enum Notation {
 
 impl Reader<'_> {
     /// Fills `record` from `values`, and reports that `span` is to be respelt.
-    pub(super) fn shorthand(&mut self, record: &mut dyn Record, values: &[&Value<'_>], span: Span, notation: Notation) {
+    pub(super) fn shorthand(
+        &mut self,
+        record: &mut dyn Record,
+        values: &[&Value<'_>],
+        span: Span,
+        notation: Notation,
+    ) {
         let shape = record.shape();
         if values.iter().any(|value| value.scalar == Scalar::Unreadable) {
             return record.spans_mut().mark_absent_unknown();
@@ -42,15 +48,26 @@ impl Reader<'_> {
                 _ => Vec::new(),
             };
             let help = match example.is_empty() {
-                true => format!("write its fields by name: {}", shape.fields.iter().map(|field| field.name).collect::<Vec<_>>().join(", ")),
+                true => format!(
+                    "write its fields by name: {}",
+                    shape.fields.iter().map(|field| field.name).collect::<Vec<_>>().join(", ")
+                ),
                 false => format!("write it like {}", self.spell(record, &example, notation)),
             };
-            let finding = Diagnostic::new(&INVALID_VALUE, span, format!("{shown} has no one clear reading as `{}`", shape.name));
+            let finding = Diagnostic::new(
+                &INVALID_VALUE,
+                span,
+                format!("{shown} has no one clear reading as `{}`", shape.name),
+            );
             self.report(finding.help(help));
             return (0..shape.fields.len()).for_each(|index| record.spans_mut().mark_unknown(index));
         }
         (0..literals.len()).for_each(|index| record.spans_mut().set(index, span));
-        let finding = Diagnostic::new(&NONSTANDARD_SPELLING, span, format!("{shown} is not the standard spelling of `{}`", shape.name));
+        let finding = Diagnostic::new(
+            &NONSTANDARD_SPELLING,
+            span,
+            format!("{shown} is not the standard spelling of `{}`", shape.name),
+        );
         self.report(finding.replace_with(self.spell(record, &literals, notation)));
     }
 
@@ -81,11 +98,20 @@ impl Reader<'_> {
 /// The values of a record's first fields.
 fn expand(record: &str, text: &str) -> Option<Vec<Literal<'static>>> {
     match record {
-        "dur" => spelling::hours_range(text).map(|(min, max)| vec![Literal::Number(min), Literal::Number(max)]),
-        "coord" => spelling::position(text).map(|(lat, lng)| vec![Literal::Number(lat), Literal::Number(lng)]),
+        "dur" => {
+            spelling::hours_range(text).map(|(min, max)| vec![Literal::Number(min), Literal::Number(max)])
+        }
+        "coord" => {
+            spelling::position(text).map(|(lat, lng)| vec![Literal::Number(lat), Literal::Number(lng)])
+        }
         "cost" | "budget" => {
             let (amount, currency) = spelling::price(text)?;
-            Some([Literal::Number(amount)].into_iter().chain(currency.map(|code| Literal::text(code.as_str()))).collect())
+            Some(
+                [Literal::Number(amount)]
+                    .into_iter()
+                    .chain(currency.map(|code| Literal::text(code.as_str())))
+                    .collect(),
+            )
         }
         _ => None,
     }

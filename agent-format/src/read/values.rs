@@ -22,19 +22,38 @@ impl Reader<'_> {
     }
 
     pub(super) fn null(&mut self, name: &str, value: Span, whole: Span) {
-        let edits = if self.dialect == Dialect::Json { json::removal(self.text, whole) } else { vec![Edit::delete(whole)] };
+        let edits = if self.dialect == Dialect::Json {
+            json::removal(self.text, whole)
+        } else {
+            vec![Edit::delete(whole)]
+        };
         let finding = Diagnostic::new(&INVALID_VALUE, value, format!("`{name}` cannot be null"));
         self.report(finding.fix("leave out a field that has no value", edits));
     }
 
     /// A list of strings. `span` covers them all.
-    pub(super) fn texts(&mut self, record: &mut dyn Record, index: usize, values: &[&Value<'_>], span: Span, may_split: bool) {
+    pub(super) fn texts(
+        &mut self,
+        record: &mut dyn Record,
+        index: usize,
+        values: &[&Value<'_>],
+        span: Span,
+        may_split: bool,
+    ) {
         if !self.claim(record, index, span) {
             return;
         }
         match values {
-            [value] if may_split && record.shape().fields[index].comma_separated && value.as_text().is_some() => {
-                for text in value.as_text().unwrap_or_default().split(',').map(str::trim).filter(|text| !text.is_empty()) {
+            [value]
+                if may_split && record.shape().fields[index].comma_separated && value.as_text().is_some() =>
+            {
+                for text in value
+                    .as_text()
+                    .unwrap_or_default()
+                    .split(',')
+                    .map(str::trim)
+                    .filter(|text| !text.is_empty())
+                {
                     record.slot_mut(index).put(&Literal::text(text));
                 }
             }
@@ -47,19 +66,27 @@ impl Reader<'_> {
         let field = &record.shape().fields[index];
         let name = self.name_of(field);
         let written = value.span.of(self.text);
-        let is_blank = value.scalar == Scalar::Null || value.as_text().is_some_and(|text| text.trim().is_empty());
+        let is_blank =
+            value.scalar == Scalar::Null || value.as_text().is_some_and(|text| text.trim().is_empty());
         let literal = match &value.scalar {
             Scalar::Unreadable => return false,
             _ if is_blank && field.required => {
                 let message = format!("the `{name}` of {} is blank", self.describe(record));
-                self.report(Diagnostic::new(&MISSING_FIELD, value.span, message).help(field.doc.trim().trim_end_matches('.').to_lowercase()));
+                self.report(
+                    Diagnostic::new(&MISSING_FIELD, value.span, message)
+                        .help(field.doc.trim().trim_end_matches('.').to_lowercase()),
+                );
                 return false;
             }
             Scalar::Literal(literal) => literal,
             Scalar::Null | Scalar::Inexact => {
                 let message = format!("`{}` is not a value that `{name}` can hold", shortened(written));
                 let help = format!("write {}", spelling::expectation(field.kind));
-                let help = if value.scalar == Scalar::Inexact { help + "; a number must be finite, with at most 28 digits" } else { help };
+                let help = if value.scalar == Scalar::Inexact {
+                    help + "; a number must be finite, with at most 28 digits"
+                } else {
+                    help
+                };
                 self.report(Diagnostic::new(&INVALID_VALUE, value.span, message).help(help));
                 return false;
             }
@@ -72,24 +99,38 @@ impl Reader<'_> {
         let may_suggest = self.may_suggest();
         let (finding, meant) = match spelling::judge(field.kind, literal, written, may_suggest) {
             Verdict::Respelt(meant) | Verdict::Synonym(meant, _) if !record.slot_mut(index).put(&meant) => {
-                let finding = Diagnostic::new(&INVALID_VALUE, value.span, format!("{shown} is out of range for `{name}`"));
+                let finding = Diagnostic::new(
+                    &INVALID_VALUE,
+                    value.span,
+                    format!("{shown} is out of range for `{name}`"),
+                );
                 (finding.help(format!("write {}", spelling::expectation(field.kind))), None)
             }
             Verdict::Respelt(meant) => {
-                let message = format!("{shown} is not the standard spelling of {}", spelling::noun(field.kind));
+                let message =
+                    format!("{shown} is not the standard spelling of {}", spelling::noun(field.kind));
                 (Diagnostic::new(&NONSTANDARD_SPELLING, value.span, message), Some(meant))
             }
-            Verdict::Synonym(meant, why) => (Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}")), Some(meant)),
-            Verdict::Invalid { why, help } => {
-                (Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}")).help(help), None)
-            }
+            Verdict::Synonym(meant, why) => (
+                Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}")),
+                Some(meant),
+            ),
+            Verdict::Invalid { why, help } => (
+                Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}"))
+                    .help(help),
+                None,
+            ),
         };
         let Some(meant) = meant else {
             self.report(finding);
             return false;
         };
         let finding = finding.replace_with(quote::in_style_of(written, &meant, self.dialect));
-        match literal.as_text().filter(|_| matches!(field.kind, Kind::Amount)).and_then(|text| spelling::price(text)?.1) {
+        match literal
+            .as_text()
+            .filter(|_| matches!(field.kind, Kind::Amount))
+            .and_then(|text| spelling::price(text)?.1)
+        {
             Some(currency) => self.priced_in = Some((finding, currency)),
             None => self.report(finding),
         }
@@ -98,16 +139,22 @@ impl Reader<'_> {
 
     /// `amt="25 USD"` also says what `cur` is, which the record may or may not say again.
     pub(super) fn settle_currency(&mut self, record: &mut dyn Record) {
-        let Some(((finding, currency), index)) = self.priced_in.take().zip(record.shape().index_of("cur")) else { return };
+        let Some(((finding, currency), index)) = self.priced_in.take().zip(record.shape().index_of("cur"))
+        else {
+            return;
+        };
         let code = Literal::text(currency.as_str());
-        let amount = finding.fix.iter().flat_map(|fix| &fix.edits).map(|edit| edit.text.as_str()).collect::<String>();
+        let amount =
+            finding.fix.iter().flat_map(|fix| &fix.edits).map(|edit| edit.text.as_str()).collect::<String>();
         let finding = match record.slot(index).view() {
             View::Leaf(given) if given == code => finding,
-            _ if record.spans().get(index).is_some() => {
-                Diagnostic::new(&INVALID_VALUE, finding.span, format!("this amount is in {currency}, but `cur` says otherwise"))
-                    .related(record.locate("cur"), "the other currency")
-                    .help("write the amount as a number, and its currency in `cur`")
-            }
+            _ if record.spans().get(index).is_some() => Diagnostic::new(
+                &INVALID_VALUE,
+                finding.span,
+                format!("this amount is in {currency}, but `cur` says otherwise"),
+            )
+            .related(record.locate("cur"), "the other currency")
+            .help("write the amount as a number, and its currency in `cur`"),
             _ => {
                 let key = if self.dialect == Dialect::Json { ", \"cur\": " } else { " cur=" };
                 Diagnostic { help: None, ..finding }.replace_with(format!("{amount}{key}\"{currency}\""))

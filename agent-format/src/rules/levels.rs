@@ -25,7 +25,9 @@ pub struct SettingError(String);
 impl SettingError {
     pub(super) fn unknown(name: &str) -> Self {
         let names = rules().map(|rule| rule.name()).chain(Group::ALL.iter().map(|group| group.name()));
-        let guess = nearest(name, names).map_or("`oitin explain` lists them".to_owned(), |name| format!("did you mean {}?", quoted(name)));
+        let guess = nearest(name, names).map_or("`oitin explain` lists them".to_owned(), |name| {
+            format!("did you mean {}?", quoted(name))
+        });
         Self(printable_owned(format!("no rule is called {}; {guess}", quoted(name))))
     }
 }
@@ -68,9 +70,12 @@ impl Levels {
 pub(super) fn check_level(name: &str, level: Level) -> Result<(), SettingError> {
     let mut named = rules().filter(|rule| rule.answers_to(name)).peekable();
     named.peek().ok_or_else(|| SettingError::unknown(name))?;
-    let is_lowered = |severity: Severity| level == Level::Allow || (level == Level::Warn && severity == Severity::Error);
+    let is_lowered =
+        |severity: Severity| level == Level::Allow || (level == Level::Warn && severity == Severity::Error);
     if named.any(|rule| rule.group() == Group::Format && is_lowered(rule.severity())) {
-        return Err(SettingError(format!("`{name}` cannot be allowed or lowered: `format` rules say whether a file can be read")));
+        return Err(SettingError(format!(
+            "`{name}` cannot be allowed or lowered: `format` rules say whether a file can be read"
+        )));
     }
     Ok(())
 }

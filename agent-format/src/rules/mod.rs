@@ -106,7 +106,12 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
 
 /// Applies the allow comments and then the settings, and puts what remains in the order of the file.
 /// `is_complete` says that every rule had all it needed, so that a comment that silenced nothing is of no use.
-pub(crate) fn settle(mut findings: Vec<Diagnostic>, allows: &[Allow], levels: &Levels, is_complete: bool) -> Vec<Diagnostic> {
+pub(crate) fn settle(
+    mut findings: Vec<Diagnostic>,
+    allows: &[Allow],
+    levels: &Levels,
+    is_complete: bool,
+) -> Vec<Diagnostic> {
     quality::unused_allow::apply(&mut findings, allows, is_complete);
     findings.retain_mut(|finding| levels.apply(finding));
     findings.sort_by_key(|finding| (finding.span.start(), finding.severity));

@@ -1,8 +1,8 @@
 //! Files as editors save them: UTF-8 or UTF-16, with or without a byte-order mark.
 
+use super::check_size;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Error, Span};
-use super::check_size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Units {
@@ -46,10 +46,16 @@ impl Decoded {
 pub fn decode(bytes: Vec<u8>) -> Result<Decoded, Error> {
     check_size(bytes.len())?;
     let (units, decoded) = match bytes[..] {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => return Err(undecodable("the file is in UTF-32".to_owned())),
-        [0xff, 0xfe, ..] | [1..0x80, 0, _, 0, ..] => (Units::Utf16LittleEndian, from_utf16(&bytes, u16::from_le_bytes)),
-        [0xfe, 0xff, ..] | [0, 1..0x80, 0, ..] => (Units::Utf16BigEndian, from_utf16(&bytes, u16::from_be_bytes)),
-        _ => (Units::Utf8, from_utf8(bytes)),
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => {
+            return Err(undecodable("the file is in UTF-32".to_owned()));
+        }
+        [0xff, 0xfe, ..] | [1..0x80, 0, _, 0, ..] => {
+            (Units::Utf16LittleEndian, from_utf16(&bytes, u16::from_le_bytes))
+        }
+        [0xfe, 0xff, ..] | [0, 1..0x80, 0, ..] => {
+            (Units::Utf16BigEndian, from_utf16(&bytes, u16::from_be_bytes))
+        }
+        _ => (Units::Utf8, from_utf8(with_whole_characters(bytes))),
     };
     let mut text = decoded.map_err(undecodable)?;
     let has_mark = text.starts_with('\u{feff}');
@@ -57,6 +63,21 @@ pub fn decode(bytes: Vec<u8>) -> Result<Decoded, Error> {
         text.remove(0);
     }
     Ok(Decoded { text, units, has_mark })
+}
+
+/// A calendar may fold a line in the middle of a character. This moves each such fold to the character's end.
+fn with_whole_characters(mut bytes: Vec<u8>) -> Vec<u8> {
+    if bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).starts_with(b"BEGIN:VCALENDAR") {
+        for end in 3..bytes.len() {
+            let fold = match bytes[end - 3..=end] {
+                [b'\r', b'\n', b' ' | b'\t', 0x80..0xc0] => 3,
+                [_, b'\n', b' ' | b'\t', 0x80..0xc0] => 2,
+                _ => continue,
+            };
+            bytes[end - fold..=end].rotate_right(1);
+        }
+    }
+    bytes
 }
 
 fn from_utf8(bytes: Vec<u8>) -> Result<String, String> {
@@ -68,14 +89,19 @@ fn from_utf8(bytes: Vec<u8>) -> Result<String, String> {
             None => "the file is truncated in the middle of a character",
             Some(_) => "it was probably saved as Windows-1252 or another older encoding",
         };
-        format!("line {line} has the byte 0x{:02X}, which is not UTF-8: {cause}", rest.first().copied().unwrap_or_default())
+        format!(
+            "line {line} has the byte 0x{:02X}, which is not UTF-8: {cause}",
+            rest.first().copied().unwrap_or_default()
+        )
     })
 }
 
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
     let (pairs, odd_byte) = bytes.as_chunks::<2>();
     let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.ok().filter(|_| odd_byte.is_empty()).ok_or_else(|| "the file starts as UTF-16, but is not valid UTF-16".to_owned())
+    text.ok()
+        .filter(|_| odd_byte.is_empty())
+        .ok_or_else(|| "the file starts as UTF-16, but is not valid UTF-16".to_owned())
 }
 
 fn undecodable(message: String) -> Error {

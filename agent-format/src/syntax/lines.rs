@@ -45,7 +45,8 @@ pub(super) fn starts_with_property(text: &str) -> bool {
 pub(super) fn starts_with_field(text: &str) -> bool {
     let (word, rest) = split_word(text);
     let value = rest.trim_start_matches([' ', '\t']);
-    let has_value = value.len() < rest.len() && !value.is_empty() && !value.starts_with([';', '}', '\n', '\r', '=', ',']);
+    let has_value =
+        value.len() < rest.len() && !value.is_empty() && !value.starts_with([';', '}', '\n', '\r', '=', ',']);
     (has_value || rest.starts_with([':', '{'])) && kind_of(word).is_some()
 }
 

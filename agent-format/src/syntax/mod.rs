@@ -12,11 +12,12 @@ mod node;
 pub(crate) mod quote;
 mod strings;
 mod wrapper;
+pub(crate) mod yaml;
 
-pub(crate) use limits::{MAX_DEPTH, check_size, too_deep};
-pub(crate) use lines::with_own_line;
 pub use encoding::{Decoded, decode};
 pub use limits::MAX_INPUT_BYTES;
+pub(crate) use limits::{MAX_DEPTH, check_size, too_deep};
+pub(crate) use lines::with_own_line;
 pub(crate) use node::{Document, Entry, Node, NodeKind, Scalar, Value, parse_number};
 
 /// The two notations of an itinerary.

@@ -136,13 +136,15 @@ impl<'a> Scalar<'a> {
 /// A decimal number, with or without an exponent. `None` unless every digit is kept.
 pub(crate) fn parse_number(digits: &str) -> Option<Decimal> {
     let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
-    let mantissa = if mantissa.contains('.') { mantissa.trim_end_matches('0').trim_end_matches('.') } else { mantissa };
+    let mantissa =
+        if mantissa.contains('.') { mantissa.trim_end_matches('0').trim_end_matches('.') } else { mantissa };
     let mut number = Decimal::from_str_exact(mantissa).ok()?;
     let exponent: i32 = exponent.replace('_', "").parse().ok()?;
     if exponent < 0 {
         number.set_scale(number.scale().checked_add(exponent.unsigned_abs())?).ok()?;
     } else if exponent > 0 {
-        let power = Decimal::try_from_i128_with_scale(10_i128.checked_pow(exponent.unsigned_abs())?, 0).ok()?;
+        let power =
+            Decimal::try_from_i128_with_scale(10_i128.checked_pow(exponent.unsigned_abs())?, 0).ok()?;
         number = number.checked_mul(power)?;
     }
     Some(number.normalize())

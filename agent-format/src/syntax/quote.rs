@@ -40,7 +40,8 @@ pub(crate) fn literal(literal: &Literal<'_>, dialect: Dialect) -> String {
 /// A KDL literal with no quotes where they can be spared: around a plain word that no slip resembles.
 pub(crate) fn terse(value: &Literal<'_>) -> String {
     let is_plain = |text: &str| {
-        text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
+        text.starts_with(char::is_alphabetic)
+            && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.'))
     };
     match value {
         Literal::Text(text) if is_plain(text) && is_bare_string(text) => text.to_string(),
@@ -50,5 +51,9 @@ pub(crate) fn terse(value: &Literal<'_>) -> String {
 
 /// A replacement for the literal `written`, quoted if that one was.
 pub(crate) fn in_style_of(written: &str, value: &Literal<'_>, dialect: Dialect) -> String {
-    if dialect == Dialect::Kdl && written.starts_with(char::is_alphabetic) { terse(value) } else { literal(value, dialect) }
+    if dialect == Dialect::Kdl && written.starts_with(char::is_alphabetic) {
+        terse(value)
+    } else {
+        literal(value, dialect)
+    }
 }

@@ -2,7 +2,9 @@
 
 use super::Dialect;
 use super::kdl::{is_forbidden, is_newline};
-use super::lines::{ahead, looks_like_code, rest_of_line, split_word, starts_with_field, starts_with_property};
+use super::lines::{
+    ahead, looks_like_code, rest_of_line, split_word, starts_with_field, starts_with_property,
+};
 use super::quote::push_escaped;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Edit, Span};
@@ -25,13 +27,16 @@ pub(super) fn is_foreign_quote(c: char) -> bool {
 /// Whether `rest` is what could follow the closing quote of a value.
 fn follows_value(rest: &str, dialect: Dialect) -> bool {
     let next = rest.trim_start_matches([' ', '\t']);
-    let is_end = |text: &str| text.is_empty() || text.starts_with(['\n', '\r', '}', ']']) || text.starts_with("//");
+    let is_end =
+        |text: &str| text.is_empty() || text.starts_with(['\n', '\r', '}', ']']) || text.starts_with("//");
     let is_value = |text: &str| text.starts_with(|c| c == '"' || c == '{' || is_foreign_quote(c));
     let is_key = |text: &str| starts_with_property(text) || split_word(text).1.starts_with(':');
     let after_mark = next.get(1..).unwrap_or_default().trim_start_matches([' ', '\t']);
     match next.chars().next() {
         _ if is_end(next) || next.starts_with("/*") => true,
-        Some(',') => is_end(after_mark) || is_value(after_mark) || is_key(after_mark) || starts_with_field(after_mark),
+        Some(',') => {
+            is_end(after_mark) || is_value(after_mark) || is_key(after_mark) || starts_with_field(after_mark)
+        }
         Some(':') => is_value(after_mark) || dialect == Dialect::Json,
         _ if dialect == Dialect::Json => false,
         Some(';') => is_end(after_mark) || starts_with_field(after_mark) || is_key(after_mark),
@@ -59,7 +64,9 @@ pub(super) fn mend_foreign(text: &str, start: usize, dialect: Dialect) -> Option
     let line = rest_of_line(text, start);
     let opener = line.chars().next()?;
     let is_double = FOREIGN_DOUBLE.contains(&opener);
-    let closes = |c: char| if is_double { c == '"' || FOREIGN_DOUBLE.contains(&c) } else { FOREIGN_SINGLE.contains(&c) };
+    let closes = |c: char| {
+        if is_double { c == '"' || FOREIGN_DOUBLE.contains(&c) } else { FOREIGN_SINGLE.contains(&c) }
+    };
     let mut closers = unescaped(line).skip(1).filter(|&(_, c)| closes(c));
     let first = closers.next()?;
     let mut candidates = std::iter::once(first).chain(closers);
@@ -80,14 +87,18 @@ pub(super) fn mend_foreign(text: &str, start: usize, dialect: Dialect) -> Option
 pub(super) fn continues(text: &str, end: usize, dialect: Dialect) -> bool {
     let rest = &text[end..];
     let Some(next) = rest.chars().next().filter(|&c| !is_newline(c)) else { return false };
-    if follows_value(ahead(text, end), dialect) || matches!(next, ';' | '=' | ',') || starts_with_property(rest) {
+    if follows_value(ahead(text, end), dialect)
+        || matches!(next, ';' | '=' | ',')
+        || starts_with_property(rest)
+    {
         return false;
     }
     let rest = rest_of_line(text, end);
     match rest.find(['"', '=', ';', '{', '}']) {
         Some(offset) if rest[offset..].starts_with('"') && !next.is_whitespace() => true,
         Some(offset) if rest[offset..].starts_with('"') => {
-            !rest[..offset].ends_with([' ', '\t', ':', '#', '[', '(', ')', ',', '-', '/']) && !rest[..offset].ends_with(" r")
+            !rest[..offset].ends_with([' ', '\t', ':', '#', '[', '(', ')', ',', '-', '/'])
+                && !rest[..offset].ends_with(" r")
         }
         _ => next.is_alphanumeric() && rest.contains('"'),
     }
@@ -99,8 +110,12 @@ pub(super) fn mend_inner_quotes(text: &str, start: usize, dialect: Dialect) -> M
     let marks: Vec<usize> = quotes(line).collect();
     let is_inch_mark = |offset: usize| line[..offset].ends_with(|c: char| c.is_ascii_digit());
     let pairs_up = |inner: &[usize]| inner.len() % 2 == 0 || inner.iter().any(|&offset| is_inch_mark(offset));
-    let close = (1..marks.len()).find(|&index| pairs_up(&marks[..index]) && follows_value(&line[marks[index] + 1..], dialect));
-    match close.map(|index| marks[index]).filter(|&close| !line[..close].contains("=\"") && !line[..close].contains("\":")) {
+    let close = (1..marks.len())
+        .find(|&index| pairs_up(&marks[..index]) && follows_value(&line[marks[index] + 1..], dialect));
+    match close
+        .map(|index| marks[index])
+        .filter(|&close| !line[..close].contains("=\"") && !line[..close].contains("\":"))
+    {
         Some(close) => {
             let span = Span::new(start, start + close + 2);
             let message = "a quote inside a string must be written \\\"";
@@ -118,23 +133,42 @@ pub(super) fn mend_inner_quotes(text: &str, start: usize, dialect: Dialect) -> M
 /// A string with no closing quote on its line.
 pub(super) fn mend_unclosed(text: &str, start: usize, dialect: Dialect) -> Mended {
     let line = &rest_of_line(text, start)[1..];
-    let curly = line.char_indices().find(|&(offset, c)| matches!(c, '”' | '“') && follows_value(&line[offset + 3..], dialect));
+    let curly = line
+        .char_indices()
+        .find(|&(offset, c)| matches!(c, '”' | '“') && follows_value(&line[offset + 3..], dialect));
     if let Some((close, c)) = curly.filter(|&(close, _)| !line[..close].contains('“')) {
         let span = Span::new(start, start + 1 + close + c.len_utf8());
-        return requoted(span, &line[..close], dialect, "this string closes with a curly quote", "close it with a straight quote");
+        return requoted(
+            span,
+            &line[..close],
+            dialect,
+            "this string closes with a curly quote",
+            "close it with a straight quote",
+        );
     }
     let following = &ahead(text, start)[1..];
-    if let Some(close) = quotes(following).next().filter(|&close| follows_value(&following[close + 1..], dialect))
+    if let Some(close) =
+        quotes(following).next().filter(|&close| follows_value(&following[close + 1..], dialect))
         && !following[..close].lines().skip(1).any(looks_like_code)
     {
         let lines: Vec<&str> = following[..close].lines().collect();
-        let content = lines.iter().enumerate().map(|(index, line)| if index == 0 { line.trim_end() } else { line.trim() });
+        let content = lines
+            .iter()
+            .enumerate()
+            .map(|(index, line)| if index == 0 { line.trim_end() } else { line.trim() });
         let content = content.collect::<Vec<_>>().join("\n");
         let span = Span::new(start, start + close + 2);
-        return requoted(span, &content, dialect, "a string cannot run over a line break", "write the line break as \\n");
+        return requoted(
+            span,
+            &content,
+            dialect,
+            "a string cannot run over a line break",
+            "write the line break as \\n",
+        );
     }
 
-    let structure: &[char] = if dialect == Dialect::Kdl { &[' ', '\t', '{', '}', ';'] } else { &[' ', '\t', ','] };
+    let structure: &[char] =
+        if dialect == Dialect::Kdl { &[' ', '\t', '{', '}', ';'] } else { &[' ', '\t', ','] };
     let content = line.trim_end_matches(structure);
     let span = Span::new(start, start + 1 + content.len());
     let after = &text[start + 1 + line.len()..];
@@ -144,7 +178,9 @@ pub(super) fn mend_unclosed(text: &str, start: usize, dialect: Dialect) -> Mende
         && !content.is_empty()
         && !content.contains(['=', '{', '}', '[', ']', '\\'])
         && !content.contains(" //")
-        && !content.match_indices(';').any(|(offset, _)| starts_with_field(content[offset + 1..].trim_start()));
+        && !content
+            .match_indices(';')
+            .any(|(offset, _)| starts_with_field(content[offset + 1..].trim_start()));
     let finding = Diagnostic::new(&SYNTAX, span, "this string is never closed");
     let literal = requote(content, dialect).ok().filter(|_| is_whole_value);
     let finding = match &literal {
@@ -158,11 +194,16 @@ pub(super) fn mend_unclosed(text: &str, start: usize, dialect: Dialect) -> Mende
 pub(super) fn mend_content(text: &str, span: Span, dialect: Dialect) -> Option<Mended> {
     let written = span.of(text);
     let content = written.get(1..written.len() - 1)?;
-    if !content.contains(|c| c == '\\' || must_be_escaped(c, dialect)) || requote(content, dialect).is_ok_and(|valid| valid == written) {
+    if !content.contains(|c| c == '\\' || must_be_escaped(c, dialect))
+        || requote(content, dialect).is_ok_and(|valid| valid == written)
+    {
         return None;
     }
     let (message, title) = match content.chars().find(|&c| must_be_escaped(c, dialect)) {
-        Some(c) => (format!("the invisible character U+{:04X} must be written as an escape", u32::from(c)), "escape it"),
+        Some(c) => (
+            format!("the invisible character U+{:04X} must be written as an escape", u32::from(c)),
+            "escape it",
+        ),
         None if dialect == Dialect::Kdl && content.contains("\\u") => {
             ("KDL writes a Unicode escape as \\u{e9}, not as \\u00e9".to_owned(), "rewrite the escape")
         }
@@ -175,7 +216,9 @@ pub(super) fn mend_content(text: &str, span: Span, dialect: Dialect) -> Option<M
 pub(super) fn mend_triple_quotes(text: &str, span: Span) -> Option<Mended> {
     let content = span.of(text).strip_prefix("\"\"\"")?.strip_suffix("\"\"\"")?;
     let last_line = content.rsplit(is_newline).next().unwrap_or_default();
-    if content.trim_start_matches([' ', '\t']).starts_with(is_newline) && (last_line.trim().is_empty() || content.contains('\\')) {
+    if content.trim_start_matches([' ', '\t']).starts_with(is_newline)
+        && (last_line.trim().is_empty() || content.contains('\\'))
+    {
         return None;
     }
     let content = content.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n");
@@ -185,7 +228,10 @@ pub(super) fn mend_triple_quotes(text: &str, span: Span) -> Option<Mended> {
 
 fn requoted(span: Span, content: &str, dialect: Dialect, message: &str, title: &str) -> Mended {
     let (literal, finding) = match requote(content, dialect) {
-        Ok(literal) => (Some(literal.clone()), Diagnostic::new(&SYNTAX, span, message).fix(title, vec![Edit::new(span, literal)])),
+        Ok(literal) => (
+            Some(literal.clone()),
+            Diagnostic::new(&SYNTAX, span, message).fix(title, vec![Edit::new(span, literal)]),
+        ),
         Err(escape) => {
             let finding = Diagnostic::new(&SYNTAX, span, format!("`{escape}` is not a valid escape"));
             (None, finding.help("write a backslash as \\\\, or leave it out"))
@@ -208,7 +254,8 @@ fn requote(content: &str, dialect: Dialect) -> Result<String, String> {
     let mut rest = content;
     while let Some(c) = rest.chars().next() {
         let taken = if c == '\\' {
-            push_escape(&mut literal, rest, dialect).ok_or_else(|| rest.chars().take(2).collect::<String>())?
+            push_escape(&mut literal, rest, dialect)
+                .ok_or_else(|| rest.chars().take(2).collect::<String>())?
         } else {
             if c == '"' || is_newline(c) && dialect == Dialect::Kdl || must_be_escaped(c, dialect) {
                 push_escaped(&mut literal, c, dialect);
@@ -238,7 +285,9 @@ fn push_escape(literal: &mut String, rest: &str, dialect: Dialect) -> Option<usi
             (close + 1, (!is_kdl).then_some(c))
         }
         'u' => {
-            let unit = |offset: usize| u16::try_from(hexadecimal(rest.get(offset..offset + 6)?.strip_prefix("\\u")?)?).ok();
+            let unit = |offset: usize| {
+                u16::try_from(hexadecimal(rest.get(offset..offset + 6)?.strip_prefix("\\u")?)?).ok()
+            };
             let c = char::decode_utf16([unit(0)?].into_iter().chain(unit(6))).next()?.ok()?;
             (6 * c.len_utf16(), is_kdl.then_some(c))
         }

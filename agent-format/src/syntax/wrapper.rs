@@ -17,7 +17,9 @@ pub(super) struct Body {
 type Line<'a> = (usize, &'a str);
 
 fn lines_from(text: &str, start: usize) -> impl Iterator<Item = Line<'_>> {
-    text[start..].split_inclusive('\n').scan(start, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)))
+    text[start..]
+        .split_inclusive('\n')
+        .scan(start, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)))
 }
 
 fn is_fence(line: &str) -> bool {
@@ -34,10 +36,13 @@ fn is_comment_or_blank(line: &str) -> bool {
 fn opens_document(line: &str) -> Option<Dialect> {
     let line = line.trim_start();
     let (word, rest) = split_word(line);
-    let is_json = |rest: &str| rest.trim().is_empty() || rest.trim_start().starts_with(['{', '"', '\'', '“', '/', ']']);
+    let is_json =
+        |rest: &str| rest.trim().is_empty() || rest.trim_start().starts_with(['{', '"', '\'', '“', '/', ']']);
     if line.starts_with('{') || line.strip_prefix('[').is_some_and(is_json) {
         Some(Dialect::Json)
-    } else if word.eq_ignore_ascii_case("itinerary") && (rest.contains('{') || rest.trim_start().starts_with('"')) {
+    } else if word.eq_ignore_ascii_case("itinerary")
+        && (rest.contains('{') || rest.trim_start().starts_with('"'))
+    {
         Some(Dialect::Kdl)
     } else {
         None
@@ -48,17 +53,21 @@ pub(super) fn unwrap(text: &str) -> Body {
     let top = start_of(text);
     let first = skip_trivia(text, top);
     let whole = |dialect| Body { start: top, end: text.len(), dialect, finding: None };
-    let mut lines = lines_from(text, first).take_while(|(_, line)| opens_document(line).is_some() || !looks_like_code(line));
-    let Some((opening, dialect)) = lines.find_map(|(offset, line)| Some((offset, opens_document(line)?))) else {
+    let mut lines = lines_from(text, first)
+        .take_while(|(_, line)| opens_document(line).is_some() || !looks_like_code(line));
+    let Some((opening, dialect)) = lines.find_map(|(offset, line)| Some((offset, opens_document(line)?)))
+    else {
         return whole(Dialect::Kdl);
     };
 
     let preamble = || lines_from(&text[..opening], first);
     let is_fenced = preamble().any(|(_, line)| is_fence(line));
     let is_hash_comment = |line: &str| !is_fenced && line.trim_start().starts_with('#');
-    let last_prose = preamble().filter(|(_, line)| !is_comment_or_blank(line) && !is_hash_comment(line)).last();
+    let last_prose =
+        preamble().filter(|(_, line)| !is_comment_or_blank(line) && !is_hash_comment(line)).last();
     let before = last_prose.map(|(offset, line)| {
-        let blank_lines = lines_from(text, offset + line.len()).take_while(|(_, line)| line.trim().is_empty());
+        let blank_lines =
+            lines_from(text, offset + line.len()).take_while(|(_, line)| line.trim().is_empty());
         let (offset, line) = blank_lines.last().unwrap_or((offset, line));
         Span::new(if text[top..first].trim().is_empty() { top } else { first }, offset + line.len())
     });
@@ -67,7 +76,12 @@ pub(super) fn unwrap(text: &str) -> Body {
 
     let Some(first_extra) = before.or(after) else { return whole(dialect) };
     let finding = Some(report(text, first_extra, [before, after].into_iter().flatten().collect()));
-    Body { start: before.map_or(top, Span::end), end: after.map_or(text.len(), Span::start), dialect, finding }
+    Body {
+        start: before.map_or(top, Span::end),
+        end: after.map_or(text.len(), Span::start),
+        dialect,
+        finding,
+    }
 }
 
 fn closing_fence(text: &str, opening: usize) -> Option<usize> {
@@ -85,13 +99,15 @@ fn trailing_prose(text: &str, opening: usize) -> Option<usize> {
     let mut end = text.len();
     for line in text[opening..].split_inclusive('\n').rev() {
         if !is_comment_or_blank(line) && looks_like_code(line) {
-            let is_last_brace = line.trim_end() == "}" || (end - line.len() == opening && line.trim_end().ends_with('}'));
+            let is_last_brace =
+                line.trim_end() == "}" || (end - line.len() == opening && line.trim_end().ends_with('}'));
             let start = skip_trivia(text, end);
             let sentence = text[start..].lines().next().unwrap_or_default().trim();
             let is_prose = is_fence(sentence)
                 || sentence.starts_with("---")
                 || (sentence.contains(' ') || sentence.ends_with(['.', '!']))
-                    && !sentence.starts_with(|c: char| c.is_ascii_lowercase() || matches!(c, '#' | '/' | '"'));
+                    && !sentence
+                        .starts_with(|c: char| c.is_ascii_lowercase() || matches!(c, '#' | '/' | '"'));
             // A brace inside a block comment is not the document's last.
             let in_comment = text[end..].contains("*/") && !text[end..].contains("/*");
             let start = if text[end..start].trim().is_empty() { end } else { start };
@@ -109,10 +125,14 @@ fn report(text: &str, first_extra: Span, extras: Vec<Span>) -> Diagnostic {
         Span::new(start, start + content.lines().next().unwrap_or_default().trim_end().len())
     };
     let extra_lines = || extras.iter().flat_map(|extra| lines_from(&text[..extra.end()], extra.start()));
-    let wrapping = if extra_lines().any(|(_, line)| is_fence(line)) { "a Markdown code fence" } else { "prose" };
-    let mut finding =
-        Diagnostic::new(&WRAPPED_DOCUMENT, first_line(first_extra), format!("the itinerary is wrapped in {wrapping}"))
-            .label("not part of the itinerary");
+    let wrapping =
+        if extra_lines().any(|(_, line)| is_fence(line)) { "a Markdown code fence" } else { "prose" };
+    let mut finding = Diagnostic::new(
+        &WRAPPED_DOCUMENT,
+        first_line(first_extra),
+        format!("the itinerary is wrapped in {wrapping}"),
+    )
+    .label("not part of the itinerary");
     if let [_, after] = extras[..] {
         finding = finding.related(first_line(after), "nor is this");
     }
@@ -120,6 +140,9 @@ fn report(text: &str, first_extra: Span, extras: Vec<Span>) -> Diagnostic {
         Some((offset, line)) => finding
             .related(first_line(Span::new(offset, offset + line.len())), "more code starts here")
             .help("a file holds one itinerary and nothing else; keep the one that is meant"),
-        None => finding.fix("remove everything around the itinerary", extras.iter().copied().map(Edit::delete).collect()),
+        None => finding.fix(
+            "remove everything around the itinerary",
+            extras.iter().copied().map(Edit::delete).collect(),
+        ),
     }
 }

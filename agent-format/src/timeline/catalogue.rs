@@ -44,14 +44,25 @@ impl<'a> Catalogue<'a> {
     pub(crate) fn new(trip: &'a Itinerary) -> Self {
         let (stops, routes) = (by_id(&trip.stops, |stop| &stop.id), by_id(&trip.routes, |route| &route.id));
         let has_unread_references = has_unread_references(trip);
-        let mut catalogue = Self { trip, has_unread_references, stops, routes, stop_listings: HashMap::new(), departures: HashMap::new(), first_journeys: HashMap::new() };
+        let mut catalogue = Self {
+            trip,
+            has_unread_references,
+            stops,
+            routes,
+            stop_listings: HashMap::new(),
+            departures: HashMap::new(),
+            first_journeys: HashMap::new(),
+        };
         for (day_index, day) in trip.days.iter().enumerate() {
             for (item_index, item) in day.items.iter().enumerate() {
                 for item in item.flattened() {
                     let (slots, id) = match catalogue.subject(item) {
                         Subject::Stop(stop) => (&mut catalogue.stop_listings, &stop.id),
                         Subject::Route(leg) => {
-                            catalogue.first_journeys.entry(leg.route.id.as_str()).or_insert((day_index, item_index));
+                            catalogue
+                                .first_journeys
+                                .entry(leg.route.id.as_str())
+                                .or_insert((day_index, item_index));
                             (&mut catalogue.departures, &leg.route.from)
                         }
                         _ => continue,
@@ -75,7 +86,12 @@ impl<'a> Catalogue<'a> {
     pub(crate) fn subject(&self, item: &'a Item) -> Subject<'a> {
         let subject = match item {
             Item::Stop(listing) => self.stop(&listing.id).map(Subject::Stop),
-            Item::Route(listing) => self.routes.get(listing.id.as_str()).copied().flatten().map(|route| Subject::Route(self.leg(route))),
+            Item::Route(listing) => self
+                .routes
+                .get(listing.id.as_str())
+                .copied()
+                .flatten()
+                .map(|route| Subject::Route(self.leg(route))),
             Item::Note(note) => Some(Subject::Note(&note.txt)),
             Item::Flex(flex) => Some(Subject::Flex(flex)),
         };
@@ -84,7 +100,11 @@ impl<'a> Catalogue<'a> {
 
     /// Every stop and every route.
     pub(crate) fn definitions(&self) -> impl Iterator<Item = Subject<'a>> {
-        self.trip.stops.iter().map(Subject::Stop).chain(self.trip.routes.iter().map(|route| Subject::Route(self.leg(route))))
+        self.trip
+            .stops
+            .iter()
+            .map(Subject::Stop)
+            .chain(self.trip.routes.iter().map(|route| Subject::Route(self.leg(route))))
     }
 
     pub(crate) fn listings(&self, stop: &Stop) -> &[Slot] {
@@ -98,6 +118,11 @@ impl<'a> Catalogue<'a> {
     /// The next day, from `slot` on, that lists a stop or sets out from it.
     pub(super) fn next_day_at(&self, stop: &Stop, slot: Slot) -> Option<usize> {
         let lists = [&self.stop_listings, &self.departures].map(|slots| slots.get(stop.id.as_str()));
-        lists.into_iter().flatten().filter_map(|slots| slots.get(slots.partition_point(|other| *other <= slot))).map(|(day, _)| *day).min()
+        lists
+            .into_iter()
+            .flatten()
+            .filter_map(|slots| slots.get(slots.partition_point(|other| *other <= slot)))
+            .map(|(day, _)| *day)
+            .min()
     }
 }

@@ -3,9 +3,9 @@
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time, time};
 
+use super::Subject;
 use super::conflict::{Conflict, Pin, Step};
 use super::moment::{Frame, Moment};
-use super::Subject;
 
 /// Durations are estimates, so a time that is missed by no more than this is made.
 const GRACE: SignedDuration = SignedDuration::from_mins(5);
@@ -29,7 +29,13 @@ pub(super) fn day_after(date: Date) -> Date {
 
 impl<'a> Clock<'a> {
     pub(super) fn pinned(pin: Pin<'a>) -> Self {
-        Self { now: pin.moment.plus(SignedDuration::ZERO), pin, steps: Vec::new(), is_todays: true, is_estimate: true }
+        Self {
+            now: pin.moment.plus(SignedDuration::ZERO),
+            pin,
+            steps: Vec::new(),
+            is_todays: true,
+            is_estimate: true,
+        }
     }
 
     pub(super) fn advance(&mut self, subject: Subject<'a>, length: SignedDuration) {
@@ -44,7 +50,11 @@ impl<'a> Clock<'a> {
         if !self.is_todays {
             // A day's only stated time may be its last: the taxi home at 00:50.
             let follows_a_whole_day = time < DAWN && spent_today > time.duration_since(Time::midnight());
-            return if follows_a_whole_day && on(day).is_surely_before(&self.now) { day_after(day) } else { day };
+            return if follows_a_whole_day && on(day).is_surely_before(&self.now) {
+                day_after(day)
+            } else {
+                day
+            };
         }
         let (pinned, now) = (seen(&self.pin.moment), seen(&self.now));
         if self.now.since(&self.pin.moment).is_some_and(|elapsed| elapsed >= ONE_DAY) {
@@ -52,7 +62,9 @@ impl<'a> Clock<'a> {
         }
         let is_already_late = pinned.date() > day && pinned.time() < DAWN;
         match on(pinned.date()).is_surely_before(&self.pin.moment) {
-            true if now.date() > pinned.date() || (time < DAWN && !is_already_late) => day_after(pinned.date()),
+            true if now.date() > pinned.date() || (time < DAWN && !is_already_late) => {
+                day_after(pinned.date())
+            }
             _ => pinned.date(),
         }
     }

@@ -36,12 +36,36 @@ pub(crate) struct Step<'a> {
 
 #[derive(Debug)]
 pub(crate) enum Conflict<'a> {
-    DayOrder { previous: &'a Day, day: &'a Day },
-    Backwards { previous: Pin<'a>, stated: Pin<'a> },
-    Missed { previous: Pin<'a>, steps: Vec<Step<'a>>, earliest: Moment, stated: Pin<'a> },
+    DayOrder {
+        previous: &'a Day,
+        day: &'a Day,
+    },
+    Backwards {
+        previous: Pin<'a>,
+        stated: Pin<'a>,
+    },
+    Missed {
+        previous: Pin<'a>,
+        steps: Vec<Step<'a>>,
+        earliest: Moment,
+        stated: Pin<'a>,
+    },
     /// The time from `dep` to `arr` is far from `dur`.
-    Mismatch { leg: Leg<'a>, dep: Moment, arr: Moment, length: SignedDuration },
-    SuspectOvernight { leg: Leg<'a>, dep: Moment, arr: Moment, length: SignedDuration },
+    Mismatch {
+        leg: Leg<'a>,
+        dep: Moment,
+        arr: Moment,
+        length: SignedDuration,
+    },
+    SuspectOvernight {
+        leg: Leg<'a>,
+        dep: Moment,
+        arr: Moment,
+        length: SignedDuration,
+    },
     /// `written` is a local time that daylight saving skips or repeats.
-    ClockChange { written: DateTime, stated: Pin<'a> },
+    ClockChange {
+        written: DateTime,
+        stated: Pin<'a>,
+    },
 }

@@ -42,7 +42,10 @@ impl std::fmt::Display for CostRange {
 impl Costs {
     pub(crate) fn add(&mut self, range: CostRange) {
         match self.totals.iter_mut().find(|total| total.currency == range.currency) {
-            Some(total) => (total.min, total.max) = (total.min.saturating_add(range.min), total.max.saturating_add(range.max)),
+            Some(total) => {
+                (total.min, total.max) =
+                    (total.min.saturating_add(range.min), total.max.saturating_add(range.max))
+            }
             None => self.totals.push(range),
         }
     }
@@ -80,7 +83,8 @@ fn basis(subject: Subject<'_>) -> Option<CostBasis> {
 
 pub(super) fn total<'a>(trip: &'a Itinerary, days: &mut [TimedDay<'a>]) -> Costs {
     let subjects = days.iter().flat_map(TimedDay::happening).map(|entry| entry.subject);
-    let packages = subjects.filter(|subject| basis(*subject) == Some(CostBasis::Trip)).flat_map(package_names).collect();
+    let packages =
+        subjects.filter(|subject| basis(*subject) == Some(CostBasis::Trip)).flat_map(package_names).collect();
     let mut till = Till { trip, packages, paid_for_trip: HashSet::new(), paid_for_today: HashSet::new() };
     let mut whole = Costs::default();
     let mut last_bed = None;
@@ -90,8 +94,16 @@ pub(super) fn total<'a>(trip: &'a Itinerary, days: &mut [TimedDay<'a>]) -> Costs
         let bed = day.night.stop();
         let is_new_stay = std::mem::replace(&mut last_bed, bed.map(|stop| &stop.id)) != last_bed;
         let night = bed.map(Subject::Stop).filter(|bed| is_new_stay || basis(*bed) != Some(CostBasis::Visit));
-        let is_paid_by_night = |subject: &Subject<'_>| subject.stop().is_some_and(|stop| stop.is_accommodation()) && basis(*subject) != Some(CostBasis::Trip);
-        for subject in day.happening().map(|entry| entry.subject).filter(|subject| !is_paid_by_night(subject)).chain(night) {
+        let is_paid_by_night = |subject: &Subject<'_>| {
+            subject.stop().is_some_and(|stop| stop.is_accommodation())
+                && basis(*subject) != Some(CostBasis::Trip)
+        };
+        for subject in day
+            .happening()
+            .map(|entry| entry.subject)
+            .filter(|subject| !is_paid_by_night(subject))
+            .chain(night)
+        {
             match till.charge(subject) {
                 Charge::Price(money) => costs.add_money(money),
                 Charge::Unpriced => costs.unpriced += 1,
@@ -125,17 +137,31 @@ impl<'a> Till<'a> {
     /// A flex block runs, in each currency, from its `pick` cheapest options to its `pick` dearest.
     fn add_choice(&mut self, entry: &Entry<'a>, costs: &mut Costs) {
         let Subject::Flex(flex) = entry.subject else { return };
-        let options = entry.options.iter().map(|option| option.subject).filter(|option| !option.is_called_off());
+        let options =
+            entry.options.iter().map(|option| option.subject).filter(|option| !option.is_called_off());
         let charges: Vec<Charge> = options.map(|option| self.charge(option)).collect();
         costs.unpriced += charges.iter().filter(|charge| matches!(charge, Charge::Unpriced)).count();
         let price = |charge: &Charge| if let Charge::Price(money) = charge { Some(*money) } else { None };
         let mut seen = HashSet::new();
-        for currency in charges.iter().filter_map(price).map(|money| money.currency).filter(|currency| seen.insert(*currency)) {
-            let amount = |charge: &Charge| price(charge).filter(|money| money.currency == currency).map_or(Decimal::ZERO, |money| money.amount);
+        for currency in charges
+            .iter()
+            .filter_map(price)
+            .map(|money| money.currency)
+            .filter(|currency| seen.insert(*currency))
+        {
+            let amount = |charge: &Charge| {
+                price(charge)
+                    .filter(|money| money.currency == currency)
+                    .map_or(Decimal::ZERO, |money| money.amount)
+            };
             let mut amounts: Vec<Decimal> = charges.iter().map(amount).collect();
             amounts.sort_unstable();
             let pick = flex.pick.get();
-            costs.add(CostRange { currency, min: amounts.iter().take(pick).sum(), max: amounts.iter().rev().take(pick).sum() });
+            costs.add(CostRange {
+                currency,
+                min: amounts.iter().take(pick).sum(),
+                max: amounts.iter().rev().take(pick).sum(),
+            });
         }
     }
 }

@@ -9,7 +9,8 @@ const EARTH_RADIUS_KM: f64 = 6371.0088;
 pub fn straight_line_km(from: &Coord, to: &Coord) -> f64 {
     let [from_lat, to_lat] = [from, to].map(|coord| coord.lat.to_f64().to_radians());
     let across = (to.lng.to_f64() - from.lng.to_f64()).to_radians();
-    let haversine = ((to_lat - from_lat) / 2.0).sin().powi(2) + from_lat.cos() * to_lat.cos() * (across / 2.0).sin().powi(2);
+    let haversine = ((to_lat - from_lat) / 2.0).sin().powi(2)
+        + from_lat.cos() * to_lat.cos() * (across / 2.0).sin().powi(2);
     2.0 * EARTH_RADIUS_KM * haversine.sqrt().min(1.0).asin()
 }
 

@@ -15,11 +15,17 @@ pub(crate) fn leading_bound(dur: &Duration) -> Option<(&'static str, Hours)> {
     dur.min.map(|min| ("min", min)).or(dur.max.map(|max| ("max", max)))
 }
 
-pub(crate) fn visit_is_in_minutes(cat: Option<Category>, dur: &Duration, has_room: impl Fn(f64) -> bool) -> bool {
+pub(crate) fn visit_is_in_minutes(
+    cat: Option<Category>,
+    dur: &Duration,
+    has_room: impl Fn(f64) -> bool,
+) -> bool {
     let hours = leading_bound(dur).map_or(0.0, |(_, hours)| hours.to_f64());
     match cat {
         Some(Category::Accommodation) => false,
-        Some(Category::Food | Category::Drink | Category::Viewpoint | Category::Shopping) => hours >= MANY_HOURS,
+        Some(Category::Food | Category::Drink | Category::Viewpoint | Category::Shopping) => {
+            hours >= MANY_HOURS
+        }
         _ => hours > HOURS_IN_A_DAY && !has_room(hours),
     }
 }
@@ -58,10 +64,15 @@ impl<'a> Catalogue<'a> {
     /// The least time that an item takes: its `min`, or that of a flex block's `pick` shortest options.
     pub(crate) fn shortest(&self, subject: Subject<'a>) -> Option<SignedDuration> {
         let Subject::Flex(flex) = subject else { return self.dur(subject)?.min.map(Hours::duration) };
-        let options = flex.options.iter().map(|option| self.subject(option)).filter(|option| !option.is_called_off());
-        let mut lengths: Vec<SignedDuration> = options.map(|option| self.shortest(option).unwrap_or_default()).collect();
+        let options =
+            flex.options.iter().map(|option| self.subject(option)).filter(|option| !option.is_called_off());
+        let mut lengths: Vec<SignedDuration> =
+            options.map(|option| self.shortest(option).unwrap_or_default()).collect();
         lengths.sort_unstable();
-        let total = lengths.into_iter().take(flex.pick.get()).fold(SignedDuration::ZERO, SignedDuration::saturating_add);
+        let total = lengths
+            .into_iter()
+            .take(flex.pick.get())
+            .fold(SignedDuration::ZERO, SignedDuration::saturating_add);
         Some(total).filter(|total| !total.is_zero())
     }
 }

@@ -27,7 +27,13 @@ pub(super) fn is_suspect_overnight(mode: Mode, length: SignedDuration) -> bool {
 
 /// The first moment from `dep` on at which the destination's clock shows `time`, or a later one if `dur` says so.
 /// Where a zone is not known, the clock may have moved by hours either way, and `dur` picks the nearest.
-pub(super) fn arrival(dep: &Moment, time: jiff::civil::Time, frame: &Frame, dur: Option<&Duration>, are_zones_known: bool) -> Moment {
+pub(super) fn arrival(
+    dep: &Moment,
+    time: jiff::civil::Time,
+    frame: &Frame,
+    dur: Option<&Duration>,
+    are_zones_known: bool,
+) -> Moment {
     let start = dep.seen_from(frame).unwrap_or_else(|| frame.resolve(dep.local(), None));
     let first_from = |limit: &Moment| {
         let on = |date: jiff::civil::Date| frame.resolve(date.to_datetime(time), Some(limit));
@@ -35,7 +41,9 @@ pub(super) fn arrival(dep: &Moment, time: jiff::civil::Time, frame: &Frame, dur:
         if same_date.is_surely_before(limit) { on(day_after(limit.local().date())) } else { same_date }
     };
     let first = first_from(&start);
-    let Some((dur, expected)) = dur.and_then(|dur| Some((dur, dur.min.or(dur.max)?.duration()))) else { return first };
+    let Some((dur, expected)) = dur.and_then(|dur| Some((dur, dur.min.or(dur.max)?.duration()))) else {
+        return first;
+    };
     let nearest = first_from(&start.plus(expected - ONE_DAY / 2));
     let length = |arrival: &Moment| arrival.since(&start).unwrap_or_default();
     let is_long = dur.max.map_or(expected, Hours::duration) >= ONE_DAY;

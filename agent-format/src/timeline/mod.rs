@@ -109,7 +109,9 @@ impl<'a> Timeline<'a> {
 
     /// Every entry, flex options included, with its day.
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&TimedDay<'a>, &Entry<'a>)> {
-        self.days.iter().flat_map(|day| day.entries.iter().flat_map(Entry::with_options).map(move |entry| (day, entry)))
+        self.days
+            .iter()
+            .flat_map(|day| day.entries.iter().flat_map(Entry::with_options).map(move |entry| (day, entry)))
     }
 }
 

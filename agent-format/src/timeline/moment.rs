@@ -23,7 +23,10 @@ impl Frame {
     pub(super) fn of(trip: &Itinerary, day: &Day, stop: Option<&Stop>) -> Self {
         let own = stop.map(|stop| (&stop.tz, stop.is_unknown("tz")));
         let mut levels = own.into_iter().chain([(&day.tz, day.is_unknown("tz")), (&trip.tz, false)]);
-        levels.find(|(zone, is_unknown)| zone.is_some() || *is_unknown).and_then(|(zone, _)| zone.clone()).map_or(Self::Floating, Self::Zone)
+        levels
+            .find(|(zone, is_unknown)| zone.is_some() || *is_unknown)
+            .and_then(|(zone, _)| zone.clone())
+            .map_or(Self::Floating, Self::Zone)
     }
 
     /// The moment at which this clock shows `local`. Of two, the first that is not before `not_before`.
@@ -42,20 +45,35 @@ impl Frame {
             AmbiguousOffset::Gap { before, after } => at(before, after.duration_since(before)),
             AmbiguousOffset::Fold { before, after } => {
                 let first = at(before, before.duration_since(after));
-                if not_before.is_some_and(|limit| first.instant < limit.instant) { at(after, first.leeway) } else { first }
+                if not_before.is_some_and(|limit| first.instant < limit.instant) {
+                    at(after, first.leeway)
+                } else {
+                    first
+                }
             }
         }
     }
 
     /// A stated time, on `date` unless it has its own. `is_own_zone` says that the zone is the stop's own, and so
     /// outranks an offset in how the time is shown.
-    pub(super) fn stated(&self, time: &StatedTime, date: Date, is_own_zone: bool, not_before: Option<&Moment>) -> Moment {
+    pub(super) fn stated(
+        &self,
+        time: &StatedTime,
+        date: Date,
+        is_own_zone: bool,
+        not_before: Option<&Moment>,
+    ) -> Moment {
         let local = time.date().unwrap_or(date).to_datetime(time.time());
         let Some(offset) = time.offset() else { return self.resolve(local, not_before) };
         let fixed = Self::Offset(offset).resolve(local, None);
         let is_utc = time.as_str().ends_with('Z');
         match fixed.seen_from(self) {
-            Some(zoned) if matches!(self, Self::Zone(_)) && (is_own_zone || is_utc || zoned.offset() == Some(offset)) => zoned,
+            Some(zoned)
+                if matches!(self, Self::Zone(_))
+                    && (is_own_zone || is_utc || zoned.offset() == Some(offset)) =>
+            {
+                zoned
+            }
             _ => fixed,
         }
     }
@@ -105,7 +123,8 @@ impl Moment {
 
     /// The time from `earlier` to this, unless just one of the two floats.
     pub fn since(&self, earlier: &Self) -> Option<SignedDuration> {
-        (self.instant().is_some() == earlier.instant().is_some()).then(|| self.instant.duration_since(earlier.instant))
+        (self.instant().is_some() == earlier.instant().is_some())
+            .then(|| self.instant.duration_since(earlier.instant))
     }
 
     /// An inferred moment.
@@ -115,7 +134,8 @@ impl Moment {
     }
 
     pub(super) fn seen_from(&self, frame: &Frame) -> Option<Self> {
-        ((*frame == Frame::Floating) == (self.frame == Frame::Floating)).then(|| Self { frame: frame.clone(), ..self.clone() })
+        ((*frame == Frame::Floating) == (self.frame == Frame::Floating))
+            .then(|| Self { frame: frame.clone(), ..self.clone() })
     }
 
     /// Whether it comes first on every reading of a clock change.
@@ -130,7 +150,9 @@ impl Moment {
 
     /// `09:30`, with the date if that is not `date`.
     pub(crate) fn clock_on(&self, date: Date) -> String {
-        self.local().strftime(if self.local().date() == date { "%H:%M" } else { "%H:%M on %-d %b" }).to_string()
+        self.local()
+            .strftime(if self.local().date() == date { "%H:%M" } else { "%H:%M on %-d %b" })
+            .to_string()
     }
 
     /// `Europe/Lisbon` or `UTC+01:00`.

@@ -63,7 +63,10 @@ fn overnight_journey<'a>(day: &TimedDay<'a>) -> Option<Leg<'a>> {
     day.happening().find_map(|entry| {
         let (start, end) = entry.start.as_ref().zip(entry.end.as_ref())?;
         let is_long = end.since(start).is_none_or(|length| length >= SHORTEST_NIGHT);
-        entry.subject.leg().filter(|_| is_long && start.local() < dead_of_night && end.local() >= dead_of_night)
+        entry
+            .subject
+            .leg()
+            .filter(|_| is_long && start.local() < dead_of_night && end.local() >= dead_of_night)
     })
 }
 
@@ -90,7 +93,10 @@ fn bed<'a>(day: &TimedDay<'a>, next: Option<&TimedDay<'a>>) -> Option<&'a Stop> 
         let bed = day.happening().filter_map(|entry| entry.subject.stop()).rfind(is_bed)?;
         let last_there = visited.iter().rposition(|stop| std::ptr::eq(*stop, bed))?;
         let only_set_out = visited[..last_there].iter().all(|stop| std::ptr::eq(*stop, bed));
-        let after = day.happening().rev().take_while(|entry| entry.subject.stop().is_none_or(|stop| !std::ptr::eq(stop, bed)));
+        let after = day
+            .happening()
+            .rev()
+            .take_while(|entry| entry.subject.stop().is_none_or(|stop| !std::ptr::eq(stop, bed)));
         let flies_away = after.filter_map(|entry| entry.subject.leg()).any(|leg| leg.route.mode == Mode::Fly);
         let goes_home = next.is_none() && ends_at.is_some_and(|stop| stop.cat == Some(Category::Transport));
         (!only_set_out && !flies_away && !goes_home).then_some(bed)
@@ -103,7 +109,9 @@ pub(super) fn assign(days: &mut [TimedDay<'_>]) {
         let (day, next) = (&days[index], days.get(index + 1));
         // Across the date line a date comes twice, and has one night.
         let repeats = next.is_some_and(|next| next.day.date == day.day.date);
-        let night = overnight_journey(day).map(Night::Travelling).or_else(|| bed(day, next).filter(|_| !repeats).map(Night::At));
+        let night = overnight_journey(day)
+            .map(Night::Travelling)
+            .or_else(|| bed(day, next).filter(|_| !repeats).map(Night::At));
         days[index].night = night.unwrap_or(Night::Unknown);
     }
 }
@@ -119,8 +127,15 @@ pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>
     }
     let mut seen: HashSet<&str> = stays.iter().map(|stay| stay.stop.id.as_str()).collect();
     for (index, day) in days.iter().enumerate() {
-        let beds = day.entries.iter().filter_map(|entry| entry.subject.stop()).filter(|stop| stop.is_accommodation());
-        stays.extend(beds.filter(|stop| (stop.arr.is_some() || stop.dep.is_some()) && seen.insert(stop.id.as_str())).map(|stop| stay(stop, index..index)));
+        let beds = day
+            .entries
+            .iter()
+            .filter_map(|entry| entry.subject.stop())
+            .filter(|stop| stop.is_accommodation());
+        stays.extend(
+            beds.filter(|stop| (stop.arr.is_some() || stop.dep.is_some()) && seen.insert(stop.id.as_str()))
+                .map(|stop| stay(stop, index..index)),
+        );
     }
     stays.sort_by_key(|stay| (stay.days.start, stay.days.end));
 
@@ -130,13 +145,23 @@ pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>
         let (stop, has_nights) = (stay.stop, !stay.days.is_empty());
         let (first, last) = (days[stay.days.start].day, days[stay.days.end.max(stay.days.start + 1) - 1].day);
         let mut resolve = |field: &'static str, time: &Option<StatedTime>, day, date: Date| {
-            let time = time.as_ref().filter(|time| time.date().is_none() || used.insert((stop.id.as_str(), field)))?;
+            let time = time
+                .as_ref()
+                .filter(|time| time.date().is_none() || used.insert((stop.id.as_str(), field)))?;
             Some(Frame::of(trip, day, Some(stop)).stated(time, date, stop.tz.is_some(), None))
         };
         let is_after_midnight = has_nights && checks_in_after_midnight(stop);
-        let only_leaves = !has_nights && stop.dep.is_some() && stop.arr.as_ref().is_some_and(|arr| arr.date().is_none());
-        stay.check_in = resolve("arr", &stop.arr, first, if is_after_midnight { day_after(first.date) } else { first.date }).filter(|_| !only_leaves);
-        stay.check_out = resolve("dep", &stop.dep, last, if has_nights { day_after(last.date) } else { last.date });
+        let only_leaves =
+            !has_nights && stop.dep.is_some() && stop.arr.as_ref().is_some_and(|arr| arr.date().is_none());
+        stay.check_in = resolve(
+            "arr",
+            &stop.arr,
+            first,
+            if is_after_midnight { day_after(first.date) } else { first.date },
+        )
+        .filter(|_| !only_leaves);
+        stay.check_out =
+            resolve("dep", &stop.dep, last, if has_nights { day_after(last.date) } else { last.date });
     }
     stays
 }

@@ -1,7 +1,9 @@
 //! What an item refers to, and the fields that stops and routes have in common.
 
 use crate::model::record::Record;
-use crate::model::{Booking, Cost, Duration, Flex, Id, Origin, Route, StatedTime, Status, Stop, Url, Visibility};
+use crate::model::{
+    Booking, Cost, Duration, Flex, Id, Origin, Route, StatedTime, Status, Stop, Url, Visibility,
+};
 
 /// What an item of a day refers to.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +36,8 @@ pub struct Leg<'a> {
 impl<'a> Leg<'a> {
     /// The names of its two ends.
     pub(crate) fn end_names(self) -> [&'a str; 2] {
-        [(self.from, &self.route.from), (self.to, &self.route.to)].map(|(stop, id)| stop.map_or(id.as_str(), |stop| &stop.name))
+        [(self.from, &self.route.from), (self.to, &self.route.to)]
+            .map(|(stop, id)| stop.map_or(id.as_str(), |stop| &stop.name))
     }
 }
 

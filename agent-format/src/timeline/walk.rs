@@ -29,7 +29,10 @@ struct Walk<'a, 'c> {
     conflicts: Vec<Conflict<'a>>,
 }
 
-pub(super) fn walk<'a>(trip: &'a Itinerary, catalogue: &Catalogue<'a>) -> (Vec<TimedDay<'a>>, Vec<Conflict<'a>>) {
+pub(super) fn walk<'a>(
+    trip: &'a Itinerary,
+    catalogue: &Catalogue<'a>,
+) -> (Vec<TimedDay<'a>>, Vec<Conflict<'a>>) {
     let Some(day) = trip.days.first() else { return (Vec::new(), Vec::new()) };
     let mut walk = Walk {
         trip,
@@ -61,22 +64,41 @@ impl<'a> Walk<'a, '_> {
             (clock.is_todays, clock.is_estimate) = (false, false);
         }
         self.spent_today = SignedDuration::ZERO;
-        let entries = day.items.iter().enumerate().map(|(position, item)| self.entry((index, position), item)).collect();
-        TimedDay { day, zone: day.tz.as_ref().or(self.trip.tz.as_ref()), entries, night: Night::Unknown, costs: Costs::default() }
+        let entries = day
+            .items
+            .iter()
+            .enumerate()
+            .map(|(position, item)| self.entry((index, position), item))
+            .collect();
+        TimedDay {
+            day,
+            zone: day.tz.as_ref().or(self.trip.tz.as_ref()),
+            entries,
+            night: Night::Unknown,
+            costs: Costs::default(),
+        }
     }
 
     fn is_out_of_order(&self, previous: &'a Day, day: &'a Day) -> bool {
         let first_stop = |day: &'a Day| {
-            day.items.iter().map(|item| self.catalogue.subject(item)).find_map(|subject| subject.stop().or(subject.leg().and_then(|leg| leg.from)))
+            day.items
+                .iter()
+                .map(|item| self.catalogue.subject(item))
+                .find_map(|subject| subject.stop().or(subject.leg().and_then(|leg| leg.from)))
         };
-        let frames = |day: &'a Day| [Frame::of(self.trip, day, None), Frame::of(self.trip, day, first_stop(day))];
+        let frames =
+            |day: &'a Day| [Frame::of(self.trip, day, None), Frame::of(self.trip, day, first_stop(day))];
         let offset = |frame: &Frame| frame.resolve(day.date.into(), None).offset();
         let pairs = || frames(previous).into_iter().zip(frames(day));
         match (day.date - previous.date).get_days() {
             1.. => false,
             _ if day.is_unknown("tz") || previous.is_unknown("tz") => false,
             0 => pairs().all(|(before, after)| before == after),
-            -1 => !pairs().any(|(before, after)| offset(&before).zip(offset(&after)).is_some_and(|(a, b)| a.duration_since(b) >= ACROSS_THE_DATE_LINE)),
+            -1 => !pairs().any(|(before, after)| {
+                offset(&before)
+                    .zip(offset(&after))
+                    .is_some_and(|(a, b)| a.duration_since(b) >= ACROSS_THE_DATE_LINE)
+            }),
             _ => true,
         }
     }
@@ -95,7 +117,9 @@ impl<'a> Walk<'a, '_> {
             }
             Subject::Note(_) => {}
             // It may have been a night train or a flight to the day before.
-            Subject::Unknown if matches!(item, Item::Route(_)) || self.day.is_unknown("item") => self.clock = None,
+            Subject::Unknown if matches!(item, Item::Route(_)) || self.day.is_unknown("item") => {
+                self.clock = None
+            }
             Subject::Unknown => {}
         }
         entry
@@ -104,7 +128,14 @@ impl<'a> Walk<'a, '_> {
     /// An option, or something that is called off: it has its own stated times, and leaves the walk as it was.
     fn aside(&mut self, item: &'a Item) -> Entry<'a> {
         let mut entry = Entry::untimed(item, self.catalogue.subject(item));
-        let kept = (self.clock.take(), self.carries_over, self.spent_today, self.last_offset, self.at, self.conflicts.len());
+        let kept = (
+            self.clock.take(),
+            self.carries_over,
+            self.spent_today,
+            self.last_offset,
+            self.at,
+            self.conflicts.len(),
+        );
         match entry.subject {
             Subject::Stop(stop) => self.visit(stop, &mut entry),
             Subject::Route(leg) => self.travel(leg, &mut entry),
@@ -146,14 +177,18 @@ impl<'a> Walk<'a, '_> {
     fn owns(&self, stop: &Stop, time: &StatedTime) -> bool {
         let listings = self.catalogue.listings(stop);
         let date_of = |slot: &Slot| self.trip.days[slot.0].date;
-        let latest = time.date().and_then(|date| listings[..listings.partition_point(|slot| date_of(slot) <= date)].last());
-        let first = latest.map_or(0, |latest| listings.partition_point(|slot| date_of(slot) < date_of(latest)));
+        let latest = time
+            .date()
+            .and_then(|date| listings[..listings.partition_point(|slot| date_of(slot) <= date)].last());
+        let first =
+            latest.map_or(0, |latest| listings.partition_point(|slot| date_of(slot) < date_of(latest)));
         listings.get(first) == Some(&self.slot)
     }
 
     fn visit(&mut self, stop: &'a Stop, entry: &mut Entry<'a>) {
         let frame = self.frame(self.day, Some(stop));
-        let [arr, dep] = [&stop.arr, &stop.dep].map(|time| time.as_ref().filter(|time| !stop.is_accommodation() && self.owns(stop, time)));
+        let [arr, dep] = [&stop.arr, &stop.dep]
+            .map(|time| time.as_ref().filter(|time| !stop.is_accommodation() && self.owns(stop, time)));
         let is_still_here = self.at.replace(stop).is_some_and(|last| std::ptr::eq(last, stop));
         entry.start = match arr {
             Some(time) => Some(self.pin(entry, "arr", time, Some(stop), &frame)),
@@ -172,7 +207,10 @@ impl<'a> Walk<'a, '_> {
         self.at = None;
         // A date-time names one journey, however often the route is listed.
         let is_another_days = |time: &StatedTime| time.date().is_some_and(|date| date < self.day.date);
-        let is_repeat = route.dep.as_ref().is_some_and(|dep| is_another_days(dep) && self.catalogue.is_listed_before(route, self.slot));
+        let is_repeat = route
+            .dep
+            .as_ref()
+            .is_some_and(|dep| is_another_days(dep) && self.catalogue.is_listed_before(route, self.slot));
         let [dep, arr] = [&route.dep, &route.arr].map(|time| time.as_ref().filter(|_| !is_repeat));
         let origin = self.frame(self.day, leg.from);
         entry.start = match dep {
@@ -180,13 +218,21 @@ impl<'a> Walk<'a, '_> {
             None => self.estimate(Some(&origin)),
         };
 
-        let arrival_day = leg.to.and_then(|stop| self.catalogue.next_day_at(stop, self.slot)).map_or(self.day, |index| &self.trip.days[index]);
+        let arrival_day = leg
+            .to
+            .and_then(|stop| self.catalogue.next_day_at(stop, self.slot))
+            .map_or(self.day, |index| &self.trip.days[index]);
         let destination = self.frame(arrival_day, leg.to);
-        let has_zone = |day: &Day, stop, time: Option<&StatedTime>| Frame::of(self.trip, day, stop) != Frame::Floating || time.is_some_and(|time| time.offset().is_some());
+        let has_zone = |day: &Day, stop, time: Option<&StatedTime>| {
+            Frame::of(self.trip, day, stop) != Frame::Floating
+                || time.is_some_and(|time| time.offset().is_some())
+        };
         let are_ends_known = leg.from.is_some() && leg.to.is_some();
-        let (origin_has_zone, destination_has_zone) = (has_zone(self.day, leg.from, dep), has_zone(arrival_day, leg.to, arr));
+        let (origin_has_zone, destination_has_zone) =
+            (has_zone(self.day, leg.from, dep), has_zone(arrival_day, leg.to, arr));
         let may_change_zone = route.mode == Mode::Fly || route.is_unknown("mode");
-        let are_zones_known = are_ends_known && ((origin_has_zone && destination_has_zone) || !may_change_zone);
+        let are_zones_known =
+            are_ends_known && ((origin_has_zone && destination_has_zone) || !may_change_zone);
 
         if let (Some(_), Some(arr), Some(start)) = (dep, arr, entry.start.clone()) {
             return self.arrive(leg, entry, &start, arr, &destination, are_zones_known);
@@ -206,7 +252,15 @@ impl<'a> Walk<'a, '_> {
     }
 
     /// The `arr` of a route that has a `dep`.
-    fn arrive(&mut self, leg: Leg<'a>, entry: &mut Entry<'a>, dep: &Moment, arr: &StatedTime, frame: &Frame, are_zones_known: bool) {
+    fn arrive(
+        &mut self,
+        leg: Leg<'a>,
+        entry: &mut Entry<'a>,
+        dep: &Moment,
+        arr: &StatedTime,
+        frame: &Frame,
+        are_zones_known: bool,
+    ) {
         let dur = self.catalogue.dur(entry.subject);
         let moment = match arr.date() {
             Some(date) => frame.stated(arr, date, leg.to.is_some_and(|stop| stop.tz.is_some()), Some(dep)),
@@ -217,25 +271,50 @@ impl<'a> Walk<'a, '_> {
         let conflict = length.and_then(|length| {
             let (dep, arr) = (dep.clone(), moment.clone());
             match dur {
-                _ if arr.is_surely_before(&dep) => Some(Conflict::Backwards { previous: Pin { field: "dep", moment: dep, ..stated }, stated: stated.clone() }),
-                Some(dur) => journey::is_mismatch(length, dur, dep.leeway + arr.leeway).then_some(Conflict::Mismatch { leg, dep, arr, length }),
-                None if leg.route.dur.is_some() || leg.route.is_unknown("dur") || leg.route.arr.as_ref()?.date().is_some() => None,
-                None => journey::is_suspect_overnight(leg.route.mode, length).then_some(Conflict::SuspectOvernight { leg, dep, arr, length }),
+                _ if arr.is_surely_before(&dep) => Some(Conflict::Backwards {
+                    previous: Pin { field: "dep", moment: dep, ..stated },
+                    stated: stated.clone(),
+                }),
+                Some(dur) => journey::is_mismatch(length, dur, dep.leeway + arr.leeway)
+                    .then_some(Conflict::Mismatch { leg, dep, arr, length }),
+                None if leg.route.dur.is_some()
+                    || leg.route.is_unknown("dur")
+                    || leg.route.arr.as_ref()?.date().is_some() =>
+                {
+                    None
+                }
+                None => journey::is_suspect_overnight(leg.route.mode, length)
+                    .then_some(Conflict::SuspectOvernight { leg, dep, arr, length }),
             }
         });
         // Either time may be the wrong one, so neither can be held against what follows.
         self.clock = conflict.is_none().then(|| Clock::pinned(stated));
         self.carries_over &= are_zones_known || dur.is_some() || arr.date().is_some();
-        entry.stated_length = length.filter(|_| conflict.is_none()).map(|length| length + dep.leeway + moment.leeway);
+        entry.stated_length =
+            length.filter(|_| conflict.is_none()).map(|length| length + dep.leeway + moment.leeway);
         entry.end = Some(moment);
         self.conflicts.extend(conflict);
     }
 
     /// Resolves a stated time, checks that it can be reached, and sets the clock to it.
-    fn pin(&mut self, entry: &mut Entry<'a>, field: &'static str, time: &StatedTime, place: Option<&Stop>, frame: &Frame) -> Moment {
+    fn pin(
+        &mut self,
+        entry: &mut Entry<'a>,
+        field: &'static str,
+        time: &StatedTime,
+        place: Option<&Stop>,
+        frame: &Frame,
+    ) -> Moment {
         let clock = self.clock.take();
-        let date = clock.as_ref().map_or(self.day.date, |clock| clock.date_for(time.time(), frame, self.day.date, self.spent_today));
-        let moment = frame.stated(time, date, place.is_some_and(|stop| stop.tz.is_some()), clock.as_ref().map(|clock| &clock.now));
+        let date = clock.as_ref().map_or(self.day.date, |clock| {
+            clock.date_for(time.time(), frame, self.day.date, self.spent_today)
+        });
+        let moment = frame.stated(
+            time,
+            date,
+            place.is_some_and(|stop| stop.tz.is_some()),
+            clock.as_ref().map(|clock| &clock.now),
+        );
         let stated = self.note_pin(entry.subject, field, time, moment.clone());
         let is_first = entry.start.as_ref().is_none_or(|start| !start.is_stated());
         if let Some((slack, conflict)) = clock.filter(|_| place.is_some()).map(|clock| clock.reach(&stated)) {
@@ -246,7 +325,13 @@ impl<'a> Walk<'a, '_> {
         moment
     }
 
-    fn note_pin(&mut self, subject: Subject<'a>, field: &'static str, time: &StatedTime, moment: Moment) -> Pin<'a> {
+    fn note_pin(
+        &mut self,
+        subject: Subject<'a>,
+        field: &'static str,
+        time: &StatedTime,
+        moment: Moment,
+    ) -> Pin<'a> {
         self.last_offset = time.offset().or(self.last_offset);
         let stated = Pin { subject, field, moment };
         if !stated.moment.leeway.is_zero() && !self.day.is_unknown("date") {

@@ -18,21 +18,40 @@ pub(crate) struct Section {
 pub(super) fn sections(timeline: &Timeline<'_>, audience: Audience) -> Vec<Section> {
     let trip = timeline.trip;
     let questions = timeline.catalogue.definitions().filter(|_| audience == Audience::Internal);
-    let joined = |parts: [Option<&String>; 5]| parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(", ");
-    let people = trip.people.iter().map(|it| joined([Some(&it.name), it.role.as_ref(), it.email.as_ref(), it.phone.as_ref(), it.note.as_ref()]));
-    let contacts = trip.contacts.iter().map(|it| joined([Some(&it.name), it.phone.as_ref(), it.email.as_ref(), None, None]));
-    let private_notes = trip.private_note.iter().flat_map(|note| note.lines()).map(|line| format!("Private: {line}"));
+    let joined = |parts: [Option<&String>; 5]| {
+        parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(", ")
+    };
+    let people = trip.people.iter().map(|it| {
+        joined([Some(&it.name), it.role.as_ref(), it.email.as_ref(), it.phone.as_ref(), it.note.as_ref()])
+    });
+    let contacts = trip
+        .contacts
+        .iter()
+        .map(|it| joined([Some(&it.name), it.phone.as_ref(), it.email.as_ref(), None, None]));
+    let private_notes =
+        trip.private_note.iter().flat_map(|note| note.lines()).map(|line| format!("Private: {line}"));
     let sections = [
         ("Costs", costs(timeline)),
         ("Spent", spent(trip)),
         ("Deadlines", deadlines(timeline)),
-        ("Open questions", questions.filter_map(|subject| Some(format!("{}: {}", name(subject), question(subject)?))).collect()),
+        (
+            "Open questions",
+            questions
+                .filter_map(|subject| Some(format!("{}: {}", name(subject), question(subject)?)))
+                .collect(),
+        ),
         ("On no day", unlisted(timeline)),
         ("Travellers", people.collect()),
         ("Contacts", contacts.collect()),
-        ("Notes", trip.note.iter().flat_map(|note| note.lines()).map(str::to_owned).chain(private_notes).collect()),
+        (
+            "Notes",
+            trip.note.iter().flat_map(|note| note.lines()).map(str::to_owned).chain(private_notes).collect(),
+        ),
     ];
-    let section = |(title, lines): (&'static str, Vec<String>)| Section { title, lines: lines.iter().map(|line| plain(line)).filter(|line| !line.is_empty()).collect() };
+    let section = |(title, lines): (&'static str, Vec<String>)| Section {
+        title,
+        lines: lines.iter().map(|line| plain(line)).filter(|line| !line.is_empty()).collect(),
+    };
     sections.into_iter().map(section).filter(|section| !section.lines.is_empty()).collect()
 }
 
@@ -53,7 +72,8 @@ fn costs(timeline: &Timeline<'_>) -> Vec<String> {
     if !lines.is_empty() && costs.unpriced > 0 {
         lines.push(format!("Not counted: {} with no price", counted(costs.unpriced, "item")));
     }
-    lines.extend(trip.budget.as_ref().map(|budget| format!("Budget: {}", trip.money(budget.amt, budget.cur))));
+    lines
+        .extend(trip.budget.as_ref().map(|budget| format!("Budget: {}", trip.money(budget.amt, budget.cur))));
     lines
 }
 
@@ -71,50 +91,96 @@ pub(crate) fn spending(trip: &Itinerary) -> (Costs, BTreeMap<ExpenseCategory, Co
 fn spent(trip: &Itinerary) -> Vec<String> {
     let (all, by_category) = spending(trip);
     let budget = trip.budget.as_ref().map(|budget| trip.money(budget.amt, budget.cur));
-    let totals = all.totals.iter().map(|range| match budget.filter(|budget| budget.currency == range.currency) {
-        Some(budget) => {
-            let (difference, word) = (Money::new((budget.amount - range.min).abs(), budget.currency), if range.min > budget.amount { "over" } else { "left" });
-            format!("In all: {range} of {budget}, {difference} {word}")
-        }
-        None => format!("In all: {range}"),
-    });
-    totals.chain(by_category.iter().map(|(category, costs)| format!("On {category}: {}", total(costs)))).collect()
+    let totals =
+        all.totals.iter().map(|range| match budget.filter(|budget| budget.currency == range.currency) {
+            Some(budget) => {
+                let (difference, word) = (
+                    Money::new((budget.amount - range.min).abs(), budget.currency),
+                    if range.min > budget.amount { "over" } else { "left" },
+                );
+                format!("In all: {range} of {budget}, {difference} {word}")
+            }
+            None => format!("In all: {range}"),
+        });
+    totals
+        .chain(by_category.iter().map(|(category, costs)| format!("On {category}: {}", total(costs))))
+        .collect()
 }
 
 fn deadlines(timeline: &Timeline<'_>) -> Vec<String> {
     let open = timeline.catalogue.definitions().filter(|subject| !subject.is_called_off());
-    let mut deadlines: Vec<_> = open.filter_map(|subject| Some((subject.booking()?.cancel_by.as_ref()?, subject))).collect();
+    let mut deadlines: Vec<_> =
+        open.filter_map(|subject| Some((subject.booking()?.cancel_by.as_ref()?, subject))).collect();
     deadlines.sort_by_key(|(time, _)| (time.date(), time.time()));
-    deadlines.into_iter().map(|(time, subject)| format!("{}: last moment to cancel {}", spoken_time(time), name(subject))).collect()
+    deadlines
+        .into_iter()
+        .map(|(time, subject)| format!("{}: last moment to cancel {}", spoken_time(time), name(subject)))
+        .collect()
 }
 
 /// The stops and routes that no day reaches, which would otherwise go unmentioned.
 fn unlisted(timeline: &Timeline<'_>) -> Vec<String> {
     let key = |subject: Subject<'_>| subject.id().map(|id| (subject.leg().is_some(), id.clone()));
-    let ends = timeline.trip.routes.iter().flat_map(|route| [&route.from, &route.to]).map(|id| Some((false, id.clone())));
+    let ends = timeline
+        .trip
+        .routes
+        .iter()
+        .flat_map(|route| [&route.from, &route.to])
+        .map(|id| Some((false, id.clone())));
     let reached: HashSet<_> = timeline.entries().map(|(_, entry)| key(entry.subject)).chain(ends).collect();
-    let line = |subject: Subject<'_>| [name(subject)].into_iter().chain(super::About::of(subject).details).collect::<Vec<_>>().join(". ");
+    let line = |subject: Subject<'_>| {
+        [name(subject)].into_iter().chain(super::About::of(subject).details).collect::<Vec<_>>().join(". ")
+    };
     timeline.catalogue.definitions().filter(|subject| !reached.contains(&key(*subject))).map(line).collect()
 }
 
 pub(super) fn not_checked(timeline: &Timeline<'_>) -> Vec<String> {
     let happening = || timeline.days.iter().flat_map(|day| day.happening());
     let count = |is_so: &dyn Fn(&Entry<'_>) -> bool| happening().filter(|entry| is_so(entry)).count();
-    let has_length = |entry: &Entry<'_>| entry.stated_length.is_some() || timeline.catalogue.dur(entry.subject).is_some_and(|dur| dur.max.is_some());
-    let has_distance = |entry: &Entry<'_>| entry.subject.leg().is_some_and(|leg| leg.route.dist.is_some() || leg.straight_line_km().is_some());
-    let has_speed_limit = |entry: &Entry<'_>| entry.subject.leg().is_some_and(|leg| leg.route.mode != Mode::Other);
+    let has_length = |entry: &Entry<'_>| {
+        entry.stated_length.is_some()
+            || timeline.catalogue.dur(entry.subject).is_some_and(|dur| dur.max.is_some())
+    };
+    let has_distance = |entry: &Entry<'_>| {
+        entry.subject.leg().is_some_and(|leg| leg.route.dist.is_some() || leg.straight_line_km().is_some())
+    };
+    let has_speed_limit =
+        |entry: &Entry<'_>| entry.subject.leg().is_some_and(|leg| leg.route.mode != Mode::Other);
     let takes_unknown_time = |entry: &Entry<'_>| {
-        let takes_time = entry.subject.leg().is_some() || entry.subject.stop().is_some_and(|stop| !stop.is_accommodation());
+        let takes_time = entry.subject.leg().is_some()
+            || entry.subject.stop().is_some_and(|stop| !stop.is_accommodation());
         takes_time && entry.end.is_none() && timeline.catalogue.shortest(entry.subject).is_none()
     };
-    let untimed = timeline.days.iter().filter(|day| day.happening().all(|entry| entry.start.is_none() && entry.end.is_none())).count();
-    let floating = count(&|entry| entry.start.as_ref().is_some_and(|start| start.is_stated() && start.instant().is_none()));
+    let untimed = timeline
+        .days
+        .iter()
+        .filter(|day| day.happening().all(|entry| entry.start.is_none() && entry.end.is_none()))
+        .count();
+    let floating = count(&|entry| {
+        entry.start.as_ref().is_some_and(|start| start.is_stated() && start.instant().is_none())
+    });
     let gaps = [
         (untimed, "day", "The timing of", "with no stated time"),
-        (count(&takes_unknown_time), "item", "The length of", "with no shortest duration, counted as taking no time"),
-        (count(&|entry| entry.subject.leg().is_some() && !(has_length(entry) && has_distance(entry) && has_speed_limit(entry))), "route", "The speed of", "with no distance, longest duration or known mode"),
+        (
+            count(&takes_unknown_time),
+            "item",
+            "The length of",
+            "with no shortest duration, counted as taking no time",
+        ),
+        (
+            count(&|entry| {
+                entry.subject.leg().is_some()
+                    && !(has_length(entry) && has_distance(entry) && has_speed_limit(entry))
+            }),
+            "route",
+            "The speed of",
+            "with no distance, longest duration or known mode",
+        ),
         (floating, "time", "The zone of", "with no `tz`, and so the length of any flight between them"),
     ];
-    let gaps = gaps.into_iter().filter(|(count, ..)| *count > 0).map(|(count, noun, what, why)| format!("{what} {} {why}", counted(count, noun)));
+    let gaps = gaps
+        .into_iter()
+        .filter(|(count, ..)| *count > 0)
+        .map(|(count, noun, what, why)| format!("{what} {} {why}", counted(count, noun)));
     gaps.chain(["Opening hours, prices, timetables, and whether each place exists".to_owned()]).collect()
 }

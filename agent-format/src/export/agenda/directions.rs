@@ -16,12 +16,20 @@ pub(super) fn directions(leg: Leg<'_>) -> Option<String> {
         Mode::Bike => "&travelmode=bicycling",
         Mode::Train | Mode::Bus | Mode::Ferry | Mode::Transit => "&travelmode=transit",
     };
-    Some(format!("https://www.google.com/maps/dir/?api=1&origin={}&destination={}{mode}", place(leg.from?), place(leg.to?)))
+    Some(format!(
+        "https://www.google.com/maps/dir/?api=1&origin={}&destination={}{mode}",
+        place(leg.from?),
+        place(leg.to?)
+    ))
 }
 
 fn place(stop: &Stop) -> String {
     match &stop.coord {
         Some(coord) => format!("{},{}", coord.lat, coord.lng),
-        None => utf8_percent_encode(stop.addr.as_deref().filter(|addr| !addr.trim().is_empty()).unwrap_or(&stop.name), RESERVED).to_string(),
+        None => utf8_percent_encode(
+            stop.addr.as_deref().filter(|addr| !addr.trim().is_empty()).unwrap_or(&stop.name),
+            RESERVED,
+        )
+        .to_string(),
     }
 }

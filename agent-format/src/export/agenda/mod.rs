@@ -50,12 +50,16 @@ impl AgendaDay<'_> {
 /// `text` on one line. Marks that only say which way text runs are kept, as Arabic and Hebrew need them.
 pub(super) fn plain(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
-    for word in text.split([' ', '\n', '\r', '\t', '\u{85}', '\u{2028}', '\u{2029}']).filter(|word| !word.is_empty()) {
+    for word in
+        text.split([' ', '\n', '\r', '\t', '\u{85}', '\u{2028}', '\u{2029}']).filter(|word| !word.is_empty())
+    {
         line.extend((!line.is_empty()).then_some(' '));
         for c in word.chars() {
             match c {
                 '\u{fffe}' | '\u{ffff}' => line.push(char::REPLACEMENT_CHARACTER),
-                c if is_unprintable(c) && !matches!(c, '\u{200e}' | '\u{200f}') => line.push_str(&printable(c.encode_utf8(&mut [0; 4]))),
+                c if is_unprintable(c) && !matches!(c, '\u{200e}' | '\u{200f}') => {
+                    line.push_str(&printable(c.encode_utf8(&mut [0; 4])))
+                }
                 c => line.push(c),
             }
         }
@@ -70,7 +74,8 @@ fn plain_if_any(text: Option<&str>) -> Option<String> {
 impl<'a> Agenda<'a> {
     pub(super) fn new(timeline: &'a Timeline<'a>, audience: Audience) -> Self {
         let trip = timeline.trip;
-        let stays: HashMap<usize, &Stay<'_>> = timeline.stays.iter().flat_map(|stay| stay.days.clone().map(move |day| (day, stay))).collect();
+        let stays: HashMap<usize, &Stay<'_>> =
+            timeline.stays.iter().flat_map(|stay| stay.days.clone().map(move |day| (day, stay))).collect();
         let mut rows = row::Rows::new(timeline, audience);
         let day = |(index, timed): (usize, &'a TimedDay<'a>)| AgendaDay {
             timed,
@@ -87,7 +92,12 @@ impl<'a> Agenda<'a> {
         let dates = match dates().min().zip(dates().max()) {
             Some((first, last)) if first < last => {
                 let length = usize::try_from((last - first).get_days() + 1).unwrap_or_default();
-                format!("{} to {}, {}", first.strftime("%-d %b %Y"), last.strftime("%-d %b %Y"), counted(length, "day"))
+                format!(
+                    "{} to {}, {}",
+                    first.strftime("%-d %b %Y"),
+                    last.strftime("%-d %b %Y"),
+                    counted(length, "day")
+                )
             }
             only => only.map(|(date, _)| date.strftime("%-d %b %Y").to_string()).unwrap_or_default(),
         };
@@ -103,15 +113,27 @@ impl<'a> Agenda<'a> {
     }
 
     pub(super) fn has_estimates(&self) -> bool {
-        self.timeline.entries().flat_map(|(_, entry)| [&entry.start, &entry.end]).flatten().any(|moment| !moment.is_stated())
+        self.timeline
+            .entries()
+            .flat_map(|(_, entry)| [&entry.start, &entry.end])
+            .flatten()
+            .any(|moment| !moment.is_stated())
     }
 }
 
 /// The day's own zone, or else the one in which it starts.
 fn zone_of(day: &TimedDay<'_>) -> Option<String> {
-    let first = day.happening().find_map(|entry| entry.subject.stop().or(entry.subject.leg().and_then(|leg| leg.from)));
+    let first = day
+        .happening()
+        .find_map(|entry| entry.subject.stop().or(entry.subject.leg().and_then(|leg| leg.from)));
     let stated = || day.happening().find_map(|entry| entry.start.as_ref()?.zone_name());
-    day.day.tz.as_ref().or(first.and_then(|stop| stop.tz.as_ref())).or(day.zone).map(ToString::to_string).or_else(stated)
+    day.day
+        .tz
+        .as_ref()
+        .or(first.and_then(|stop| stop.tz.as_ref()))
+        .or(day.zone)
+        .map(ToString::to_string)
+        .or_else(stated)
 }
 
 fn night(day: &TimedDay<'_>, index: usize, stay: Option<&Stay<'_>>) -> Option<String> {
@@ -121,7 +143,9 @@ fn night(day: &TimedDay<'_>, index: usize, stay: Option<&Stay<'_>>) -> Option<St
         Night::Unknown => return None,
     }];
     if let Some(stay) = stay {
-        let said = |what: &str, moment: &Option<Moment>| Some(format!("{what} {}", moment.as_ref()?.clock_on(day.day.date)));
+        let said = |what: &str, moment: &Option<Moment>| {
+            Some(format!("{what} {}", moment.as_ref()?.clock_on(day.day.date)))
+        };
         parts.extend(said("check-in", &stay.check_in).filter(|_| index == stay.days.start));
         parts.extend(said("check-out", &stay.check_out).filter(|_| index + 1 == stay.days.end));
     }
@@ -130,6 +154,10 @@ fn night(day: &TimedDay<'_>, index: usize, stay: Option<&Stay<'_>>) -> Option<St
 
 /// `€160.00 + CHF 27.00 to CHF 59.00 (3 items unpriced)`.
 fn total(costs: &Costs) -> String {
-    let unpriced = if costs.unpriced > 0 { format!(" ({} unpriced)", counted(costs.unpriced, "item")) } else { String::new() };
+    let unpriced = if costs.unpriced > 0 {
+        format!(" ({} unpriced)", counted(costs.unpriced, "item"))
+    } else {
+        String::new()
+    };
     costs.totals.iter().map(ToString::to_string).collect::<Vec<_>>().join(" + ") + &unpriced
 }

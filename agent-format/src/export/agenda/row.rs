@@ -22,7 +22,11 @@ pub(crate) struct Time {
 impl Time {
     fn of(moment: &Option<Moment>, date: Date) -> Option<Self> {
         let moment = moment.as_ref()?;
-        Some(Self { clock: moment.clock(), is_stated: moment.is_stated(), days_later: (moment.local().date() - date).get_days() })
+        Some(Self {
+            clock: moment.clock(),
+            is_stated: moment.is_stated(),
+            days_later: (moment.local().date() - date).get_days(),
+        })
     }
 }
 
@@ -89,8 +93,14 @@ impl Row<'_> {
 
     /// What to read under the title, as lines of text.
     pub(crate) fn description(&self, About { goal, note, details, alts, .. }: &About) -> Vec<String> {
-        let facts: Vec<&str> = self.facts.iter().chain(&self.zone_change).chain(&self.cost).map(String::as_str).collect();
-        let lines = goal.iter().chain(note).cloned().chain((!facts.is_empty()).then(|| facts.join(", "))).chain(details.iter().cloned());
+        let facts: Vec<&str> =
+            self.facts.iter().chain(&self.zone_change).chain(&self.cost).map(String::as_str).collect();
+        let lines = goal
+            .iter()
+            .chain(note)
+            .cloned()
+            .chain((!facts.is_empty()).then(|| facts.join(", ")))
+            .chain(details.iter().cloned());
         lines.chain(alts.iter().map(|(name, rest)| format!("Or: {name}. {rest}"))).collect()
     }
 }
@@ -105,21 +115,26 @@ pub(super) struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub(super) fn new(timeline: &'a Timeline<'a>, audience: Audience) -> Self {
-        let slept_at = timeline.days.iter().filter_map(|day| day.night.stop()).map(|stop| stop.id.as_str()).collect();
+        let slept_at =
+            timeline.days.iter().filter_map(|day| day.night.stop()).map(|stop| stop.id.as_str()).collect();
         Self { timeline, audience, described: HashSet::new(), slept_at }
     }
 
     pub(super) fn row(&mut self, day: &TimedDay<'a>, entry: &'a Entry<'a>) -> Row<'a> {
         let (subject, date) = (entry.subject, day.day.date);
-        let is_first = subject.id().is_some_and(|id| self.described.insert((subject.leg().is_some(), id.as_str())));
+        let is_first =
+            subject.id().is_some_and(|id| self.described.insert((subject.leg().is_some(), id.as_str())));
         let bed = subject.stop().filter(|stop| stop.is_accommodation());
         let mut facts: Vec<String> = subject.dur().and_then(spoken_range).into_iter().collect();
         facts.extend(subject.leg().and_then(|leg| leg.route.dist).map(|dist| format!("{dist} km")));
         if let Some(bed) = bed.filter(|bed| is_first && !self.slept_at.contains(bed.id.as_str())) {
             let times = [("check-in", &bed.arr), ("check-out", &bed.dep)];
-            facts.extend(times.into_iter().filter_map(|(what, time)| Some(format!("{what} {}", super::appendix::spoken_time(time.as_ref()?)))));
+            facts.extend(times.into_iter().filter_map(|(what, time)| {
+                Some(format!("{what} {}", super::appendix::spoken_time(time.as_ref()?)))
+            }));
         }
-        let is_charged_here = is_first || (bed.is_none() && subject.cost().is_some_and(|cost| cost.per != Some(CostBasis::Trip)));
+        let is_charged_here = is_first
+            || (bed.is_none() && subject.cost().is_some_and(|cost| cost.per != Some(CostBasis::Trip)));
         Row {
             entry,
             start: Time::of(&entry.start, date),
@@ -128,9 +143,14 @@ impl<'a> Rows<'a> {
             marks: marks(subject),
             facts,
             zone_change: zone_change(entry),
-            slack: entry.slack.filter(|slack| !slack.is_zero()).map(|slack| format!("{} {}", spoken(slack), if slack.is_negative() { "too late" } else { "to spare" })),
+            slack: entry.slack.filter(|slack| !slack.is_zero()).map(|slack| {
+                format!("{} {}", spoken(slack), if slack.is_negative() { "too late" } else { "to spare" })
+            }),
             cost: self.price(subject).filter(|_| is_charged_here),
-            directions: subject.leg().filter(|_| self.audience.gets_map_links() && !subject.is_called_off()).and_then(directions),
+            directions: subject
+                .leg()
+                .filter(|_| self.audience.gets_map_links() && !subject.is_called_off())
+                .and_then(directions),
             about: if is_first { About::of(subject) } else { About::default() },
             options: entry.options.iter().map(|option| self.row(day, option)).collect(),
         }
@@ -152,7 +172,9 @@ impl<'a> Rows<'a> {
 impl About {
     pub(crate) fn of(subject: Subject<'_>) -> Self {
         let stop = subject.stop();
-        let people = |label: &str, names: Option<&[String]>| names.filter(|names| !names.is_empty()).map(|names| format!("{label}: {}", names.join("; ")));
+        let people = |label: &str, names: Option<&[String]>| {
+            names.filter(|names| !names.is_empty()).map(|names| format!("{label}: {}", names.join("; ")))
+        };
         let details = [
             subject.booking().and_then(booking),
             people("Who", subject.who()),
@@ -193,14 +215,29 @@ pub(crate) fn journey(leg: Leg<'_>) -> String {
         Mode::Transit => ("Transit", false),
         Mode::Other => ("Travel", false),
     };
-    let number = leg.route.booking.as_ref().and_then(|booking| booking.number.as_ref()).map(|number| format!(" {number}")).unwrap_or_default();
+    let number = leg
+        .route
+        .booking
+        .as_ref()
+        .and_then(|booking| booking.number.as_ref())
+        .map(|number| format!(" {number}"))
+        .unwrap_or_default();
     let [from, to] = leg.end_names();
-    plain(&if names_both_ends { format!("{name}{number}: {from} → {to}") } else { format!("{name}{number} to {to}") })
+    plain(&if names_both_ends {
+        format!("{name}{number}: {from} → {to}")
+    } else {
+        format!("{name}{number} to {to}")
+    })
 }
 
 fn marks(subject: Subject<'_>) -> Vec<&'static str> {
-    let status = subject.status().map(|status| if status == Status::Unknown { "status unknown" } else { status.as_str() });
-    let visibility = subject.visibility().filter(|visibility| *visibility != Visibility::Shared).map(|visibility| visibility.as_str());
+    let status = subject
+        .status()
+        .map(|status| if status == Status::Unknown { "status unknown" } else { status.as_str() });
+    let visibility = subject
+        .visibility()
+        .filter(|visibility| *visibility != Visibility::Shared)
+        .map(|visibility| visibility.as_str());
     status.into_iter().chain(visibility).collect()
 }
 
@@ -208,7 +245,8 @@ fn zone_change(entry: &Entry<'_>) -> Option<String> {
     let (start, end) = entry.start.as_ref().zip(entry.end.as_ref())?;
     let shift = end.offset()?.duration_since(start.offset()?);
     let direction = if shift.is_negative() { "back" } else { "forward" };
-    (!shift.is_zero()).then(|| format!("clocks go {direction} {} ({})", spoken(shift), end.zone_name().unwrap_or_default()))
+    (!shift.is_zero())
+        .then(|| format!("clocks go {direction} {} ({})", spoken(shift), end.zone_name().unwrap_or_default()))
 }
 
 fn booking(booking: &Booking) -> Option<String> {
@@ -217,7 +255,9 @@ fn booking(booking: &Booking) -> Option<String> {
         booking.provider.clone(),
         booking.number.clone(),
         booking.seat.as_ref().map(|seat| format!("seat {seat}")),
-        booking.refundable.map(|refundable| if refundable { "refundable" } else { "not refundable" }.to_owned()),
+        booking
+            .refundable
+            .map(|refundable| if refundable { "refundable" } else { "not refundable" }.to_owned()),
         booking.cancel_by.as_ref().map(|time| format!("cancel by {}", super::appendix::spoken_time(time))),
         booking.note.clone(),
     ];
@@ -226,7 +266,8 @@ fn booking(booking: &Booking) -> Option<String> {
 }
 
 fn alternative(alt: &Alt) -> (String, String) {
-    let parts = [Some(alt.goal.clone()), alt.note.clone(), alt.addr.clone(), alt.dur.as_ref().and_then(spoken_range)];
+    let parts =
+        [Some(alt.goal.clone()), alt.note.clone(), alt.addr.clone(), alt.dur.as_ref().and_then(spoken_range)];
     let sentence = |part: String| if part.ends_with(['.', '!', '?', '。']) { part } else { part + "." };
     (plain(&alt.name), parts.iter().flatten().map(|part| sentence(plain(part))).collect::<Vec<_>>().join(" "))
 }

@@ -45,7 +45,9 @@ pub(super) fn phone(text: &str) -> String {
 }
 
 fn email(text: &str) -> String {
-    text.split_once('@').map_or(WITHHELD.to_owned(), |(name, domain)| format!("{}****@{domain}", name.chars().take(1).collect::<String>()))
+    text.split_once('@').map_or(WITHHELD.to_owned(), |(name, domain)| {
+        format!("{}****@{domain}", name.chars().take(1).collect::<String>())
+    })
 }
 
 fn digits(text: &str) -> String {
@@ -62,49 +64,87 @@ impl Masks {
     pub(super) fn new(whole: &Itinerary, shown: &Itinerary, audience: Audience) -> Self {
         let (all, visible) = (Catalogue::new(whole), Catalogue::new(shown));
         let mut known: BTreeMap<String, String> = BTreeMap::new();
-        let mut hide = |text: &str, replacement: String| _ = known.insert(text.trim().to_owned(), replacement);
+        let mut hide =
+            |text: &str, replacement: String| _ = known.insert(text.trim().to_owned(), replacement);
 
         let is_admin = audience == Audience::Admin;
-        let seen_by_admin: HashSet<&str> = visible.definitions().filter(|_| is_admin).flat_map(references).collect();
-        let seen_by_team: HashSet<&str> = visible.definitions().filter(|_| audience == Audience::Team).filter_map(|subject| subject.booking()?.reference.as_deref()).collect();
+        let seen_by_admin: HashSet<&str> =
+            visible.definitions().filter(|_| is_admin).flat_map(references).collect();
+        let seen_by_team: HashSet<&str> = visible
+            .definitions()
+            .filter(|_| audience == Audience::Team)
+            .filter_map(|subject| subject.booking()?.reference.as_deref())
+            .collect();
         for text in all.definitions().flat_map(references).filter(|text| !seen_by_admin.contains(text)) {
             let replacement = if seen_by_team.contains(text) { reference(text) } else { WITHHELD.to_owned() };
-            [text, text.trim_matches('?'), &text.replace([' ', '-'], ""), &text.replace('-', " ")].iter().for_each(|form| hide(form, replacement.clone()));
+            [text, text.trim_matches('?'), &text.replace([' ', '-'], ""), &text.replace('-', " ")]
+                .iter()
+                .for_each(|form| hide(form, replacement.clone()));
         }
 
         let people = whole.people.iter().map(|it| (&it.email, &it.phone));
-        let (emails, phones): (Vec<_>, Vec<_>) = people.chain(whole.contacts.iter().map(|it| (&it.email, &it.phone))).unzip();
+        let (emails, phones): (Vec<_>, Vec<_>) =
+            people.chain(whole.contacts.iter().map(|it| (&it.email, &it.phone))).unzip();
         for (texts, mask) in [(&emails, email as fn(&str) -> String), (&phones, phone)] {
-            texts.iter().copied().flatten().for_each(|text| hide(text, if is_admin { mask(text) } else { WITHHELD.to_owned() }));
+            texts
+                .iter()
+                .copied()
+                .flatten()
+                .for_each(|text| hide(text, if is_admin { mask(text) } else { WITHHELD.to_owned() }));
         }
 
-        let shown_texts: HashSet<&str> = shown.stops.iter().flat_map(|stop| [Some(stop.name.as_str()), stop.addr.as_deref()]).flatten().collect();
+        let shown_texts: HashSet<&str> = shown
+            .stops
+            .iter()
+            .flat_map(|stop| [Some(stop.name.as_str()), stop.addr.as_deref()])
+            .flatten()
+            .collect();
         let hidden = || whole.stops.iter().filter(|stop| !audience.may_see(stop.visibility));
         let names = hidden().flat_map(|stop| [Some(stop.name.as_str()), stop.addr.as_deref()]).flatten();
         // A one-word title such as "Rest" or "Lunch" is an everyday word, which gives nothing away elsewhere.
         let is_telling = |name: &&str| name.contains(' ') || name.len() > 8;
-        names.filter(is_telling).filter(|name| !shown_texts.contains(name)).for_each(|name| hide(name, WITHHELD.to_owned()));
+        names
+            .filter(is_telling)
+            .filter(|name| !shown_texts.contains(name))
+            .for_each(|name| hide(name, WITHHELD.to_owned()));
 
         known.remove("");
         Self {
             audience,
-            known: AhoCorasick::builder().ascii_case_insensitive(true).match_kind(MatchKind::LeftmostLongest).build(known.keys()).ok(),
+            known: AhoCorasick::builder()
+                .ascii_case_insensitive(true)
+                .match_kind(MatchKind::LeftmostLongest)
+                .build(known.keys())
+                .ok(),
             replacements: known.into_values().collect(),
             phones: phones.into_iter().flatten().filter_map(|text| last_digits(text)).collect(),
-            withheld_ids: hidden().map(|stop| Id::slug(&stop.name)).filter(|slug| slug.contains('-')).collect(),
+            withheld_ids: hidden()
+                .map(|stop| Id::slug(&stop.name))
+                .filter(|slug| slug.contains('-'))
+                .collect(),
         }
     }
 
     pub(super) fn apply(&self, text: &str) -> String {
         let Some(known) = &self.known else { return WITHHELD.to_owned() };
         let is_admin = self.audience == Audience::Admin;
-        let personal = |range: Range<usize>, mask: fn(&str) -> String| (range.clone(), if is_admin { mask(&text[range]) } else { WITHHELD.to_owned() });
-        let stands_alone = |range: Range<usize>| !text[..range.start].ends_with(char::is_alphanumeric) && !text[range.end..].starts_with(char::is_alphanumeric);
-        let mut found: Vec<(Range<usize>, String)> = secrets(text).into_iter().map(|(_, range)| (range, "[REDACTED]".to_owned())).collect();
+        let personal = |range: Range<usize>, mask: fn(&str) -> String| {
+            (range.clone(), if is_admin { mask(&text[range]) } else { WITHHELD.to_owned() })
+        };
+        let stands_alone = |range: Range<usize>| {
+            !text[..range.start].ends_with(char::is_alphanumeric)
+                && !text[range.end..].starts_with(char::is_alphanumeric)
+        };
+        let mut found: Vec<(Range<usize>, String)> =
+            secrets(text).into_iter().map(|(_, range)| (range, "[REDACTED]".to_owned())).collect();
         found.extend(emails(text).map(|range| personal(range, email)));
         found.extend(self.phone_numbers(text).map(|range| personal(range, phone)));
-        let matches = known.find_iter(text).filter(|found| found.len() >= DISTINCTIVE_LENGTH || stands_alone(found.range()));
-        found.extend(matches.map(|found| (found.range(), self.replacements[found.pattern().as_usize()].clone())));
+        let matches = known
+            .find_iter(text)
+            .filter(|found| found.len() >= DISTINCTIVE_LENGTH || stands_alone(found.range()));
+        found.extend(
+            matches.map(|found| (found.range(), self.replacements[found.pattern().as_usize()].clone())),
+        );
         found.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
 
         let (mut masked, mut copied) = (String::new(), 0);
@@ -122,16 +162,24 @@ impl Masks {
         let runs = runs(text, |c| c.is_ascii_digit() || " +-.()/\u{a0}".contains(c));
         runs.filter_map(move |run| {
             let written = &text[run.clone()];
-            let (start, end) = (written.find(|c: char| c.is_ascii_digit() || "+(".contains(c))?, written.rfind(|c: char| c.is_ascii_digit())? + 1);
+            let (start, end) = (
+                written.find(|c: char| c.is_ascii_digit() || "+(".contains(c))?,
+                written.rfind(|c: char| c.is_ascii_digit())? + 1,
+            );
             let (number, digits) = (written.get(start..end)?, digits(written));
-            let is_known = (0..digits.len()).filter_map(|offset| digits.get(offset..offset + PHONE_DIGITS)).any(|part| self.phones.contains(part));
-            (is_known || (number.trim_start_matches(['(', ' ']).starts_with('+') && digits.len() > PHONE_DIGITS)).then_some(run.start + start..run.start + end)
+            let is_known = (0..digits.len())
+                .filter_map(|offset| digits.get(offset..offset + PHONE_DIGITS))
+                .any(|part| self.phones.contains(part));
+            (is_known
+                || (number.trim_start_matches(['(', ' ']).starts_with('+') && digits.len() > PHONE_DIGITS))
+                .then_some(run.start + start..run.start + end)
         })
     }
 
     /// Whether an id spells out something that is masked.
     pub(super) fn gives_away(&self, id: &str) -> bool {
-        [id.to_owned(), id.replace('-', " ")].iter().any(|form| self.apply(form) != *form) || self.withheld_ids.contains(id)
+        [id.to_owned(), id.replace('-', " ")].iter().any(|form| self.apply(form) != *form)
+            || self.withheld_ids.contains(id)
     }
 
     /// A link cannot be masked and still work, so one that holds anything masked is left out.
@@ -148,7 +196,11 @@ fn references(subject: Subject<'_>) -> impl Iterator<Item = &str> {
     let booking = subject.booking();
     let note = booking.and_then(|booking| booking.note.as_deref()).unwrap_or_default();
     let words = note.split(|c: char| !c.is_alphanumeric() && c != '-');
-    let numbers = words.filter(|word| word.len() > DISTINCTIVE_LENGTH && word.contains(|c: char| c.is_ascii_digit()) && crate::model::parse_date(word).is_none());
+    let numbers = words.filter(|word| {
+        word.len() > DISTINCTIVE_LENGTH
+            && word.contains(|c: char| c.is_ascii_digit())
+            && crate::model::parse_date(word).is_none()
+    });
     booking.and_then(|booking| booking.reference.as_deref()).into_iter().chain(numbers)
 }
 
@@ -165,6 +217,7 @@ fn emails(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
     runs(text, |c| c.is_ascii_alphanumeric() || "@._%+-'".contains(c)).filter_map(|run| {
         let address = text[run.clone()].trim_end_matches(['.', '\'']);
         let (name, domain) = address.split_once('@')?;
-        (!name.is_empty() && domain.contains('.') && domain.ends_with(|c: char| c.is_ascii_alphabetic())).then_some(run.start..run.start + address.len())
+        (!name.is_empty() && domain.contains('.') && domain.ends_with(|c: char| c.is_ascii_alphabetic()))
+            .then_some(run.start..run.start + address.len())
     })
 }

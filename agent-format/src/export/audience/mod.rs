@@ -44,7 +44,8 @@ impl Audience {
     }
 
     fn may_see(self, visibility: Option<Visibility>) -> bool {
-        visibility.unwrap_or_default() <= if self == Self::Admin { Visibility::Admin } else { Visibility::Shared }
+        visibility.unwrap_or_default()
+            <= if self == Self::Admin { Visibility::Admin } else { Visibility::Shared }
     }
 
     fn sees(self, visibility: Option<Visibility>, status: Option<Status>) -> bool {
@@ -55,7 +56,9 @@ impl Audience {
     fn is_denied(self, field: &str) -> bool {
         match field {
             "private_note" | "origin" => true,
-            "cost" | "budget" | "expense" | "refundable" | "cancel_by" | "contact" | "email" | "phone" => self != Self::Admin,
+            "cost" | "budget" | "expense" | "refundable" | "cancel_by" | "contact" | "email" | "phone" => {
+                self != Self::Admin
+            }
             "seat" => self == Self::Exec,
             _ => false,
         }
@@ -79,23 +82,40 @@ pub(super) fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec
     }
     trip.routes.iter_mut().for_each(|route| trim_booking(&mut route.booking, audience));
     let mut ids = HashMap::new();
-    edit_fields(trip, &mut |field, slot| if audience.is_denied(field.name) { slot.clear() } else { mask_field(field, slot, &masks, &mut ids) });
+    edit_fields(trip, &mut |field, slot| {
+        if audience.is_denied(field.name) { slot.clear() } else { mask_field(field, slot, &masks, &mut ids) }
+    });
 
     // The format has no way to write a trip with no stop.
     if trip.stops.is_empty() {
-        trip.stops.push(Stop { id: Id("withheld".to_owned()), name: "Withheld".to_owned(), goal: "Not for this audience".to_owned(), ..Stop::default() });
+        trip.stops.push(Stop {
+            id: Id("withheld".to_owned()),
+            name: "Withheld".to_owned(),
+            goal: "Not for this audience".to_owned(),
+            ..Stop::default()
+        });
     }
 }
 
 fn withhold_items(trip: &mut Itinerary, audience: Audience) {
-    let ends = |trip: &Itinerary| trip.routes.iter().flat_map(|route| [route.from.clone(), route.to.clone()]).collect::<HashSet<Id>>();
+    let ends = |trip: &Itinerary| {
+        trip.routes.iter().flat_map(|route| [route.from.clone(), route.to.clone()]).collect::<HashSet<Id>>()
+    };
     let ends_before = ends(trip);
     trip.stops.retain(|stop| audience.sees(stop.visibility, stop.status));
     let stops: HashSet<Id> = trip.stops.iter().map(|stop| stop.id.clone()).collect();
-    trip.routes.retain(|route| audience.sees(route.visibility, route.status) && stops.contains(&route.from) && stops.contains(&route.to));
+    trip.routes.retain(|route| {
+        audience.sees(route.visibility, route.status)
+            && stops.contains(&route.from)
+            && stops.contains(&route.to)
+    });
     let routes: HashSet<Id> = trip.routes.iter().map(|route| route.id.clone()).collect();
 
-    let is_kept = |item: &Item| item.listing().is_none_or(|listing| if matches!(item, Item::Stop(_)) { &stops } else { &routes }.contains(&listing.id));
+    let is_kept = |item: &Item| {
+        item.listing().is_none_or(|listing| {
+            if matches!(item, Item::Stop(_)) { &stops } else { &routes }.contains(&listing.id)
+        })
+    };
     for day in &mut trip.days {
         day.items.retain_mut(|item| {
             let Item::Flex(flex) = item else { return is_kept(item) };
@@ -105,7 +125,12 @@ fn withhold_items(trip: &mut Itinerary, audience: Audience) {
     }
 
     // A place that only a withheld route went to would give that route away.
-    let listings = trip.days.iter().flat_map(|day| &day.items).flat_map(Item::flattened).filter(|item| matches!(item, Item::Stop(_)));
+    let listings = trip
+        .days
+        .iter()
+        .flat_map(|day| &day.items)
+        .flat_map(Item::flattened)
+        .filter(|item| matches!(item, Item::Stop(_)));
     let mut used = ends(trip);
     used.extend(listings.filter_map(Item::listing).map(|listing| listing.id.clone()));
     trip.stops.retain(|stop| used.contains(&stop.id) || !ends_before.contains(&stop.id));
@@ -114,8 +139,13 @@ fn withhold_items(trip: &mut Itinerary, audience: Audience) {
 fn trim_booking(slot: &mut Option<Booking>, audience: Audience) {
     let Some(booking) = slot.as_mut().filter(|_| audience != Audience::Admin) else { return };
     booking.note = None;
-    booking.reference = booking.reference.as_deref().filter(|_| audience == Audience::Team).map(mask::reference);
-    if booking.reference.is_none() && booking.provider.is_none() && booking.number.is_none() && (booking.seat.is_none() || audience == Audience::Exec) {
+    booking.reference =
+        booking.reference.as_deref().filter(|_| audience == Audience::Team).map(mask::reference);
+    if booking.reference.is_none()
+        && booking.provider.is_none()
+        && booking.number.is_none()
+        && (booking.seat.is_none() || audience == Audience::Exec)
+    {
         *slot = None;
     }
 }

@@ -55,33 +55,65 @@ impl Projection {
         let mut longitudes: Vec<f64> = points.iter().map(|[lng, _]| *lng).collect();
         longitudes.sort_by(f64::total_cmp);
         let previous = std::iter::once(longitudes.last()? - 360.0).chain(longitudes.iter().copied());
-        let (gap, west) = longitudes.iter().zip(previous).map(|(lng, previous)| (lng - previous, *lng)).max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let (south, north) = points.iter().fold((90.0_f64, -90.0_f64), |(south, north), [_, lat]| (south.min(*lat), north.max(*lat)));
+        let (gap, west) = longitudes
+            .iter()
+            .zip(previous)
+            .map(|(lng, previous)| (lng - previous, *lng))
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (south, north) = points
+            .iter()
+            .fold((90.0_f64, -90.0_f64), |(south, north), [_, lat]| (south.min(*lat), north.max(*lat)));
         let middle = [(360.0 - gap) / 2.0, (south + north) / 2.0];
         let squeeze = middle[1].to_radians().cos().max(0.1);
         let fit = |pixels: f64, degrees: f64| (pixels - 2.0 * PADDING) / degrees.max(LEAST_EXTENT);
-        Some(Self { west, middle, squeeze, pixels_per_degree: fit(WIDTH, (360.0 - gap) * squeeze).min(fit(HEIGHT, north - south)) })
+        Some(Self {
+            west,
+            middle,
+            squeeze,
+            pixels_per_degree: fit(WIDTH, (360.0 - gap) * squeeze).min(fit(HEIGHT, north - south)),
+        })
     }
 
     fn place(&self, [lng, lat]: Point) -> (i32, i32) {
-        let x = ((lng - self.west).rem_euclid(360.0) - self.middle[0]) * self.squeeze * self.pixels_per_degree;
-        ((WIDTH / 2.0 + x).round() as i32, (HEIGHT / 2.0 - (lat - self.middle[1]) * self.pixels_per_degree).round() as i32)
+        let x =
+            ((lng - self.west).rem_euclid(360.0) - self.middle[0]) * self.squeeze * self.pixels_per_degree;
+        (
+            (WIDTH / 2.0 + x).round() as i32,
+            (HEIGHT / 2.0 - (lat - self.middle[1]) * self.pixels_per_degree).round() as i32,
+        )
     }
 
     fn scale_bar(&self) -> (i32, String) {
         let metres_per_pixel = 1000.0 * KM_PER_DEGREE / self.pixels_per_degree;
         let round_lengths = (0..8).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u32.pow(power)));
-        let metres = round_lengths.take_while(|metres| f64::from(*metres) / metres_per_pixel < WIDTH / 4.0).last().unwrap_or(1);
-        ((f64::from(metres) / metres_per_pixel).round() as i32, if metres < 1000 { format!("{metres} m") } else { format!("{} km", metres / 1000) })
+        let metres = round_lengths
+            .take_while(|metres| f64::from(*metres) / metres_per_pixel < WIDTH / 4.0)
+            .last()
+            .unwrap_or(1);
+        (
+            (f64::from(metres) / metres_per_pixel).round() as i32,
+            if metres < 1000 { format!("{metres} m") } else { format!("{} km", metres / 1000) },
+        )
     }
 }
 
 impl Map {
     /// `None` with fewer than `least_stops` stops to show.
-    pub(super) fn new(stops: BTreeMap<usize, &Stop>, legs: Vec<(Mode, [&Coord; 2])>, least_stops: usize) -> Option<Self> {
-        let stops: Vec<_> = stops.into_iter().filter_map(|(number, stop)| Some((number, stop, point(stop.coord.as_ref()?)))).collect();
+    pub(super) fn new(
+        stops: BTreeMap<usize, &Stop>,
+        legs: Vec<(Mode, [&Coord; 2])>,
+        least_stops: usize,
+    ) -> Option<Self> {
+        let stops: Vec<_> = stops
+            .into_iter()
+            .filter_map(|(number, stop)| Some((number, stop, point(stop.coord.as_ref()?))))
+            .collect();
         let paths: Vec<_> = legs.into_iter().map(|(mode, ends)| (mode, great_circle(ends))).collect();
-        let points: Vec<Point> = stops.iter().map(|(.., point)| *point).chain(paths.iter().flat_map(|(_, path)| path.clone())).collect();
+        let points: Vec<Point> = stops
+            .iter()
+            .map(|(.., point)| *point)
+            .chain(paths.iter().flat_map(|(_, path)| path.clone()))
+            .collect();
         let projection = Projection::new(&points).filter(|_| stops.len() >= least_stops)?;
 
         let mut markers: Vec<Marker> = Vec::new();
@@ -89,7 +121,9 @@ impl Map {
         let mut moved = HashMap::new();
         for (number, stop, point) in stops {
             let (x, y) = projection.place(point);
-            let near = markers.iter().position(|marker| f64::from(marker.x - x).hypot(f64::from(marker.y - y)) < MARKER_SPACING);
+            let near = markers
+                .iter()
+                .position(|marker| f64::from(marker.x - x).hypot(f64::from(marker.y - y)) < MARKER_SPACING);
             let index = near.unwrap_or_else(|| {
                 markers.push(Marker { x, y, stops: Vec::new() });
                 markers.len() - 1
@@ -98,7 +132,10 @@ impl Map {
             moved.insert((x, y), (markers[index].x, markers[index].y));
         }
         let line = |(mode, path): (Mode, Vec<Point>)| {
-            let points = path.into_iter().map(|point| projection.place(point)).map(|place| moved.get(&place).copied().unwrap_or(place));
+            let points = path
+                .into_iter()
+                .map(|point| projection.place(point))
+                .map(|place| moved.get(&place).copied().unwrap_or(place));
             Line { points: points.map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" "), mode }
         };
         Some(Self { lines: paths.into_iter().map(line).collect(), markers, scale: projection.scale_bar() })

@@ -31,12 +31,26 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
         numbers.entry(&stop.id).or_insert(next);
     }
     let draw = |entries: Vec<&Entry<'_>>, least_stops: usize| {
-        let stops = entries.iter().flat_map(|entry| placed_stops(entry)).map(|stop| (numbers[&stop.id], stop));
-        let legs = entries.iter().filter(|entry| !entry.subject.is_called_off()).filter_map(|entry| entry.subject.leg());
-        Map::new(stops.collect(), legs.filter_map(|leg| Some((leg.route.mode, geo::ends(leg)?))).collect(), least_stops)
+        let stops =
+            entries.iter().flat_map(|entry| placed_stops(entry)).map(|stop| (numbers[&stop.id], stop));
+        let legs = entries
+            .iter()
+            .filter(|entry| !entry.subject.is_called_off())
+            .filter_map(|entry| entry.subject.leg());
+        Map::new(
+            stops.collect(),
+            legs.filter_map(|leg| Some((leg.route.mode, geo::ends(leg)?))).collect(),
+            least_stops,
+        )
     };
     let has_day_maps = timeline.days.len() > 1;
-    let maps = timeline.days.iter().map(|day| draw(day.entries.iter().flat_map(Entry::with_options).filter(|_| has_day_maps).collect(), 2)).collect();
+    let maps = timeline
+        .days
+        .iter()
+        .map(|day| {
+            draw(day.entries.iter().flat_map(Entry::with_options).filter(|_| has_day_maps).collect(), 2)
+        })
+        .collect();
     let overview = draw(timeline.entries().map(|(_, entry)| entry).collect(), 1);
     // Rendering to a string fails only if a value's own `Display` does.
     Page { agenda, overview, maps, numbers }.render().unwrap_or_default() + "\n"

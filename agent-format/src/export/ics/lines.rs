@@ -53,14 +53,18 @@ impl Lines {
     }
 
     pub(super) fn date(&mut self, name: &str, date: Date) -> &mut Self {
-        self.push(Property::new(name, date.strftime("%Y%m%d").to_string()).add_parameter("VALUE", "DATE").done())
+        self.push(
+            Property::new(name, date.strftime("%Y%m%d").to_string()).add_parameter("VALUE", "DATE").done(),
+        )
     }
 
     /// In its own zone where it has one. A local time that comes twice would mean the first, so that goes in UTC.
     pub(super) fn time(&mut self, name: &str, moment: &Moment) -> &mut Self {
-        let zone = moment.zone().filter(|zone| !zone.rules().to_ambiguous_timestamp(moment.local()).is_ambiguous());
+        let zone =
+            moment.zone().filter(|zone| !zone.rules().to_ambiguous_timestamp(moment.local()).is_ambiguous());
         match (zone, moment.instant()) {
-            (Some(zone), _) => self.push(Property::new(name, local(moment.local())).add_parameter("TZID", zone.as_str()).done()),
+            (Some(zone), _) => self
+                .push(Property::new(name, local(moment.local())).add_parameter("TZID", zone.as_str()).done()),
             (None, Some(instant)) => self.raw(name, &utc(instant)),
             (None, None) => self.raw(name, &local(moment.local())),
         }

@@ -47,7 +47,10 @@ pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut V
     }
 
     let mut out = Lines::default();
-    out.raw("BEGIN", "VCALENDAR").raw("VERSION", "2.0").raw("PRODID", "-//oitin//oitin//EN").raw("CALSCALE", "GREGORIAN");
+    out.raw("BEGIN", "VCALENDAR")
+        .raw("VERSION", "2.0")
+        .raw("PRODID", "-//oitin//oitin//EN")
+        .raw("CALSCALE", "GREGORIAN");
     out.text("X-WR-CALNAME", &agenda.title);
     if let Some(summary) = &agenda.summary {
         out.text("X-WR-CALDESC", summary);
@@ -61,20 +64,26 @@ pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut V
 /// replacing last year's events.
 fn trip_key(trip: &Itinerary) -> u64 {
     let year = trip.days.first().map_or(0, |day| day.date.year());
-    format!("{year} {}", trip.name).bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    format!("{year} {}", trip.name)
+        .bytes()
+        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
 /// A stop that is only passed through has no time of its own to put in a calendar.
 fn has_own_event(row: &Row<'_>) -> bool {
     let entry = row.entry;
-    let has_time = entry.end.is_some() || entry.start.as_ref().is_some_and(|start| start.is_stated() || row.is_route());
+    let has_time =
+        entry.end.is_some() || entry.start.as_ref().is_some_and(|start| start.is_stated() || row.is_route());
     has_time && entry.subject.id().is_some()
 }
 
 impl<'a> Calendar<'a> {
     /// A UID holds no time or position, so that importing a changed plan updates its events.
     fn begin(&mut self, kind: &str, name: &str) {
-        let name = percent_encoding::utf8_percent_encode(name, const { &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'.') });
+        let name = percent_encoding::utf8_percent_encode(
+            name,
+            const { &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'.') },
+        );
         self.events.raw("BEGIN", "VEVENT").raw("UID", &format!("{:016x}.{kind}.{name}@oitin", self.trip_key));
         self.events.raw("DTSTAMP", &lines::utc(self.stamp)).raw("X-OITIN-KIND", kind);
     }
@@ -96,7 +105,11 @@ impl<'a> Calendar<'a> {
             describe(row, "", &mut lines);
         }
         lines.extend(day.night.as_ref().map(|night| format!("Night: {night}")));
-        for section in agenda.sections.iter().filter(|section| day.number == 1 && matches!(section.title, "Deadlines" | "On no day")) {
+        for section in agenda
+            .sections
+            .iter()
+            .filter(|section| day.number == 1 && matches!(section.title, "Deadlines" | "On no day"))
+        {
             lines.extend(section.lines.iter().map(|line| format!("{}: {line}", section.title)));
         }
         if lines.is_empty() && day.note.is_none() && !day.rows.is_empty() {
@@ -112,13 +125,20 @@ impl<'a> Calendar<'a> {
 
     fn item_event(&mut self, row: &Row<'a>) {
         let (entry, subject) = (row.entry, row.entry.subject);
-        let (Some(id), Some(start)) = (subject.id(), entry.start.as_ref().or(entry.end.as_ref())) else { return };
+        let (Some(id), Some(start)) = (subject.id(), entry.start.as_ref().or(entry.end.as_ref())) else {
+            return;
+        };
         self.begin_numbered(entry.item.kind().name(), id);
         self.time("DTSTART", start);
-        let end = entry.end.as_ref().filter(|end| end.since(start).is_some_and(|length| length.is_positive()));
+        let end =
+            entry.end.as_ref().filter(|end| end.since(start).is_some_and(|length| length.is_positive()));
         end.into_iter().for_each(|end| self.time("DTEND", end));
 
-        let estimated: Vec<&str> = [("start", Some(start)), ("end", end)].into_iter().filter(|(_, moment)| moment.is_some_and(|moment| !moment.is_stated())).map(|(name, _)| name).collect();
+        let estimated: Vec<&str> = [("start", Some(start)), ("end", end)]
+            .into_iter()
+            .filter(|(_, moment)| moment.is_some_and(|moment| !moment.is_stated()))
+            .map(|(name, _)| name)
+            .collect();
         let mut lines = Vec::new();
         if !estimated.is_empty() {
             self.events.raw("X-OITIN-ESTIMATED", &estimated.join(" "));
@@ -138,19 +158,26 @@ impl<'a> Calendar<'a> {
         lines.extend(row.directions.as_ref().map(|url| format!("Directions: {url}")));
         if let Some(leg) = subject.leg() {
             let [from, to] = leg.end_names().map(plain);
-            self.events.raw("X-OITIN-MODE", leg.route.mode.as_str()).text("X-OITIN-FROM", &from).text("X-OITIN-TO", &to);
+            self.events
+                .raw("X-OITIN-MODE", leg.route.mode.as_str())
+                .text("X-OITIN-FROM", &from)
+                .text("X-OITIN-TO", &to);
         }
         self.end_event(subject, subject.stop().or(subject.leg().and_then(|leg| leg.from)), &lines);
     }
 
     fn stay_events(&mut self, stay: &Stay<'a>) {
         let subject = Subject::Stop(stay.stop);
-        for (kind, title, moment) in [("check-in", "Check-in", &stay.check_in), ("check-out", "Check-out", &stay.check_out)] {
+        for (kind, title, moment) in
+            [("check-in", "Check-in", &stay.check_in), ("check-out", "Check-out", &stay.check_out)]
+        {
             let Some(moment) = moment else { continue };
             self.begin_numbered(kind, &stay.stop.id);
             self.time("DTSTART", moment);
             self.time("DTEND", &moment.plus(CHECK_IN_LENGTH));
-            self.events.text("SUMMARY", &format!("{title}: {}{}", plain(&stay.stop.name), status_mark(subject))).raw("TRANSP", "TRANSPARENT");
+            self.events
+                .text("SUMMARY", &format!("{title}: {}{}", plain(&stay.stop.name), status_mark(subject)))
+                .raw("TRANSP", "TRANSPARENT");
             let About { note, details, .. } = About::of(subject);
             self.end_event(subject, Some(stay.stop), &note.into_iter().chain(details).collect::<Vec<_>>());
         }
@@ -160,11 +187,21 @@ impl<'a> Calendar<'a> {
         let events = &mut self.events;
         events.text("DESCRIPTION", &description.join("\n"));
         if let Some(stop) = subject.stop() {
-            events.text("X-OITIN-NAME", &plain(&stop.name)).raw("CATEGORIES", stop.cat.map_or("", |cat| cat.as_str()));
+            events
+                .text("X-OITIN-NAME", &plain(&stop.name))
+                .raw("CATEGORIES", stop.cat.map_or("", |cat| cat.as_str()));
         }
         if let Some(place) = place {
-            events.text("LOCATION", &plain(&place.addr.as_ref().map_or(place.name.clone(), |addr| format!("{}, {addr}", place.name))));
-            events.raw("GEO", &place.coord.as_ref().map(|coord| format!("{};{}", coord.lat, coord.lng)).unwrap_or_default());
+            events.text(
+                "LOCATION",
+                &plain(
+                    &place.addr.as_ref().map_or(place.name.clone(), |addr| format!("{}, {addr}", place.name)),
+                ),
+            );
+            events.raw(
+                "GEO",
+                &place.coord.as_ref().map(|coord| format!("{};{}", coord.lat, coord.lng)).unwrap_or_default(),
+            );
         }
         let status = match subject.status() {
             Some(Status::Cancelled | Status::Skipped) => "CANCELLED",
@@ -172,7 +209,11 @@ impl<'a> Calendar<'a> {
             Some(Status::Confirmed | Status::Done) => "CONFIRMED",
             Some(Status::Unknown) | None => "",
         };
-        let class = if subject.visibility().is_some_and(|visibility| visibility != Visibility::Shared) { "PRIVATE" } else { "" };
+        let class = if subject.visibility().is_some_and(|visibility| visibility != Visibility::Shared) {
+            "PRIVATE"
+        } else {
+            ""
+        };
         events.raw("URL", &subject.url().and_then(|url| url.link()).unwrap_or_default());
         events.raw("STATUS", status).raw("CLASS", class).raw("END", "VEVENT");
     }

@@ -5,8 +5,20 @@ use jiff::civil::{Date, Time};
 use super::Verdict;
 use crate::model::{StatedTime, Timestamp, parse_date};
 
-const MONTHS: [&str; 12] =
-    ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"];
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 /// What a date's text could mean.
@@ -24,17 +36,26 @@ fn position_among(names: &[&str], word: &str) -> Option<usize> {
 
 fn readings(text: &str) -> Option<Readings> {
     let lower = text.to_lowercase();
-    let mut words: Vec<&str> = lower.split([' ', ',', '-', '/', '.', '年', '月', '日']).filter(|word| !matches!(*word, "" | "of" | "the")).collect();
+    let mut words: Vec<&str> = lower
+        .split([' ', ',', '-', '/', '.', '年', '月', '日'])
+        .filter(|word| !matches!(*word, "" | "of" | "the"))
+        .collect();
     if let [compact] = words[..]
         && compact.len() == 8
         && compact.is_ascii()
     {
         words = vec![&compact[..4], &compact[4..6], &compact[6..]];
     }
-    let weekday = words.iter().enumerate().find_map(|(index, word)| Some((index, position_among(&WEEKDAYS, word)?)));
+    let weekday =
+        words.iter().enumerate().find_map(|(index, word)| Some((index, position_among(&WEEKDAYS, word)?)));
     let weekday = weekday.map(|(index, weekday)| (words.remove(index), weekday).1);
     let [first, second, third] = words[..] else { return None };
-    let number = |word: &str| ["st", "nd", "rd", "th", ""].iter().find_map(|suffix| word.strip_suffix(suffix)?.parse::<u8>().ok()).map(usize::from);
+    let number = |word: &str| {
+        ["st", "nd", "rd", "th", ""]
+            .iter()
+            .find_map(|suffix| word.strip_suffix(suffix)?.parse::<u8>().ok())
+            .map(usize::from)
+    };
     let named = |word: &str| position_among(&MONTHS, word).map(|index| index + 1);
     let build = |year: &str, month: usize, day: usize| parse_date(&format!("{year}-{month:02}-{day:02}"));
     let is_year = |word: &str| word.len() == 4 && word.bytes().all(|byte| byte.is_ascii_digit());
@@ -46,8 +67,12 @@ fn readings(text: &str) -> Option<Readings> {
         _ => (build(third, number(second)?, number(first)?), build(third, number(first)?, number(second)?)),
     };
     Some(match candidates {
-        (Some(day_first), Some(month_first)) if day_first != month_first => Readings::Two(day_first, month_first),
-        (Some(date), _) | (_, Some(date)) if weekday.is_some_and(|weekday| weekday as i8 != date.weekday().to_monday_zero_offset()) => {
+        (Some(day_first), Some(month_first)) if day_first != month_first => {
+            Readings::Two(day_first, month_first)
+        }
+        (Some(date), _) | (_, Some(date))
+            if weekday.is_some_and(|weekday| weekday as i8 != date.weekday().to_monday_zero_offset()) =>
+        {
             Readings::WrongWeekday(date)
         }
         (Some(date), _) | (_, Some(date)) => Readings::One(date),
@@ -56,25 +81,37 @@ fn readings(text: &str) -> Option<Readings> {
 }
 
 /// The date, if the text has only one reading.
-pub(crate) fn date(text: &str) -> Option<Date> {
+fn date(text: &str) -> Option<Date> {
     if let Readings::One(date) = readings(text)? { Some(date) } else { None }
 }
 
 pub(super) fn judge_date(text: &str) -> Option<Verdict> {
     if let Some((day, time)) = stated_time(text).and_then(|stated| Some((stated.date()?, stated.time()))) {
-        let with_time = || Verdict::invalid("has a time in it", format!("write \"{day}\", and put the time in a `dep` or an `arr`"));
+        let with_time = || {
+            Verdict::invalid(
+                "has a time in it",
+                format!("write \"{day}\", and put the time in a `dep` or an `arr`"),
+            )
+        };
         return Some(if time == Time::midnight() { Verdict::text(day.to_string()) } else { with_time() });
     }
     Some(match readings(text)? {
         Readings::One(date) => Verdict::text(date.to_string()),
         Readings::Two(day_first, month_first) => Verdict::invalid(
-            format!("is ambiguous: it could be {} or {}", day_first.strftime("%-d %B"), month_first.strftime("%-d %B")),
+            format!(
+                "is ambiguous: it could be {} or {}",
+                day_first.strftime("%-d %B"),
+                month_first.strftime("%-d %B")
+            ),
             format!("write \"{day_first}\" or \"{month_first}\""),
         ),
-        Readings::NoSuchDay => Verdict::invalid("is not a day of the calendar", "write a real date as \"YYYY-MM-DD\""),
-        Readings::WrongWeekday(date) => {
-            Verdict::invalid(format!("names the wrong weekday: {date} is a {}", date.strftime("%A")), "write the date that is meant as \"YYYY-MM-DD\"")
+        Readings::NoSuchDay => {
+            Verdict::invalid("is not a day of the calendar", "write a real date as \"YYYY-MM-DD\"")
         }
+        Readings::WrongWeekday(date) => Verdict::invalid(
+            format!("names the wrong weekday: {date} is a {}", date.strftime("%A")),
+            "write the date that is meant as \"YYYY-MM-DD\"",
+        ),
     })
 }
 
@@ -94,7 +131,8 @@ pub(crate) fn clock_time(text: &str) -> Option<Time> {
         [both] if both.len() == 4 && both.is_ascii() => both.split_at(2),
         _ => return None,
     };
-    let (hour, minute) = (i8::try_from(hour.parse::<u8>().ok()?).ok()?, i8::try_from(minute.parse::<u8>().ok()?).ok()?);
+    let (hour, minute) =
+        (i8::try_from(hour.parse::<u8>().ok()?).ok()?, i8::try_from(minute.parse::<u8>().ok()?).ok()?);
     let hour = match half {
         Some((_, half)) if (1..=12).contains(&hour) => hour % 12 + half,
         Some((_, 12)) if hour > 12 => hour,
@@ -110,11 +148,14 @@ pub(crate) fn stated_time(text: &str) -> Option<StatedTime> {
         return Some(stated);
     }
     let upper = text.get(..text.len().min(60))?.to_uppercase();
-    let splits = upper.match_indices([' ', 'T']).map(|(offset, _)| (&upper[..offset], upper[offset + 1..].trim()));
-    splits.filter_map(|(day, time)| Some((date(day.trim_end_matches(" AT"))?, time))).find_map(|(day, time)| {
-        let standard = format!("{day}T{}", time.replace(' ', "")).parse().ok();
-        standard.or_else(|| StatedTime::dated(day.to_datetime(clock_time(time)?), None))
-    })
+    let splits =
+        upper.match_indices([' ', 'T']).map(|(offset, _)| (&upper[..offset], upper[offset + 1..].trim()));
+    splits.filter_map(|(day, time)| Some((date(day.trim_end_matches(" AT"))?, time))).find_map(
+        |(day, time)| {
+            let standard = format!("{day}T{}", time.replace(' ', "")).parse().ok();
+            standard.or_else(|| StatedTime::dated(day.to_datetime(clock_time(time)?), None))
+        },
+    )
 }
 
 pub(super) fn judge_time(text: &str) -> Option<Verdict> {
@@ -122,12 +163,17 @@ pub(super) fn judge_time(text: &str) -> Option<Verdict> {
         return Some(Verdict::text(stated.as_str()));
     }
     if text == "24:00" || text.eq_ignore_ascii_case("midnight") {
-        return Some(Verdict::invalid("could be either end of the day", "write \"00:00\", which after an evening's times means the next date"));
+        return Some(Verdict::invalid(
+            "could be either end of the day",
+            "write \"00:00\", which after an evening's times means the next date",
+        ));
     }
     let clock = text.get(..5).filter(|clock| clock.contains(':') && clock_time(clock).is_some())?;
     Some(Verdict::invalid(
         "has more in it than a time",
-        format!("write \"{clock}\" alone; the zone goes in the stop's `tz`, and an arrival on a later date is worked out"),
+        format!(
+            "write \"{clock}\" alone; the zone goes in the stop's `tz`, and an arrival on a later date is worked out"
+        ),
     ))
 }
 
@@ -137,7 +183,8 @@ pub(super) fn judge_timestamp(text: &str) -> Option<Verdict> {
         return Some(Verdict::invalid("has no offset from UTC", "write it like \"2027-04-16T09:30:00Z\""));
     };
     let instant = offset.to_timestamp(stated.date()?.to_datetime(stated.time())).ok()?;
-    let standard = if offset.is_zero() { instant.to_string() } else { instant.display_with_offset(offset).to_string() };
+    let standard =
+        if offset.is_zero() { instant.to_string() } else { instant.display_with_offset(offset).to_string() };
     standard.parse::<Timestamp>().is_ok().then(|| Verdict::text(standard))
 }
 
@@ -147,7 +194,17 @@ mod tests {
 
     #[test]
     fn dates_with_one_reading() {
-        for text in ["2027/04/16", "2027-4-16", "16 April 2027", "Apr 16th, 2027", "Friday, 16 Apr 2027", "16.04.2027", "04/16/2027", "20270416", "2027年4月16日"] {
+        for text in [
+            "2027/04/16",
+            "2027-4-16",
+            "16 April 2027",
+            "Apr 16th, 2027",
+            "Friday, 16 Apr 2027",
+            "16.04.2027",
+            "04/16/2027",
+            "20270416",
+            "2027年4月16日",
+        ] {
             assert_eq!(date(text), Some(jiff::civil::date(2027, 4, 16)), "{text}");
         }
         for text in ["04/05/2027", "16/04/27", "Sunday, 16 April 2027", "April 16", "2027-02-30"] {

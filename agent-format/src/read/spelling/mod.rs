@@ -4,8 +4,8 @@ mod calendar;
 mod names;
 mod numbers;
 
-pub(crate) use calendar::{clock_time, date, stated_time};
-pub(crate) use numbers::{hours_range, kilometres, number, position, price};
+pub(crate) use calendar::{clock_time, stated_time};
+pub(crate) use numbers::{hours_range, kilometres, position, price};
 
 use crate::diagnostic::wording::listed;
 use crate::model::record::Literal;
@@ -35,14 +35,18 @@ impl Verdict {
 }
 
 /// `written` is the value's own text in the file.
-pub(super) fn judge(kind: Kind, literal: &Literal<'_>, written: &str, may_suggest: bool) -> Verdict {
+pub(crate) fn judge(kind: Kind, literal: &Literal<'_>, written: &str, may_suggest: bool) -> Verdict {
     let text = match literal {
         Literal::Text(text) => text.trim(),
         _ if matches!(kind, Kind::Text | Kind::Texts | Kind::Id) && !written.starts_with('#') => {
-            return Verdict::Synonym(Literal::text(written.to_owned()), "is not text without quotes".to_owned());
+            return Verdict::Synonym(
+                Literal::text(written.to_owned()),
+                "is not text without quotes".to_owned(),
+            );
         }
         Literal::Number(_) if kind.bounds().is_some() => {
-            let why = if matches!(kind, Kind::Pick) { "is not a whole number from 1" } else { "is out of range" };
+            let why =
+                if matches!(kind, Kind::Pick) { "is not a whole number from 1" } else { "is out of range" };
             return Verdict::invalid(why, format!("write {}", expectation(kind)));
         }
         _ => return Verdict::not_a(kind),
@@ -86,7 +90,7 @@ pub(super) fn noun(kind: Kind) -> &'static str {
 }
 
 /// What to write, as the object of "write".
-pub(super) fn expectation(kind: Kind) -> String {
+pub(crate) fn expectation(kind: Kind) -> String {
     let text = match kind {
         Kind::Choice(choices) => return format!("one of {}", listed(choices.names(), "or")),
         Kind::Text | Kind::Id => "a string in quotes",
@@ -94,7 +98,9 @@ pub(super) fn expectation(kind: Kind) -> String {
         Kind::Url => "the whole address, such as \"https://example.org/tickets\"",
         Kind::PlaceId => "namespace:id, such as \"osm:node/123\"",
         Kind::Date => "a real date as \"YYYY-MM-DD\"",
-        Kind::Time => "a 24-hour time from \"00:00\" to \"23:59\", or a date-time such as \"2027-04-16T09:30\"",
+        Kind::Time => {
+            "a 24-hour time from \"00:00\" to \"23:59\", or a date-time such as \"2027-04-16T09:30\""
+        }
         Kind::Timestamp => "an RFC 3339 timestamp, such as \"2027-04-16T09:30:00Z\"",
         Kind::Zone => "an IANA name, such as \"Europe/Lisbon\"",
         Kind::Currency => "an ISO 4217 code, such as \"EUR\" or \"USD\"",

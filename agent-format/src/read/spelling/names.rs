@@ -11,11 +11,17 @@ pub(super) fn choice(choices: &Choices, text: &str) -> Verdict {
     if let Some(name) = choices.names().find(|name| same_word(name, text)) {
         return Verdict::text(name);
     }
-    if let Some((name, _)) = choices.0.iter().find(|(_, synonyms)| synonyms.iter().any(|synonym| same_word(synonym, text))) {
+    if let Some((name, _)) =
+        choices.0.iter().find(|(_, synonyms)| synonyms.iter().any(|synonym| same_word(synonym, text)))
+    {
         return Verdict::Synonym(Literal::text(*name), format!("is not one of {allowed}"));
     }
-    let guess = nearest(text, choices.names()).map(|name| format!("did you mean {}? Otherwise ", quoted(name)));
-    Verdict::invalid("is not an allowed value", format!("{}write one of {allowed}", guess.unwrap_or_default()))
+    let guess =
+        nearest(text, choices.names()).map(|name| format!("did you mean {}? Otherwise ", quoted(name)));
+    Verdict::invalid(
+        "is not an allowed value",
+        format!("{}write one of {allowed}", guess.unwrap_or_default()),
+    )
 }
 
 pub(super) fn zone(text: &str, may_suggest: bool) -> Verdict {
@@ -25,7 +31,10 @@ pub(super) fn zone(text: &str, may_suggest: bool) -> Verdict {
     }
     let advice = "write the IANA name of the place, such as \"America/Los_Angeles\"";
     if (2..=4).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_uppercase()) {
-        return Verdict::invalid("is an abbreviation, which several zones share and which ignores daylight saving", advice);
+        return Verdict::invalid(
+            "is an abbreviation, which several zones share and which ignores daylight saving",
+            advice,
+        );
     }
     if text.trim_start_matches(char::is_alphabetic).starts_with(['+', '-']) {
         return Verdict::invalid("is an offset, which ignores daylight saving", advice);
@@ -35,8 +44,13 @@ pub(super) fn zone(text: &str, may_suggest: bool) -> Verdict {
     let wanted = city(&name);
     let is_close = |zone: &&str| strsim::osa_distance(&city(zone), &wanted) <= 2;
     match names().find(|zone| city(zone) == wanted).or_else(|| nearest(&name, names()).filter(is_close)) {
-        Some(meant) => Verdict::invalid("is not an IANA time zone", format!("did you mean {}?", quoted(meant))),
-        None => Verdict::invalid("is not an IANA time zone", format!("{advice}; a zone is named after its largest city")),
+        Some(meant) => {
+            Verdict::invalid("is not an IANA time zone", format!("did you mean {}?", quoted(meant)))
+        }
+        None => Verdict::invalid(
+            "is not an IANA time zone",
+            format!("{advice}; a zone is named after its largest city"),
+        ),
     }
 }
 
@@ -55,18 +69,31 @@ pub(super) fn currency_named(text: &str) -> Option<Currency> {
 
 pub(super) fn currency(text: &str) -> Option<Verdict> {
     match currency_named(text) {
-        Some(currency) if text.eq_ignore_ascii_case(currency.as_str()) => Some(Verdict::text(currency.as_str())),
-        Some(currency) => Some(Verdict::Synonym(Literal::text(currency.as_str()), "is not an ISO 4217 code".to_owned())),
-        None => matches!(text, "$" | "£" | "¥")
-            .then(|| Verdict::invalid("is the sign of several currencies", "write the ISO 4217 code, such as \"USD\", \"GBP\" or \"JPY\"")),
+        Some(currency) if text.eq_ignore_ascii_case(currency.as_str()) => {
+            Some(Verdict::text(currency.as_str()))
+        }
+        Some(currency) => {
+            Some(Verdict::Synonym(Literal::text(currency.as_str()), "is not an ISO 4217 code".to_owned()))
+        }
+        None => matches!(text, "$" | "£" | "¥").then(|| {
+            Verdict::invalid(
+                "is the sign of several currencies",
+                "write the ISO 4217 code, such as \"USD\", \"GBP\" or \"JPY\"",
+            )
+        }),
     }
 }
 
 pub(super) fn url(text: &str) -> Option<Verdict> {
     let is_url = |text: &str| text.parse::<Url>().is_ok();
     let in_brackets = text.strip_prefix('<').and_then(|text| text.strip_suffix('>'));
-    let markdown = text.strip_prefix('[').and_then(|text| text.strip_suffix(')')?.split_once("](")).filter(|(label, url)| label == url);
-    if let Some(url) = [Some(text), in_brackets, markdown.map(|(_, url)| url)].into_iter().flatten().find(|url| is_url(url)) {
+    let markdown = text
+        .strip_prefix('[')
+        .and_then(|text| text.strip_suffix(')')?.split_once("]("))
+        .filter(|(label, url)| label == url);
+    if let Some(url) =
+        [Some(text), in_brackets, markdown.map(|(_, url)| url)].into_iter().flatten().find(|url| is_url(url))
+    {
         return Some(Verdict::text(url));
     }
     if is_url(&text.replace(' ', "%20")) {

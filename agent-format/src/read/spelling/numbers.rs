@@ -13,10 +13,13 @@ use crate::syntax::parse_number;
 const LONGEST_DIGITS: usize = 20;
 
 /// `25`, `.5`, `1,5`, `1,200.50` or `1.200,50`, but not `1,200`, which is 1.2 in much of the world.
-pub(crate) fn number(text: &str) -> Option<Decimal> {
+fn number(text: &str) -> Option<Decimal> {
     let text = text.trim().replace('−', "-").replace([' ', '\u{a0}', '\u{202f}', '\''], "_");
     let digits = text.trim_start_matches(['+', '-']);
-    if digits.len() > LONGEST_DIGITS || !digits.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ',' | '_')) || !digits.contains(|c: char| c.is_ascii_digit()) {
+    if digits.len() > LONGEST_DIGITS
+        || !digits.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ',' | '_'))
+        || !digits.contains(|c: char| c.is_ascii_digit())
+    {
         return None;
     }
     let marks: Vec<(usize, &str)> = digits.match_indices(['.', ',', '_']).collect();
@@ -37,7 +40,9 @@ pub(crate) fn number(text: &str) -> Option<Decimal> {
 /// Splits `12.5 km` into the number, and what follows it.
 fn leading_number(text: &str) -> Option<(Decimal, &str)> {
     let text = text.trim_start();
-    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && !matches!(c, '.' | ',' | '-' | '−')).unwrap_or(text.len()));
+    let (digits, rest) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit() && !matches!(c, '.' | ',' | '-' | '−')).unwrap_or(text.len()),
+    );
     Some((number(digits)?, rest.trim_start()))
 }
 
@@ -62,7 +67,8 @@ fn hours(text: &str, bare_unit: i64) -> Option<Decimal> {
     let (mut rest, mut minutes, mut previous_unit) = (lower.as_str(), Decimal::ZERO, None);
     while !rest.is_empty() || previous_unit.is_none() {
         let (count, after) = leading_number(rest)?;
-        let (word, after) = after.split_at(after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len()));
+        let (word, after) =
+            after.split_at(after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len()));
         let unit = match (word, previous_unit) {
             ("", None) => bare_unit,
             ("", Some(60)) if count.is_integer() && count < 60.into() => 1,
@@ -150,11 +156,19 @@ pub(super) fn judge(kind: Kind, text: &str) -> Option<Verdict> {
         return Some(Verdict::Respelt(Literal::Number(meant)));
     }
     if text.contains(['$', '£', '¥']) {
-        return Some(Verdict::invalid("has a sign that several currencies share", "write the number alone, and the ISO 4217 code in `cur`"));
+        return Some(Verdict::invalid(
+            "has a sign that several currencies share",
+            "write the number alone, and the ISO 4217 code in `cur`",
+        ));
     }
     let digits = text.trim_matches(|c: char| !c.is_ascii_digit());
     let (thousands, decimal) = (number(&digits.replace(',', ""))?, number(&digits.replace(',', "."))?);
-    (thousands != decimal).then(|| Verdict::invalid("is ambiguous: the comma could mark thousands or decimals", format!("write {thousands} or {decimal}")))
+    (thousands != decimal).then(|| {
+        Verdict::invalid(
+            "is ambiguous: the comma could mark thousands or decimals",
+            format!("write {thousands} or {decimal}"),
+        )
+    })
 }
 
 #[cfg(test)]
@@ -188,7 +202,13 @@ mod tests {
 
     #[test]
     fn separators() {
-        for (text, value) in [("1,5", "1.5"), ("1,200.50", "1200.5"), ("1.200,50", "1200.5"), ("1,200,000", "1200000"), ("12 000", "12000")] {
+        for (text, value) in [
+            ("1,5", "1.5"),
+            ("1,200.50", "1200.5"),
+            ("1.200,50", "1200.5"),
+            ("1,200,000", "1200000"),
+            ("12 000", "12000"),
+        ] {
             assert_eq!(number(text).unwrap().to_string(), value);
         }
         assert_eq!(number("1,200"), None);

@@ -19,13 +19,24 @@ rule! {
 }
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
-    let required_by = context.policies().find(|(_, policy)| policy.require_refundable).map(|(whose, _)| whose);
+    let required_by =
+        context.policies().find(|(_, policy)| policy.require_refundable).map(|(whose, _)| whose);
     for subject in context.timeline.catalogue.definitions().filter(|subject| !subject.is_called_off()) {
-        let Some(booking) = subject.booking().filter(|booking| booking.refundable == Some(false)) else { continue };
-        let finding = Diagnostic::new(&RULE, booking.locate("refundable"), format!("the booking of {} cannot be refunded", subject.describe()));
-        findings.push(match required_by.filter(|_| subject.stop().is_some_and(|stop| stop.is_accommodation())) {
-            Some(whose) => finding.severity(Severity::Error).help(format!("{whose} requires refundable lodging; choose another rate or hotel")),
-            None => finding.help("be sure of the dates before paying"),
-        });
+        let Some(booking) = subject.booking().filter(|booking| booking.refundable == Some(false)) else {
+            continue;
+        };
+        let finding = Diagnostic::new(
+            &RULE,
+            booking.locate("refundable"),
+            format!("the booking of {} cannot be refunded", subject.describe()),
+        );
+        findings.push(
+            match required_by.filter(|_| subject.stop().is_some_and(|stop| stop.is_accommodation())) {
+                Some(whose) => finding
+                    .severity(Severity::Error)
+                    .help(format!("{whose} requires refundable lodging; choose another rate or hotel")),
+                None => finding.help("be sure of the dates before paying"),
+            },
+        );
     }
 }

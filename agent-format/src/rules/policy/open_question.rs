@@ -29,7 +29,8 @@ rule! {
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for subject in context.timeline.catalogue.definitions() {
         if let Some((question, record)) = question(subject).zip(subject.record()) {
-            let finding = Diagnostic::new(&RULE, record.spans().head, format!("{}: {question}", subject.describe()));
+            let finding =
+                Diagnostic::new(&RULE, record.spans().head, format!("{}: {question}", subject.describe()));
             findings.push(finding.help("check it against the confirmation before leaving"));
         }
     }
@@ -51,9 +52,15 @@ pub(crate) fn question(subject: Subject<'_>) -> Option<String> {
         let gaps = [
             ("reference", !reference.unwrap_or(!is_bed)),
             ("time", !is_bed && subject.dep().or(subject.arr()).is_none()),
-            ("address", stop.is_some_and(|stop| stop.addr.is_none() && stop.coord.is_none() && stop.cat != Some(Category::Transport))),
+            (
+                "address",
+                stop.is_some_and(|stop| {
+                    stop.addr.is_none() && stop.coord.is_none() && stop.cat != Some(Category::Transport)
+                }),
+            ),
         ];
-        let missing: Vec<&str> = gaps.into_iter().filter(|(_, is_missing)| *is_missing).map(|(name, _)| name).collect();
+        let missing: Vec<&str> =
+            gaps.into_iter().filter(|(_, is_missing)| *is_missing).map(|(name, _)| name).collect();
         if !missing.is_empty() {
             doubts.push(format!("it is confirmed but has no {}", listed(missing, "or")));
         }

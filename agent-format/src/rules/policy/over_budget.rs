@@ -24,17 +24,40 @@ rule! {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let (trip, totals) = (context.timeline.trip, &context.timeline.costs.totals);
-    let own = trip.budget.as_ref().map(|budget| ("its own budget".to_owned(), trip.money(budget.amt, budget.cur), budget.span()));
-    let set = context.policies().filter_map(|(whose, policy)| Some((format!("{whose}'s budget"), policy.max_budget?, trip.span())));
+    let own = trip
+        .budget
+        .as_ref()
+        .map(|budget| ("its own budget".to_owned(), trip.money(budget.amt, budget.cur), budget.span()));
+    let set = context
+        .policies()
+        .filter_map(|(whose, policy)| Some((format!("{whose}'s budget"), policy.max_budget?, trip.span())));
     let mut limits: Vec<_> = own.into_iter().chain(set).collect();
     // One overspend is one finding, against the tightest limit in its currency.
     limits.sort_by_key(|(_, limit, _)| (limit.currency, limit.amount));
     limits.dedup_by_key(|(_, limit, _)| limit.currency);
     for (whose, limit, span) in limits {
-        let Some(total) = totals.iter().find(|total| total.currency == limit.currency && total.min > limit.amount) else { continue };
-        let others: Vec<_> = totals.iter().filter(|other| other.currency != limit.currency).map(|other| other.currency).collect();
-        let uncounted = if others.is_empty() { String::new() } else { format!("; costs in {} are not counted", listed(others, "and")) };
-        let message = format!("the trip costs at least {}, over {whose} of {limit}{uncounted}", Money::new(total.min, total.currency));
-        findings.push(Diagnostic::new(&RULE, span, message).help(format!("save {}, or raise the budget", Money::new(total.min - limit.amount, total.currency))));
+        let Some(total) =
+            totals.iter().find(|total| total.currency == limit.currency && total.min > limit.amount)
+        else {
+            continue;
+        };
+        let others: Vec<_> = totals
+            .iter()
+            .filter(|other| other.currency != limit.currency)
+            .map(|other| other.currency)
+            .collect();
+        let uncounted = if others.is_empty() {
+            String::new()
+        } else {
+            format!("; costs in {} are not counted", listed(others, "and"))
+        };
+        let message = format!(
+            "the trip costs at least {}, over {whose} of {limit}{uncounted}",
+            Money::new(total.min, total.currency)
+        );
+        findings.push(Diagnostic::new(&RULE, span, message).help(format!(
+            "save {}, or raise the budget",
+            Money::new(total.min - limit.amount, total.currency)
+        )));
     }
 }

@@ -27,7 +27,11 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         if !matches!(field.name, "ref" | "uid" | "phone" | "number")
             && let Some((kind, _)) = secrets(text).first()
         {
-            let finding = Diagnostic::new(&RULE, record.locate(field.name), format!("`{}` seems to hold a {kind} number", field.name));
+            let finding = Diagnostic::new(
+                &RULE,
+                record.locate(field.name),
+                format!("`{}` seems to hold a {kind} number", field.name),
+            );
             findings.push(finding.help("remove it, or keep only its last four characters"));
         }
     });
@@ -60,7 +64,10 @@ fn cards(text: &str) -> impl Iterator<Item = Range<usize>> {
         let mut end = words[first].start;
         for word in words[first..].iter().take(5) {
             let is_group = word.len() >= 3 && text[word.clone()].bytes().all(|byte| byte.is_ascii_digit());
-            if !is_group || !matches!(&text[end..word.start], "" | " " | "-") || text[..words[first].start].ends_with('+') {
+            if !is_group
+                || !matches!(&text[end..word.start], "" | " " | "-")
+                || text[..words[first].start].ends_with('+')
+            {
                 return None;
             }
             digits.push_str(&text[word.clone()]);
@@ -79,7 +86,8 @@ fn is_card_number(digits: &str) -> bool {
         value / 10 + value % 10
     });
     // Airline tickets have 13 digits too, and only old Visa cards share that length.
-    let has_prefix = digits.starts_with('4') || (digits.len() > 13 && digits.starts_with(['2', '3', '5', '6']));
+    let has_prefix =
+        digits.starts_with('4') || (digits.len() > 13 && digits.starts_with(['2', '3', '5', '6']));
     (13..=19).contains(&digits.len()) && has_prefix && luhn.sum::<usize>() % 10 == 0
 }
 
@@ -88,7 +96,9 @@ fn passports(text: &str) -> impl Iterator<Item = Range<usize>> {
     (0..words.len()).filter_map(move |index| {
         let word = &text[words[index].clone()];
         let is_number = (6..=9).contains(&word.len()) && word.bytes().filter(u8::is_ascii_digit).count() >= 5;
-        let follows_keyword = words[index.saturating_sub(4)..index].iter().any(|before| text[before.clone()].eq_ignore_ascii_case("passport"));
+        let follows_keyword = words[index.saturating_sub(4)..index]
+            .iter()
+            .any(|before| text[before.clone()].eq_ignore_ascii_case("passport"));
         (is_number && follows_keyword).then(|| words[index].clone())
     })
 }

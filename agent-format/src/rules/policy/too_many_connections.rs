@@ -39,18 +39,28 @@ fn is_same_airport(a: Option<&Stop>, b: Option<&Stop>) -> bool {
 
 fn connects(journey: &[Flight<'_, '_>], next: &Flight<'_, '_>) -> bool {
     let (Some(first), Some(last)) = (journey.first(), journey.last()) else { return false };
-    let layover = next.entry.start.as_ref().zip(last.entry.end.as_ref()).and_then(|(start, end)| start.since(end));
+    let layover =
+        next.entry.start.as_ref().zip(last.entry.end.as_ref()).and_then(|(start, end)| start.since(end));
     let is_soon = layover.map_or(next.day.day.date == last.day.day.date, |layover| layover < LONGEST_LAYOVER);
-    is_soon && is_same_airport(last.leg.to, next.leg.from) && !is_same_airport(first.leg.from, next.leg.to) && !is_same_airport(last.leg.from, next.leg.to)
+    is_soon
+        && is_same_airport(last.leg.to, next.leg.from)
+        && !is_same_airport(first.leg.from, next.leg.to)
+        && !is_same_airport(last.leg.from, next.leg.to)
 }
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let limits = context.policies().filter_map(|(whose, policy)| Some((policy.max_stops?, whose)));
     let Some((limit, whose)) = limits.min() else { return };
     let mut journeys: Vec<Vec<Flight<'_, '_>>> = vec![Vec::new()];
-    for (day, entry) in context.timeline.days.iter().flat_map(|day| day.happening().map(move |entry| (day, entry))) {
+    for (day, entry) in
+        context.timeline.days.iter().flat_map(|day| day.happening().map(move |entry| (day, entry)))
+    {
         let Some(journey) = journeys.last_mut() else { continue };
-        match entry.subject.leg().filter(|leg| leg.route.mode == Mode::Fly).map(|leg| Flight { day, entry, leg }) {
+        match entry.subject.leg().filter(|leg| leg.route.mode == Mode::Fly).map(|leg| Flight {
+            day,
+            entry,
+            leg,
+        }) {
             Some(flight) if connects(journey, &flight) => journey.push(flight),
             Some(flight) => journeys.push(vec![flight]),
             None => {}
@@ -64,7 +74,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             shortened(last.end_names()[1]),
             counted(journey.len() - 1, "change"),
         );
-        let finding = Diagnostic::new(&RULE, extra.route.span(), message).related(first.route.span(), format!("the journey starts with {}", quoted(&first.route.id)));
+        let finding = Diagnostic::new(&RULE, extra.route.span(), message)
+            .related(first.route.span(), format!("the journey starts with {}", quoted(&first.route.id)));
         findings.push(finding.label("one flight too many").help("choose flights with fewer changes"));
     }
 }

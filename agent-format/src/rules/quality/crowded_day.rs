@@ -26,10 +26,17 @@ const MOST_STOPS: usize = 8;
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for day in context.timeline.days.iter().filter(|day| day.entries.len() > MOST_STOPS) {
-        let stops: HashSet<_> = day.happening().filter_map(|entry| entry.subject.stop()).map(|stop| &stop.id).collect();
+        let stops: HashSet<_> =
+            day.happening().filter_map(|entry| entry.subject.stop()).map(|stop| &stop.id).collect();
         if stops.len() > MOST_STOPS {
-            let finding = Diagnostic::new(&RULE, day.day.span(), format!("this day has {} different stops", stops.len()));
-            findings.push(finding.help("three to eight make a good day; move some to another day or into a flex block"));
+            let finding = Diagnostic::new(
+                &RULE,
+                day.day.span(),
+                format!("this day has {} different stops", stops.len()),
+            );
+            findings.push(
+                finding.help("three to eight make a good day; move some to another day or into a flex block"),
+            );
         }
     }
 }

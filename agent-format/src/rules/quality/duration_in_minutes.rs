@@ -27,22 +27,36 @@ rule! {
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let catalogue = &context.timeline.catalogue;
     for subject in catalogue.definitions() {
-        let is_kind_known = subject.record().is_some_and(|record| !record.is_unknown("cat") && !record.is_unknown("dist"));
+        let is_kind_known =
+            subject.record().is_some_and(|record| !record.is_unknown("cat") && !record.is_unknown("dist"));
         if let Some(dur) = subject.dur().filter(|_| is_kind_known && catalogue.is_in_minutes(subject)) {
             findings.extend(report(dur, &subject.describe()));
         }
         let Some(stop) = subject.stop() else { continue };
         for alt in &stop.alts {
-            let is_in_minutes = |dur: &&Duration| visit_is_in_minutes(alt.cat.or(stop.cat), dur, |hours| catalogue.has_room(stop, hours));
-            findings.extend(alt.dur.as_ref().filter(is_in_minutes).and_then(|dur| report(dur, &format!("alt {}", quoted(&alt.name)))));
+            let is_in_minutes = |dur: &&Duration| {
+                visit_is_in_minutes(alt.cat.or(stop.cat), dur, |hours| catalogue.has_room(stop, hours))
+            };
+            findings.extend(
+                alt.dur
+                    .as_ref()
+                    .filter(is_in_minutes)
+                    .and_then(|dur| report(dur, &format!("alt {}", quoted(&alt.name)))),
+            );
         }
     }
 }
 
 fn report(dur: &Duration, owner: &str) -> Option<Diagnostic> {
     let (field, hours) = leading_bound(dur)?;
-    let as_hours = |(name, minutes): (&str, Option<Hours>)| Some(format!("{name}={}", Hours::from_minutes(minutes?.value())?));
+    let as_hours = |(name, minutes): (&str, Option<Hours>)| {
+        Some(format!("{name}={}", Hours::from_minutes(minutes?.value())?))
+    };
     let meant: Vec<String> = [("min", dur.min), ("max", dur.max)].into_iter().filter_map(as_hours).collect();
     let finding = Diagnostic::new(&RULE, dur.locate(field), format!("{owner} would take {hours} hours"));
-    Some(finding.label("durations are in hours").help(format!("if these are minutes, write {}", meant.join(" "))))
+    Some(
+        finding
+            .label("durations are in hours")
+            .help(format!("if these are minutes, write {}", meant.join(" "))),
+    )
 }

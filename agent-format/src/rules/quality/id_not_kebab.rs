@@ -26,8 +26,18 @@ rule! {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let trip = context.timeline.trip;
-    check_kind(context, ItemKind::Stop, trip.stops.iter().map(|stop| (&stop.id, stop.locate("id"))).collect(), findings);
-    check_kind(context, ItemKind::Route, trip.routes.iter().map(|route| (&route.id, route.locate("id"))).collect(), findings);
+    check_kind(
+        context,
+        ItemKind::Stop,
+        trip.stops.iter().map(|stop| (&stop.id, stop.locate("id"))).collect(),
+        findings,
+    );
+    check_kind(
+        context,
+        ItemKind::Route,
+        trip.routes.iter().map(|route| (&route.id, route.locate("id"))).collect(),
+        findings,
+    );
 }
 
 fn check_kind(context: &Context<'_>, kind: ItemKind, ids: Vec<(&Id, Span)>, findings: &mut Vec<Diagnostic>) {
@@ -43,11 +53,18 @@ fn check_kind(context: &Context<'_>, kind: ItemKind, ids: Vec<(&Id, Span)>, find
         let renamed = Id::kebab(id.as_str());
         findings.push(match (&renamed, context.source) {
             (None, _) => finding.help("use lower-case Latin letters and digits, with hyphens between words"),
-            (Some(new), _) if claims[&renamed] > 1 => finding.help(format!("{} is taken, so choose another id in that style", quoted(new))),
+            (Some(new), _) if claims[&renamed] > 1 => {
+                finding.help(format!("{} is taken, so choose another id in that style", quoted(new)))
+            }
             // A reference in a part that could not be read would be left behind.
-            (Some(new), Some((text, dialect))) if !context.maybe_used.contains(id.as_str()) && !context.timeline.catalogue.has_unread_references => {
+            (Some(new), Some((text, dialect)))
+                if !context.maybe_used.contains(id.as_str())
+                    && !context.timeline.catalogue.has_unread_references =>
+            {
                 let spans = references.get(id).into_iter().flatten().chain([&span]);
-                let edits = spans.map(|span| Edit::new(*span, quote::in_style_of(span.of(text), &Literal::text(new.as_str()), dialect)));
+                let edits = spans.map(|span| {
+                    Edit::new(*span, quote::in_style_of(span.of(text), &Literal::text(new.as_str()), dialect))
+                });
                 finding.fix(format!("rename it to {}, with its references", quoted(new)), edits.collect())
             }
             (Some(new), _) => finding.help(format!("rename it to {}, with its references", quoted(new))),
@@ -56,10 +73,21 @@ fn check_kind(context: &Context<'_>, kind: ItemKind, ids: Vec<(&Id, Span)>, find
 }
 
 fn references(trip: &Itinerary, kind: ItemKind) -> HashMap<&Id, Vec<Span>> {
-    let ends = trip.routes.iter().filter(|_| kind == ItemKind::Stop).flat_map(|route| [(&route.from, route.locate("from")), (&route.to, route.locate("to"))]);
-    let items = trip.days.iter().flat_map(|day| &day.items).flat_map(Item::flattened).filter(|item| item.kind() == kind);
+    let ends = trip
+        .routes
+        .iter()
+        .filter(|_| kind == ItemKind::Stop)
+        .flat_map(|route| [(&route.from, route.locate("from")), (&route.to, route.locate("to"))]);
+    let items = trip
+        .days
+        .iter()
+        .flat_map(|day| &day.items)
+        .flat_map(Item::flattened)
+        .filter(|item| item.kind() == kind);
     let mut references: HashMap<&Id, Vec<Span>> = HashMap::new();
-    for (id, span) in ends.chain(items.filter_map(Item::listing).map(|listing| (&listing.id, listing.locate("ref")))) {
+    for (id, span) in
+        ends.chain(items.filter_map(Item::listing).map(|listing| (&listing.id, listing.locate("ref"))))
+    {
         references.entry(id).or_default().push(span);
     }
     references

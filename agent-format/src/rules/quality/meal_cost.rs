@@ -21,27 +21,45 @@ rule! {
     RULE = "meal-cost", Quality, Advice
 }
 
-const CLASSES: [(&str, f64, f64, &str); 3] =
-    [("budget", 15.0, 25.0, "15 to 25"), ("mid-range", 30.0, 60.0, "30 to 60"), ("fine dining", 80.0, f64::INFINITY, "80 and up")];
+const CLASSES: [(&str, f64, f64, &str); 3] = [
+    ("budget", 15.0, 25.0, "15 to 25"),
+    ("mid-range", 30.0, 60.0, "30 to 60"),
+    ("fine dining", 80.0, f64::INFINITY, "80 and up"),
+];
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let trip = context.timeline.trip;
     for stop in trip.stops.iter().filter(|stop| stop.cat == Some(Category::Food)) {
-        let Some(cost) = stop.cost.as_ref().filter(|cost| trip.money(cost.amt, cost.cur).currency.as_str() == "USD") else { continue };
+        let Some(cost) =
+            stop.cost.as_ref().filter(|cost| trip.money(cost.amt, cost.cur).currency.as_str() == "USD")
+        else {
+            continue;
+        };
         let squeezed = |text: &str| text.to_lowercase().replace([' ', '-'], "");
         // "Budget 90 minutes" and "over budget" name no class.
-        let text = format!("{} {} {}", stop.name, stop.goal, stop.note.as_deref().unwrap_or_default()).to_lowercase();
+        let text = format!("{} {} {}", stop.name, stop.goal, stop.note.as_deref().unwrap_or_default())
+            .to_lowercase();
         let is_class = |(offset, _): (usize, &str)| {
             let (before, after) = (text[..offset].trim_end(), text[offset + "budget".len()..].trim_start());
-            !after.starts_with(|c: char| c.is_ascii_digit() || c == '$') && !["over", "your", "the"].iter().any(|word| before.ends_with(word))
+            !after.starts_with(|c: char| c.is_ascii_digit() || c == '$')
+                && !["over", "your", "the"].iter().any(|word| before.ends_with(word))
         };
-        let is_named = |class: &str| if class == "budget" { text.match_indices(class).any(is_class) } else { squeezed(&text).contains(&squeezed(class)) };
+        let is_named = |class: &str| {
+            if class == "budget" {
+                text.match_indices(class).any(is_class)
+            } else {
+                squeezed(&text).contains(&squeezed(class))
+            }
+        };
         let named: Vec<_> = CLASSES.iter().filter(|(class, ..)| is_named(class)).collect();
         if let [(class, least, most, range)] = named[..]
             && !(*least..=*most).contains(&cost.amt.to_f64())
         {
             let message = format!("stop {} is called {class}, but costs {} USD", quoted(&stop.id), cost.amt);
-            findings.push(Diagnostic::new(&RULE, cost.locate("amt"), message).help(format!("a {class} meal is {range} USD; correct the cost or the wording")));
+            findings.push(
+                Diagnostic::new(&RULE, cost.locate("amt"), message)
+                    .help(format!("a {class} meal is {range} USD; correct the cost or the wording")),
+            );
         }
     }
 }

@@ -29,10 +29,24 @@ const MAJOR_HOURS: f64 = 1.5;
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let (trip, catalogue) = (context.timeline.trip, &context.timeline.catalogue);
     for stop in trip.stops.iter().filter(|stop| stop.alts.is_empty() && !stop.is_unknown("alt")) {
-        let Some(min) = catalogue.dur(Subject::Stop(stop)).and_then(|dur| dur.min).filter(|min| min.to_f64() >= MAJOR_HOURS) else { continue };
-        let is_fixed = catalogue.listings(stop).iter().any(|&(day, item)| matches!(trip.days[day].items[item], Item::Stop(_)));
-        if is_fixed && matches!(stop.cat, Some(Category::Attraction | Category::Activity | Category::Nature)) {
-            let finding = Diagnostic::new(&RULE, stop.span(), format!("stop {} takes {min} hours or more and has no alternative", quoted(&stop.id)));
+        let Some(min) = catalogue
+            .dur(Subject::Stop(stop))
+            .and_then(|dur| dur.min)
+            .filter(|min| min.to_f64() >= MAJOR_HOURS)
+        else {
+            continue;
+        };
+        let is_fixed = catalogue
+            .listings(stop)
+            .iter()
+            .any(|&(day, item)| matches!(trip.days[day].items[item], Item::Stop(_)));
+        if is_fixed && matches!(stop.cat, Some(Category::Attraction | Category::Activity | Category::Nature))
+        {
+            let finding = Diagnostic::new(
+                &RULE,
+                stop.span(),
+                format!("stop {} takes {min} hours or more and has no alternative", quoted(&stop.id)),
+            );
             findings.push(finding.help("add one to three `alt` blocks, each with a name and a goal"));
         }
     }

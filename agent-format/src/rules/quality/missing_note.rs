@@ -21,8 +21,13 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for subject in context.timeline.catalogue.definitions() {
         let Some(record) = subject.record().filter(|record| !record.is_unknown("note")) else { continue };
         if subject.note().is_none_or(|note| note.trim().is_empty()) {
-            let tip = if subject.leg().is_some() { "the line to take, where to board, what to watch for" } else { "what to book, when to go, what to order" };
-            let finding = Diagnostic::new(&RULE, record.spans().head, format!("{} has no note", subject.describe()));
+            let tip = if subject.leg().is_some() {
+                "the line to take, where to board, what to watch for"
+            } else {
+                "what to book, when to go, what to order"
+            };
+            let finding =
+                Diagnostic::new(&RULE, record.spans().head, format!("{} has no note", subject.describe()));
             findings.push(finding.help(format!("add a `note` with one concrete tip: {tip}")));
         }
     }

@@ -20,8 +20,16 @@ rule! {
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     visit_texts(context.timeline.trip, &mut |record, field, text| {
         if field.name != "code" && is_placeholder(text.trim()) {
-            let finding = Diagnostic::new(&RULE, record.locate(field.name), format!("`{}` is a placeholder: {}", field.name, quoted(text)));
-            findings.push(finding.help(if field.required { "write the real value" } else { "write the real value, or leave the field out" }));
+            let finding = Diagnostic::new(
+                &RULE,
+                record.locate(field.name),
+                format!("`{}` is a placeholder: {}", field.name, quoted(text)),
+            );
+            findings.push(finding.help(if field.required {
+                "write the real value"
+            } else {
+                "write the real value, or leave the field out"
+            }));
         }
     });
 }
@@ -35,7 +43,9 @@ fn is_placeholder(text: &str) -> bool {
     // In capitals only: "todo" is an everyday word in Spanish and Portuguese.
     let opens_with = |word: &str| text.strip_prefix(word).is_some_and(|rest| rest.starts_with([':', ' ']));
     (!text.is_empty() && text.chars().all(|c| matches!(c, '.' | '…' | '?')))
-        || ["todo", "tbd", "tba", "tbc", "fixme", "xxx", "placeholder", "lorem ipsum"].into_iter().any(is_alone)
+        || ["todo", "tbd", "tba", "tbc", "fixme", "xxx", "placeholder", "lorem ipsum"]
+            .into_iter()
+            .any(is_alone)
         || ["TODO", "TBD", "FIXME", "Lorem ipsum"].into_iter().any(opens_with)
         || is_slot("<", ">")
         || is_slot("[", "]")

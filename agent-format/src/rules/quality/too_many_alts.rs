@@ -23,8 +23,14 @@ const MOST_ALTS: usize = 3;
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for stop in &context.timeline.trip.stops {
         if let Some(extra) = stop.alts.get(MOST_ALTS) {
-            let finding = Diagnostic::new(&RULE, extra.span(), format!("stop {} has {} alternatives", quoted(&stop.id), stop.alts.len()));
-            findings.push(finding.label("the fourth").related(stop.span(), "of this stop").help("keep the best three"));
+            let finding = Diagnostic::new(
+                &RULE,
+                extra.span(),
+                format!("stop {} has {} alternatives", quoted(&stop.id), stop.alts.len()),
+            );
+            findings.push(
+                finding.label("the fourth").related(stop.span(), "of this stop").help("keep the best three"),
+            );
         }
     }
 }

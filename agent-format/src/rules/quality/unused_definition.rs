@@ -29,13 +29,22 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     }
     let items = trip.days.iter().flat_map(|day| &day.items).flat_map(Item::flattened);
     let listed = items.filter_map(|item| Some((item.kind(), &item.listing()?.id)));
-    let ends = trip.routes.iter().flat_map(|route| [(ItemKind::Stop, &route.from), (ItemKind::Stop, &route.to)]);
+    let ends =
+        trip.routes.iter().flat_map(|route| [(ItemKind::Stop, &route.from), (ItemKind::Stop, &route.to)]);
     let used: HashSet<(ItemKind, &Id)> = listed.chain(ends).collect();
     for subject in catalogue.definitions() {
         let (Some(id), Some(record)) = (subject.id(), subject.record()) else { continue };
-        let (kind, users) = if subject.leg().is_some() { (ItemKind::Route, "day") } else { (ItemKind::Stop, "day or route") };
-        if !used.contains(&(kind, id)) && !record.is_unknown("id") && !context.maybe_used.contains(id.as_str()) {
-            let finding = Diagnostic::new(&RULE, record.spans().head, format!("no {users} uses {}", subject.describe()));
+        let (kind, users) =
+            if subject.leg().is_some() { (ItemKind::Route, "day") } else { (ItemKind::Stop, "day or route") };
+        if !used.contains(&(kind, id))
+            && !record.is_unknown("id")
+            && !context.maybe_used.contains(id.as_str())
+        {
+            let finding = Diagnostic::new(
+                &RULE,
+                record.spans().head,
+                format!("no {users} uses {}", subject.describe()),
+            );
             findings.push(finding.help("list it in a day or a flex block, or remove it"));
         }
     }

@@ -23,10 +23,17 @@ rule! {
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for conflict in &context.timeline.conflicts {
         let Conflict::ClockChange { written, stated } = conflict else { continue };
-        let (time, zone) = (written.strftime("%H:%M on %-d %b %Y"), stated.moment.zone_name().unwrap_or_default());
+        let (time, zone) =
+            (written.strftime("%H:%M on %-d %b %Y"), stated.moment.zone_name().unwrap_or_default());
         let (message, help) = match stated.moment.local() == *written {
-            true => (format!("{time} comes twice in {zone}, as the clocks go back"), format!("say which is meant with an offset, such as \"{}\"", stated.moment)),
-            false => (format!("{time} does not exist in {zone}, as the clocks go forward"), format!("it is read as {}; write the time that is meant", stated.moment.clock())),
+            true => (
+                format!("{time} comes twice in {zone}, as the clocks go back"),
+                format!("say which is meant with an offset, such as \"{}\"", stated.moment),
+            ),
+            false => (
+                format!("{time} does not exist in {zone}, as the clocks go forward"),
+                format!("it is read as {}; write the time that is meant", stated.moment.clock()),
+            ),
         };
         findings.push(Diagnostic::new(&RULE, stated.span(), message).help(help));
     }

@@ -21,11 +21,20 @@ rule! {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for (day, next) in consecutive_days(context.timeline) {
-        let (Ok(first), Ok(last)) = (reaches(context.timeline, day).tomorrow(), next.day.date.yesterday()) else { continue };
+        let (Ok(first), Ok(last)) = (reaches(context.timeline, day).tomorrow(), next.day.date.yesterday())
+        else {
+            continue;
+        };
         if first <= last {
-            let message = if first == last { format!("no day has the date {first}") } else { format!("no day has the dates {first} to {last}") };
-            let finding = Diagnostic::new(&RULE, next.day.locate("date"), message).related(day.day.locate("date"), "the day before it");
-            findings.push(finding.help("add a day for each date, even a free one, so that its night is counted"));
+            let message = if first == last {
+                format!("no day has the date {first}")
+            } else {
+                format!("no day has the dates {first} to {last}")
+            };
+            let finding = Diagnostic::new(&RULE, next.day.locate("date"), message)
+                .related(day.day.locate("date"), "the day before it");
+            findings
+                .push(finding.help("add a day for each date, even a free one, so that its night is counted"));
         }
     }
 }

@@ -25,9 +25,19 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for conflict in &context.timeline.conflicts {
         let Conflict::DayOrder { previous, day } = conflict else { continue };
         let (message, help) = match day.date == previous.date {
-            true => (format!("{} is listed twice", day.date), "join the two days, or correct a date; across the date line, give each day its `tz`"),
-            false => (format!("{} is listed after {}", day.date, previous.date), "put the days in order, or correct the date"),
+            true => (
+                format!("{} is listed twice", day.date),
+                "join the two days, or correct a date; across the date line, give each day its `tz`",
+            ),
+            false => (
+                format!("{} is listed after {}", day.date, previous.date),
+                "put the days in order, or correct the date",
+            ),
         };
-        findings.push(Diagnostic::new(&RULE, day.locate("date"), message).related(previous.locate("date"), "the day before it").help(help));
+        findings.push(
+            Diagnostic::new(&RULE, day.locate("date"), message)
+                .related(previous.locate("date"), "the day before it")
+                .help(help),
+        );
     }
 }

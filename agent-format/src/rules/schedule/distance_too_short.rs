@@ -32,27 +32,49 @@ fn is_too_short(dist: f64, straight: f64) -> bool {
 }
 
 fn swapped(coord: &Coord) -> Option<Coord> {
-    Some(Coord { lat: Latitude::new(coord.lng.value())?, lng: Longitude::new(coord.lat.value())?, ..Coord::default() })
+    Some(Coord {
+        lat: Latitude::new(coord.lng.value())?,
+        lng: Longitude::new(coord.lat.value())?,
+        ..Coord::default()
+    })
 }
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for leg in context.timeline.catalogue.definitions().filter_map(Subject::leg) {
-        let (Some(dist), Some(straight), Some(from), Some(to)) = (leg.route.dist, leg.straight_line_km(), leg.from, leg.to) else { continue };
+        let (Some(dist), Some(straight), Some(from), Some(to)) =
+            (leg.route.dist, leg.straight_line_km(), leg.from, leg.to)
+        else {
+            continue;
+        };
         if !is_too_short(dist.to_f64(), straight) {
             continue;
         }
         let fits_if_swapped = [(from, to), (to, from)].into_iter().find(|(stop, other)| {
             let ends = stop.coord.as_ref().and_then(swapped).zip(other.coord.as_ref());
-            ends.is_some_and(|(swapped, other)| !is_too_short(dist.to_f64(), straight_line_km(&swapped, other)))
+            ends.is_some_and(|(swapped, other)| {
+                !is_too_short(dist.to_f64(), straight_line_km(&swapped, other))
+            })
         });
         let in_km = dist.to_f64() * KM_PER_MILE;
         let help = match fits_if_swapped {
-            Some((stop, _)) => format!("the coordinates of {} look swapped; the latitude comes first", quoted(&stop.id)),
-            None if !is_too_short(in_km, straight) => format!("`dist` is in kilometres; if these are miles, write {in_km:.1}"),
+            Some((stop, _)) => {
+                format!("the coordinates of {} look swapped; the latitude comes first", quoted(&stop.id))
+            }
+            None if !is_too_short(in_km, straight) => {
+                format!("`dist` is in kilometres; if these are miles, write {in_km:.1}")
+            }
             None => "correct `dist`, which is in kilometres and not miles, or the coordinates".to_owned(),
         };
-        let message = format!("route {} is given as {dist} km, but its stops are {straight:.1} km apart in a straight line", quoted(&leg.route.id));
+        let message = format!(
+            "route {} is given as {dist} km, but its stops are {straight:.1} km apart in a straight line",
+            quoted(&leg.route.id)
+        );
         let finding = Diagnostic::new(&RULE, leg.route.locate("dist"), message);
-        findings.push(finding.related(from.locate("coord"), "from here").related(to.locate("coord"), "to here").help(help));
+        findings.push(
+            finding
+                .related(from.locate("coord"), "from here")
+                .related(to.locate("coord"), "to here")
+                .help(help),
+        );
     }
 }

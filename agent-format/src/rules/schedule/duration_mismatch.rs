@@ -38,7 +38,13 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for conflict in &context.timeline.conflicts {
         let Conflict::Mismatch { leg, dep, arr, length } = conflict else { continue };
         let (route, Some(dur)) = (leg.route, &leg.route.dur) else { continue };
-        let zone = |moment: &Moment| moment.zone_name().filter(|_| dep.offset() != arr.offset()).map(|zone| format!(" ({zone})")).unwrap_or_default();
+        let zone = |moment: &Moment| {
+            moment
+                .zone_name()
+                .filter(|_| dep.offset() != arr.offset())
+                .map(|zone| format!(" ({zone})"))
+                .unwrap_or_default()
+        };
         let message = format!(
             "route {} leaves {}{} and arrives {}{}, which is {}, but its `dur` is {}",
             quoted(&route.id),
@@ -53,22 +59,50 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             .label(format!("{} after leaving", spoken(*length)))
             .related(route.locate("dep"), "leaves here")
             .related(route.locate("dur"), "but takes this long");
-        findings.push(finding.help(zone_hint(*leg, dur, dep, arr, *length).unwrap_or_else(|| "correct `dep`, `arr` or `dur`".to_owned())));
+        findings.push(
+            finding.help(
+                zone_hint(*leg, dur, dep, arr, *length)
+                    .unwrap_or_else(|| "correct `dep`, `arr` or `dur`".to_owned()),
+            ),
+        );
     }
 }
 
-fn zone_hint(leg: Leg<'_>, dur: &Duration, dep: &Moment, arr: &Moment, length: SignedDuration) -> Option<String> {
-    let range = dur.min.map_or(SignedDuration::ZERO, Hours::duration)..=dur.max.map_or(SignedDuration::MAX, Hours::duration);
-    let fits = |length: SignedDuration| (-1..=2).any(|days| range.contains(&(length + SignedDuration::from_hours(24 * days))));
-    let difference = arr.offset().unwrap_or(jiff::tz::Offset::UTC).duration_since(dep.offset().unwrap_or(jiff::tz::Offset::UTC));
+fn zone_hint(
+    leg: Leg<'_>,
+    dur: &Duration,
+    dep: &Moment,
+    arr: &Moment,
+    length: SignedDuration,
+) -> Option<String> {
+    let range = dur.min.map_or(SignedDuration::ZERO, Hours::duration)
+        ..=dur.max.map_or(SignedDuration::MAX, Hours::duration);
+    let fits = |length: SignedDuration| {
+        (-1..=2).any(|days| range.contains(&(length + SignedDuration::from_hours(24 * days))))
+    };
+    let difference = arr
+        .offset()
+        .unwrap_or(jiff::tz::Offset::UTC)
+        .duration_since(dep.offset().unwrap_or(jiff::tz::Offset::UTC));
     if !difference.is_zero() && fits(length + difference) {
-        return Some(format!("the times fit only if the zones are ignored, and they are {} apart; write each as the local time at its own end", spoken(difference)));
+        return Some(format!(
+            "the times fit only if the zones are ignored, and they are {} apart; write each as the local time at its own end",
+            spoken(difference)
+        ));
     }
-    let is_local = matches!(leg.route.mode, Mode::Walk | Mode::Bike | Mode::Transit) || leg.straight_line_km().is_some_and(|km| km < 30.0);
+    let is_local = matches!(leg.route.mode, Mode::Walk | Mode::Bike | Mode::Transit)
+        || leg.straight_line_km().is_some_and(|km| km < 30.0);
     let widest = if leg.route.mode == Mode::Fly { 12 } else { SURFACE_ZONE_STEP.as_hours() };
-    let shifts = (1..=widest).flat_map(|hours| [hours * 60, -hours * 60]).chain((1..=widest).flat_map(|hours| [hours * 60 - 30, 30 - hours * 60]));
-    let shift = shifts.map(SignedDuration::from_mins).find(|shift| fits(length - *shift)).filter(|_| !is_local)?;
+    let shifts = (1..=widest)
+        .flat_map(|hours| [hours * 60, -hours * 60])
+        .chain((1..=widest).flat_map(|hours| [hours * 60 - 30, 30 - hours * 60]));
+    let shift =
+        shifts.map(SignedDuration::from_mins).find(|shift| fits(length - *shift)).filter(|_| !is_local)?;
     let direction = if shift.is_positive() { "ahead of" } else { "behind" };
     let read_in = arr.zone_name().unwrap_or_else(|| "the origin's".to_owned());
-    Some(format!("a time zone would explain it: it fits if the clock at {} is {} {direction} {read_in}; check the `tz` of both stops", quoted(&leg.route.to), spoken(shift)))
+    Some(format!(
+        "a time zone would explain it: it fits if the clock at {} is {} {direction} {read_in}; check the `tz` of both stops",
+        quoted(&leg.route.to),
+        spoken(shift)
+    ))
 }

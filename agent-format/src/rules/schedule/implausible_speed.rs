@@ -46,29 +46,50 @@ fn top_speed(mode: Mode) -> Option<f64> {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let timeline = context.timeline;
-    let stated: HashMap<&Id, SignedDuration> = timeline.entries().filter_map(|(_, entry)| entry.subject.id().zip(entry.stated_length)).collect();
+    let stated: HashMap<&Id, SignedDuration> =
+        timeline.entries().filter_map(|(_, entry)| entry.subject.id().zip(entry.stated_length)).collect();
     for subject in timeline.catalogue.definitions().filter(|subject| !subject.is_called_off()) {
-        let Some((leg, limit)) = subject.leg().and_then(|leg| Some((leg, top_speed(leg.route.mode)?))) else { continue };
+        let Some((leg, limit)) = subject.leg().and_then(|leg| Some((leg, top_speed(leg.route.mode)?))) else {
+            continue;
+        };
         let route = leg.route;
         let by_dur = route.dur.as_ref().and_then(|dur| dur.max).map(|max| (max.to_f64(), "dur"));
         let by_clock = stated.get(&route.id).map(|length| (length.as_secs_f64() / 3600.0, "arr"));
         let longest = by_dur.into_iter().chain(by_clock).max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((hours, time_field)) = longest.filter(|_| !route.is_unknown("dur")) else { continue };
-        let (dist, straight) = (route.dist.map_or(0.0, |dist| dist.to_f64()), leg.straight_line_km().unwrap_or_default());
+        let (dist, straight) =
+            (route.dist.map_or(0.0, |dist| dist.to_f64()), leg.straight_line_km().unwrap_or_default());
         // Times are given to the minute, so nothing is shorter than one.
         let speed = dist.max(straight) / hours.max(1.0 / 60.0);
         if speed <= limit {
             continue;
         }
-        let distance = if dist >= straight { format!("{dist} km") } else { format!("{straight:.1} km in a straight line") };
+        let distance = if dist >= straight {
+            format!("{dist} km")
+        } else {
+            format!("{straight:.1} km in a straight line")
+        };
         let time = spoken(SignedDuration::from_mins((hours * 60.0).round() as i64));
-        let message = format!("route {} covers {distance} in at most {time}: {speed:.0} km/h, and `{}` manages {limit} at most", quoted(&route.id), route.mode);
-        let mut finding = Diagnostic::new(&RULE, route.locate(time_field), message).label("too short").related(route.locate("mode"), "for this mode");
+        let message = format!(
+            "route {} covers {distance} in at most {time}: {speed:.0} km/h, and `{}` manages {limit} at most",
+            quoted(&route.id),
+            route.mode
+        );
+        let mut finding = Diagnostic::new(&RULE, route.locate(time_field), message)
+            .label("too short")
+            .related(route.locate("mode"), "for this mode");
         if dist >= straight {
             finding = finding.related(route.locate("dist"), "over this distance");
         } else {
-            finding = [leg.from, leg.to].into_iter().flatten().fold(finding, |finding, stop| finding.related(stop.locate("coord"), "one end"));
+            finding = [leg.from, leg.to]
+                .into_iter()
+                .flatten()
+                .fold(finding, |finding, stop| finding.related(stop.locate("coord"), "one end"));
         }
-        findings.push(finding.help(if dist >= straight { "correct the mode, the duration or `dist`" } else { "correct the mode, the duration or the coordinates" }));
+        findings.push(finding.help(if dist >= straight {
+            "correct the mode, the duration or `dist`"
+        } else {
+            "correct the mode, the duration or the coordinates"
+        }));
     }
 }

@@ -26,7 +26,9 @@ use crate::timeline::{Subject, TimedDay, Timeline};
 const LONG_JOURNEY: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
 
 /// Each day with the next, provided that all dates are known and in order.
-fn consecutive_days<'t, 'a>(timeline: &'t Timeline<'a>) -> impl Iterator<Item = (&'t TimedDay<'a>, &'t TimedDay<'a>)> {
+fn consecutive_days<'t, 'a>(
+    timeline: &'t Timeline<'a>,
+) -> impl Iterator<Item = (&'t TimedDay<'a>, &'t TimedDay<'a>)> {
     let is_sound = !timeline.conflicts.iter().any(|conflict| matches!(conflict, Conflict::DayOrder { .. }))
         && timeline.days.iter().all(|day| !day.day.is_unknown("date"));
     timeline.days.iter().zip(timeline.days.iter().skip(1)).filter(move |_| is_sound)
@@ -35,15 +37,24 @@ fn consecutive_days<'t, 'a>(timeline: &'t Timeline<'a>) -> impl Iterator<Item = 
 /// The last date that a day's journeys or treks may reach into.
 fn reaches(timeline: &Timeline<'_>, day: &TimedDay<'_>) -> Date {
     let date = day.day.date;
-    let last_dates = day.happening().map(|entry| match (&entry.end, entry.subject, timeline.catalogue.shortest(entry.subject)) {
-        (Some(end), ..) => end.local().date(),
-        // With no times to go by, it may have started as late as midnight, and crossed the date line.
-        (None, subject, length) => {
-            let mode = subject.leg().map(|leg| leg.route.mode);
-            let may_be_long = length.map_or(matches!(mode, Some(Mode::Fly | Mode::Train | Mode::Ferry)), |length| length >= LONG_JOURNEY);
-            let whole_days = length.map_or(0, |length| length.as_hours() / 24);
-            let days = if matches!(subject, Subject::Route(_)) && may_be_long { whole_days + 1 + i64::from(mode == Some(Mode::Fly)) } else { whole_days };
-            date.saturating_add(jiff::SignedDuration::from_hours(days * 24))
+    let last_dates = day.happening().map(|entry| {
+        match (&entry.end, entry.subject, timeline.catalogue.shortest(entry.subject)) {
+            (Some(end), ..) => end.local().date(),
+            // With no times to go by, it may have started as late as midnight, and crossed the date line.
+            (None, subject, length) => {
+                let mode = subject.leg().map(|leg| leg.route.mode);
+                let may_be_long = length
+                    .map_or(matches!(mode, Some(Mode::Fly | Mode::Train | Mode::Ferry)), |length| {
+                        length >= LONG_JOURNEY
+                    });
+                let whole_days = length.map_or(0, |length| length.as_hours() / 24);
+                let days = if matches!(subject, Subject::Route(_)) && may_be_long {
+                    whole_days + 1 + i64::from(mode == Some(Mode::Fly))
+                } else {
+                    whole_days
+                };
+                date.saturating_add(jiff::SignedDuration::from_hours(days * 24))
+            }
         }
     });
     last_dates.fold(date, Date::max)

@@ -28,16 +28,28 @@ rule! {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let timeline = context.timeline;
-    let is_in_doubt = |subject: Subject<'_>| matches!(subject, Subject::Unknown) || subject.record().is_some_and(|record| record.is_unknown("cat"));
-    let lists_beds = timeline.entries().any(|(_, entry)| entry.subject.stop().is_some_and(|stop| stop.is_accommodation()));
+    let is_in_doubt = |subject: Subject<'_>| {
+        matches!(subject, Subject::Unknown) || subject.record().is_some_and(|record| record.is_unknown("cat"))
+    };
+    let lists_beds =
+        timeline.entries().any(|(_, entry)| entry.subject.stop().is_some_and(|stop| stop.is_accommodation()));
     if !lists_beds || timeline.entries().any(|(_, entry)| is_in_doubt(entry.subject)) {
         return;
     }
     for (day, next) in consecutive_days(timeline) {
         let date = day.day.date;
-        let offers_bed = day.entries.iter().flat_map(|entry| &entry.options).any(|option| option.subject.stop().is_some_and(|stop| stop.is_accommodation()));
-        if matches!(day.night, Night::Unknown) && next.day.date > date && reaches(timeline, day) == date && !offers_bed {
-            let finding = Diagnostic::new(&RULE, day.day.locate("date"), format!("the night after {date} has no bed"));
+        let offers_bed = day
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.options)
+            .any(|option| option.subject.stop().is_some_and(|stop| stop.is_accommodation()));
+        if matches!(day.night, Night::Unknown)
+            && next.day.date > date
+            && reaches(timeline, day) == date
+            && !offers_bed
+        {
+            let finding =
+                Diagnostic::new(&RULE, day.day.locate("date"), format!("the night after {date} has no bed"));
             findings.push(finding.help("end the day at a stop whose `cat` is accommodation"));
         }
     }

@@ -37,10 +37,16 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         let mut sum = vec![format!("{} {}", previous.verb(), previous.moment.clock_on(date))];
         sum.extend(shown.iter().map(describe));
         if !rest.is_empty() {
-            let length = rest.iter().map(|step| step.length).fold(jiff::SignedDuration::ZERO, jiff::SignedDuration::saturating_add);
+            let length = rest
+                .iter()
+                .map(|step| step.length)
+                .fold(jiff::SignedDuration::ZERO, jiff::SignedDuration::saturating_add);
             sum.push(format!("{} for {} more", spoken(length), rest.len()));
         }
-        let zone = earliest.zone_name().filter(|_| earliest.offset() != previous.moment.offset()).map(|zone| format!(" ({zone})"));
+        let zone = earliest
+            .zone_name()
+            .filter(|_| earliest.offset() != previous.moment.offset())
+            .map(|zone| format!(" ({zone})"));
         let message = format!(
             "{}: {}{} at the earliest, but {} is {}",
             sum.join(", "),
@@ -53,8 +59,13 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         let finding = Diagnostic::new(&RULE, stated.span(), message)
             .label(format!("missed by {late}"))
             .related(previous.span(), "counting from here")
-            .help(format!("make this {} or later, or start {late} earlier, or drop or shorten something in between", earliest.clock_on(date)));
-        findings.push(shown.iter().fold(finding, |finding, step| finding.related(place(step), format!("at least {}", spoken(step.length)))));
+            .help(format!(
+                "make this {} or later, or start {late} earlier, or drop or shorten something in between",
+                earliest.clock_on(date)
+            ));
+        findings.push(shown.iter().fold(finding, |finding, step| {
+            finding.related(place(step), format!("at least {}", spoken(step.length)))
+        }));
     }
 }
 

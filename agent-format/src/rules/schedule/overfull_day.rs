@@ -29,13 +29,22 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for day in &context.timeline.days {
         let lengths = day.happening().filter_map(|entry| {
             let length = context.timeline.catalogue.shortest(entry.subject)?;
-            let is_counted = if entry.subject.leg().is_some() { length < LONG_JOURNEY } else { length <= WHOLE_DAY };
+            let is_counted =
+                if entry.subject.leg().is_some() { length < LONG_JOURNEY } else { length <= WHOLE_DAY };
             is_counted.then_some((length, entry.item.record().spans().head))
         });
         let total: SignedDuration = lengths.clone().map(|(length, _)| length).sum();
         if let Some((longest, span)) = lengths.max().filter(|_| total > LONGEST_DAY) {
-            let finding = Diagnostic::new(&RULE, day.day.span(), format!("this day takes {} at the least, and 14 h is a full one", spoken(total)));
-            findings.push(finding.related(span, format!("the longest item, {}", spoken(longest))).help("move something to another day, or into a flex block"));
+            let finding = Diagnostic::new(
+                &RULE,
+                day.day.span(),
+                format!("this day takes {} at the least, and 14 h is a full one", spoken(total)),
+            );
+            findings.push(
+                finding
+                    .related(span, format!("the longest item, {}", spoken(longest)))
+                    .help("move something to another day, or into a flex block"),
+            );
         }
     }
 }

@@ -29,12 +29,27 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let mut first_visits = HashMap::new();
     for day in &context.timeline.days {
         for entry in day.happening() {
-            let Some(stop) = entry.subject.stop().filter(|stop| matches!(stop.cat, Some(Category::Attraction | Category::Food))) else { continue };
+            let Some(stop) = entry
+                .subject
+                .stop()
+                .filter(|stop| matches!(stop.cat, Some(Category::Attraction | Category::Food)))
+            else {
+                continue;
+            };
             let span = entry.item.record().spans().head;
-            let (date, first, is_reported) = first_visits.entry(&stop.id).or_insert((day.day.date, span, false));
+            let (date, first, is_reported) =
+                first_visits.entry(&stop.id).or_insert((day.day.date, span, false));
             if *date != day.day.date && !std::mem::replace(is_reported, true) {
-                let finding = Diagnostic::new(&RULE, span, format!("stop {} is visited again, after {date}", quoted(&stop.id)));
-                findings.push(finding.related(*first, "the first visit").help("if that is not meant, go somewhere else"));
+                let finding = Diagnostic::new(
+                    &RULE,
+                    span,
+                    format!("stop {} is visited again, after {date}", quoted(&stop.id)),
+                );
+                findings.push(
+                    finding
+                        .related(*first, "the first visit")
+                        .help("if that is not meant, go somewhere else"),
+                );
             }
         }
     }

@@ -44,12 +44,17 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             let span = listed_at(entry);
             match entry.subject {
                 Subject::Stop(stop) => {
-                    findings.extend(here.arriving.and_then(|(leg, listed)| ends_elsewhere(leg, listed, stop, span)));
+                    findings.extend(
+                        here.arriving.and_then(|(leg, listed)| ends_elsewhere(leg, listed, stop, span)),
+                    );
                     here = Whereabouts { places: vec![(stop, span)], arriving: None };
                 }
                 Subject::Route(leg) => {
                     findings.extend(starts_elsewhere(leg, span, &here.places));
-                    here = Whereabouts { places: leg.to.map(|stop| (stop, span)).into_iter().collect(), arriving: Some((leg, span)) };
+                    here = Whereabouts {
+                        places: leg.to.map(|stop| (stop, span)).into_iter().collect(),
+                        arriving: Some((leg, span)),
+                    };
                 }
                 Subject::Flex(_) => choose(&mut here, &entry.options),
                 Subject::Note(_) => {}
@@ -78,7 +83,12 @@ fn choose<'a>(here: &mut Whereabouts<'a>, options: &[Entry<'a>]) {
 fn starts_elsewhere(leg: Leg<'_>, listed: Span, places: &[(&Stop, Span)]) -> Option<Diagnostic> {
     let (from, &(last, last_span)) = leg.from.zip(places.first())?;
     places.iter().all(|(place, _)| place.id != from.id).then(|| {
-        let message = format!("route {} starts at {}, but the day is at {}", quoted(&leg.route.id), quoted(&from.id), quoted(&last.id));
+        let message = format!(
+            "route {} starts at {}, but the day is at {}",
+            quoted(&leg.route.id),
+            quoted(&from.id),
+            quoted(&last.id)
+        );
         Diagnostic::new(&RULE, listed, message)
             .related(last_span, "the day is here")
             .related(leg.route.locate("from"), "the route starts here")
@@ -88,7 +98,14 @@ fn starts_elsewhere(leg: Leg<'_>, listed: Span, places: &[(&Stop, Span)]) -> Opt
 
 fn ends_elsewhere(leg: Leg<'_>, listed: Span, next: &Stop, next_span: Span) -> Option<Diagnostic> {
     let to = leg.to.filter(|to| to.id != next.id)?;
-    let message = format!("route {} ends at {}, but the next stop is {}", quoted(&leg.route.id), quoted(&to.id), quoted(&next.id));
-    let finding = Diagnostic::new(&RULE, listed, message).related(next_span, "the next stop").related(leg.route.locate("to"), "the route ends here");
+    let message = format!(
+        "route {} ends at {}, but the next stop is {}",
+        quoted(&leg.route.id),
+        quoted(&to.id),
+        quoted(&next.id)
+    );
+    let finding = Diagnostic::new(&RULE, listed, message)
+        .related(next_span, "the next stop")
+        .related(leg.route.locate("to"), "the route ends here");
     Some(finding.help(format!("correct `to`, or list {} after the route", quoted(&to.id))))
 }

@@ -28,8 +28,14 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         let Conflict::SuspectOvernight { leg, dep, arr, length } = conflict else { continue };
         let route = leg.route;
         let arrival = arr.clock_on(dep.local().date());
-        let message = format!("route {} leaves {} and so arrives {arrival}, after {}", quoted(&route.id), dep.clock(), spoken(*length));
-        let finding = Diagnostic::new(&RULE, route.locate("arr"), message).related(route.locate("dep"), "leaves here");
+        let message = format!(
+            "route {} leaves {} and so arrives {arrival}, after {}",
+            quoted(&route.id),
+            dep.clock(),
+            spoken(*length)
+        );
+        let finding =
+            Diagnostic::new(&RULE, route.locate("arr"), message).related(route.locate("dep"), "leaves here");
         findings.push(finding.help("correct the time, or add a `dur` if it really takes that long"));
     }
 }

@@ -26,7 +26,12 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         let Conflict::Backwards { previous, stated } = conflict else { continue };
         let date = stated.moment.local().date();
         let differs = previous.moment.offset() != stated.moment.offset();
-        let zone = previous.moment.zone_name().filter(|_| differs).map(|zone| format!(" ({zone})")).unwrap_or_default();
+        let zone = previous
+            .moment
+            .zone_name()
+            .filter(|_| differs)
+            .map(|zone| format!(" ({zone})"))
+            .unwrap_or_default();
         let message = format!(
             "{} has {} {}, but comes after {} {}{zone} of {}",
             stated.subject.describe(),
@@ -36,7 +41,9 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             previous.moment.clock_on(date),
             previous.subject.describe(),
         );
-        let finding = Diagnostic::new(&RULE, stated.span(), message).label("this is earlier").related(previous.span(), "than this, which comes first");
+        let finding = Diagnostic::new(&RULE, stated.span(), message)
+            .label("this is earlier")
+            .related(previous.span(), "than this, which comes first");
         findings.push(finding.help("correct one of the times or reorder the items; for a later date, write a date-time such as \"2027-04-17T08:00\""));
     }
 }

@@ -28,8 +28,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         let named = day.note.as_deref().and_then(opening_weekday);
         if let Some((name, _)) = named.filter(|(_, weekday)| *weekday != day.date.weekday()) {
             let message = format!("the note says {name}, but {} is a {}", day.date, day.date.strftime("%A"));
-            let finding = Diagnostic::new(&RULE, day.locate("note"), message).related(day.locate("date"), day.date.strftime("a %A").to_string());
-            findings.push(finding.help("correct the date or the note, and check what is open on that weekday"));
+            let finding = Diagnostic::new(&RULE, day.locate("note"), message)
+                .related(day.locate("date"), day.date.strftime("a %A").to_string());
+            findings
+                .push(finding.help("correct the date or the note, and check what is open on that weekday"));
         }
     }
 }
@@ -38,7 +40,13 @@ fn opening_weekday(note: &str) -> Option<(&'static str, Weekday)> {
     let note = note.trim_start();
     let (word, rest) = note.split_at(note.find(|c: char| !c.is_alphabetic()).unwrap_or(note.len()));
     // "Sun and sand" and "Saturday's leftovers" do not name the day.
-    let is_abbreviation = word.len() >= 3 && (rest.starts_with(':') || rest.trim_start_matches([' ', ',', '.']).starts_with(|c: char| c.is_ascii_digit()));
-    let names_it = |name: &str| name.eq_ignore_ascii_case(word) || (is_abbreviation && name.starts_with(word));
-    NAMES.into_iter().zip(Weekday::Monday.cycle_forward()).find(|(name, _)| names_it(name) && !rest.starts_with(['\'', '’']))
+    let is_abbreviation = word.len() >= 3
+        && (rest.starts_with(':')
+            || rest.trim_start_matches([' ', ',', '.']).starts_with(|c: char| c.is_ascii_digit()));
+    let names_it =
+        |name: &str| name.eq_ignore_ascii_case(word) || (is_abbreviation && name.starts_with(word));
+    NAMES
+        .into_iter()
+        .zip(Weekday::Monday.cycle_forward())
+        .find(|(name, _)| names_it(name) && !rest.starts_with(['\'', '’']))
 }

@@ -42,8 +42,16 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn run(text: &'a str, start: usize, trusts_indentation: bool) -> Self {
         let document = Document::empty(Dialect::Json);
-        let mut parser =
-            Self { text, offset: start, end: start, document, closers: Vec::new(), trusts_indentation, met_wrong_bracket: false, refusal: None };
+        let mut parser = Self {
+            text,
+            offset: start,
+            end: start,
+            document,
+            closers: Vec::new(),
+            trusts_indentation,
+            met_wrong_bracket: false,
+            refusal: None,
+        };
         while let Some(next) = parser.peek() {
             if matches!(next, b'}' | b']' | b',' | b';') {
                 parser.stray();
@@ -52,7 +60,10 @@ impl<'a> Parser<'a> {
                 parser.document.nodes.push(root);
             } else {
                 let span = Span::new(parser.offset, parser.offset + rest_of_line(text, parser.offset).len());
-                parser.report(Diagnostic::new(&SYNTAX, span, "the JSON has already ended").help("look for a `}` too many above"));
+                parser.report(
+                    Diagnostic::new(&SYNTAX, span, "the JSON has already ended")
+                        .help("look for a `}` too many above"),
+                );
                 parser.document.truncated = true;
                 parser.document.nodes.iter_mut().for_each(|root| root.damaged = true);
                 break;
@@ -74,7 +85,8 @@ impl<'a> Parser<'a> {
 
     fn stray(&mut self) {
         let span = self.here();
-        let finding = Diagnostic::new(&SYNTAX, span, format!("this `{}` is one too many", span.of(self.text)));
+        let finding =
+            Diagnostic::new(&SYNTAX, span, format!("this `{}` is one too many", span.of(self.text)));
         self.report(finding.fix("remove it", vec![Edit::delete(with_own_line(self.text, span))]));
         self.offset = span.end();
     }
@@ -89,7 +101,10 @@ impl<'a> Parser<'a> {
                 [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
                 [0x80..=0xff, ..] if rest.starts_with(char::is_whitespace) => {
                     let space = self.here();
-                    self.report(Diagnostic::new(&SYNTAX, space, "JSON takes only plain spaces").fix("write a plain space", vec![Edit::new(space, " ")]));
+                    self.report(
+                        Diagnostic::new(&SYNTAX, space, "JSON takes only plain spaces")
+                            .fix("write a plain space", vec![Edit::new(space, " ")]),
+                    );
                     self.offset = space.end();
                     continue;
                 }
@@ -97,9 +112,13 @@ impl<'a> Parser<'a> {
             };
             let comment = Span::new(self.offset, self.offset + length);
             let alone = with_own_line(self.text, comment);
-            let trailing = Span::new(self.text[..self.offset].trim_end_matches([' ', '\t']).len(), comment.end());
+            let trailing =
+                Span::new(self.text[..self.offset].trim_end_matches([' ', '\t']).len(), comment.end());
             let finding = Diagnostic::new(&SYNTAX, comment, "JSON has no comments");
-            self.report(finding.fix("remove the comment", vec![Edit::delete(if alone == comment { trailing } else { alone })]));
+            self.report(finding.fix(
+                "remove the comment",
+                vec![Edit::delete(if alone == comment { trailing } else { alone })],
+            ));
             self.document.comments.push(comment);
             self.offset = comment.end();
         }
@@ -141,7 +160,8 @@ impl<'a> Parser<'a> {
             match next {
                 _ if next == closer => {
                     if let Some(comma) = comma {
-                        let finding = Diagnostic::new(&SYNTAX, comma, "JSON allows no comma after the last value");
+                        let finding =
+                            Diagnostic::new(&SYNTAX, comma, "JSON allows no comma after the last value");
                         self.report(finding.fix("remove the comma", vec![Edit::delete(comma)]));
                     }
                     self.offset += 1;
@@ -158,8 +178,10 @@ impl<'a> Parser<'a> {
                         let finding = Diagnostic::new(&SYNTAX, self.here(), "a comma is missing before this");
                         self.report(finding.fix("add the comma", vec![Edit::insert(self.end, ",")]));
                     }
-                    let child = if kind == NodeKind::Object { self.member() } else { self.value(self.here()) };
-                    node.damaged |= child.value().is_some_and(|value| value.scalar == super::Scalar::Unreadable);
+                    let child =
+                        if kind == NodeKind::Object { self.member() } else { self.value(self.here()) };
+                    node.damaged |=
+                        child.value().is_some_and(|value| value.scalar == super::Scalar::Unreadable);
                     node.children.push(child);
                     findings = self.document.findings.len();
                 }
@@ -181,12 +203,18 @@ impl<'a> Parser<'a> {
         match self.peek() {
             Some(b':') => self.offset += 1,
             Some(b'=') => {
-                self.report(Diagnostic::new(&SYNTAX, self.here(), "a key takes `:`, not `=`").replace_with(":"));
+                self.report(
+                    Diagnostic::new(&SYNTAX, self.here(), "a key takes `:`, not `=`").replace_with(":"),
+                );
                 self.offset += 1;
             }
             Some(b',' | b'}' | b']') | None => {
                 self.document.findings.truncate(findings);
-                self.report(Diagnostic::new(&SYNTAX, key.span, "this is neither a key with a value nor part of a list"));
+                self.report(Diagnostic::new(
+                    &SYNTAX,
+                    key.span,
+                    "this is neither a key with a value nor part of a list",
+                ));
                 return Node::scalar(super::Value { scalar: super::Scalar::Unreadable, span: key.span });
             }
             Some(_) => {
@@ -218,25 +246,43 @@ impl<'a> Parser<'a> {
             _ => false,
         };
         self.met_wrong_bracket |= is_outers;
-        is_outers.then_some(node.kind == NodeKind::Array || node.children.iter().all(|child| child.kind == NodeKind::Scalar) && outer.last() == Some(&b']'))
+        is_outers.then_some(
+            node.kind == NodeKind::Array
+                || node.children.iter().all(|child| child.kind == NodeKind::Scalar)
+                    && outer.last() == Some(&b']'),
+        )
     }
 
     fn at_key(&self) -> bool {
-        let after = self.text[self.offset + 1..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let after =
+            self.text[self.offset + 1..].trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
         after.starts_with("\":")
     }
 
     fn unclosed(&mut self, node: &mut Node<'a>, line_start: Span, is_certain: bool) {
         let closer = if node.kind == NodeKind::Object { '}' } else { ']' };
-        let finding = Diagnostic::new(&SYNTAX, node.head, format!("this `{}` is never closed", node.head.of(self.text)));
+        let finding = Diagnostic::new(
+            &SYNTAX,
+            node.head,
+            format!("this `{}` is never closed", node.head.of(self.text)),
+        );
         let title = format!("add the missing `{closer}`");
-        let is_spread = node.children.first().is_some_and(|child| indentation(self.text, child.span.start()).is_some());
+        let is_spread =
+            node.children.first().is_some_and(|child| indentation(self.text, child.span.start()).is_some());
         let text = match indentation(self.text, line_start.start()).filter(|_| is_spread) {
-            Some(indent) => format!("{}{}{closer}", line_ending(&self.text[self.end..]), &self.text[line_start.start() - indent..line_start.start()]),
+            Some(indent) => format!(
+                "{}{}{closer}",
+                line_ending(&self.text[self.end..]),
+                &self.text[line_start.start() - indent..line_start.start()]
+            ),
             None => closer.to_string(),
         };
         node.damaged |= !is_certain;
-        self.report(if is_certain { finding.fix(title, vec![Edit::insert(self.end, text)]) } else { finding.help(title) });
+        self.report(if is_certain {
+            finding.fix(title, vec![Edit::insert(self.end, text)])
+        } else {
+            finding.help(title)
+        });
     }
 
     fn truncated(&mut self, node: &mut Node<'a>) {
@@ -247,14 +293,17 @@ impl<'a> Parser<'a> {
         }
         let end = self.text.trim_end().len();
         // Whatever the cut left of the last value is part of the same mistake.
-        if let Some(cut) = node.children.pop_if(|last| last.kind == NodeKind::Scalar && last.span.end() + 1 >= end) {
+        if let Some(cut) =
+            node.children.pop_if(|last| last.kind == NodeKind::Scalar && last.span.end() + 1 >= end)
+        {
             self.document.findings.retain(|finding| finding.span.start() < cut.span.start());
         }
         let last = Span::new(self.text.floor_char_boundary(end.saturating_sub(1)), end);
-        let finding = Diagnostic::new(&SYNTAX, last, "the file ends before the JSON does, so it looks truncated")
-            .label("it ends here")
-            .related(node.head, "this is never closed")
-            .help("write the rest of it; if nothing is missing, close each open bracket");
+        let finding =
+            Diagnostic::new(&SYNTAX, last, "the file ends before the JSON does, so it looks truncated")
+                .label("it ends here")
+                .related(node.head, "this is never closed")
+                .help("write the rest of it; if nothing is missing, close each open bracket");
         self.report(finding);
     }
 }

@@ -19,7 +19,8 @@ impl<'a> Parser<'a> {
         let scanned = if rest.starts_with('"') {
             self.string(start)
         } else if rest.starts_with(strings::is_foreign_quote) {
-            strings::mend_foreign(self.text, start, Dialect::Json).map_or_else(|| self.bare(start, is_key), |mended| Err(Box::new(mended)))
+            strings::mend_foreign(self.text, start, Dialect::Json)
+                .map_or_else(|| self.bare(start, is_key), |mended| Err(Box::new(mended)))
         } else {
             self.bare(start, is_key)
         };
@@ -42,23 +43,32 @@ impl<'a> Parser<'a> {
             match bytes.get(close) {
                 Some(b'"') => break,
                 Some(b'\\') if !matches!(bytes.get(close + 1), Some(b'\n' | b'\r')) => close += 2,
-                Some(b'\n' | b'\r') | None => return Err(Box::new(strings::mend_unclosed(self.text, start, Dialect::Json))),
+                Some(b'\n' | b'\r') | None => {
+                    return Err(Box::new(strings::mend_unclosed(self.text, start, Dialect::Json)));
+                }
                 Some(_) => close += 1,
             }
         }
         if strings::continues(self.text, close + 1, Dialect::Json) {
             return Err(Box::new(strings::mend_inner_quotes(self.text, start, Dialect::Json)));
         }
-        strings::mend_content(self.text, Span::new(start, close + 1), Dialect::Json).map_or(Ok(close + 1), |mended| Err(Box::new(mended)))
+        strings::mend_content(self.text, Span::new(start, close + 1), Dialect::Json)
+            .map_or(Ok(close + 1), |mended| Err(Box::new(mended)))
     }
 
     /// The end of a sound number or keyword.
     fn bare(&self, start: usize, is_key: bool) -> Result<usize, Box<Mended>> {
         let rest = &self.text[start..];
-        let is_stop = |c: char| matches!(c, ',' | '}' | ']' | '"' | '{' | '[' | '\n' | '\r') || (is_key && matches!(c, ':' | '='));
-        let first_word = &rest[..rest.find(|c: char| is_stop(c) || c.is_whitespace() || matches!(c, '/' | '#')).unwrap_or(rest.len())];
+        let is_stop = |c: char| {
+            matches!(c, ',' | '}' | ']' | '"' | '{' | '[' | '\n' | '\r') || (is_key && matches!(c, ':' | '='))
+        };
+        let first_word = &rest[..rest
+            .find(|c: char| is_stop(c) || c.is_whitespace() || matches!(c, '/' | '#'))
+            .unwrap_or(rest.len())];
         let after = rest[first_word.len()..].trim_start_matches([' ', '\t']);
-        let stands_alone = after.is_empty() || after.starts_with(is_stop) || ["//", "/*", "#"].iter().any(|mark| after.starts_with(mark));
+        let stands_alone = after.is_empty()
+            || after.starts_with(is_stop)
+            || ["//", "/*", "#"].iter().any(|mark| after.starts_with(mark));
         if !is_key && stands_alone && is_literal(first_word) {
             return Ok(start + first_word.len());
         }
@@ -66,18 +76,29 @@ impl<'a> Parser<'a> {
         let phrase = &line[..line.find(is_stop).unwrap_or(line.len())];
         let written = phrase.split(" //").next().unwrap_or(phrase).trim_end();
         let shown = shortened(written);
-        let number = written.parse::<f64>().ok().filter(|_| written.contains(|c: char| c.is_ascii_digit())).and(completed_number(written));
+        let number = written
+            .parse::<f64>()
+            .ok()
+            .filter(|_| written.contains(|c: char| c.is_ascii_digit()))
+            .and(completed_number(written));
         let (message, literal) = match written {
-            "" if !is_key && (rest.is_empty() || rest.starts_with([',', '}', ']'])) => ("a value is missing here".to_owned(), None),
+            "" if !is_key && (rest.is_empty() || rest.starts_with([',', '}', ']'])) => {
+                ("a value is missing here".to_owned(), None)
+            }
             _ if !written.contains(char::is_alphanumeric) => ("this has no meaning here".to_owned(), None),
             _ if is_key => ("a key needs double quotes".to_owned(), Some(quote(written, Dialect::Json))),
-            "True" | "False" => (format!("JSON writes `{written}` in lower case"), Some(written.to_lowercase())),
+            "True" | "False" => {
+                (format!("JSON writes `{written}` in lower case"), Some(written.to_lowercase()))
+            }
             "None" | "undefined" => (format!("JSON writes `{written}` as `null`"), Some("null".to_owned())),
             _ if number.is_some() => (format!("JSON does not write a number as `{shown}`"), number),
             _ => (format!("`{shown}` needs quotes"), Some(quote(written, Dialect::Json))),
         };
         let is_missing = rest.is_empty() || (!is_key && rest.starts_with([',', '}', ']']));
-        let span = Span::new(start, if is_missing { start } else { self.text.ceil_char_boundary(start + written.len().max(1)) });
+        let span = Span::new(
+            start,
+            if is_missing { start } else { self.text.ceil_char_boundary(start + written.len().max(1)) },
+        );
         let finding = Diagnostic::new(&SYNTAX, span, message);
         let finding = if let Some(literal) = &literal { finding.replace_with(literal) } else { finding };
         Err(Box::new(Mended { end: span.end(), literal, finding }))
@@ -90,14 +111,16 @@ fn is_literal(word: &str) -> bool {
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
     let is_whole = digits(whole) && (whole == "0" || !whole.starts_with('0'));
-    matches!(word, "true" | "false" | "null") || (is_whole && digits(fraction) && digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent)))
+    matches!(word, "true" | "false" | "null")
+        || (is_whole && digits(fraction) && digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent)))
 }
 
 /// `.5`, `5.` and `+5`. A number with leading zeros is more likely a code, and stays text.
 fn completed_number(written: &str) -> Option<String> {
     let digits = written.trim_start_matches(['+', '-']).trim_end_matches('.');
     let sign = if written.starts_with('-') { "-" } else { "" };
-    Some(format!("{sign}{}{digits}", if digits.starts_with('.') { "0" } else { "" })).filter(|number| is_literal(number))
+    Some(format!("{sign}{}{digits}", if digits.starts_with('.') { "0" } else { "" }))
+        .filter(|number| is_literal(number))
 }
 
 fn decode(literal: &str) -> Scalar<'_> {

@@ -16,14 +16,36 @@ use crate::syntax::quote::quote;
 
 /// Words that belong to the number before them.
 const UNITS: &[&str] = &[
-    "am", "pm", "a.m.", "p.m.", "h", "hr", "hrs", "hour", "hours", "m", "min", "mins", "minute", "minutes", "km", "kms",
-    "kilometres", "kilometers", "metres", "meters", "mi", "mile", "miles",
+    "am",
+    "pm",
+    "a.m.",
+    "p.m.",
+    "h",
+    "hr",
+    "hrs",
+    "hour",
+    "hours",
+    "m",
+    "min",
+    "mins",
+    "minute",
+    "minutes",
+    "km",
+    "kms",
+    "kilometres",
+    "kilometers",
+    "metres",
+    "meters",
+    "mi",
+    "mile",
+    "miles",
 ];
 
 impl<'a> Scanner<'a> {
     pub(super) fn bare_word(&mut self, role: Role<'_, 'a>) -> Word<'a> {
         let rest = self.rest();
-        let mut length = url_length(rest).unwrap_or_else(|| word_length(rest, matches!(role, Role::Value(_))));
+        let mut length =
+            url_length(rest).unwrap_or_else(|| word_length(rest, matches!(role, Role::Value(_))));
         if self.finds_slips() || matches!(role, Role::Element) {
             length = before_punctuation(rest, length, role);
             if !rest[length..].starts_with(['\n', '=']) {
@@ -38,8 +60,12 @@ impl<'a> Scanner<'a> {
         self.offset = span.end();
         let is_key = self.rest().starts_with('=');
         let (message, literal) = match written {
-            _ if matches!(role, Role::Name) || is_key => (format!("`{}` cannot be the name of a field", shortened(written)), None),
-            "true" | "false" | "null" => (format!("KDL 2 writes `{written}` as `#{written}`"), Some(format!("#{written}"))),
+            _ if matches!(role, Role::Name) || is_key => {
+                (format!("`{}` cannot be the name of a field", shortened(written)), None)
+            }
+            "true" | "false" | "null" => {
+                (format!("KDL 2 writes `{written}` as `#{written}`"), Some(format!("#{written}")))
+            }
             _ => mend_value(written),
         };
         let finding = Diagnostic::new(&SYNTAX, span, message);
@@ -54,7 +80,8 @@ impl<'a> Scanner<'a> {
 fn mend_value(written: &str) -> (String, Option<String>) {
     let shown = shortened(written);
     let (sign, digits) = written.split_at(usize::from(written.starts_with(['-', '+'])));
-    let completed = format!("{sign}{}{}", if digits.starts_with('.') { "0" } else { "" }, digits.trim_end_matches('.'));
+    let completed =
+        format!("{sign}{}{}", if digits.starts_with('.') { "0" } else { "" }, digits.trim_end_matches('.'));
     if is_number(&completed) {
         return ("a number needs a digit on both sides of its point".to_owned(), Some(completed));
     }
@@ -78,12 +105,17 @@ fn is_number(text: &str) -> bool {
         text.starts_with(|c: char| c.is_digit(radix)) && text.chars().all(|c| c == '_' || c.is_digit(radix))
     };
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    if let Some((rest, radix)) = [("0x", 16), ("0o", 8), ("0b", 2)].iter().find_map(|(prefix, radix)| Some((unsigned.strip_prefix(prefix)?, *radix))) {
+    if let Some((rest, radix)) = [("0x", 16), ("0o", 8), ("0b", 2)]
+        .iter()
+        .find_map(|(prefix, radix)| Some((unsigned.strip_prefix(prefix)?, *radix)))
+    {
         return digits(rest, radix);
     }
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
-    digits(whole, 10) && digits(fraction, 10) && digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent), 10)
+    digits(whole, 10)
+        && digits(fraction, 10)
+        && digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent), 10)
 }
 
 /// To KDL, `https://x` is the string `https:` and a comment.
@@ -118,7 +150,9 @@ fn before_punctuation(text: &str, length: usize, role: Role<'_, '_>) -> usize {
     let (name, after_name) = split_word(text);
     let takes_keys = match role {
         Role::Name => !name.is_empty(),
-        Role::Entry(head) => after_name.starts_with(':') && kind_of(name).is_some() && !head.kind().is_some_and(Kind::is_leaf),
+        Role::Entry(head) => {
+            after_name.starts_with(':') && kind_of(name).is_some() && !head.kind().is_some_and(Kind::is_leaf)
+        }
         Role::Value(_) | Role::Element => false,
     };
     if takes_keys && after_name.starts_with(':') && !after_name.starts_with("://") {
@@ -130,7 +164,10 @@ fn before_punctuation(text: &str, length: usize, role: Role<'_, '_>) -> usize {
         Role::Element => true,
         Role::Name | Role::Value(_) => false,
     };
-    let comma = text[..length].match_indices(',').map(|(offset, _)| offset).find(|&offset| offset > 0 && separates(offset));
+    let comma = text[..length]
+        .match_indices(',')
+        .map(|(offset, _)| offset)
+        .find(|&offset| offset > 0 && separates(offset));
     comma.unwrap_or(length)
 }
 
@@ -138,7 +175,9 @@ fn before_punctuation(text: &str, length: usize, role: Role<'_, '_>) -> usize {
 fn phrase_length(text: &str, start: usize, first_word: usize, role: Role<'_, '_>) -> Option<usize> {
     let line = rest_of_line(text, start);
     let (word, after) = line.split_at_checked(first_word)?;
-    if !after.starts_with([' ', ',', ';', ':']) || (matches!(role, Role::Entry(_)) && after.trim_start().starts_with('=')) {
+    if !after.starts_with([' ', ',', ';', ':'])
+        || (matches!(role, Role::Entry(_)) && after.trim_start().starts_with('='))
+    {
         return None;
     }
     let kind = match role {
@@ -148,35 +187,59 @@ fn phrase_length(text: &str, start: usize, first_word: usize, role: Role<'_, '_>
             _ => head.kind(),
         },
         Role::Value(key) => kind_of(key),
-        Role::Element => return Some(line[..line.find([',', ']', ')'])?].trim_end().len()).filter(|_| !is_number(word)),
+        Role::Element => {
+            return Some(line[..line.find([',', ']', ')'])?].trim_end().len()).filter(|_| !is_number(word));
+        }
         Role::Entry(_) | Role::Name => None,
     };
     let phrase = &line[..phrase_end(line, first_word)];
     match kind {
         Some(Kind::Text | Kind::Date | Kind::Time | Kind::Timestamp | Kind::Zone) => Some(phrase.len()),
         // `tags food, art` needs only its commas removed, but `tags city break, art` needs quotes.
-        Some(Kind::Texts) if phrase.contains(',') && phrase.split(',').any(|tag| tag.trim().contains(' ')) => Some(phrase.len()),
+        Some(Kind::Texts)
+            if phrase.contains(',') && phrase.split(',').any(|tag| tag.trim().contains(' ')) =>
+        {
+            Some(phrase.len())
+        }
         _ => {
             let unit = phrase[first_word..].strip_prefix(' ')?.split([' ', ',']).next()?;
-            (starts_like_number(word) && UNITS.contains(&unit.to_lowercase().as_str())).then_some(first_word + 1 + unit.len())
+            (starts_like_number(word) && UNITS.contains(&unit.to_lowercase().as_str()))
+                .then_some(first_word + 1 + unit.len())
         }
     }
 }
 
 /// Where the words that follow the first one give way to KDL again.
 fn phrase_end(line: &str, first_word: usize) -> usize {
-    let stop = line[first_word..].char_indices().map(|(offset, c)| (first_word + offset, c)).find(|&(offset, c)| {
-        let next = line[offset + c.len_utf8()..].trim_start_matches([' ', '\t']);
-        let is_next_node = || starts_with_field(next) && (c == ';' || split_word(next).1.trim_start().starts_with(['"', ':']));
-        match c {
-            '{' | '}' | '"' | '\\' | '=' => true,
-            ';' => next.is_empty() || next.starts_with(['}', '/']) || !line[offset + 1..].starts_with(' ') || is_next_node(),
-            ' ' | '\t' | ',' => {
-                next.starts_with("//") || next.starts_with("/*") || next.starts_with("/-") || next.starts_with("# ")
-                    || next.starts_with("#\"") || starts_with_property(next) || is_next_node()
+    let stop =
+        line[first_word..].char_indices().map(|(offset, c)| (first_word + offset, c)).find(|&(offset, c)| {
+            let next = line[offset + c.len_utf8()..].trim_start_matches([' ', '\t']);
+            let is_next_node = || {
+                starts_with_field(next)
+                    && (c == ';' || split_word(next).1.trim_start().starts_with(['"', ':']))
+            };
+            match c {
+                '{' | '}' | '"' | '\\' | '=' => true,
+                ';' => {
+                    next.is_empty()
+                        || next.starts_with(['}', '/'])
+                        || !line[offset + 1..].starts_with(' ')
+                        || is_next_node()
+                }
+                ' ' | '\t' | ',' => {
+                    next.starts_with("//")
+                        || next.starts_with("/*")
+                        || next.starts_with("/-")
+                        || next.starts_with("# ")
+                        || next.starts_with("#\"")
+                        || starts_with_property(next)
+                        || is_next_node()
+                }
+                c => is_forbidden(c),
             }
-            c => is_forbidden(c),
-        }
-    });
-    line[..stop.map_or(line.len(), |(offset, _)| offset)].trim_end_matches([' ', '\t', ',']).len().max(first_word)
+        });
+    line[..stop.map_or(line.len(), |(offset, _)| offset)]
+        .trim_end_matches([' ', '\t', ','])
+        .len()
+        .max(first_word)
 }

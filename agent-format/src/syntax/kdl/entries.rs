@@ -34,12 +34,16 @@ impl<'a> Scanner<'a> {
                     self.assignment(&mut head, end);
                     continue;
                 }
-                _ if self.finds_slips() && self.rest().starts_with(':') && !is_spaced_value(self.rest(), is_spaced) => {
+                _ if self.finds_slips()
+                    && self.rest().starts_with(':')
+                    && !is_spaced_value(self.rest(), is_spaced) =>
+                {
                     self.assignment(&mut head, end);
                     continue;
                 }
                 _ if self.finds_slips() && self.rest().starts_with(',') => {
-                    let between_nodes = self.starts_next_node(&head, self.rest()[1..].trim_start_matches([' ', '\t']), true);
+                    let between_nodes =
+                        self.starts_next_node(&head, self.rest()[1..].trim_start_matches([' ', '\t']), true);
                     self.separating_comma(between_nodes);
                     if between_nodes {
                         break;
@@ -47,15 +51,20 @@ impl<'a> Scanner<'a> {
                     continue;
                 }
                 _ if is_spaced && self.at_comment_after(&head) && self.foreign_comment() => break,
-                _ if self.finds_slips() && token.kind == TokenKind::Word && self.starts_next_node(&head, self.rest(), false) => {
-                    let finding = Diagnostic::new(&SYNTAX, token.span, "two nodes on one line need a `;` between them");
+                _ if self.finds_slips()
+                    && token.kind == TokenKind::Word
+                    && self.starts_next_node(&head, self.rest(), false) =>
+                {
+                    let finding =
+                        Diagnostic::new(&SYNTAX, token.span, "two nodes on one line need a `;` between them");
                     self.report(finding.fix("add a `;` before this", vec![Edit::insert(end, ";")]));
                     break;
                 }
                 _ if self.list(&mut head, is_spaced) => {}
                 _ => {
                     let entry = self.entry(&head);
-                    let follows_readable = head.entries.last().map_or(&head.name, |last| &last.value).is_readable();
+                    let follows_readable =
+                        head.entries.last().map_or(&head.name, |last| &last.value).is_readable();
                     if !is_spaced && entry.value.is_readable() && follows_readable {
                         let finding = Diagnostic::new(&SYNTAX, entry.span(), "this needs a space before it");
                         self.report(finding.fix("add a space", vec![Edit::insert(end, " ")]));
@@ -94,7 +103,11 @@ impl<'a> Scanner<'a> {
         let message = format!("a field and its value take no `{}` between them", mark.of(self.text));
         let finding = Diagnostic::new(&SYNTAX, mark, message);
         if !head.entries.is_empty() && !value.starts_with('{') {
-            let finding = Diagnostic::new(&SYNTAX, mark, format!("this `{}` has no name before it", mark.of(self.text)));
+            let finding = Diagnostic::new(
+                &SYNTAX,
+                mark,
+                format!("this `{}` has no name before it", mark.of(self.text)),
+            );
             return self.report(finding.help("a property is written name=value"));
         }
         head.written_as_property = mark.of(self.text) == "=";
@@ -115,10 +128,16 @@ impl<'a> Scanner<'a> {
         let takes_value = !self.finds_slips() || !value.starts_with('{');
         if self.rest().starts_with('=') && takes_value {
             self.offset += 1;
-        } else if self.rest().starts_with(':') && self.finds_slips() && takes_value && kind_of(first.name()).is_some() {
+        } else if self.rest().starts_with(':')
+            && self.finds_slips()
+            && takes_value
+            && kind_of(first.name()).is_some()
+        {
             self.offset = self.text.len() - value.len();
             let finding = Diagnostic::new(&SYNTAX, mark, "a property takes `=`, not `:`");
-            self.report(finding.fix("write `=`", vec![Edit::new(Span::new(first.span.end(), self.offset), "=")]));
+            self.report(
+                finding.fix("write `=`", vec![Edit::new(Span::new(first.span.end(), self.offset), "=")]),
+            );
         } else {
             // The caller skips that space again.
             self.offset = first.span.end();
@@ -127,7 +146,11 @@ impl<'a> Scanner<'a> {
             return ScannedEntry { key: None, value: first };
         }
         if let Some(annotation) = annotation {
-            self.report(Diagnostic::new(&SYNTAX, annotation, "a type annotation goes before the value, not the name"));
+            self.report(Diagnostic::new(
+                &SYNTAX,
+                annotation,
+                "a type annotation goes before the value, not the name",
+            ));
         }
         self.skip_space();
         self.annotation();
@@ -140,14 +163,18 @@ impl<'a> Scanner<'a> {
         if !self.rest().starts_with('(') {
             return None;
         }
-        let (start, comments, findings) = (self.offset, self.document.comments.len(), self.document.findings.len());
+        let (start, comments, findings) =
+            (self.offset, self.document.comments.len(), self.document.findings.len());
         self.offset += 1;
         self.skip_space();
         let name = self.peek();
         let is_name = name.closed && matches!(name.kind, TokenKind::String | TokenKind::Word);
         self.offset = name.span.end();
         self.skip_space();
-        if !is_name || self.peek().kind != TokenKind::CloseParen || !super::parse::is_string(name.span.of(self.text)) {
+        if !is_name
+            || self.peek().kind != TokenKind::CloseParen
+            || !super::parse::is_string(name.span.of(self.text))
+        {
             self.offset = start;
             self.document.comments.truncate(comments);
             self.document.findings.truncate(findings);
@@ -170,14 +197,17 @@ impl<'a> Scanner<'a> {
             _ => return false,
         };
         let inside = ahead(self.text, self.offset).split_once(close).map(|(inside, _)| inside);
-        if !matches!(head.kind(), Some(Kind::Texts | Kind::One(_))) || inside.is_none_or(|inside| inside.contains(['{', '}']) || inside.contains("//")) {
+        if !matches!(head.kind(), Some(Kind::Texts | Kind::One(_)))
+            || inside.is_none_or(|inside| inside.contains(['{', '}']) || inside.contains("//"))
+        {
             return false;
         }
         let (start, findings) = (self.offset, self.document.findings.len());
         self.offset += 1;
         let mut elements: Vec<Word<'a>> = Vec::new();
         loop {
-            self.offset = self.text.len() - self.rest().trim_start_matches(|c: char| c == ',' || c.is_whitespace()).len();
+            self.offset = self.text.len()
+                - self.rest().trim_start_matches(|c: char| c == ',' || c.is_whitespace()).len();
             if self.rest().starts_with(close) {
                 break;
             }
@@ -191,9 +221,15 @@ impl<'a> Scanner<'a> {
         }
         self.offset += 1;
         self.document.findings.truncate(findings);
-        let arguments = elements.iter().filter_map(|element| element.literal.as_deref()).collect::<Vec<_>>().join(" ");
+        let arguments =
+            elements.iter().filter_map(|element| element.literal.as_deref()).collect::<Vec<_>>().join(" ");
         let text = if is_spaced { arguments } else { format!(" {arguments}") };
-        self.slip(Span::new(start, self.offset), "KDL has no lists in brackets", "write the values one after another", &text);
+        self.slip(
+            Span::new(start, self.offset),
+            "KDL has no lists in brackets",
+            "write the values one after another",
+            &text,
+        );
         head.entries.extend(elements.into_iter().map(|value| ScannedEntry { key: None, value }));
         true
     }

@@ -32,7 +32,12 @@ struct Nester<'a> {
     end: usize,
 }
 
-pub(super) fn nest<'a>(text: &'a str, statements: Vec<Statement<'a>>, document: Document<'a>, tolerance: Tolerance) -> Document<'a> {
+pub(super) fn nest<'a>(
+    text: &'a str,
+    statements: Vec<Statement<'a>>,
+    document: Document<'a>,
+    tolerance: Tolerance,
+) -> Document<'a> {
     let balance = statements.iter().map(|statement| match statement {
         Statement::Open { .. } => 1,
         Statement::Close(_) => -1,
@@ -43,7 +48,9 @@ pub(super) fn nest<'a>(text: &'a str, statements: Vec<Statement<'a>>, document: 
     let mut statements = statements.into_iter().peekable();
     while let Some(statement) = statements.next() {
         match statement {
-            Statement::Node { node, dropped } => nester.node(node, dropped, matches!(statements.peek(), Some(Statement::Open { .. }))),
+            Statement::Node { node, dropped } => {
+                nester.node(node, dropped, matches!(statements.peek(), Some(Statement::Open { .. })))
+            }
             Statement::Open { span, dropped, on_node_line } => nester.open(span, dropped, on_node_line),
             Statement::Close(span) => nester.close(span, statements.peek()),
         }
@@ -68,7 +75,10 @@ impl<'a> Nester<'a> {
     fn settle(&mut self) {
         if let Some((mut node, false)) = self.pending.take() {
             node.children.shrink_to_fit();
-            self.frames.last_mut().map_or(&mut self.document.nodes, |frame| &mut frame.node.children).push(node);
+            self.frames
+                .last_mut()
+                .map_or(&mut self.document.nodes, |frame| &mut frame.node.children)
+                .push(node);
         }
     }
 
@@ -77,7 +87,9 @@ impl<'a> Nester<'a> {
         let (mut node, node_dropped) = owner.unwrap_or_else(|| {
             self.settle();
             let finding = Diagnostic::new(&SYNTAX, brace, "this block belongs to no node");
-            self.document.findings.push(finding.help("a block opens on the line of its node, and a node has only one"));
+            self.document
+                .findings
+                .push(finding.help("a block opens on the line of its node, and a node has only one"));
             (Node { damaged: true, ..Node::new(NodeKind::Line, brace) }, false)
         });
         if !on_node_line && node.span != brace {
@@ -86,7 +98,8 @@ impl<'a> Nester<'a> {
                 "{" => vec![Edit::new(gap, " {")],
                 _ => vec![Edit::insert(gap.start(), " {"), Edit::delete(with_own_line(self.text, brace))],
             };
-            let finding = Diagnostic::new(&SYNTAX, brace, "`{` must stand on the line of its node").related(node.head, "the node ends here");
+            let finding = Diagnostic::new(&SYNTAX, brace, "`{` must stand on the line of its node")
+                .related(node.head, "the node ends here");
             self.document.findings.push(if dropped { finding } else { finding.fix("move it up", edits) });
         }
         let set_aside = dropped.then(|| std::mem::take(&mut node.children));
@@ -103,7 +116,10 @@ impl<'a> Nester<'a> {
         if self.frames.is_empty() || (self.surplus_opens < 0 && self.closes_too_early(next)) {
             self.surplus_opens += isize::from(self.surplus_opens < 0);
             let finding = Diagnostic::new(&SYNTAX, brace, "this `}` is one too many");
-            return self.document.findings.push(finding.fix("remove it", vec![Edit::delete(with_own_line(self.text, brace))]));
+            return self
+                .document
+                .findings
+                .push(finding.fix("remove it", vec![Edit::delete(with_own_line(self.text, brace))]));
         }
         while self.surplus_opens > 0 && self.frames.len() > 1 && self.closes_outer_block(brace) {
             self.close_unclosed(brace);
@@ -138,16 +154,20 @@ impl<'a> Nester<'a> {
         self.frames.last().is_some_and(|frame| {
             let on_first_line = |child: &Node<'_>| self.indent(child.name_span).is_none();
             let last = frame.node.children.last();
-            self.indent(next).is_some() && last.is_some_and(on_first_line) && frame.node.children.first().is_some_and(on_first_line)
+            self.indent(next).is_some()
+                && last.is_some_and(on_first_line)
+                && frame.node.children.first().is_some_and(on_first_line)
         })
     }
 
     /// Whether `node` belongs to a block further out than the innermost open one.
     fn has_left_block(&self, node: &Node<'a>, opens_block: bool) -> bool {
         let Some((inner, outer)) = self.frames.split_last() else { return false };
-        let is_set_out = self.indented_block().zip(self.indent(node.name_span)).is_some_and(|(block, node)| node <= block);
+        let is_set_out =
+            self.indented_block().zip(self.indent(node.name_span)).is_some_and(|(block, node)| node <= block);
         let belongs_outside = outer.iter().any(|frame| fits(frame.shape, node, opens_block));
-        belongs_outside && (is_set_out || self.is_one_liner(node.name_span) || !fits(inner.shape, node, opens_block))
+        belongs_outside
+            && (is_set_out || self.is_one_liner(node.name_span) || !fits(inner.shape, node, opens_block))
     }
 
     fn closes_outer_block(&self, brace: Span) -> bool {
@@ -158,7 +178,10 @@ impl<'a> Nester<'a> {
 
     /// Whether the node after this `}` can only belong to the block that it would close.
     fn closes_too_early(&self, next: Option<&Statement<'a>>) -> bool {
-        let (Some(Statement::Node { node, .. }), Some((inner, outer))) = (next, self.frames.split_last()) else { return false };
+        let (Some(Statement::Node { node, .. }), Some((inner, outer))) = (next, self.frames.split_last())
+        else {
+            return false;
+        };
         let belongs = |frame: &Frame<'_>| frame.shape.is_some_and(|shape| belongs_in(shape, &node.name));
         belongs(inner) && !outer.last().is_some_and(belongs)
     }
@@ -169,34 +192,59 @@ impl<'a> Nester<'a> {
         let indent = self.indent(node.name_span);
         let has_room = self.frames.len() < MAX_DEPTH;
         let unopened = self.pending.take_if(|(owner, _)| {
-            let is_set_in = indent.zip(indentation(self.text, owner.name_span.start())).is_some_and(|(node, owner)| node > owner);
+            let is_set_in = indent
+                .zip(indentation(self.text, owner.name_span.start()))
+                .is_some_and(|(node, owner)| node > owner);
             let only_fits_there = is_set_in || !fits(parent, node, opens_block);
-            has_room && owner.kind == NodeKind::Line && fits(block_named(&owner.name), node, opens_block) && only_fits_there
+            has_room
+                && owner.kind == NodeKind::Line
+                && fits(block_named(&owner.name), node, opens_block)
+                && only_fits_there
         });
         let Some((owner, dropped)) = unopened else { return };
         self.surplus_opens += 1;
-        let finding = Diagnostic::new(&SYNTAX, owner.head, format!("`{}` has no opening brace", self.title(&owner)));
-        self.document.findings.push(finding.fix("add `{` after it", vec![Edit::insert(owner.head.end(), " {")]));
+        let finding =
+            Diagnostic::new(&SYNTAX, owner.head, format!("`{}` has no opening brace", self.title(&owner)));
+        self.document
+            .findings
+            .push(finding.fix("add `{` after it", vec![Edit::insert(owner.head.end(), " {")]));
         self.push_frame(owner, dropped, None);
     }
 
     fn close_unclosed(&mut self, next: Span) {
         let Some(Frame { node, .. }) = self.frames.last() else { return };
-        let finding = Diagnostic::new(&SYNTAX, node.head, format!("the block of `{}` is never closed", self.title(node)))
-            .label("opened here")
-            .related(next, "`}` is missing before this");
+        let finding = Diagnostic::new(
+            &SYNTAX,
+            node.head,
+            format!("the block of `{}` is never closed", self.title(node)),
+        )
+        .label("opened here")
+        .related(next, "`}` is missing before this");
         let rest = rest_of_line(self.text, self.end);
         let edit = match self.indent(node.name_span) {
-            Some(indent) if self.indent(next).is_some() && !self.is_one_liner(next) && !rest.contains("/*") => {
+            Some(indent)
+                if self.indent(next).is_some() && !self.is_one_liner(next) && !rest.contains("/*") =>
+            {
                 let margin = &self.text[node.name_span.start() - indent..node.name_span.start()];
-                Edit::insert(self.end + rest.len(), format!("{}{margin}}}", line_ending(&self.text[self.end..])))
+                Edit::insert(
+                    self.end + rest.len(),
+                    format!("{}{margin}}}", line_ending(&self.text[self.end..])),
+                )
             }
             _ => Edit::insert(self.end + usize::from(rest.starts_with(';')), " }"),
         };
         // Without indentation to go by, the last `}` inside the block may have been meant for the block itself.
-        let is_certain = self.indented_block().is_some() || node.children.last().is_none_or(|last| last.kind == NodeKind::Line || block_named(&last.name).is_some());
+        let is_certain = self.indented_block().is_some()
+            || node
+                .children
+                .last()
+                .is_none_or(|last| last.kind == NodeKind::Line || block_named(&last.name).is_some());
         let is_certain = is_certain && !node.children.last().is_some_and(|last| last.damaged);
-        self.document.findings.push(if is_certain { finding.fix("add the missing `}`", vec![edit]) } else { finding.help("add the missing `}`") });
+        self.document.findings.push(if is_certain {
+            finding.fix("add the missing `}`", vec![edit])
+        } else {
+            finding.help("add the missing `}`")
+        });
         self.surplus_opens -= 1;
         self.pop_frame();
         self.settle();
@@ -211,13 +259,20 @@ impl<'a> Nester<'a> {
         if let Some(Frame { node, .. }) = self.frames.last() {
             let end = self.text.trim_end().len();
             let last = Span::new(self.text.floor_char_boundary(end.saturating_sub(1)), end);
-            let finding = Diagnostic::new(&SYNTAX, last, format!("the file ends inside `{}`, so it looks truncated", self.title(node)))
-                .label("it ends here")
-                .related(node.head, "this block is never closed")
-                .help("write the rest of the itinerary; if nothing is missing, close each open block with `}`");
+            let finding = Diagnostic::new(
+                &SYNTAX,
+                last,
+                format!("the file ends inside `{}`, so it looks truncated", self.title(node)),
+            )
+            .label("it ends here")
+            .related(node.head, "this block is never closed")
+            .help("write the rest of the itinerary; if nothing is missing, close each open block with `}`");
             if !self.document.truncated {
                 // Whatever the cut left of the last value is part of the same mistake.
-                let cut = self.pending.as_mut().filter(|(node, _)| node.kind == NodeKind::Line && node.span.end() + 1 >= end);
+                let cut = self
+                    .pending
+                    .as_mut()
+                    .filter(|(node, _)| node.kind == NodeKind::Line && node.span.end() + 1 >= end);
                 if let Some((node, _)) = cut {
                     node.damaged = true;
                     node.name = "".into();

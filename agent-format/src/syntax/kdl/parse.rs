@@ -73,7 +73,10 @@ impl<'a> Scanner<'a> {
             Scalar::Unreadable => None,
             _ => {
                 let message = format!("`{}` cannot be the name of a field", word.name());
-                self.report(Diagnostic::new(&SYNTAX, word.span, message).help("a value stands on the line of its field"));
+                self.report(
+                    Diagnostic::new(&SYNTAX, word.span, message)
+                        .help("a value stands on the line of its field"),
+                );
                 None
             }
         }
@@ -106,9 +109,8 @@ fn parse_literal(literal: &str) -> Option<Scalar<'static>> {
         KdlValue::String(text) => Scalar::text(text.clone()),
         KdlValue::Bool(flag) => Scalar::Literal(Literal::Bool(*flag)),
         KdlValue::Null => Scalar::Null,
-        KdlValue::Integer(number) => {
-            Decimal::try_from_i128_with_scale(*number, 0).map_or(Scalar::Inexact, |number| Scalar::Literal(Literal::Number(number)))
-        }
+        KdlValue::Integer(number) => Decimal::try_from_i128_with_scale(*number, 0)
+            .map_or(Scalar::Inexact, |number| Scalar::Literal(Literal::Number(number))),
         // The crate's f64 has already rounded, so the digits are taken as they were written.
         KdlValue::Float(_) => Scalar::number(literal),
     })

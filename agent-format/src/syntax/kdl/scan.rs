@@ -32,9 +32,14 @@ pub(super) struct Scanner<'a> {
     in_dropped_node: bool,
 }
 
-pub(super) fn scan(text: &str, start: usize, tolerance: Tolerance) -> Result<(Vec<Statement<'_>>, Document<'_>), Box<Diagnostic>> {
+pub(super) fn scan(
+    text: &str,
+    start: usize,
+    tolerance: Tolerance,
+) -> Result<(Vec<Statement<'_>>, Document<'_>), Box<Diagnostic>> {
     let document = Document::empty(Dialect::Kdl);
-    let mut scanner = Scanner { text, offset: start, document, tolerance, blocks: Vec::new(), in_dropped_node: false };
+    let mut scanner =
+        Scanner { text, offset: start, document, tolerance, blocks: Vec::new(), in_dropped_node: false };
     let statements = scanner.statements()?;
     Ok((statements, scanner.document))
 }
@@ -62,7 +67,13 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reports a slip that one edit of the same span mends.
-    pub(super) fn slip(&mut self, span: Span, message: impl Into<String>, title: impl Into<String>, text: &str) {
+    pub(super) fn slip(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        title: impl Into<String>,
+        text: &str,
+    ) {
         self.report(Diagnostic::new(&SYNTAX, span, message).fix(title, vec![Edit::new(span, text)]));
     }
 
@@ -79,12 +90,18 @@ impl<'a> Scanner<'a> {
                     self.take(token);
                     after = After::Terminator;
                 }
-                TokenKind::Open if self.blocks.len() == MAX_DEPTH => return Err(Box::new(too_deep(token.span))),
+                TokenKind::Open if self.blocks.len() == MAX_DEPTH => {
+                    return Err(Box::new(too_deep(token.span)));
+                }
                 TokenKind::Open => {
                     self.take(token);
                     self.blocks.push(dropped || self.in_dropped_node);
                     self.in_dropped_node = false;
-                    statements.push(Statement::Open { span: token.span, dropped, on_node_line: after != After::Terminator });
+                    statements.push(Statement::Open {
+                        span: token.span,
+                        dropped,
+                        on_node_line: after != After::Terminator,
+                    });
                     after = After::Terminator;
                 }
                 TokenKind::Close => {
@@ -101,7 +118,12 @@ impl<'a> Scanner<'a> {
                 }
                 _ => {
                     if let After::Block(brace) = after {
-                        self.slip(brace, "the next node must start on a new line, or after `;`", "add a `;`", "};");
+                        self.slip(
+                            brace,
+                            "the next node must start on a new line, or after `;`",
+                            "add a `;`",
+                            "};",
+                        );
                     }
                     self.in_dropped_node = dropped;
                     let node = self.node();
@@ -122,15 +144,23 @@ impl<'a> Scanner<'a> {
         let start = token.span.start();
         if !token.closed {
             self.document.truncated = true;
-            let finding = Diagnostic::new(&SYNTAX, Span::new(start, start + 2), "this comment is never closed");
+            let finding =
+                Diagnostic::new(&SYNTAX, Span::new(start, start + 2), "this comment is never closed");
             self.report(finding.help("end it with */, and mind that comments nest"));
-        } else if let Some((offset, c)) = token.span.of(self.text).char_indices().find(|&(_, c)| is_forbidden(c)) {
+        } else if let Some((offset, c)) =
+            token.span.of(self.text).char_indices().find(|&(_, c)| is_forbidden(c))
+        {
             self.invisible_character(Span::new(start + offset, start + offset + c.len_utf8()), c);
         }
     }
 
     pub(super) fn invisible_character(&mut self, span: Span, c: char) {
-        self.slip(span, format!("KDL does not allow the invisible character U+{:04X}", u32::from(c)), "remove it", "");
+        self.slip(
+            span,
+            format!("KDL does not allow the invisible character U+{:04X}", u32::from(c)),
+            "remove it",
+            "",
+        );
     }
 
     /// Skips what may stand between the entries of a node, and says whether there was any.
@@ -150,7 +180,10 @@ impl<'a> Scanner<'a> {
                 TokenKind::Backslash => self.continuation(token),
                 TokenKind::Stray if self.rest().starts_with(is_forbidden) => {
                     self.take(token);
-                    self.invisible_character(token.span, token.span.of(self.text).chars().next().unwrap_or_default());
+                    self.invisible_character(
+                        token.span,
+                        token.span.of(self.text).chars().next().unwrap_or_default(),
+                    );
                 }
                 _ => return self.offset > start,
             }
@@ -166,7 +199,10 @@ impl<'a> Scanner<'a> {
                 TokenKind::Newline | TokenKind::End => return self.take(token),
                 _ => {
                     let message = "outside a string, a backslash only continues a line";
-                    return self.report(Diagnostic::new(&SYNTAX, backslash.span, message).help("remove it, or put the text in quotes"));
+                    return self.report(
+                        Diagnostic::new(&SYNTAX, backslash.span, message)
+                            .help("remove it, or put the text in quotes"),
+                    );
                 }
             }
         }
@@ -181,7 +217,11 @@ impl<'a> Scanner<'a> {
             let token = self.peek();
             match token.kind {
                 TokenKind::Newline | TokenKind::LineComment => self.take(token),
-                TokenKind::End | TokenKind::Close | TokenKind::Semicolon | TokenKind::Slashdash | TokenKind::Equals => {
+                TokenKind::End
+                | TokenKind::Close
+                | TokenKind::Semicolon
+                | TokenKind::Slashdash
+                | TokenKind::Equals => {
                     self.slip(slashdash.span, "`/-` has nothing after it to comment out", "remove it", "");
                     return false;
                 }
@@ -203,15 +243,25 @@ impl<'a> Scanner<'a> {
     pub(super) fn foreign_comment(&mut self) -> bool {
         let rest = self.rest();
         let after_hashes = rest.trim_start_matches('#');
-        let is_keyword = ["true", "false", "null", "inf", "-inf", "nan"].iter().any(|keyword| after_hashes.starts_with(keyword));
+        let is_keyword = ["true", "false", "null", "inf", "-inf", "nan"]
+            .iter()
+            .any(|keyword| after_hashes.starts_with(keyword));
         let is_hash = after_hashes.len() < rest.len() && !after_hashes.starts_with('"') && !is_keyword;
         if !is_hash && !(rest.starts_with("<!--") && self.finds_slips()) {
             return false;
         }
-        let marker = Span::new(self.offset, self.offset + if is_hash { rest.len() - after_hashes.len() } else { 0 });
-        let comment = Span::new(self.offset, self.offset + rest.find(super::is_newline).unwrap_or(rest.len()));
-        let finding = Diagnostic::new(&SYNTAX, comment, format!("comments start with //, not {}", if is_hash { "#" } else { "<!--" }));
-        self.report(finding.fix("start it with //", vec![Edit::new(marker, if is_hash { "//" } else { "// " })]));
+        let marker =
+            Span::new(self.offset, self.offset + if is_hash { rest.len() - after_hashes.len() } else { 0 });
+        let comment =
+            Span::new(self.offset, self.offset + rest.find(super::is_newline).unwrap_or(rest.len()));
+        let finding = Diagnostic::new(
+            &SYNTAX,
+            comment,
+            format!("comments start with //, not {}", if is_hash { "#" } else { "<!--" }),
+        );
+        self.report(
+            finding.fix("start it with //", vec![Edit::new(marker, if is_hash { "//" } else { "// " })]),
+        );
         self.document.comments.push(comment);
         self.offset = comment.end();
         true

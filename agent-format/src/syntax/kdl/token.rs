@@ -48,7 +48,9 @@ pub(crate) fn is_forbidden(c: char) -> bool {
 
 pub(super) fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric()
-        || !(c.is_whitespace() || is_forbidden(c) || matches!(c, '\\' | '/' | '(' | ')' | '{' | '}' | ';' | '[' | ']' | '"' | '#' | '='))
+        || !(c.is_whitespace()
+            || is_forbidden(c)
+            || matches!(c, '\\' | '/' | '(' | ')' | '{' | '}' | ';' | '[' | ']' | '"' | '#' | '='))
 }
 
 pub(super) fn starts_like_number(text: &str) -> bool {
@@ -72,13 +74,16 @@ pub(crate) fn tokens(text: &str, start: usize) -> impl Iterator<Item = Token> + 
 /// The offset of the first thing from `start` on that is neither white space nor a comment.
 pub(crate) fn skip_trivia(text: &str, start: usize) -> usize {
     use TokenKind::{BlockComment, LineComment, Newline, Space};
-    let first = tokens(text, start).find(|token| !matches!(token.kind, Space | Newline | LineComment | BlockComment));
+    let first =
+        tokens(text, start).find(|token| !matches!(token.kind, Space | Newline | LineComment | BlockComment));
     first.map_or(text.len(), |token| token.span.start())
 }
 
 pub(super) fn token_at(text: &str, start: usize) -> Token {
     let rest = &text[start..];
-    let run = |skip: usize, keep: fn(char) -> bool| rest[skip..].find(|c| !keep(c)).map_or(rest.len(), |end| skip + end);
+    let run = |skip: usize, keep: fn(char) -> bool| {
+        rest[skip..].find(|c| !keep(c)).map_or(rest.len(), |end| skip + end)
+    };
     let token = |kind, length: usize| Token { kind, span: Span::new(start, start + length), closed: true };
     let delimited = |kind, length: Result<usize, usize>| Token {
         closed: length.is_ok(),
@@ -95,7 +100,9 @@ pub(super) fn token_at(text: &str, start: usize) -> Token {
         '\\' => token(TokenKind::Backslash, 1),
         '"' => delimited(TokenKind::String, quoted_length(rest)),
         '#' => match run(0, |c| c == '#') {
-            hashes if rest[hashes..].starts_with('"') => delimited(TokenKind::String, raw_length(rest, hashes)),
+            hashes if rest[hashes..].starts_with('"') => {
+                delimited(TokenKind::String, raw_length(rest, hashes))
+            }
             hashes => token(TokenKind::Word, run(hashes, is_word_character)),
         },
         '/' if rest.starts_with("//") => token(TokenKind::LineComment, run(2, |c| !is_newline(c))),
@@ -135,7 +142,9 @@ fn raw_length(text: &str, hashes: usize) -> Result<usize, usize> {
             return Err(offset);
         }
         let rest = &text.as_bytes()[offset..];
-        if rest.starts_with(&text.as_bytes()[hashes..opener]) && rest[quotes..].iter().take_while(|&&byte| byte == b'#').count() >= hashes {
+        if rest.starts_with(&text.as_bytes()[hashes..opener])
+            && rest[quotes..].iter().take_while(|&&byte| byte == b'#').count() >= hashes
+        {
             return Ok(offset + opener);
         }
     }

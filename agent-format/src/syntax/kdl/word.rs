@@ -87,7 +87,9 @@ impl<'a> Scanner<'a> {
         let (written, start) = (token.span.of(self.text), token.span.start());
         let is_plain = written.starts_with('"') && !written.starts_with("\"\"\"");
         match (is_plain, token.closed) {
-            (true, true) if self.finds_slips() && strings::continues(self.text, token.span.end(), Dialect::Kdl) => {
+            (true, true)
+                if self.finds_slips() && strings::continues(self.text, token.span.end(), Dialect::Kdl) =>
+            {
                 Some(strings::mend_inner_quotes(self.text, start, Dialect::Kdl))
             }
             (true, true) => strings::mend_content(self.text, token.span, Dialect::Kdl),
@@ -96,8 +98,9 @@ impl<'a> Scanner<'a> {
             (false, false) => {
                 self.document.truncated |= token.span.end() == self.text.len();
                 let opener = written.len() - written.trim_start_matches(['#', '"']).len();
-                let finding = Diagnostic::new(&SYNTAX, Span::new(start, start + opener), "this string is never closed")
-                    .help("close it with as many quotes and # signs as it opens with");
+                let finding =
+                    Diagnostic::new(&SYNTAX, Span::new(start, start + opener), "this string is never closed")
+                        .help("close it with as many quotes and # signs as it opens with");
                 Some(Mended { end: token.span.end(), literal: None, finding })
             }
         }
@@ -107,14 +110,17 @@ impl<'a> Scanner<'a> {
     fn mend_old_raw_string(&self) -> Option<Mended> {
         let after = &self.rest()[1..];
         let literal = if let Some(content) = after.strip_prefix('"') {
-            let content = content.split_once(['"', '\n']).filter(|(text, _)| content[text.len()..].starts_with('"'))?.0;
+            let content =
+                content.split_once(['"', '\n']).filter(|(text, _)| content[text.len()..].starts_with('"'))?.0;
             (content.len() + 2, quote(content, Dialect::Kdl))
         } else {
-            let raw = Some(token_at(self.text, self.offset + 1)).filter(|raw| raw.kind == TokenKind::String && raw.closed)?;
+            let raw = Some(token_at(self.text, self.offset + 1))
+                .filter(|raw| raw.kind == TokenKind::String && raw.closed)?;
             (raw.span.range().len(), raw.span.of(self.text).to_owned())
         };
         let span = Span::new(self.offset, self.offset + 1 + literal.0);
-        let finding = Diagnostic::new(&SYNTAX, span, "`r\"…\"` is KDL 1; this format is KDL 2").replace_with(&literal.1);
+        let finding = Diagnostic::new(&SYNTAX, span, "`r\"…\"` is KDL 1; this format is KDL 2")
+            .replace_with(&literal.1);
         Some(Mended { end: span.end(), literal: Some(literal.1), finding })
     }
 }

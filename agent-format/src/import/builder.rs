@@ -1,0 +1,292 @@
+//! Putting dated things together as an itinerary: ids, shared places, and the order of each day.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use jiff::civil::Date;
+use jiff::tz::Offset;
+
+use super::source::Source;
+use crate::diagnostic::Span;
+use crate::model::record::Spans;
+use crate::model::{
+    Booking, Category, Day, Duration, Hours, Id, Item, Itinerary, Origin, Route, StatedTime, Stop,
+};
+use crate::read::spelling;
+
+/// A longer run of dates is a slip in a year, and would fill the trip with empty days.
+const LONGEST_RUN: i32 = 366;
+
+/// Where in its day something is listed.
+#[derive(Clone)]
+pub(super) enum Order {
+    First,
+    At(StatedTime),
+    /// Straight after whatever was listed before it.
+    Next,
+    Last,
+}
+
+impl From<Option<StatedTime>> for Order {
+    fn from(time: Option<StatedTime>) -> Self {
+        time.map_or(Self::Next, Self::At)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Builder {
+    pub(super) trip: Itinerary,
+    days: BTreeMap<Date, (Day, Vec<(Order, Item)>)>,
+    taken_ids: HashSet<String>,
+    next_suffix: HashMap<String, usize>,
+    /// The index of each stop that others may share, by its code or name.
+    places: HashMap<String, usize>,
+    stop_indices: HashMap<Id, usize>,
+}
+
+impl Builder {
+    fn new_id(&mut self, name: &str, fallback: &str) -> Id {
+        let slug =
+            Some(Id::slug(name)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| fallback.to_owned());
+        let suffix = self.next_suffix.entry(slug.clone()).or_default();
+        loop {
+            *suffix += 1;
+            let id = if *suffix == 1 { slug.clone() } else { format!("{slug}-{suffix}") };
+            if self.taken_ids.insert(id.clone()) {
+                return Id(id);
+            }
+        }
+    }
+
+    pub(super) fn add_stop(&mut self, mut stop: Stop) -> Id {
+        stop.id = self.new_id(stop.code.as_ref().unwrap_or(&stop.name), "stop");
+        let id = stop.id.clone();
+        self.stop_indices.insert(id.clone(), self.trip.stops.len());
+        self.trip.stops.push(stop);
+        id
+    }
+
+    pub(super) fn stop_mut(&mut self, id: &Id) -> Option<&mut Stop> {
+        self.trip.stops.get_mut(*self.stop_indices.get(id)?)
+    }
+
+    /// Lets the ends of routes be this stop, if they have its name.
+    pub(super) fn share(&mut self, id: &Id) {
+        if let Some(&index) = self.stop_indices.get(id) {
+            self.places.insert(place_key(&self.trip.stops[index]), index);
+        }
+    }
+
+    pub(super) fn shared(&self, name: &str) -> Option<&Stop> {
+        self.trip.stops.get(*self.places.get(&name.to_lowercase())?)
+    }
+
+    /// The end of a route. One that is known already gains the details that it lacked.
+    pub(super) fn place(&mut self, stop: Stop) -> Id {
+        let differs = |known: &Stop| known.addr.is_some() && stop.addr.is_some() && known.addr != stop.addr;
+        let Some(known) = self
+            .places
+            .get(&place_key(&stop))
+            .map(|index| &mut self.trip.stops[*index])
+            .filter(|known| !differs(known))
+        else {
+            let id = self.add_stop(stop);
+            self.share(&id);
+            return id;
+        };
+        if Some(&known.name) == known.code.as_ref() {
+            known.name = stop.name;
+        }
+        known.addr = known.addr.take().or(stop.addr);
+        known.coord = known.coord.take().or(stop.coord);
+        known.tz = known.tz.take().or(stop.tz);
+        known.place_id = known.place_id.take().or(stop.place_id);
+        // A place is as open as the most open journey to it.
+        if !known.is_accommodation() {
+            known.visibility = known.visibility.min(stop.visibility);
+        }
+        known.id.clone()
+    }
+
+    /// Adds a route and lists it between its two ends, the second on the date on which it is reached.
+    pub(super) fn travel(&mut self, date: Date, order: Order, mut route: Route) {
+        route.id = self.new_id(&format!("{}-{}", first_words(&route.from), first_words(&route.to)), "route");
+        let happens = !route.status.is_some_and(|status| status.is_called_off());
+        if happens {
+            self.list(date, order.clone(), Item::stop(route.from.clone()), route.span());
+        }
+        self.list(
+            date,
+            if happens { Order::Next } else { order },
+            Item::route(route.id.clone()),
+            route.span(),
+        );
+        match route.arr.as_ref().and_then(StatedTime::date).filter(|arrival| *arrival > date) {
+            _ if !happens => {}
+            Some(arrival) => self.list(arrival, Order::First, Item::stop(route.to.clone()), route.span()),
+            None => self.list(date, Order::Next, Item::stop(route.to.clone()), route.span()),
+        }
+        self.trip.routes.push(route);
+    }
+
+    pub(super) fn visit(&mut self, date: Date, stop: Stop) -> Id {
+        let (order, span) = (stop.arr.clone().or(stop.dep.clone()).into(), stop.span());
+        let id = self.add_stop(stop);
+        self.list(date, order, Item::stop(id.clone()), span);
+        id
+    }
+
+    /// Lists a stay on each of its nights, or on its one date if it has none.
+    pub(super) fn lodge(&mut self, id: &Id, check_in: Date, check_out: Date, span: Span, source: &Source) {
+        let last_night = check_out.yesterday().ok().filter(|_| check_out != check_in).unwrap_or(check_out);
+        for night in dates(check_in, last_night, span, source) {
+            self.list(night, Order::Last, Item::stop(id.clone()), span);
+        }
+    }
+
+    pub(super) fn day(&mut self, date: Date, span: Span) -> &mut Day {
+        &mut self
+            .days
+            .entry(date)
+            .or_insert_with(|| (Day { date, spans: Spans::at(span), ..Day::default() }, Vec::new()))
+            .0
+    }
+
+    pub(super) fn list(&mut self, date: Date, order: Order, mut item: Item, span: Span) {
+        self.day(date, span);
+        item.record_mut().spans_mut().head = span;
+        self.days.entry(date).or_default().1.push((order, item));
+    }
+
+    pub(super) fn finish(mut self, span: Span, source: &Source) -> Option<Itinerary> {
+        self.trip.spans = Spans::at(span);
+        self.trip.days = self
+            .days
+            .into_values()
+            .map(|(day, listings)| Day { items: in_order(day.date, listings), ..day })
+            .collect();
+        let lacks = [
+            (self.trip.days.is_empty(), "no date"),
+            (self.trip.stops.is_empty(), "no place, booking or event"),
+        ];
+        let lacks: Vec<&str> =
+            lacks.into_iter().filter(|(is_lacking, _)| *is_lacking).map(|(_, what)| what).collect();
+        if !lacks.is_empty() && !source.has_errors() {
+            source.missing(
+                span,
+                format!("there is nothing to import: the trip has {}", lacks.join(" and ")),
+                "an itinerary needs at least one stop and one day",
+            );
+        }
+        lacks.is_empty().then_some(self.trip)
+    }
+}
+
+fn first_words(id: &Id) -> String {
+    id.as_str().split('-').take(2).collect::<Vec<_>>().join("-")
+}
+
+/// An airport and a station may have one code.
+fn place_key(stop: &Stop) -> String {
+    stop.code.as_ref().map_or_else(|| stop.name.to_lowercase(), |code| format!("{} {code}", stop.goal))
+}
+
+fn in_order(date: Date, listings: Vec<(Order, Item)>) -> Vec<Item> {
+    let offset_of = |order: &Order| if let Order::At(time) = order { time.offset() } else { None };
+    // A time with no offset is on the clock of the time before it.
+    let mut offset = listings.iter().find_map(|(order, _)| offset_of(order)).unwrap_or(Offset::UTC);
+    let mut previous = i64::MIN + 1;
+    let mut keyed = Vec::new();
+    for (order, item) in listings {
+        offset = offset_of(&order).unwrap_or(offset);
+        let key = match &order {
+            Order::First => i64::MIN,
+            Order::At(time) => offset
+                .to_timestamp(time.date().unwrap_or(date).to_datetime(time.time()))
+                .map_or(previous, |instant| instant.as_second()),
+            Order::Next => previous,
+            Order::Last => i64::MAX,
+        };
+        previous = if matches!(order, Order::Last) { previous } else { key };
+        keyed.push((key, item));
+    }
+    keyed.sort_by_key(|(key, _)| *key);
+    let mut items: Vec<Item> = keyed.into_iter().map(|(_, item)| item).collect();
+    items.dedup_by(|a, b| matches!(a, Item::Stop(_)) && a == b);
+    items
+}
+
+/// The dates from `first` to `last`, both included.
+pub(super) fn dates(first: Date, last: Date, span: Span, source: &Source) -> Vec<Date> {
+    let length = (last - first).get_days();
+    if !(0..=LONGEST_RUN).contains(&length) {
+        let fault = if length < 0 { "ends before it starts" } else { "lasts over a year" };
+        source.invalid(span, format!("this starts on {first} and {fault}"), "correct its dates");
+        return Vec::new();
+    }
+    first.series(jiff::Span::new().days(1)).take_while(|date| *date <= last).collect()
+}
+
+/// A stop with the fields that every one has. `goal` names its kind, as an import knows no better reason to go.
+pub(super) fn stop(name: impl Into<String>, goal: &str, cat: Option<Category>, span: Span) -> Stop {
+    Stop { name: name.into(), goal: goal.to_owned(), cat, spans: Spans::at(span), ..Stop::default() }
+}
+
+/// An end of a journey, written `SFO`, `San Francisco (SFO)` or `Paris Nord`.
+pub(super) fn terminal(name: &str, mode: crate::model::Mode, span: Span) -> Stop {
+    use crate::model::Mode::{Bus, Ferry, Fly, Train};
+    let (goal, cat) = match mode {
+        Fly => ("Airport", Some(Category::Transport)),
+        Train | Bus => ("Station", Some(Category::Transport)),
+        Ferry => ("Port", Some(Category::Transport)),
+        _ => ("Start or end of a journey", None),
+    };
+    let name = name.trim();
+    let code = name.strip_suffix(')').and_then(|name| name.rsplit_once('(')).map_or(name, |(_, code)| code);
+    let is_code = code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_uppercase());
+    Stop { code: is_code.then(|| code.to_owned()), ..stop(name, goal, cat, span) }
+}
+
+/// `BOS → LIS`, `BOS -> LIS`, `BOS-LIS` or `Boston to Lisbon`.
+pub(super) fn split_route(text: &str) -> Option<[&str; 2]> {
+    let mut splits =
+        ["→", "->", "=>", " to ", " – ", " - ", "–"].iter().filter_map(|arrow| text.split_once(arrow));
+    let codes = || text.split_once('-').filter(|(from, to)| from.len() == 3 && to.len() == 3);
+    splits
+        .next()
+        .or_else(codes)
+        .map(|(from, to)| [from.trim(), to.trim()])
+        .filter(|ends| ends.iter().all(|end| !end.is_empty()))
+}
+
+/// `2h`, `35–45 min` or `~30 min (estimate)`. A bare number could be hours or minutes, so it is none.
+pub(super) fn duration(text: &str, span: Span) -> Option<Duration> {
+    let text = text
+        .split('(')
+        .next()?
+        .trim_start_matches(['~', '≈'])
+        .trim_start_matches("about ")
+        .trim_start_matches("approx. ");
+    let (min, max) = spelling::hours_range(text)
+        .filter(|(min, max)| min <= max && text.contains(|c: char| c.is_alphabetic() || c == ':'))?;
+    Some(Duration { min: Some(Hours::new(min)?), max: Some(Hours::new(max)?), spans: Spans::at(span) })
+}
+
+/// Whether an event runs past a whole night, so that other things will happen before its end.
+pub(super) fn lasts_for_days(start: &StatedTime, end: &StatedTime) -> bool {
+    let local = |time: &StatedTime| Some(time.date()?.to_datetime(time.time()));
+    local(end).zip(local(start)).is_some_and(|(end, start)| end.duration_since(start).as_hours() >= 24)
+}
+
+/// `None` for a booking that says nothing.
+pub(super) fn booking(booking: Booking) -> Option<Booking> {
+    (booking != Booking::default()).then_some(booking)
+}
+
+pub(super) fn origin(kind: super::Format, uid: Option<String>) -> Option<Origin> {
+    Some(Origin { kind: kind.name().to_owned(), uid: uid?, spans: Spans::default() })
+}
+
+/// Lines of text as one note.
+pub(super) fn note(lines: impl IntoIterator<Item = String>) -> Option<String> {
+    Some(lines.into_iter().collect::<Vec<_>>().join("\n")).filter(|note| !note.is_empty())
+}

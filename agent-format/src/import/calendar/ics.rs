@@ -1,0 +1,245 @@
+//! The events of an iCalendar file: TripIt's feed, a calendar of our own, or any other.
+
+use std::collections::BTreeMap;
+
+use super::content::{self, Component};
+use super::time_zones::{Zones, named};
+use super::{Event, Role, When, tripit};
+use crate::diagnostic::wording::{counted, shortened};
+use crate::import::builder;
+use crate::import::source::Source;
+use crate::model::{Category, Coord, Itinerary, Latitude, Longitude, Status, Stop, Visibility};
+use crate::syntax::parse_number;
+
+/// What is read, and what only concerns the calendar that held the event.
+const KNOWN: &[&str] = &[
+    "UID",
+    "DTSTART",
+    "DTEND",
+    "DURATION",
+    "SUMMARY",
+    "DESCRIPTION",
+    "LOCATION",
+    "GEO",
+    "URL",
+    "STATUS",
+    "CLASS",
+    "ATTENDEE",
+    "RECURRENCE-ID",
+    "RRULE",
+    "SEQUENCE",
+    "DTSTAMP",
+    "CREATED",
+    "LAST-MODIFIED",
+    "TRANSP",
+];
+
+pub(super) fn read(text: &str, source: &Source) -> Option<(Itinerary, Vec<Event>)> {
+    let calendars = content::parse(text, source)?;
+    let about = |name: &str| calendars.iter().find_map(|calendar| calendar.text(name));
+    let components = || calendars.iter().flat_map(|calendar| &calendar.children);
+    let defined = components()
+        .filter(|component| component.name == "VTIMEZONE")
+        .filter_map(|zone| Some((zone.text("TZID")?, zone)))
+        .collect();
+    let zones = Zones {
+        defined,
+        shown_in: about("X-WR-TIMEZONE")
+            .as_deref()
+            .and_then(named)
+            .filter(|zone| !zone.as_str().ends_with("UTC")),
+    };
+    let is_tripit_feed = about("X-WR-CALDESC").as_deref() == Some("TripIt Calendar");
+
+    let (mut events, mut unplaced, mut clocks, mut repeating) =
+        (Vec::new(), BTreeMap::new(), tripit::Clocks::default(), 0);
+    for component in components().filter(|component| component.name != "VTIMEZONE") {
+        let mut leave = |name: &str| *unplaced.entry(shortened(name).into_owned()).or_default() += 1;
+        if component.name != "VEVENT" {
+            leave(&component.name);
+            continue;
+        }
+        let Some(mut event) = event(component, &zones, source) else { continue };
+        let is_ours = component.get("X-OITIN-KIND").is_some();
+        let is_known = |name: &str| {
+            KNOWN.contains(&name) || name.starts_with("X-OITIN-") || (is_ours && name == "CATEGORIES")
+        };
+        component
+            .properties
+            .iter()
+            .map(|property| &property.name)
+            .filter(|name| !is_known(name))
+            .chain(component.children.iter().map(|child| &child.name))
+            .for_each(|name| leave(name));
+        repeating += usize::from(component.get("RRULE").is_some());
+        if is_ours {
+            read_ours(component, &mut event);
+        } else if is_tripit_feed || event.uid.as_ref().is_some_and(|uid| uid.ends_with("@tripit.com")) {
+            clocks.interpret(&mut event, None, events.len());
+        } else {
+            recognise_role(&mut event);
+        }
+        events.push(event);
+    }
+    clocks.place_floating_times(&mut events);
+    source.no_place_for(&unplaced);
+    if repeating > 0 {
+        source
+            .notice(format!("took only the first date of {} (RRULE)", counted(repeating, "repeating event")));
+    }
+    let [name, summary] = ["X-WR-CALNAME", "X-WR-CALDESC"].map(about);
+    Some((
+        Itinerary {
+            name: name.unwrap_or_default(),
+            summary: summary.filter(|_| !is_tripit_feed),
+            ..Itinerary::default()
+        },
+        events,
+    ))
+}
+
+fn event(component: &Component, zones: &Zones<'_>, source: &Source) -> Option<Event> {
+    let Some(start) = component.get("DTSTART") else {
+        source.missing(component.span, "this event has no DTSTART", "add it; an import guesses nothing");
+        return None;
+    };
+    let start = zones.when(start, source)?;
+    let end = component
+        .get("DTEND")
+        .map_or_else(|| after(&start, component, source), |end| zones.when(end, source));
+    let word = |name: &str| component.text(name).unwrap_or_default().to_uppercase();
+    let attendees = component.properties.iter().filter(|property| property.name == "ATTENDEE");
+    let details = Stop {
+        addr: component.text("LOCATION"),
+        note: component.text("DESCRIPTION"),
+        coord: component.get("GEO").and_then(|geo| position(geo, source)),
+        url: component.get("URL").and_then(|url| url.value.trim().parse().ok()),
+        status: [
+            ("CANCELLED", Status::Cancelled),
+            ("TENTATIVE", Status::Tentative),
+            ("CONFIRMED", Status::Confirmed),
+        ]
+        .into_iter()
+        .find(|(name, _)| *name == word("STATUS"))
+        .map(|(_, status)| status),
+        visibility: matches!(word("CLASS").as_str(), "PRIVATE" | "CONFIDENTIAL")
+            .then_some(Visibility::Private),
+        with: attendees
+            .map(|attendee| {
+                attendee.parameter("CN").unwrap_or(attendee.value.trim_start_matches("mailto:")).to_owned()
+            })
+            .collect(),
+        ..builder::stop(
+            component.text("SUMMARY").unwrap_or_else(|| "Untitled event".to_owned()),
+            "Event",
+            None,
+            component.span,
+        )
+    };
+    let unusable_link = component.text("URL").filter(|_| details.url.is_none());
+    let details =
+        Stop { note: builder::note(details.note.clone().into_iter().chain(unusable_link)), ..details };
+    // A changed date of a repeating event has the UID of the series.
+    let uid = component.text("UID").map(|uid| {
+        component.text("RECURRENCE-ID").map_or(uid.clone(), |instance| format!("{uid}#{instance}"))
+    });
+    Some(Event {
+        uid,
+        start,
+        end,
+        rank: word("SEQUENCE").parse().unwrap_or_default(),
+        details,
+        ..Event::default()
+    })
+}
+
+/// The end that a DURATION gives.
+fn after(start: &When, component: &Component, source: &Source) -> Option<When> {
+    let property = component.get("DURATION")?;
+    let length = property
+        .value
+        .trim()
+        .parse::<jiff::Span>()
+        .ok()
+        .and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
+    let end = length
+        .and_then(|length| Some(When { local: start.local.checked_add(length).ok()?, ..start.clone() }));
+    if end.is_none() {
+        source.invalid(property.span, "invalid DURATION", "write it like PT1H30M");
+    }
+    end.map(|end| start.zone.as_ref().and_then(|zone| end.in_zone(zone)).unwrap_or(end))
+}
+
+fn position(geo: &content::Property, source: &Source) -> Option<Coord> {
+    let value = geo.value.replace('\\', "");
+    let coord = value.split_once([';', ',']).and_then(|(lat, lng)| {
+        let (lat, lng) =
+            (Latitude::new(parse_number(lat.trim())?)?, Longitude::new(parse_number(lng.trim())?)?);
+        Some(Coord { lat, lng, spans: crate::model::record::Spans::at(geo.span), ..Coord::default() })
+    });
+    if coord.is_none() {
+        source.invalid(geo.span, "invalid GEO", "write latitude;longitude in degrees");
+    }
+    coord
+}
+
+/// The titles that calendars and mail programs give a hotel.
+pub(super) fn recognise_role(event: &mut Event) {
+    let titles = [
+        ("check-in:", Role::CheckIn),
+        ("check-out:", Role::CheckOut),
+        ("check in:", Role::CheckIn),
+        ("check out:", Role::CheckOut),
+        ("stay at ", Role::Stay),
+    ];
+    for (prefix, role) in titles {
+        let name = event
+            .details
+            .name
+            .split_at_checked(prefix.len())
+            .filter(|(start, _)| start.eq_ignore_ascii_case(prefix));
+        if let Some(name) = name.map(|(_, name)| name.trim().to_owned()).filter(|name| !name.is_empty()) {
+            (event.role, event.details.name) = (role, name);
+            return;
+        }
+    }
+}
+
+/// An event that `oitin convert --to ics` wrote. Its estimates must not come back as stated times.
+fn read_ours(component: &Component, event: &mut Event) {
+    let estimated = component.text("X-OITIN-ESTIMATED").unwrap_or_default();
+    let details = &mut event.details;
+    details.cat = component.text("CATEGORIES").and_then(|name| name.parse::<Category>().ok());
+    details.name = component.text("X-OITIN-NAME").unwrap_or(std::mem::take(&mut details.name));
+    let lines = details
+        .note
+        .iter()
+        .flat_map(|note| note.lines())
+        .filter(|line| !line.starts_with("Estimated ") && !line.starts_with("Directions: "));
+    details.note = builder::note(lines.map(str::to_owned));
+    let ends = component.text("X-OITIN-FROM").zip(component.text("X-OITIN-TO"));
+    let place = ends.as_ref().map_or(&details.name, |(from, _)| from);
+    details.addr = details.addr.as_ref().and_then(|location| {
+        Some(
+            location
+                .strip_prefix(place.as_str())
+                .map_or(Some(location.as_str()), |rest| rest.strip_prefix(", "))?
+                .to_owned(),
+        )
+    });
+    event.role = match (component.text("X-OITIN-KIND").as_deref(), ends) {
+        (_, Some((from, to))) => Role::Journey(
+            component.text("X-OITIN-MODE").and_then(|mode| mode.parse().ok()).unwrap_or_default(),
+            [from, to],
+        ),
+        (Some("check-in"), _) => Role::CheckIn,
+        (Some("check-out"), _) => Role::CheckOut,
+        (Some("day"), _) => Role::Day,
+        _ => Role::Visit,
+    };
+    event.end.take_if(|_| estimated.contains("end"));
+    event.is_estimated = estimated.contains("start");
+    if component.get("X-OITIN-ONLY").is_some() {
+        (event.end, event.is_estimated) = (Some(event.start.clone()).filter(|_| !event.is_estimated), true);
+    }
+}

@@ -1,0 +1,210 @@
+//! From one trip's events to its stops, routes and days.
+
+use std::collections::HashMap;
+
+use jiff::civil::Date;
+
+use super::trips::last_day;
+use super::{Event, Role, When};
+use crate::diagnostic::Span;
+use crate::diagnostic::wording::{counted, quoted};
+use crate::import::Format;
+use crate::import::builder::{Builder, Order, dates, lasts_for_days, note, origin, terminal};
+use crate::import::source::Source;
+use crate::model::{Category, Item, Itinerary, Mode, Route, Stop};
+
+pub(super) fn build(
+    header: Itinerary,
+    trip: Option<Event>,
+    mut events: Vec<Event>,
+    format: Format,
+    source: &Source,
+) -> Option<Itinerary> {
+    let mut builder = Builder::default();
+    builder.trip = header;
+    let span = trip.as_ref().or(events.first()).map_or(Span::default(), Event::span);
+    if let Some(trip) = &trip {
+        builder.trip.name = trip.details.name.clone();
+        builder.trip.summary = trip.details.addr.clone().filter(|place| place != "No destination specified");
+        dates(trip.start.local.date(), last_day(trip), span, source)
+            .into_iter()
+            .for_each(|date| _ = builder.day(date, span));
+    }
+    events.sort_by_key(|event| {
+        event.start.instant().map_or(event.start.local, |instant| jiff::tz::Offset::UTC.to_datetime(instant))
+    });
+    if builder.trip.name.is_empty() {
+        builder.trip.name = events.first().map(|event| event.details.name.clone()).unwrap_or_default();
+    }
+    if let Some(trip) = trip.filter(|_| events.is_empty()) {
+        let place = builder.trip.summary.clone().unwrap_or(trip.details.name.clone());
+        events.push(Event {
+            role: Role::Visit,
+            end: None,
+            details: Stop { name: place, goal: "Destination".to_owned(), ..trip.details },
+            ..trip
+        });
+    }
+    let in_utc = events
+        .iter()
+        .filter(|event| {
+            event.start.is_bare_utc
+                || (matches!(event.role, Role::Journey(..))
+                    && event.end.as_ref().is_some_and(|end| end.is_bare_utc))
+        })
+        .count();
+    if in_utc > 0 {
+        source.notice(format!(
+            "no local clock is known for {}, so the times and dates there are in UTC",
+            counted(in_utc, "event")
+        ));
+    }
+
+    let mut latest: Option<Date> = None;
+    let mut checked_in: HashMap<String, Event> = HashMap::new();
+    let mut stays = Vec::new();
+    for mut event in events {
+        event.details.origin = origin(format, event.uid.clone());
+        // After a flight east over the date line, what follows is on an earlier date, but must not come first.
+        let own = event.start.local.date();
+        let is_timed = event.start.offset.is_some() && matches!(event.role, Role::Visit | Role::Journey(..));
+        let date = latest.filter(|latest| is_timed && *latest > own).unwrap_or(own);
+        latest = if is_timed { Some(date) } else { latest };
+        match event.role.clone() {
+            Role::Visit | Role::Trip => visit(event, date, &mut builder),
+            Role::Journey(mode, ends) => journey(event, date, mode, &ends, &mut builder),
+            Role::Day => day(&event, &mut builder),
+            Role::Stay => stays.push((
+                Some(event.clone()),
+                event.end.clone().map(|start| Event { start, details: Stop::default(), uid: None, ..event }),
+            )),
+            Role::CheckIn => stays.extend(
+                checked_in
+                    .insert(event.details.name.to_lowercase(), event)
+                    .map(|unpaired| (Some(unpaired), None)),
+            ),
+            Role::CheckOut => {
+                stays.push((checked_in.remove(&event.details.name.to_lowercase()), Some(event)))
+            }
+        }
+    }
+    stays.extend(checked_in.into_values().map(|unpaired| (Some(unpaired), None)));
+    stays.sort_by_key(|(check_in, check_out)| {
+        check_in.as_ref().or(check_out.as_ref()).map(|event| (event.start.local, event.span()))
+    });
+    stays.into_iter().for_each(|(check_in, check_out)| stay(check_in, check_out, &mut builder, source));
+    builder.finish(span, source)
+}
+
+fn visit(Event { start, end, mut details, is_estimated, .. }: Event, date: Date, builder: &mut Builder) {
+    let (arr, dep) = (start.stated(), end.as_ref().and_then(When::stated));
+    let last_date = end
+        .as_ref()
+        .filter(|end| end.is_date)
+        .and_then(|end| end.local.date().yesterday().ok())
+        .filter(|last| *last > date);
+    let late_end = dep.clone().filter(|dep| arr.as_ref().is_some_and(|arr| lasts_for_days(arr, dep)));
+    let until = last_date.map(|date| date.to_string()).or(late_end.as_ref().map(ToString::to_string));
+    details.note = note(details.note.into_iter().chain(until.map(|until| format!("Until {until}"))));
+    details.dep = dep.filter(|dep| late_end.is_none() && (is_estimated || Some(dep) != arr.as_ref()));
+    details.arr = arr.clone().filter(|_| !is_estimated);
+    // With a zone at each end it is a journey whose ends have no names, and each time keeps its offset.
+    details.tz = start.zone.clone().filter(|_| end.is_none_or(|end| end.zone == start.zone));
+    let (span, order) = (details.span(), arr.map_or(Order::First, Order::At));
+    let id = builder.add_stop(details);
+    builder.list(date, order, Item::stop(id), span);
+}
+
+fn journey(
+    Event { start, end, details, destination, is_estimated, .. }: Event,
+    date: Date,
+    mode: Mode,
+    [from, to]: &[String; 2],
+    builder: &mut Builder,
+) {
+    let Stop { addr, coord, url, note, status, visibility, booking, with, origin, spans, .. } = details;
+    let from = builder.place(Stop {
+        addr,
+        coord,
+        tz: start.zone.clone(),
+        visibility,
+        ..terminal(from, mode, spans.head)
+    });
+    let to = builder.place(Stop {
+        coord: destination,
+        tz: end.as_ref().and_then(|end| end.zone.clone()),
+        visibility,
+        ..terminal(to, mode, spans.head)
+    });
+    let (dep, arr) = (start.stated().filter(|_| !is_estimated), end.as_ref().and_then(When::stated));
+    let route = Route {
+        from,
+        to,
+        mode,
+        dep,
+        arr,
+        url,
+        note,
+        status,
+        visibility,
+        booking,
+        with,
+        origin,
+        spans,
+        ..Route::default()
+    };
+    builder.travel(date, start.stated().into(), route);
+}
+
+fn day(event: &Event, builder: &mut Builder) {
+    let date = event.start.local.date();
+    let title = event.details.name.split_once(", day ").and_then(|(_, rest)| rest.split_once(": "));
+    builder.day(date, event.span()).note = title.map(|(_, note)| note.to_owned());
+    event
+        .details
+        .note
+        .iter()
+        .for_each(|text| builder.list(date, Order::First, Item::note(text), event.span()));
+}
+
+fn stay(check_in: Option<Event>, check_out: Option<Event>, builder: &mut Builder, source: &Source) {
+    let Some(Event { details, start, .. }) = check_in.as_ref().or(check_out.as_ref()) else { return };
+    let mut stop = Stop {
+        goal: "Stay".to_owned(),
+        cat: Some(Category::Accommodation),
+        tz: start.zone.clone(),
+        ..details.clone()
+    };
+    (stop.arr, stop.dep) = (
+        check_in.as_ref().and_then(|event| event.start.stated()),
+        check_out.as_ref().and_then(|event| event.start.stated()),
+    );
+    match (&check_in, &check_out) {
+        (Some(_), Some(Event { details: other, uid, .. })) => {
+            stop.note = note(
+                stop.note
+                    .clone()
+                    .into_iter()
+                    .chain(other.note.clone().filter(|note| Some(note) != stop.note.as_ref())),
+            );
+            (stop.addr, stop.coord) = (stop.addr.or(other.addr.clone()), stop.coord.or(other.coord.clone()));
+            stop.visibility = stop.visibility.max(other.visibility);
+            stop.private_note = uid.as_ref().map(|uid| format!("Check-out uid: {uid}"));
+        }
+        (None, _) => source.notice(format!(
+            "{} has a check-out and no check-in, so its nights are not known",
+            quoted(&stop.name)
+        )),
+        (_, None) => source.notice(format!(
+            "{} has a check-in and no check-out, so only its first night is known",
+            quoted(&stop.name)
+        )),
+    }
+    let (span, first, order) =
+        (stop.span(), start.local.date(), start.stated().map_or(Order::First, Order::At));
+    let id = builder.add_stop(stop);
+    match check_out.as_ref().map(|event| event.start.local.date()) {
+        Some(_) if check_in.is_none() => builder.list(first, order, Item::stop(id), span),
+        last => builder.lodge(&id, first, last.unwrap_or(first), span, source),
+    }
+}

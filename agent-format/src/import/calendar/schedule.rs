@@ -1,0 +1,99 @@
+//! travel-schedule.json: TripIt's events, cached as records of versions 1 to 5.
+
+use jiff::SignedDuration;
+
+use super::content::unescape;
+use super::{Event, When, tripit};
+use crate::diagnostic::wording::{counted, quoted};
+use crate::import::builder;
+use crate::import::source::At;
+use crate::model::{StatedTime, Stop, parse_date};
+
+const STALE_AFTER: SignedDuration = SignedDuration::from_hours(7 * 24);
+/// Clocks and file systems disagree by this much without either being wrong.
+const CLOCK_SKEW: SignedDuration = SignedDuration::from_secs(5);
+
+pub(super) fn read(root: At<'_>, age: Option<SignedDuration>) -> Vec<Event> {
+    let source = root.source;
+    match age {
+        Some(age) if age >= STALE_AFTER => {
+            source.notice(format!(
+                "the schedule is {} days old and needs a refresh; it cannot show that nothing else is booked",
+                age.as_hours() / 24
+            ));
+        }
+        Some(age) if age < -CLOCK_SKEW => {
+            source.notice("the schedule is dated in the future; check the clock, as it needs a refresh")
+        }
+        _ => {}
+    }
+    let (mut events, mut unusable, mut clocks) = (Vec::new(), Vec::new(), tripit::Clocks::default());
+    for record in root.list() {
+        let written = record.get("schema_version").text();
+        let Some(version) = written
+            .as_ref()
+            .and_then(|version| version.parse::<i64>().ok())
+            .filter(|version| (1..=5).contains(version))
+        else {
+            let version = written.map_or("no version".to_owned(), |version| format!("version {version}"));
+            unusable.push(format!(
+                "{} ({version})",
+                quoted(record.any(&["summary", "uid"]).peek().unwrap_or_default())
+            ));
+            record.skip();
+            continue;
+        };
+        let Some(mut event) = event(record, version) else { continue };
+        clocks.interpret(&mut event, record.get("type").text(), events.len());
+        events.push(event);
+    }
+    clocks.place_floating_times(&mut events);
+    if !unusable.is_empty() {
+        source.notice(format!(
+            "incomplete coverage, so the schedule needs a refresh: {} could not be read: {}",
+            counted(unusable.len(), "record"),
+            unusable.join(", ")
+        ));
+    }
+    events
+}
+
+fn event(record: At<'_>, version: i64) -> Option<Event> {
+    let decoded =
+        |at: At<'_>, since: i64| at.text().map(|text| if version < since { unescape(&text) } else { text });
+    let [uid, summary, start, end] =
+        ["uid", "summary", "start", "end"].map(|key| record.require(key, "this record"));
+    let (start, end) = (when(start, record.get("start_local")), when(end, record.get("end_local")));
+    let details = Stop {
+        addr: decoded(record.get("location"), 4),
+        note: decoded(record.get("description"), i64::MAX),
+        ..builder::stop(
+            decoded(summary, 5).filter(|name| !name.trim().is_empty())?,
+            "Event",
+            None,
+            summary.span,
+        )
+    };
+    Some(Event { uid: uid.text(), start: start?, end, rank: version, details, ..Event::default() })
+}
+
+fn when(utc: At<'_>, local: At<'_>) -> Option<When> {
+    if let Some(date) = utc.peek().as_deref().and_then(parse_date) {
+        utc.skip();
+        return Some(When::date(date));
+    }
+    let (time, local): (StatedTime, Option<StatedTime>) = (utc.value()?, local.value());
+    let Some(date) = time.date() else {
+        utc.source.invalid(utc.span, "this time has no date", "write it like 2027-04-16T09:30:00Z");
+        return None;
+    };
+    let given = When {
+        offset: time.offset(),
+        is_bare_utc: time.as_str().ends_with('Z'),
+        ..When::utc(date.to_datetime(time.time()))
+    };
+    // `+00:00` may be false, so it is left to the printed clock to confirm.
+    local
+        .and_then(|local| given.with_offset(local.offset().filter(|offset| !offset.is_zero())?))
+        .or(Some(given))
+}

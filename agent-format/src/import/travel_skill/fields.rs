@@ -1,0 +1,155 @@
+//! The fields that nodes of several types have.
+
+use jiff::civil::Date;
+
+use crate::import::builder::{self, duration, note};
+use crate::import::source::At;
+use crate::model::{Booking, Coord, Cost, Kilometres, Mode, Route, StatedTime, Stop, Zone};
+use crate::read::spelling;
+use crate::syntax::NodeKind;
+
+const MODES: &[(&str, Mode)] = &[
+    ("flight", Mode::Fly),
+    ("train", Mode::Train),
+    ("ferry", Mode::Ferry),
+    ("coach", Mode::Bus),
+    ("walking", Mode::Walk),
+    ("transit", Mode::Transit),
+    ("driving", Mode::Drive),
+    ("taxi", Mode::Drive),
+    ("ride_hail", Mode::Drive),
+    ("private_car", Mode::Drive),
+    ("car_rental", Mode::Drive),
+    ("shuttle", Mode::Bus),
+];
+
+const REFERENCES: [&str; 4] = ["confirmation_ref", "booking_ref", "ticket_ref", "reservation_ref"];
+
+/// A date-time, or a bare clock time on `date`. A bare date says nothing about the time.
+pub(super) fn time(at: At<'_>, date: Date) -> Option<StatedTime> {
+    if at.peek().is_some_and(|text| crate::model::parse_date(&text).is_some()) {
+        return None;
+    }
+    let time: StatedTime = at.value()?;
+    StatedTime::dated(time.date().unwrap_or(date).to_datetime(time.time()), time.offset())
+}
+
+/// The offsets are to be trusted: a flight's one `timezone` may be that of its other end.
+pub(super) fn zone(node: At<'_>, own_key: &str, time: Option<&StatedTime>) -> Option<Zone> {
+    let agrees = |zone: &Zone| {
+        let stated = time.and_then(|time| Some((time.offset()?, time.date()?.to_datetime(time.time()))));
+        stated.is_none_or(|(offset, local)| {
+            offset.is_zero()
+                || offset.to_timestamp(local).is_ok_and(|instant| zone.rules().to_offset(instant) == offset)
+        })
+    };
+    let zones: Vec<Zone> = [own_key, "timezone"].iter().filter_map(|key| node.get(key).value()).collect();
+    zones.into_iter().find(agrees)
+}
+
+/// Gives a stop the address, coordinates and id of a location, and returns the location's name.
+pub(super) fn locate(at: At<'_>, stop: &mut Stop) -> Option<String> {
+    if !at.is(NodeKind::Object) {
+        return at.text();
+    }
+    stop.addr = at.get("address").text();
+    if at.get("lat").exists() && at.get("lon").exists() {
+        let position = at.get("lat").value().zip(at.get("lon").value());
+        stop.coord =
+            position.map(|(lat, lng)| Coord { lat, lng, spans: at.get("lat").spans(), ..Coord::default() });
+    }
+    stop.place_id =
+        at.get("osm_id").text().and_then(|id| format!("osm:{}", id.trim_start_matches("osm:")).parse().ok());
+    stop.code = at.get("code").text().or(stop.code.take());
+    at.get("name").text()
+}
+
+pub(super) fn mode(name: Option<&str>) -> Option<Mode> {
+    MODES.iter().find(|(known, _)| Some(*known) == name).map(|(_, mode)| *mode)
+}
+
+/// Gives a route the mode, duration, distance and link of a `route` object, and returns the rest as lines of text.
+pub(super) fn way(at: At<'_>, own_mode: Option<String>, route: &mut Route) -> Vec<String> {
+    let names: Vec<String> = own_mode.into_iter().chain(at.get("mode").text()).collect();
+    route.mode = names.iter().find_map(|name| mode(Some(name))).unwrap_or(route.mode);
+    let length = at.get("estimated_duration");
+    route.dur = length.peek().and_then(|text| duration(&text, length.span)).inspect(|_| length.skip());
+    let distance = at.get("distance");
+    let kilometres = distance
+        .peek()
+        .filter(|text| text.contains(char::is_alphabetic))
+        .and_then(|text| spelling::kilometres(text.trim_start_matches('~')));
+    route.dist = kilometres.and_then(Kilometres::new).inspect(|_| distance.skip());
+    route.url = route.url.take().or_else(|| at.get("maps_url").value_if_clear());
+    let is_plain = |name: &&String| {
+        matches!(name.as_str(), "flight" | "train" | "ferry" | "walking" | "transit" | "driving" | "unknown")
+    };
+    let means =
+        names.iter().find(|name| !is_plain(name)).map(|name| format!("By: {}", name.replace('_', " ")));
+    means.into_iter().chain(at.get("directions_summary").prose()).chain(at.leftovers()).collect()
+}
+
+pub(super) fn cost(at: At<'_>) -> Option<Cost> {
+    Some(Cost {
+        amt: at.get("amount").value()?,
+        cur: at.get("currency").value(),
+        per: None,
+        spans: at.spans(),
+    })
+}
+
+pub(super) fn booking(at: At<'_>, date: Date) -> Option<Booking> {
+    // The first of several names for one thing is kept as the field, and any other that differs as text.
+    let mut others = Vec::new();
+    let mut first = |keys: &[&str]| {
+        let chosen = at.any(keys).text();
+        for key in keys {
+            if at.get(key).peek() == chosen { at.get(key).skip() } else { others.extend(at.facts(&[key])) }
+        }
+        chosen
+    };
+    let (reference, provider, number) = (
+        first(&REFERENCES),
+        first(&["provider", "airline", "operator"]),
+        first(&["flight_number", "train_number"]),
+    );
+    let deadline = at.get("cancellation_deadline");
+    let has_time = deadline.peek().is_some_and(|text| spelling::stated_time(&text).is_some());
+    let cancel_by = if has_time { time(deadline, date) } else { None };
+    others.extend(at.facts(&[
+        "ticket_number",
+        "cost.payer",
+        "cost.billable_to",
+        "cost.payment_method_redacted",
+    ]));
+    others.extend(if has_time { Vec::new() } else { at.facts(&["cancellation_deadline"]) });
+    builder::booking(Booking {
+        reference,
+        provider,
+        number,
+        seat: at.get("seat").text(),
+        refundable: None,
+        cancel_by,
+        note: note(others),
+        spans: at.spans(),
+    })
+}
+
+/// The people whom the travellers meet, and their contact details, which are not for sharing.
+pub(super) fn met(at: At<'_>) -> (Vec<String>, Vec<String>) {
+    let (mut names, mut details) = (Vec::new(), Vec::new());
+    if !at.is(NodeKind::Array) {
+        return (at.texts(), details);
+    }
+    for person in at.list() {
+        if !person.is(NodeKind::Object) {
+            names.extend(person.prose());
+            continue;
+        }
+        let name =
+            ["name", "role"].iter().filter_map(|key| person.get(key).text()).collect::<Vec<_>>().join(", ");
+        details.extend(person.leftovers().into_iter().map(|detail| format!("{name}. {detail}")));
+        names.extend(Some(name).filter(|name| !name.is_empty()));
+    }
+    (names, details)
+}

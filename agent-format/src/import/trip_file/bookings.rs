@@ -1,0 +1,199 @@
+//! Bookings. One joins an entry only if date and time agree, and the kind or the name does too.
+
+use jiff::civil::Date;
+
+use super::entries::{Entries, Entry, dated, is_check_out};
+use crate::diagnostic::wording::quoted;
+use crate::import::builder::{self, Builder, note, split_route, terminal};
+use crate::import::source::At;
+use crate::model::{Booking, Category, Mode, Route, StatedTime, Stop};
+
+pub(super) fn merge(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
+    at.get("flights").list().for_each(|booking| flight(booking, entries, builder));
+    at.get("hotels").list().for_each(|booking| hotel(booking, entries, builder));
+    at.get("reservations").list().for_each(|booking| reservation(booking, entries, builder));
+    at.get("other").list().for_each(|booking| other(booking, entries, builder));
+}
+
+/// A date, with its time if it has one.
+type When = (Date, Option<StatedTime>);
+
+fn when(at: At<'_>) -> Option<When> {
+    if let Some(time) = at.value_if_clear::<StatedTime>().filter(|time| time.date().is_some()) {
+        let clock = if time.offset().is_some() { time.clone() } else { StatedTime::clock(time.time()) };
+        return Some((time.date()?, Some(clock)));
+    }
+    Some((at.value()?, None))
+}
+
+fn reference(at: At<'_>) -> Booking {
+    Booking { reference: at.get("confirmation").text(), spans: at.spans(), ..Booking::default() }
+}
+
+fn mentions(stop: &Stop, name: &str) -> bool {
+    let name = name.to_lowercase();
+    [Some(&stop.name), stop.addr.as_ref()]
+        .into_iter()
+        .flatten()
+        .any(|text| text.to_lowercase().contains(&name))
+        || name.contains(&stop.name.to_lowercase())
+}
+
+fn is_at(stop: &Stop, time: &Option<StatedTime>) -> bool {
+    stop.arr.as_ref().map(StatedTime::time) == time.as_ref().map(StatedTime::time)
+}
+
+/// The rest of a booking: its notes, and the keys that nothing else has read.
+fn remarks(at: At<'_>) -> Vec<String> {
+    let notes = at.get("notes").prose();
+    notes.into_iter().chain(at.leftovers()).collect()
+}
+
+/// Joins `stop` to the entry that it matches, or else adds it.
+fn place(
+    mut stop: Stop,
+    when: Option<When>,
+    name: &str,
+    at: At<'_>,
+    entries: &mut Entries,
+    builder: &mut Builder,
+) {
+    let Some((date, time)) = when else {
+        at.source.notice(format!("{} has no date, so no day lists it", quoted(&stop.name)));
+        builder.add_stop(stop);
+        return;
+    };
+    let is_same = |entry: &Stop| {
+        is_at(entry, &time)
+            && (mentions(entry, name) || (time.is_some() && stop.cat.or(Some(Category::Food)) == entry.cat))
+    };
+    match entries.find(date, is_same) {
+        Some(Entry::Stop(entry)) => {
+            let booked_as = (!mentions(entry, &stop.name)).then(|| format!("Booked as: {}", stop.name));
+            entry.note = note(entry.note.take().into_iter().chain(booked_as).chain(stop.note));
+            entry.booking = stop.booking;
+        }
+        _ => {
+            stop.arr = time;
+            entries.add(date, Entry::Stop(stop));
+        }
+    }
+}
+
+fn flight(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
+    let (number, route, when) = (at.get("flight").text(), at.get("route").text(), when(at.get("datetime")));
+    let booking = builder::booking(Booking { number: number.clone(), ..reference(at) });
+    let remarks = remarks(at);
+    let name =
+        ["Flight"].into_iter().chain(number.as_deref()).chain(route.as_deref()).collect::<Vec<_>>().join(" ");
+    let Some((ends, (date, dep))) = route.as_deref().and_then(split_route).zip(when.clone()) else {
+        let stop = Stop {
+            booking,
+            note: note(remarks),
+            ..builder::stop(&name, "Flight", Some(Category::Transport), at.span)
+        };
+        return place(stop, when, number.as_ref().unwrap_or(&name), at, entries, builder);
+    };
+    let [from, to] = ends.map(|end| builder.place(terminal(end, Mode::Fly, at.span)));
+    let mut route = Route { from, to, mode: Mode::Fly, booking, spans: at.spans(), ..Route::default() };
+    let is_same = |entry: &Stop| {
+        is_at(entry, &dep)
+            && (entry.cat == Some(Category::Transport)
+                || number.as_ref().is_some_and(|number| mentions(entry, number)))
+    };
+    let mut matched = entries.find(date, is_same);
+    let mut lines = Vec::new();
+    if let Some(entry) = matched.as_mut().and_then(|entry| entry.take_stop()) {
+        (route.dur, route.status) = (entry.dur, entry.status);
+        // A title that only restates the booking, as our own export writes, adds nothing.
+        lines.extend(Some(entry.name).filter(|title| !ends.iter().all(|end| title.contains(end))));
+        lines.extend(entry.addr.map(|addr| format!("Location: {addr}")).into_iter().chain(entry.note));
+    }
+    (route.dep, route.note) = (dep, note(lines.into_iter().chain(remarks)));
+    match matched {
+        Some(entry) => *entry = Entry::Route(route),
+        None => entries.add(date, Entry::Route(route)),
+    }
+}
+
+fn hotel(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
+    let name = at.require("name", "this hotel").text().unwrap_or_default();
+    let [check_in, check_out] = ["checkin", "checkout"].map(|key| when(at.get(key)));
+    let mut stop = Stop {
+        addr: at.get("address").text(),
+        booking: builder::booking(reference(at)),
+        ..builder::stop(&name, "Stay", Some(Category::Accommodation), at.span)
+    };
+    let mut lines = remarks(at);
+    let mut desk = |when: &Option<When>, is_out: bool| {
+        let (date, time) = when.as_ref()?;
+        let is_plain = |entry: &Stop| entry.addr.is_none() && entry.name.len() <= "Hotel check-out".len();
+        let is_here = |entry: &Stop| {
+            mentions(entry, &name) || (entry.addr.is_some() && entry.addr == stop.addr) || is_plain(entry)
+        };
+        let is_same = |entry: &Stop| {
+            entry.is_accommodation()
+                && is_check_out(entry) == is_out
+                && is_here(entry)
+                && (time.is_none() || is_at(entry, time))
+        };
+        let Some(entry) = entries
+            .find(*date, |entry| is_same(entry) && !entry.status.is_some_and(|status| status.is_called_off()))
+            .and_then(Entry::take_stop)
+        else {
+            return dated(*date, time.as_ref()?);
+        };
+        let elsewhere = entry.addr.filter(|addr| *addr != name && Some(addr) != stop.addr.as_ref());
+        let length = entry.dur.as_ref().and_then(crate::timeline::durations::spoken_range);
+        let said: Vec<String> = entry
+            .status
+            .map(|status| status.to_string())
+            .into_iter()
+            .chain(elsewhere)
+            .chain(length)
+            .chain(entry.note)
+            .collect();
+        lines.extend((!said.is_empty()).then(|| format!("{}: {}", entry.name, said.join("; "))));
+        dated(*date, &entry.arr?)
+    };
+    let times = (desk(&check_in, false), desk(&check_out, true));
+    (stop.arr, stop.dep) = times;
+    stop.note = note(lines);
+    let id = builder.add_stop(stop);
+    let [first, last] = [check_in, check_out].map(|when| when.map(|(date, _)| date));
+    match first.or(last).zip(last.or(first)) {
+        Some((first, last)) => builder.lodge(&id, first, last, at.span, at.source),
+        None => at.source.notice(format!("{} has no dates, so no day lists it", quoted(name))),
+    }
+}
+
+fn reservation(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
+    let name = at.require("name", "this reservation").text().unwrap_or_default();
+    let (when, booking) = (when(at.get("datetime")), builder::booking(reference(at)));
+    let stop =
+        Stop { booking, note: note(remarks(at)), ..builder::stop(&name, "Reservation", None, at.span) };
+    place(stop, when, &name, at, entries, builder);
+}
+
+fn other(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
+    let (kind, provider) =
+        (at.get("type").text().unwrap_or_else(|| "Booking".to_owned()), at.get("provider").text());
+    let booking = builder::booking(Booking { provider: provider.clone(), ..reference(at) });
+    let (pickup, dropoff) = (when(at.any(&["pickup", "datetime", "date"])), when(at.get("dropoff")));
+    let mut note = note(remarks(at));
+    let name = provider.as_ref().map_or(kind.clone(), |provider| format!("{kind}, {provider}"));
+    let ends = if dropoff.is_some() {
+        vec![(" (pick up)", pickup), (" (drop off)", dropoff)]
+    } else {
+        vec![("", pickup)]
+    };
+    let cat = (ends.len() > 1).then_some(Category::Transport);
+    for (action, when) in ends.into_iter().filter(|(action, when)| action.is_empty() || when.is_some()) {
+        let stop = Stop {
+            booking: booking.clone(),
+            note: note.take(),
+            ..builder::stop(format!("{name}{action}"), &kind, cat, at.span)
+        };
+        place(stop, when, provider.as_ref().unwrap_or(&kind), at, entries, builder);
+    }
+}

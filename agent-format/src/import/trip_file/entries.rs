@@ -1,0 +1,128 @@
+//! The entries of the daily plan. Each becomes a stop, unless a booking makes more of it.
+
+use std::collections::BTreeMap;
+
+use jiff::civil::Date;
+
+use crate::import::builder::{self, Builder, duration, note};
+use crate::import::source::At;
+use crate::model::{Category, Route, StatedTime, Status, Stop};
+
+const TYPES: &[(&str, (&str, Option<Category>))] = &[
+    ("travel", ("Travel", Some(Category::Transport))),
+    ("accommodation", ("Accommodation", Some(Category::Accommodation))),
+    ("food", ("Meal", Some(Category::Food))),
+    ("activity", ("Activity", Some(Category::Activity))),
+    ("meeting", ("Meeting", Some(Category::Other))),
+    ("other", ("Other", Some(Category::Other))),
+];
+
+const STATUSES: &[(&str, Option<Status>)] = &[
+    ("planned", None),
+    ("completed", Some(Status::Done)),
+    ("skipped", Some(Status::Skipped)),
+    ("done", Some(Status::Done)),
+    ("cancelled", Some(Status::Cancelled)),
+];
+
+/// How many entries of one day a booking is compared with. It keeps the work linear, and no real day has more.
+const MOST_COMPARED: usize = 200;
+
+pub(super) enum Entry {
+    Stop(Stop),
+    Route(Route),
+    /// Part of a hotel's booking now.
+    Merged,
+}
+
+#[derive(Default)]
+pub(super) struct Entries(BTreeMap<Date, Vec<Entry>>);
+
+impl Entries {
+    pub(super) fn read(days: At<'_>, builder: &mut Builder) -> Self {
+        let mut entries = Self::default();
+        for day in days.list() {
+            let date = day.require("date", "this day").value();
+            let stops: Vec<Stop> = day.get("entries").list().filter_map(entry).collect();
+            let Some(date) = date else { continue };
+            stops.into_iter().for_each(|stop| entries.add(date, Entry::Stop(stop)));
+            let known = &mut builder.day(date, day.span).note;
+            *known = note(known.take().into_iter().chain(day.leftovers()));
+        }
+        entries
+    }
+
+    pub(super) fn add(&mut self, date: Date, entry: Entry) {
+        self.0.entry(date).or_default().push(entry);
+    }
+
+    /// The first entry of a date that is still a plain stop with no booking, and that `matches`.
+    pub(super) fn find(&mut self, date: Date, matches: impl Fn(&Stop) -> bool) -> Option<&mut Entry> {
+        let mut entries = self.0.get_mut(&date)?.iter_mut().take(MOST_COMPARED);
+        entries.find(|entry| matches!(entry, Entry::Stop(stop) if stop.booking.is_none() && matches(stop)))
+    }
+
+    pub(super) fn list(self, builder: &mut Builder) {
+        for (date, entry) in
+            self.0.into_iter().flat_map(|(date, entries)| entries.into_iter().map(move |entry| (date, entry)))
+        {
+            match entry {
+                Entry::Stop(mut stop) => {
+                    // Checking out makes no night, and the date of the time says so.
+                    if stop.is_accommodation() && is_check_out(&stop) {
+                        stop.dep = stop.arr.take().and_then(|time| dated(date, &time));
+                        stop.cat = stop.cat.filter(|_| stop.dep.is_some());
+                    }
+                    builder.visit(date, stop);
+                }
+                Entry::Route(route) => builder.travel(date, route.dep.clone().into(), route),
+                Entry::Merged => {}
+            }
+        }
+    }
+}
+
+impl Entry {
+    pub(super) fn take_stop(&mut self) -> Option<Stop> {
+        if let Self::Stop(stop) = std::mem::replace(self, Self::Merged) { Some(stop) } else { None }
+    }
+}
+
+pub(super) fn is_check_out(stop: &Stop) -> bool {
+    stop.name.to_lowercase().replace([' ', '-'], "").contains("checkout")
+}
+
+pub(super) fn dated(date: Date, time: &StatedTime) -> Option<StatedTime> {
+    StatedTime::dated(date.to_datetime(time.time()), time.offset())
+}
+
+fn entry(at: At<'_>) -> Option<Stop> {
+    let addr = at.get("location").prose();
+    let name =
+        at.get("activity").text().or(addr.clone()).or_else(|| at.require("activity", "this entry").text())?;
+    // A type that the format does not list stays in the note, with the other leftovers.
+    let kind = at
+        .get("type")
+        .peek()
+        .and_then(|kind| TYPES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&kind)));
+    let (goal, cat) = kind.inspect(|_| at.get("type").skip()).map_or(("Other", None), |(_, kind)| *kind);
+    // "Morning" is loose text, and is kept as that; "25:00" is a mistake.
+    let time = at.get("time");
+    let arr = if time.peek().is_some_and(|text| !text.starts_with(|c: char| c.is_ascii_digit())) {
+        time.value_if_clear()
+    } else {
+        time.value()
+    };
+    let length = at.get("duration");
+    let dur = length.peek().and_then(|text| duration(&text, length.span)).inspect(|_| length.skip());
+    let status = at.get("status").choice(STATUSES).flatten();
+    let notes = at.get("notes").prose();
+    Some(Stop {
+        addr,
+        arr,
+        dur,
+        status,
+        note: note(notes.into_iter().chain(at.leftovers())),
+        ..builder::stop(name, goal, cat, at.span)
+    })
+}
