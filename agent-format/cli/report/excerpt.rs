@@ -40,7 +40,9 @@ impl<'a> Excerpt<'a> {
             .iter()
             .enumerate()
             .for_each(|(label, position)| by_line.entry(position.line).or_default().push(label));
-        for (number, on_line) in by_line {
+        // miette draws labels in the order of the text, and the first one is what the finding is about.
+        let first = positions.first().and_then(|position| by_line.remove_entry(&position.line));
+        for (number, on_line) in first.into_iter().chain(by_line) {
             let line = index.line(number).unwrap_or_default();
             let clipped = |label: usize| {
                 let start = labels[label].start().clamp(line.start, line.end);
@@ -106,7 +108,7 @@ impl<'a> Excerpt<'a> {
 }
 
 impl SourceCode for Excerpt<'_> {
-    /// Returns whole lines and no others. miette asks for several at once only if they are neighbours in the file.
+    /// Returns whole lines and no others. Refusing lines that are not neighbours keeps them in separate boxes.
     fn read_span<'s>(
         &'s self,
         span: &SourceSpan,
@@ -117,6 +119,9 @@ impl SourceCode for Excerpt<'_> {
             self.lines.iter().position(|(_, range)| range.contains(&offset)).ok_or(MietteError::OutOfBounds)
         };
         let (first, last) = (line_at(span.offset())?, line_at(span.offset() + span.len())?);
+        if self.lines[first..=last].windows(2).any(|pair| pair[0].0 + 1 != pair[1].0) {
+            return Err(MietteError::OutOfBounds);
+        }
         let bytes = self.lines[first].1.start..self.lines[last].1.end;
         let column = self.spans.iter().position(|label| label == span).map_or(1, |label| self.columns[label]);
         let (data, line) = (&self.text.as_bytes()[bytes.clone()], self.lines[first].0);

@@ -197,13 +197,18 @@ impl<'n> At<'n> {
 
     /// The members that nothing has read, as [`Self::facts`] gives them.
     pub(super) fn leftovers(self) -> Vec<String> {
+        self.leftovers_except("")
+    }
+
+    /// `key` stays unread, and so is named as having no place.
+    pub(super) fn leftovers_except(self, key: &str) -> Vec<String> {
         let members = self
             .node
             .filter(|node| node.kind == NodeKind::Object)
             .into_iter()
             .flat_map(|node| &node.children);
         members
-            .filter(|member| !self.is_touched(member))
+            .filter(|member| member.name != key && !self.is_touched(member))
             .filter_map(|member| self.at(Some(member)).labelled(&member.name))
             .collect()
     }

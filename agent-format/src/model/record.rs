@@ -64,11 +64,6 @@ impl Spans {
         self.unknown |= 1 << index;
     }
 
-    /// Part of the record could not be read, so any field that seems absent may have been there.
-    pub(crate) fn mark_absent_unknown(&mut self) {
-        self.unknown |= !self.fields.iter().fold(0, |given, (index, _)| given | 1 << index);
-    }
-
     pub(crate) fn is_unknown(&self, index: usize) -> bool {
         self.unknown & (1 << index) != 0
     }
@@ -138,6 +133,16 @@ pub(crate) trait Record {
         let index = self.shape().index_of(name);
         debug_assert!(index.is_some(), "{} has no field {name}", self.shape().name);
         index.and_then(|index| self.spans().get(index)).unwrap_or(self.spans().head)
+    }
+
+    /// Part of the record could not be read, so any field that seems absent may have been there, and any list may
+    /// have been longer.
+    fn mark_incomplete(&mut self) {
+        for (index, field) in self.shape().fields.iter().enumerate() {
+            if field.kind.is_list() || self.spans().get(index).is_none() {
+                self.spans_mut().mark_unknown(index);
+            }
+        }
     }
 
     /// Whether a field had an error, so that no rule may conclude anything from it.

@@ -103,7 +103,7 @@ impl Reader<'_> {
                 let finding = Diagnostic::new(
                     &NONSTANDARD_SPELLING,
                     value.span,
-                    format!("{written} is not the standard spelling of a type"),
+                    format!("{written} is not the standard spelling for `type`"),
                 );
                 self.report(finding.replace_with(quote::in_style_of(
                     written,

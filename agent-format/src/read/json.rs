@@ -127,7 +127,7 @@ impl Reader<'_> {
             }
         }
         if object.damaged {
-            record.spans_mut().mark_absent_unknown();
+            record.mark_incomplete();
         }
         self.check_source(record, object);
         self.finish(record);

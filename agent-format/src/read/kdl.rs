@@ -13,7 +13,7 @@ use crate::model::Itinerary;
 use crate::model::record::Record;
 use crate::model::shape::{Field, Form, Kind, Place, same_word};
 use crate::model::vocabulary::belongs_in;
-use crate::syntax::{Entry, Node, NodeKind, Scalar, Value};
+use crate::syntax::{Entry, Node, NodeKind, Value};
 
 /// A property's field: one of the record's own, or one of a record that is spread over it.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl Reader<'_> {
             } else {
                 self.leave_unread(node);
                 if belongs_in(Itinerary::SHAPE, &node.name) {
-                    itinerary.spans.mark_absent_unknown();
+                    itinerary.mark_incomplete();
                 }
                 let message = format!("`{}` stands outside the itinerary", shortened(&node.name));
                 Diagnostic::new(&UNKNOWN_FIELD, node.name_span, message)
@@ -85,7 +85,7 @@ impl Reader<'_> {
             && (shape.place_of(&shape.fields[0]) != Place::Argument
                 || matches!(arguments[..], [only] if only.as_text().is_some()));
 
-        let mut dense = if is_shorthand { None } else { self.arguments(record, &arguments) };
+        let mut dense = if is_shorthand { None } else { self.arguments(record, node, &arguments) };
         dense = dense.or(self.properties(record, node, entries()));
         if let (true, Some(first), Some(last)) = (is_shorthand, arguments.first(), arguments.last()) {
             self.shorthand(record, &arguments, first.span.to(last.span), Notation::Entries);
@@ -104,7 +104,7 @@ impl Reader<'_> {
             self.children_for_properties(record, node);
         }
         if node.damaged {
-            record.spans_mut().mark_absent_unknown();
+            record.mark_incomplete();
         }
         if let Some(span) = dense.filter(|_| self.portable) {
             let finding = Diagnostic::new(
@@ -118,7 +118,12 @@ impl Reader<'_> {
     }
 
     /// Returns the first argument that standard KDL would not write as one. So do the next two functions.
-    fn arguments(&mut self, record: &mut dyn Record, arguments: &[&Value<'_>]) -> Option<Span> {
+    fn arguments(
+        &mut self,
+        record: &mut dyn Record,
+        node: &Node<'_>,
+        arguments: &[&Value<'_>],
+    ) -> Option<Span> {
         let shape = record.shape();
         let positional = || shape.fields.iter().enumerate().filter(|(_, field)| field.is_positional());
         let mut dense = None;
@@ -134,7 +139,7 @@ impl Reader<'_> {
                 format!("only {}", names.join(", "))
             };
             self.extra_values(
-                shape.name,
+                node,
                 extra,
                 &format!("`{}` takes {takes}; anything else is written name=value", shape.name),
             );
@@ -142,10 +147,10 @@ impl Reader<'_> {
         dense
     }
 
-    fn extra_values(&mut self, owner: &str, extra: &[&Value<'_>], help: &str) {
-        let readable = extra.iter().filter(|value| value.scalar != Scalar::Unreadable);
-        if let Some(span) = readable.map(|value| value.span).reduce(Span::to) {
-            let message = format!("`{owner}` has no place for {}", shortened(span.of(self.text)));
+    /// After a broken value they may be its remains, and are not reported.
+    fn extra_values(&mut self, node: &Node<'_>, extra: &[&Value<'_>], help: &str) {
+        if let Some(span) = extra.iter().map(|value| value.span).reduce(Span::to).filter(|_| !node.damaged) {
+            let message = format!("`{}` has no place for {}", node.name, shortened(span.of(self.text)));
             self.report(Diagnostic::new(&UNKNOWN_FIELD, span, message).help(help));
         }
     }
@@ -188,7 +193,7 @@ impl Reader<'_> {
                     .iter()
                     .for_each(|&(_, index, entry)| reader.leaf(inner, index, &entry.value, entry.span()));
                 if is_incomplete {
-                    inner.spans_mut().mark_absent_unknown();
+                    inner.mark_incomplete();
                 }
                 reader.finish(inner);
             });
@@ -254,7 +259,7 @@ impl Reader<'_> {
         let shape = record.shape();
         // A broken string may have swallowed the fields after it on its line.
         if node.damaged && (node.name.is_empty() || node.span.of(self.text).contains(';')) {
-            record.spans_mut().mark_absent_unknown();
+            record.mark_incomplete();
         }
         if (node.damaged && node.name.is_empty())
             || self.list_wrapper(record, node)
@@ -339,7 +344,7 @@ impl Reader<'_> {
                 field.name
             )));
             self.leave_unread(node);
-            record.spans_mut().mark_absent_unknown();
+            record.mark_incomplete();
         } else if arguments.is_empty() && !node.damaged {
             let finding =
                 Diagnostic::new(&MISSING_FIELD, node.name_span, format!("`{}` has no value", field.name));
@@ -356,7 +361,7 @@ impl Reader<'_> {
             (_, [value, extra @ ..]) => {
                 self.leaf(record, index, value, node.span);
                 self.extra_values(
-                    field.name,
+                    node,
                     extra,
                     &format!("`{}` takes one value; put all of a text in one pair of quotes", field.name),
                 );
@@ -387,7 +392,7 @@ impl Reader<'_> {
                 finding.help(format!("write its fields as name=value, on the line of `{}`", node.name)),
             );
             self.leave_unread(node);
-            return record.spans_mut().mark_absent_unknown();
+            return record.mark_incomplete();
         };
         let mut properties = String::new();
         for (index, child, value) in fields {

@@ -5,6 +5,7 @@ use super::spelling;
 use crate::diagnostic::format_rules::{INVALID_VALUE, NONSTANDARD_SPELLING};
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::model::Currency;
 use crate::model::record::{Literal, Record, View};
 use crate::model::shape::{Field, Place};
 use crate::syntax::{Scalar, Value, quote};
@@ -30,7 +31,7 @@ impl Reader<'_> {
     ) {
         let shape = record.shape();
         if values.iter().any(|value| value.scalar == Scalar::Unreadable) {
-            return record.spans_mut().mark_absent_unknown();
+            return record.mark_incomplete();
         }
         let words = values.iter().map(|value| match &value.scalar {
             Scalar::Literal(literal) => literal.to_string(),
@@ -38,15 +39,16 @@ impl Reader<'_> {
         });
         let literals = expand(shape.name, &words.collect::<Vec<_>>().join(" ")).unwrap_or_default();
         let is_free = |index: usize| record.spans().get(index).is_none();
-        let fits = !literals.is_empty() && (0..literals.len()).all(is_free);
+        let fits = !literals.is_empty() && literals.iter().all(|(index, _)| is_free(*index));
         let shown = shortened(span.of(self.text));
-        if !fits || !literals.iter().enumerate().all(|(index, literal)| record.slot_mut(index).put(literal)) {
-            let example = match shape.name {
-                "dur" => vec![Literal::Number(1.into()), Literal::Number(2.into())],
-                "coord" => vec![Literal::Number(38.into()), Literal::Number((-9).into())],
-                "cost" | "budget" => vec![Literal::Number(25.into()), Literal::text("USD")],
-                _ => Vec::new(),
-            };
+        if !fits || !literals.iter().all(|(index, literal)| record.slot_mut(*index).put(literal)) {
+            let examples =
+                [("dur", "1.5 2"), ("coord", "38.7, -9.1"), ("cost", "25 USD"), ("budget", "900 USD")];
+            let example = examples
+                .iter()
+                .find(|(name, _)| *name == shape.name)
+                .and_then(|(name, text)| expand(name, text))
+                .unwrap_or_default();
             let help = match example.is_empty() {
                 true => format!(
                     "write its fields by name: {}",
@@ -62,16 +64,16 @@ impl Reader<'_> {
             self.report(finding.help(help));
             return (0..shape.fields.len()).for_each(|index| record.spans_mut().mark_unknown(index));
         }
-        (0..literals.len()).for_each(|index| record.spans_mut().set(index, span));
+        literals.iter().for_each(|(index, _)| record.spans_mut().set(*index, span));
         let finding = Diagnostic::new(
             &NONSTANDARD_SPELLING,
             span,
-            format!("{shown} is not the standard spelling of `{}`", shape.name),
+            format!("{shown} is not the standard spelling for `{}`", shape.name),
         );
         self.report(finding.replace_with(self.spell(record, &literals, notation)));
     }
 
-    fn spell(&self, record: &dyn Record, literals: &[Literal<'_>], notation: Notation) -> String {
+    fn spell(&self, record: &dyn Record, literals: &[(usize, Literal<'_>)], notation: Notation) -> String {
         let shape = record.shape();
         let one = |(field, literal): (&Field, &Literal<'_>)| {
             let value = quote::literal(literal, self.dialect);
@@ -82,7 +84,8 @@ impl Reader<'_> {
                 Notation::JsonObject => format!("\"{}\": {value}", field.json_name),
             }
         };
-        let mut parts: Vec<String> = shape.fields.iter().zip(literals).map(one).collect();
+        let mut parts: Vec<String> =
+            literals.iter().map(|(index, literal)| one((&shape.fields[*index], literal))).collect();
         if !matches!(notation, Notation::JsonObject) {
             return parts.join(" ");
         }
@@ -95,24 +98,18 @@ impl Reader<'_> {
     }
 }
 
-/// The values of a record's first fields.
-fn expand(record: &str, text: &str) -> Option<Vec<Literal<'static>>> {
-    match record {
-        "dur" => {
-            spelling::hours_range(text).map(|(min, max)| vec![Literal::Number(min), Literal::Number(max)])
-        }
-        "coord" => {
-            spelling::position(text).map(|(lat, lng)| vec![Literal::Number(lat), Literal::Number(lng)])
-        }
-        "cost" | "budget" => {
-            let (amount, currency) = spelling::price(text)?;
-            Some(
-                [Literal::Number(amount)]
-                    .into_iter()
-                    .chain(currency.map(|code| Literal::text(code.as_str())))
-                    .collect(),
-            )
-        }
-        _ => None,
-    }
+/// The fields that the text gives, each by its index.
+fn expand(record: &str, text: &str) -> Option<Vec<(usize, Literal<'static>)>> {
+    let pair = |(first, second)| [Some(Literal::Number(first)), Some(Literal::Number(second))];
+    let code = |currency: Currency| Literal::text(currency.as_str());
+    let fields = match record {
+        "dur" => pair(spelling::hours_range(text)?),
+        "coord" => pair(spelling::position(text)?),
+        "cost" | "budget" => match spelling::price(text) {
+            Some((amount, currency)) => [Some(Literal::Number(amount)), currency.map(code)],
+            None => [None, Some(code(text.parse().ok()?))],
+        },
+        _ => return None,
+    };
+    Some(fields.into_iter().enumerate().filter_map(|(index, literal)| Some((index, literal?))).collect())
 }

@@ -107,8 +107,7 @@ impl Reader<'_> {
                 (finding.help(format!("write {}", spelling::expectation(field.kind))), None)
             }
             Verdict::Respelt(meant) => {
-                let message =
-                    format!("{shown} is not the standard spelling of {}", spelling::noun(field.kind));
+                let message = format!("{shown} is not the standard spelling for `{name}`");
                 (Diagnostic::new(&NONSTANDARD_SPELLING, value.span, message), Some(meant))
             }
             Verdict::Synonym(meant, why) => (

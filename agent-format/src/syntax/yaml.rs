@@ -55,6 +55,9 @@ pub(crate) fn parse(text: &str) -> Result<Node<'_>, Box<Diagnostic>> {
     for event in Parser::new_from_str(body) {
         let (event, span) = event.map_err(|error| {
             let at = byte(error.marker().index());
+            // The parser points at the value before a line that is indented with a tab.
+            let tab = text[at..].find('\t').filter(|_| error.info().contains("tab"));
+            let at = at + tab.unwrap_or_default();
             let span = Span::new(at, text.ceil_char_boundary(at + 1));
             let help = "check the indentation, which takes spaces only, and put quotes around text with `: ` or ` #` in it";
             if error.info().contains("recursion") { too_deep(span) } else { Diagnostic::new(&SYNTAX, span, format!("this is not valid YAML: {}", error.info())).help(help) }

@@ -1,7 +1,8 @@
-//! Content lines. The icalendar crate escapes and folds each one; its components are not used, as they add a
-//! random UID and the current time even to a time zone.
+//! Content lines, escaped and folded.
+//!
+//! The icalendar crate (0.17) would do this, but it can fold a line at 76 octets, takes quadratic time to do so,
+//! and adds a random UID and the current time even to a time zone.
 
-use icalendar::Property;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 
@@ -11,8 +12,7 @@ use crate::timeline::Moment;
 #[derive(Default)]
 pub(super) struct Lines(String);
 
-/// The crate's folding takes time in the square of a line's length, so a longer line is folded in pieces.
-const PIECE_BYTES: usize = 2048;
+const LONGEST_LINE: usize = 75;
 
 pub(super) fn local(time: DateTime) -> String {
     time.strftime("%Y%m%dT%H%M%S").to_string()
@@ -23,39 +23,32 @@ pub(super) fn utc(instant: Timestamp) -> String {
 }
 
 impl Lines {
-    fn push(&mut self, property: Property) -> &mut Self {
-        if !property.value().is_empty() {
-            self.0 += &property.try_into().unwrap_or(String::new());
-        }
-        self
-    }
-
-    /// A value of ours, which needs no escaping.
+    /// A value of ours, which needs no escaping. `name` includes any parameters.
     pub(super) fn raw(&mut self, name: &str, value: &str) -> &mut Self {
-        self.push(Property::new(name, value))
-    }
-
-    pub(super) fn text(&mut self, name: &str, value: &str) -> &mut Self {
-        let (first, mut rest) = value.split_at(value.floor_char_boundary(PIECE_BYTES));
-        let mut property = Property::new(name, first);
-        if name.starts_with("X-") {
-            property.add_parameter("VALUE", "TEXT");
+        if value.is_empty() {
+            return self;
         }
-        self.push(property);
+        let line = format!("{name}:{value}");
+        let (mut rest, mut indent) = (line.as_str(), "");
         while !rest.is_empty() {
             let piece;
-            (piece, rest) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
-            let start = self.0.len();
-            self.push(Property::new("SUMMARY", piece));
-            self.0.replace_range(start..start + "SUMMARY:".len(), " ");
+            (piece, rest) = rest.split_at(rest.floor_char_boundary(LONGEST_LINE - indent.len()));
+            self.0.extend([indent, piece, "\r\n"]);
+            indent = " ";
         }
         self
+    }
+
+    /// Text with no control character but the line feed.
+    pub(super) fn text(&mut self, name: &str, value: &str) -> &mut Self {
+        self.raw(
+            name,
+            &value.replace('\\', "\\\\").replace(';', "\\;").replace(',', "\\,").replace('\n', "\\n"),
+        )
     }
 
     pub(super) fn date(&mut self, name: &str, date: Date) -> &mut Self {
-        self.push(
-            Property::new(name, date.strftime("%Y%m%d").to_string()).add_parameter("VALUE", "DATE").done(),
-        )
+        self.raw(&format!("{name};VALUE=DATE"), &date.strftime("%Y%m%d").to_string())
     }
 
     /// In its own zone where it has one. A local time that comes twice would mean the first, so that goes in UTC.
@@ -63,8 +56,7 @@ impl Lines {
         let zone =
             moment.zone().filter(|zone| !zone.rules().to_ambiguous_timestamp(moment.local()).is_ambiguous());
         match (zone, moment.instant()) {
-            (Some(zone), _) => self
-                .push(Property::new(name, local(moment.local())).add_parameter("TZID", zone.as_str()).done()),
+            (Some(zone), _) => self.raw(&format!("{name};TZID={zone}"), &local(moment.local())),
             (None, Some(instant)) => self.raw(name, &utc(instant)),
             (None, None) => self.raw(name, &local(moment.local())),
         }

@@ -86,7 +86,11 @@ pub(super) fn way(at: At<'_>, own_mode: Option<String>, route: &mut Route) -> Ve
     };
     let means =
         names.iter().find(|name| !is_plain(name)).map(|name| format!("By: {}", name.replace('_', " ")));
-    means.into_iter().chain(at.get("directions_summary").prose()).chain(at.leftovers()).collect()
+    means
+        .into_iter()
+        .chain(at.get("directions_summary").prose())
+        .chain(at.leftovers_except("checked_at"))
+        .collect()
 }
 
 pub(super) fn cost(at: At<'_>) -> Option<Cost> {

@@ -134,7 +134,7 @@ fn read(
         ["notes", "body"].iter().filter_map(|key| at.get(key).prose()).chain(at.facts(OPEN_FACTS)).collect();
     let private = |at: At<'_>| {
         let said = at.get("private_notes").prose();
-        note(said.into_iter().chain(contact_details).chain(at.leftovers()))
+        note(said.into_iter().chain(contact_details).chain(at.leftovers_except("source_refs")))
     };
 
     let (status, span) = (stop.status, at.span);

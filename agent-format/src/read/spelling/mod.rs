@@ -66,7 +66,7 @@ pub(crate) fn judge(kind: Kind, literal: &Literal<'_>, written: &str, may_sugges
     verdict.unwrap_or_else(|| Verdict::not_a(kind))
 }
 
-pub(super) fn noun(kind: Kind) -> &'static str {
+fn noun(kind: Kind) -> &'static str {
     match kind {
         Kind::Text | Kind::Texts => "text",
         Kind::Id => "an id",

@@ -2,14 +2,17 @@
 
 use super::parse::{Head, ScannedEntry};
 use super::scan::Scanner;
-use super::token::TokenKind;
-use super::word::{Role, Word};
+use super::token::{TokenKind, token_at};
+use super::word::Role;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::model::Itinerary;
 use crate::model::shape::Kind;
-use crate::model::vocabulary::kind_of;
+use crate::model::vocabulary::{belongs_in, block_named, kind_of};
 use crate::syntax::Node;
-use crate::syntax::lines::{ahead, split_word, starts_with_field, starts_with_property};
+use crate::syntax::lines::{
+    indentation, looks_like_code, rest_of_line, split_word, starts_with_field, starts_with_property,
+};
 
 impl<'a> Scanner<'a> {
     pub(super) fn node(&mut self) -> Node<'a> {
@@ -21,6 +24,7 @@ impl<'a> Scanner<'a> {
             let is_spaced = self.skip_space() || self.offset > end;
             let token = self.peek();
             match token.kind {
+                TokenKind::Newline if self.finds_slips() && self.runs_on(&head, end) => continue,
                 TokenKind::End | TokenKind::Newline | TokenKind::LineComment | TokenKind::Semicolon => break,
                 TokenKind::Open | TokenKind::Close => break,
                 TokenKind::Slashdash if self.at_dropped_block() => break,
@@ -60,7 +64,7 @@ impl<'a> Scanner<'a> {
                     self.report(finding.fix("add a `;` before this", vec![Edit::insert(end, ";")]));
                     break;
                 }
-                _ if self.list(&mut head, is_spaced) => {}
+                _ if self.list_as_arguments(&mut head, is_spaced) => {}
                 _ => {
                     let entry = self.entry(&head);
                     let follows_readable =
@@ -77,6 +81,42 @@ impl<'a> Scanner<'a> {
         self.parse(head)
     }
 
+    /// Goes on to the next line if that holds the rest of this node: its value, or more of its properties.
+    fn runs_on(&mut self, head: &Head<'a>, previous_end: usize) -> bool {
+        let next = self.rest().trim_start();
+        let start = self.text.len() - next.len();
+        let is_property = starts_with_property(next);
+        if !is_property && !next.starts_with('"') {
+            return false;
+        }
+        let is_set_in = indentation(self.text, start)
+            .zip(indentation(self.text, head.name.span.start()))
+            .is_some_and(|(next, node)| next > node);
+        let key = split_word(next).0;
+        let is_definition = head.entries.len() > 2 && block_named(head.name.name()).is_some();
+        let goes_on = match head.kind() {
+            Some(kind) if kind.is_leaf() => {
+                head.entries.is_empty() && !is_property && !looks_like_code(rest_of_line(self.text, start))
+            }
+            Some(Kind::One(_) | Kind::Items) => is_set_in && is_property,
+            Some(_) => is_definition && (is_set_in || (is_property && !belongs_in(Itinerary::SHAPE, key))),
+            None => false,
+        };
+        let gap = Span::new(previous_end, start);
+        if !goes_on || !gap.of(self.text).trim().is_empty() {
+            return false;
+        }
+        let first = Span::new(start, token_at(self.text, start).span.end());
+        let finding = Diagnostic::new(
+            &SYNTAX,
+            first,
+            format!("a node ends with its line, so this is cut off from `{}`", head.name.name()),
+        );
+        self.report(finding.fix("join the two lines", vec![Edit::new(gap, " ")]));
+        self.offset = start;
+        true
+    }
+
     /// `# …` after a value is a comment. In place of a node's text it is more likely `#1 Main Street`.
     fn at_comment_after(&self, head: &Head<'a>) -> bool {
         self.rest().starts_with('#') && (!head.entries.is_empty() || self.rest().starts_with("# "))
@@ -89,10 +129,15 @@ impl<'a> Scanner<'a> {
         if starts_with_property(next) {
             return head.written_as_property;
         }
-        let holds_one_value = || head.kind().is_some_and(Kind::is_leaf);
+        let is_complete = || match head.kind() {
+            Some(Kind::One(_) | Kind::Items) => {
+                head.entries.iter().any(|entry| entry.key.is_some()) && !split_word(next).1.starts_with(':')
+            }
+            kind => kind.is_some_and(Kind::is_leaf),
+        };
         let is_key = split_word(next).1.starts_with(':');
         let is_list = || matches!(head.kind(), Some(Kind::Texts));
-        starts_with_field(next) && ((after_comma && !is_key && !is_list()) || holds_one_value())
+        starts_with_field(next) && ((after_comma && !is_key && !is_list()) || is_complete())
     }
 
     /// A `:` or `=` where a space belongs, as in `name: "x"` or `stop "x" = {`.
@@ -154,7 +199,7 @@ impl<'a> Scanner<'a> {
         }
         self.skip_space();
         self.annotation();
-        let value = self.word(Role::Value(first.name()));
+        let value = self.list_as_text(first.name()).unwrap_or_else(|| self.word(Role::Value(first.name())));
         ScannedEntry { key: Some(first), value }
     }
 
@@ -187,51 +232,6 @@ impl<'a> Scanner<'a> {
             self.document.annotations.push(span);
         }
         Some(span)
-    }
-
-    /// Takes `["a", "b"]` or `(38.7, -9.1)` as arguments, if that is what stands here.
-    fn list(&mut self, head: &mut Head<'a>, is_spaced: bool) -> bool {
-        let close = match self.rest().as_bytes() {
-            [b'[', ..] => ']',
-            [b'(', b'0'..=b'9' | b'-', ..] => ')',
-            _ => return false,
-        };
-        let inside = ahead(self.text, self.offset).split_once(close).map(|(inside, _)| inside);
-        if !matches!(head.kind(), Some(Kind::Texts | Kind::One(_)))
-            || inside.is_none_or(|inside| inside.contains(['{', '}']) || inside.contains("//"))
-        {
-            return false;
-        }
-        let (start, findings) = (self.offset, self.document.findings.len());
-        self.offset += 1;
-        let mut elements: Vec<Word<'a>> = Vec::new();
-        loop {
-            self.offset = self.text.len()
-                - self.rest().trim_start_matches(|c: char| c == ',' || c.is_whitespace()).len();
-            if self.rest().starts_with(close) {
-                break;
-            }
-            let element = self.word(Role::Element);
-            if !element.is_readable() {
-                self.offset = start;
-                self.document.findings.truncate(findings);
-                return false;
-            }
-            elements.push(element);
-        }
-        self.offset += 1;
-        self.document.findings.truncate(findings);
-        let arguments =
-            elements.iter().filter_map(|element| element.literal.as_deref()).collect::<Vec<_>>().join(" ");
-        let text = if is_spaced { arguments } else { format!(" {arguments}") };
-        self.slip(
-            Span::new(start, self.offset),
-            "KDL has no lists in brackets",
-            "write the values one after another",
-            &text,
-        );
-        head.entries.extend(elements.into_iter().map(|value| ScannedEntry { key: None, value }));
-        true
     }
 }
 

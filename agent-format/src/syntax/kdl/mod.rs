@@ -1,10 +1,12 @@
-//! KDL 2: our scanner splits the text into statements and mends their slips, and the kdl crate parses each.
+//! KDL 2: our scanner splits the text into statements and mends their slips, and the kdl crate parses the
+//! literals in them.
 //!
-//! The crate never sees a comment, a brace or more than one node. That keeps it from its stack overflows and
+//! The crate never sees a comment, a brace or more than one value. That keeps it from its stack overflows and
 //! its quadratic cases, and one broken line cannot hide the others.
 
 mod bare;
 mod entries;
+mod lists;
 mod nest;
 mod parse;
 mod scan;

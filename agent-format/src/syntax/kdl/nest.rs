@@ -296,7 +296,7 @@ impl<'a> Nester<'a> {
 /// Whether `node` can stand directly in a block of this shape. A day lists `stop id`, but defines no stop.
 fn fits(shape: Option<&Shape>, node: &Node<'_>, opens_block: bool) -> bool {
     let is_listing = matches!(&*node.name, "stop" | "route") && !opens_block && node.entries.len() == 1;
-    let is_definition = matches!(&*node.name, "stop" | "route") && !is_listing;
+    let is_definition = matches!(&*node.name, "stop" | "route") && (opens_block || node.entries.len() > 1);
     shape.is_some_and(|shape| {
         let is_catalogue = shape.name == "itinerary";
         belongs_in(shape, &node.name) && !(is_definition && !is_catalogue) && !(is_listing && is_catalogue)

@@ -1,4 +1,4 @@
-//! Hands a scanned statement to the kdl crate, and puts the file's own spans on what comes back.
+//! Turns a scanned statement into a node. The kdl crate parses its names and values.
 
 use std::borrow::Cow;
 
@@ -6,6 +6,7 @@ use kdl::{KdlDocument, KdlNode, KdlValue};
 use rust_decimal::Decimal;
 
 use super::scan::Scanner;
+use super::token::starts_like_number;
 use super::word::Word;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Span};
@@ -84,7 +85,8 @@ impl<'a> Scanner<'a> {
 
     fn scalar(&mut self, word: &Word<'a>) -> Scalar<'a> {
         let Some(literal) = &word.literal else { return Scalar::Unreadable };
-        parse_literal(literal).unwrap_or_else(|| {
+        let written = if let Cow::Borrowed(written) = literal { plain_literal(written) } else { None };
+        written.or_else(|| parse_literal(literal)).unwrap_or_else(|| {
             let help = match literal.trim_start_matches('#').starts_with("\"\"\"") {
                 true => "start its text on a new line, indent each line as far as the closing quotes, and check its escapes",
                 false => "check it for invisible characters",
@@ -99,10 +101,28 @@ pub(super) fn is_string(literal: &str) -> bool {
     matches!(parse_literal(literal), Some(Scalar::Literal(Literal::Text(_))))
 }
 
+/// A word, a string with no escape or a decimal number: the scanner has checked it, and it is its own value.
+/// Nearly every literal is one, and the crate is slow to say the same.
+fn plain_literal(literal: &str) -> Option<Scalar<'_>> {
+    match literal.as_bytes() {
+        [b'a'..=b'z' | b'A'..=b'Z', ..] => Some(Scalar::text(literal)),
+        [b'"', content @ .., b'"'] if !content.contains(&b'\\') && !content.contains(&b'"') => {
+            Some(Scalar::text(&literal[1..literal.len() - 1]))
+        }
+        [b'0'..=b'9' | b'-', rest @ ..]
+            if rest.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.')
+                && starts_like_number(literal) =>
+        {
+            Some(Scalar::number(literal))
+        }
+        _ => None,
+    }
+}
+
 fn parse_literal(literal: &str) -> Option<Scalar<'static>> {
     let Ok(document) = KdlDocument::parse_v2(&format!("- {literal}")) else {
         // The crate refuses a valid number that overflows its integers.
-        return super::token::starts_like_number(literal).then_some(Scalar::Inexact);
+        return starts_like_number(literal).then_some(Scalar::Inexact);
     };
     let [entry] = document.nodes().first().map(KdlNode::entries)? else { return None };
     Some(match entry.value() {
