@@ -1,7 +1,7 @@
 //! From text in any known format to an itinerary.
 
-use crate::Error;
-use crate::diagnostic::{Diagnostic, LineIndex, Rule};
+
+use crate::diagnostic::{Diagnostic, Error, LineIndex, Rule};
 use crate::import::{self, Format, ReadOptions};
 use crate::model::Itinerary;
 use crate::read::{self, Reading};

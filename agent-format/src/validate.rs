@@ -1,6 +1,6 @@
 //! Running every rule, and applying the fixes.
 
-use crate::diagnostic::{Diagnostic, Severity, apply_fixes};
+use crate::diagnostic::{Diagnostic, Error, Severity, apply_fixes};
 use crate::import::{Format, ReadOptions};
 use crate::parse::{Repair, load, repairs};
 use crate::rules::{self, Context, Levels, Policy, Request};
@@ -43,8 +43,8 @@ impl Report {
     }
 }
 
-impl From<crate::Error> for Report {
-    fn from(error: crate::Error) -> Self {
+impl From<Error> for Report {
+    fn from(error: Error) -> Self {
         Self { diagnostics: error.0, notices: Vec::new() }
     }
 }

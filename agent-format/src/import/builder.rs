@@ -72,7 +72,11 @@ impl Builder {
     /// Lets the ends of routes be this stop, if they have its name.
     pub(super) fn share(&mut self, id: &Id) {
         if let Some(&index) = self.stop_indices.get(id) {
-            self.places.insert(place_key(&self.trip.stops[index]), index);
+            let stop = &self.trip.stops[index];
+            self.places.insert(place_key(stop), index);
+            if stop.code.as_ref() != Some(&stop.name) {
+                self.places.insert(stop.name.to_lowercase(), index);
+            }
         }
     }
 
@@ -83,9 +87,12 @@ impl Builder {
     /// The end of a route. One that is known already gains the details that it lacked.
     pub(super) fn place(&mut self, stop: Stop) -> Id {
         let differs = |known: &Stop| known.addr.is_some() && stop.addr.is_some() && known.addr != stop.addr;
+        let by_name =
+            || self.places.get(&stop.name.to_lowercase()).filter(|_| stop.code.as_ref() != Some(&stop.name));
         let Some(known) = self
             .places
             .get(&place_key(&stop))
+            .or_else(by_name)
             .map(|index| &mut self.trip.stops[*index])
             .filter(|known| !differs(known))
         else {

@@ -104,10 +104,26 @@ impl Id {
 }
 
 fn without_accents(text: &str) -> String {
-    text.nfd()
-        .filter(|c| !is_combining_mark(*c) && !matches!(c, '\'' | '’'))
-        .collect::<String>()
-        .replace('ß', "ss")
+    // These have no accent to take off, and a usual spelling in ASCII.
+    const LETTERS: [(&str, &str); 9] = [
+        ("ß", "ss"),
+        ("łŁ", "l"),
+        ("øØ", "o"),
+        ("đĐðÐ", "d"),
+        ("þÞ", "th"),
+        ("æÆ", "ae"),
+        ("œŒ", "oe"),
+        ("ı", "i"),
+        ("'’", ""),
+    ];
+    let mut plain = String::with_capacity(text.len());
+    for c in text.nfd().filter(|c| !is_combining_mark(*c)) {
+        match LETTERS.iter().find(|(letters, _)| letters.contains(c)) {
+            Some((_, ascii)) => plain.push_str(ascii),
+            None => plain.push(c),
+        }
+    }
+    plain
 }
 
 checked_text! {

@@ -12,7 +12,7 @@ const EXAMPLE: &str = include_str!("example.kdl");
 /// All that a model needs to write a valid itinerary, in standard or dense KDL, in under 900 tokens.
 pub fn prompt(dense: bool) -> String {
     let (target, fields) = if dense { (Target::Dense, DENSE_FIELDS) } else { (Target::Kdl, STANDARD_FIELDS) };
-    let example = crate::parse(EXAMPLE)
+    let example = crate::parse::parse(EXAMPLE)
         .map(|parsed| convert(&parsed.itinerary, target, &ConvertOptions::default()).text);
     GUIDE
         .replace("{fields}\n", fields)

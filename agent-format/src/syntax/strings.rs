@@ -109,7 +109,8 @@ pub(super) fn mend_inner_quotes(text: &str, start: usize, dialect: Dialect) -> M
     let line = &rest_of_line(text, start)[1..];
     let marks: Vec<usize> = quotes(line).collect();
     let is_inch_mark = |offset: usize| line[..offset].ends_with(|c: char| c.is_ascii_digit());
-    let pairs_up = |inner: &[usize]| inner.len() % 2 == 0 || inner.iter().any(|&offset| is_inch_mark(offset));
+    let pairs_up =
+        |inner: &[usize]| inner.len().is_multiple_of(2) || inner.iter().any(|&offset| is_inch_mark(offset));
     let close = (1..marks.len())
         .find(|&index| pairs_up(&marks[..index]) && follows_value(&line[marks[index] + 1..], dialect));
     match close

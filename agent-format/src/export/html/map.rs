@@ -98,6 +98,14 @@ impl Projection {
 }
 
 impl Map {
+    pub(super) fn legend(&self) -> BTreeMap<usize, &str> {
+        self.markers
+            .iter()
+            .flat_map(|marker| &marker.stops)
+            .map(|(number, name)| (*number, name.as_str()))
+            .collect()
+    }
+
     /// `None` with fewer than `least_stops` stops to show.
     pub(super) fn new(
         stops: BTreeMap<usize, &Stop>,

@@ -123,6 +123,7 @@ fn journey(
     builder: &mut Builder,
 ) {
     let Stop { addr, coord, url, note, status, visibility, booking, with, origin, spans, .. } = details;
+    let addr = addr.filter(|addr| addr != from);
     let from = builder.place(Stop {
         addr,
         coord,

@@ -28,6 +28,7 @@ const STATUSES: &[(&str, Option<Status>)] = &[
 /// How many entries of one day a booking is compared with. It keeps the work linear, and no real day has more.
 const MOST_COMPARED: usize = 200;
 
+#[expect(clippy::large_enum_variant, reason = "nearly every entry is the large variant")]
 pub(super) enum Entry {
     Stop(Stop),
     Route(Route),

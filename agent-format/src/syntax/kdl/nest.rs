@@ -298,7 +298,7 @@ fn fits(shape: Option<&Shape>, node: &Node<'_>, opens_block: bool) -> bool {
     let is_listing = matches!(&*node.name, "stop" | "route") && !opens_block && node.entries.len() == 1;
     let is_definition = matches!(&*node.name, "stop" | "route") && (opens_block || node.entries.len() > 1);
     shape.is_some_and(|shape| {
-        let is_catalogue = shape.name == "itinerary";
-        belongs_in(shape, &node.name) && !(is_definition && !is_catalogue) && !(is_listing && is_catalogue)
+        let is_out_of_place = if shape.name == "itinerary" { is_listing } else { is_definition };
+        belongs_in(shape, &node.name) && !is_out_of_place
     })
 }

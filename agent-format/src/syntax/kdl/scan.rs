@@ -247,7 +247,8 @@ impl<'a> Scanner<'a> {
             .iter()
             .any(|keyword| after_hashes.starts_with(keyword));
         let is_hash = after_hashes.len() < rest.len() && !after_hashes.starts_with('"') && !is_keyword;
-        if !is_hash && !(rest.starts_with("<!--") && self.finds_slips()) {
+        let is_html = rest.starts_with("<!--") && self.finds_slips();
+        if !is_hash && !is_html {
             return false;
         }
         let marker =

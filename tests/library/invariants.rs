@@ -1,0 +1,107 @@
+//! What must hold for any input at all. The tests and the fuzz targets both call these.
+
+use oitin::{Audience, ConvertOptions, Format, Group, Options, Report, Severity, Target};
+
+pub fn convert(trip: &oitin::model::Itinerary, target: Target) -> String {
+    oitin::convert(trip, target, &ConvertOptions::default()).text
+}
+
+fn format_errors(report: &Report) -> usize {
+    report
+        .diagnostics
+        .iter()
+        .filter(|it| it.severity == Severity::Error && it.rule.group() == Group::Format)
+        .count()
+}
+
+/// Findings point into the text and are safe to print, `parse` agrees with `validate`, and what is read survives
+/// every lossless form.
+pub fn reading(text: &str) {
+    let report = oitin::validate(text, &Options::default());
+    for finding in &report.diagnostics {
+        let edits = finding.fix.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span);
+        for span in edits.chain(finding.related.iter().map(|label| label.span)).chain([finding.span]) {
+            assert!(text.get(span.range()).is_some(), "{finding:?} points outside the text");
+        }
+        assert_eq!(oitin::printable(&finding.message), finding.message);
+    }
+    let is_blocked = report
+        .diagnostics
+        .iter()
+        .any(|it| it.severity == Severity::Error && it.rule.group() == Group::Format && it.fix.is_none());
+    match oitin::parse(text) {
+        Ok(parsed) => {
+            assert!(!is_blocked, "parsed in spite of {report:?}");
+            writing(&parsed.itinerary);
+        }
+        Err(error) => assert!(
+            is_blocked && !error.diagnostics().is_empty(),
+            "refused with {error:?}, but validate says {report:?}"
+        ),
+    }
+}
+
+/// A trip survives KDL, dense KDL and JSON, and every other target takes it.
+pub fn writing(trip: &oitin::model::Itinerary) {
+    for target in Target::ALL {
+        let converted = oitin::convert(trip, *target, &ConvertOptions::default());
+        assert!(!converted.text.is_empty());
+        if matches!(target, Target::Kdl | Target::Dense | Target::Json) && converted.notices.is_empty() {
+            let again = oitin::parse(&converted.text)
+                .unwrap_or_else(|error| panic!("{error:?} in\n{}", converted.text));
+            assert_eq!((&again.itinerary, &again.repairs[..]), (trip, &[][..]), "{}", converted.text);
+        }
+    }
+    assert!(!oitin::show(trip, Audience::Team).text.contains('\x1b'));
+}
+
+/// Fixes converge, add no error, and give the trip that the unfixed text was read as.
+pub fn fixing(text: &str) {
+    let mut options = Options::default();
+    // Renaming an id is a fix too, and changes the trip on purpose.
+    options.levels.set("id-not-kebab", oitin::Level::Allow).unwrap();
+    let fixed = oitin::fix(text, &options);
+    assert!(
+        fixed.report.diagnostics.iter().all(|finding| finding.fix.is_none()),
+        "no end to fixing:\n{}",
+        fixed.text
+    );
+    if let Ok(before) = oitin::parse(text) {
+        assert_eq!(format_errors(&fixed.report), 0, "{:?} in\n{}", fixed.report, fixed.text);
+        assert_eq!(oitin::parse(&fixed.text).unwrap().itinerary, before.itinerary, "{}", fixed.text);
+        assert!(
+            fixed.report.count(Severity::Error) <= oitin::validate(text, &options).count(Severity::Error)
+        );
+        assert_eq!(format_errors(&oitin::fix(text, &Options::default()).report), 0);
+    }
+}
+
+/// Valid KDL is laid out, twice is the same as once, and the trip is unchanged.
+pub fn formatting(text: &str) {
+    match oitin::format(text) {
+        Ok(formatted) => {
+            assert_eq!(oitin::format(&formatted).unwrap(), formatted);
+            if let Some(before) = oitin::parse(text)
+                .ok()
+                .filter(|parsed| parsed.repairs.is_empty() && parsed.format == Format::Kdl)
+            {
+                let after = oitin::parse(&formatted).unwrap();
+                assert_eq!((after.itinerary, after.comments), (before.itinerary, before.comments));
+            }
+        }
+        Err(error) => assert!(!error.to_string().contains("would change its data"), "{error}"),
+    }
+}
+
+/// An import either says what is wrong, or gives a trip that has no `format` error.
+pub fn importing(text: &str, format: Format) {
+    let mut options = oitin::ReadOptions::default();
+    options.from = Some(format);
+    match oitin::parse_with(text, &options) {
+        Ok(parsed) => writing(&parsed.itinerary),
+        Err(error) => {
+            assert!(!error.diagnostics().is_empty());
+            assert!(error.diagnostics().iter().all(|finding| text.get(finding.span.range()).is_some()));
+        }
+    }
+}

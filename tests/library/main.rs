@@ -1,0 +1,66 @@
+//! The library, from outside.
+#![allow(clippy::unwrap_used)]
+
+mod audiences;
+mod exports;
+mod findings;
+mod found_by_fuzzing;
+mod imports;
+mod invariants;
+mod layout;
+mod properties;
+mod slips;
+mod sound_trips;
+mod timeline;
+
+use std::path::{Path, PathBuf};
+
+use oitin::model::Itinerary;
+use oitin::{Diagnostic, Options, Severity};
+
+/// A clean trip, for tests to make small edits to.
+const TRIP: &str = include_str!("../../fixtures/trip.oitinerary.kdl");
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(in_repository(path)).unwrap()
+}
+
+fn trip(text: &str) -> Itinerary {
+    oitin::parse(text).unwrap_or_else(|error| panic!("{error:?}")).itinerary
+}
+
+fn edited(text: &str, old: &str, new: &str) -> String {
+    assert!(text.contains(old), "the test's text has no {old:?}");
+    text.replacen(old, new, 1)
+}
+
+/// Errors and warnings.
+fn findings(text: &str) -> Vec<Diagnostic> {
+    oitin::validate(text, &Options::default())
+        .diagnostics
+        .into_iter()
+        .filter(|it| it.severity != Severity::Advice)
+        .collect()
+}
+
+fn rules(text: &str) -> Vec<&'static str> {
+    findings(text).iter().map(|finding| finding.rule.name()).collect()
+}
+
+fn snapshot(folder: &str, name: &str, text: &str) {
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(in_repository("fixtures").join(folder));
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    settings.bind(|| insta::assert_snapshot!(name, text));
+}
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(20_270_416);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}
