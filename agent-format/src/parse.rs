@@ -1,6 +1,5 @@
 //! From text in any known format to an itinerary.
 
-
 use crate::diagnostic::{Diagnostic, Error, LineIndex, Rule};
 use crate::import::{self, Format, ReadOptions};
 use crate::model::Itinerary;

@@ -175,15 +175,28 @@ fn the_generated_files_in_spec_are_current() {
 fn no_module_imports_against_the_order_in_the_architecture_page() {
     let page = std::fs::read_to_string(in_repository("docs/architecture.md")).unwrap();
     let table = page.split("## The library's layers").nth(1).unwrap().split("\n## ").next().unwrap();
-    let layers: Vec<&str> = table.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
+    let layers: Vec<&str> =
+        table.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
     let root = in_repository("agent-format/src");
     for path in files_below("agent-format/src", "rs").into_iter().filter(|path| !path.ends_with("lib.rs")) {
-        let module = path.strip_prefix(&root).unwrap().iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs");
+        let module = path
+            .strip_prefix(&root)
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .trim_end_matches(".rs");
         let allowed = &layers[..=layers.iter().position(|layer| *layer == module).unwrap()];
         let source = std::fs::read_to_string(&path).unwrap();
         let code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
         for used in code.flat_map(|line| line.split("crate::").skip(1)) {
-            assert!(allowed.iter().any(|layer| used.starts_with(layer)), "{} uses crate::{used}", path.display());
+            assert!(
+                allowed.iter().any(|layer| used.starts_with(layer)),
+                "{} uses crate::{used}",
+                path.display()
+            );
         }
     }
 }

@@ -1,1 +1,20 @@
 //! Inputs that once broke an invariant.
+
+use oitin::{Format, Options};
+
+use crate::{TRIP, edited, invariants};
+
+#[test]
+fn a_source_with_only_a_slip_in_it_is_refused_with_a_reason() {
+    for text in ["}", " # a", "{} {},"] {
+        invariants::importing(text, Format::TripIntent);
+        invariants::importing(text, Format::TravelSchedule);
+    }
+}
+
+#[test]
+fn a_comment_full_of_invisible_characters_is_fixed_in_one_go() {
+    let commented = |comment: &str| edited(TRIP, "dist 0.8", &format!("dist 0.8 // {comment}"));
+    let fixed = oitin::fix(&commented(&"a\u{10}".repeat(40)), &Options::default());
+    assert_eq!((fixed.text, fixed.repairs.len()), (commented(&"a".repeat(40)), 1));
+}

@@ -160,7 +160,8 @@ pub(crate) fn request(text: &str) -> Result<Request, Vec<Diagnostic>> {
 
 /// The one value of a JSON document, unless a slip leaves its meaning in doubt.
 fn sound_root<'a>(mut document: Document<'a>, source: &Source) -> Option<Node<'a>> {
-    if document.nodes.len() != 1 && document.findings.is_empty() {
+    let is_readable = document.findings.iter().all(|finding| finding.fix.is_some());
+    if document.nodes.len() != 1 && is_readable {
         let span = document.nodes.get(1).map_or(Span::at(0), |node| node.head);
         document.findings.push(Diagnostic::new(
             &MISSING_FIELD,
@@ -168,7 +169,7 @@ fn sound_root<'a>(mut document: Document<'a>, source: &Source) -> Option<Node<'a
             "the file must hold exactly one JSON document",
         ));
     }
-    let is_sound = document.nodes.len() == 1 && document.findings.iter().all(|finding| finding.fix.is_some());
+    let is_sound = document.nodes.len() == 1 && is_readable;
     document.findings.into_iter().for_each(|finding| source.report(finding));
     document.nodes.pop().filter(|_| is_sound)
 }

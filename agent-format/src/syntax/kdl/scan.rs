@@ -147,20 +147,23 @@ impl<'a> Scanner<'a> {
             let finding =
                 Diagnostic::new(&SYNTAX, Span::new(start, start + 2), "this comment is never closed");
             self.report(finding.help("end it with */, and mind that comments nest"));
-        } else if let Some((offset, c)) =
-            token.span.of(self.text).char_indices().find(|&(_, c)| is_forbidden(c))
-        {
-            self.invisible_character(Span::new(start + offset, start + offset + c.len_utf8()), c);
+        } else {
+            self.invisible_characters(token.span);
         }
     }
 
-    pub(super) fn invisible_character(&mut self, span: Span, c: char) {
-        self.slip(
-            span,
-            format!("KDL does not allow the invisible character U+{:04X}", u32::from(c)),
-            "remove it",
-            "",
-        );
+    /// Reports those in `span` as one finding.
+    fn invisible_characters(&mut self, span: Span) {
+        let found =
+            span.of(self.text).match_indices(is_forbidden).map(|(offset, c)| (span.start() + offset, c));
+        let edits: Vec<Edit> =
+            found.map(|(start, c)| Edit::delete(Span::new(start, start + c.len()))).collect();
+        if let Some((first, c)) =
+            edits.first().and_then(|edit| Some((edit.span, edit.span.of(self.text).chars().next()?)))
+        {
+            let message = format!("KDL does not allow the invisible character U+{:04X}", u32::from(c));
+            self.report(Diagnostic::new(&SYNTAX, first, message).fix("remove it", edits));
+        }
     }
 
     /// Skips what may stand between the entries of a node, and says whether there was any.
@@ -180,10 +183,7 @@ impl<'a> Scanner<'a> {
                 TokenKind::Backslash => self.continuation(token),
                 TokenKind::Stray if self.rest().starts_with(is_forbidden) => {
                     self.take(token);
-                    self.invisible_character(
-                        token.span,
-                        token.span.of(self.text).chars().next().unwrap_or_default(),
-                    );
+                    self.invisible_characters(token.span);
                 }
                 _ => return self.offset > start,
             }
