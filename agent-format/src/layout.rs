@@ -18,16 +18,15 @@ const INDENT: &str = "  ";
 pub fn format(text: &str) -> Result<String, Error> {
     check_size(text.len())?;
     let start = start_of(text);
+    if text[start..].trim_start().starts_with(['{', '[']) {
+        let finding = Diagnostic::new(&SYNTAX, Span::at(start), "this is JSON, and only KDL is laid out");
+        return Err(Error::new(vec![finding.help("converting it to JSON writes it in the standard layout")]));
+    }
     let before = kdl::parse(text, start, Tolerance::AnyKdl);
     if !before.findings.is_empty() {
         // Knowing it for an itinerary gives better messages, unless the mistake only exists in the strict reading.
-        let Document { dialect, findings, .. } = crate::syntax::parse(text, None);
-        let is_json = Diagnostic::new(&SYNTAX, Span::at(start), "this is JSON, and only KDL is laid out");
-        return Err(Error::new(match dialect {
-            Dialect::Json => vec![is_json.help("converting it to JSON writes it in the standard layout")],
-            Dialect::Kdl if findings.is_empty() => before.findings,
-            Dialect::Kdl => findings,
-        }));
+        let findings = crate::syntax::parse(text, Some(Dialect::Kdl)).findings;
+        return Err(Error::new(if findings.is_empty() { before.findings } else { findings }));
     }
     let mut layout = Layout { out: text[..start].to_owned(), ending: line_ending(text), ..Layout::default() };
     for token in kdl::tokens(text, start) {

@@ -125,6 +125,13 @@ fn fmt_checks_shows_and_writes() {
 }
 
 #[test]
+fn fmt_leaves_another_kind_of_file_alone() {
+    let calendar = "BEGIN:VCALENDAR\r\nSUMMARY:fol\r\n ded\r\n";
+    let folder = Folder::with(&[("trip.ics", calendar)]);
+    assert_eq!((folder.run("fmt trip.ics").status, folder.read("trip.ics")), (1, calendar.to_owned()));
+}
+
+#[test]
 fn tokens_shows_a_loss_as_a_loss_and_totals_several_files() {
     let folder = Folder::with(&[("a.oitinerary.kdl", TRIP), ("b.oitinerary.kdl", TRIP)]);
     let report: Value = serde_json::from_str(&folder.run("tokens --format json").out).unwrap();

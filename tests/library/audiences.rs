@@ -20,7 +20,7 @@ itinerary Marked tz="Europe/Oslo" cur=NOK private_note=NEVER0 summary="Call PHON
   stop ADMIN3 ADMIN4 Paperwork visibility=admin
   stop ADMIN5 ADMIN6 Tour status=cancelled arr="12:00"
   stop NEVERA NEVERB Detour lat=59.7 lng=10.5
-  stop seen-ADMIN0 Office Work note="After NEVER5 clinic; ticket ADMIN2, code NEVER9, card 4111 1111 1111 1111." lat=59.95 lng=10.75
+  stop seen-ADMIN0 Office Work note="After NEVER5 clinic; ticket ADMIN2, code NEVER9, card 4111 1111 1111 1111, loyalty no. LH99887766." lat=59.95 lng=10.75
   route NEVERC hotel NEVER4 walk note=NEVERD
   route NEVERE hotel NEVERA drive visibility=private
   day "2027-09-07" { stop hotel; route NEVERC; stop NEVER4; stop ADMIN3; stop ADMIN5; stop seen-ADMIN0; route NEVERE; flex pick=2 { stop NEVER4; txt Rest; }; flex { stop NEVER4; }; stop hotel; }
@@ -42,7 +42,7 @@ proptest! {
         let (mail, phone) = (format!("{user}@mail.example"), format!("+47 555 {number} 11"));
         let text = MARKED.replace("NEVER", &never).replace("ADMIN", &admin).replace("MAIL", &mail).replace("PHONE", &phone).replace("NUMBER", &number);
         let trip = trip(&text);
-        let personal = [never.as_str(), &user, &format!("555 {number}"), &format!("555-{number}"), &format!("01 {number}"), "4111 1111"];
+        let personal = [never.as_str(), &user, &format!("555 {number}"), &format!("555-{number}"), &format!("01 {number}"), "4111 1111", "99887766"];
         let for_admin = [admin.as_str(), "7000001", "7000002", "7000003", "7,000,00", "2031"];
         let internal = &every_copy(&trip, Audience::Internal)[0];
         prop_assert!(personal.iter().chain(&for_admin[..4]).all(|marker| internal.contains(marker)));

@@ -56,6 +56,12 @@ fn a_broken_line_hides_nothing_around_it() {
 }
 
 #[test]
+fn a_line_of_noise_is_one_finding() {
+    let text = edited(TRIP, "dist 0.8", &format!("dist {}", "(a “b ".repeat(5000)));
+    assert_eq!(rules(&text), ["syntax"]);
+}
+
+#[test]
 fn json_findings_have_lines_and_character_columns() {
     let text = edited(
         &convert(&trip(TRIP), Target::Json),

@@ -57,11 +57,14 @@ fn files_as_they_are_really_saved_give_the_same_trip() {
         format!("\u{feff}{}", yaml.replace('\n', "\r\n")),
         format!("%YAML 1.2\n---\n{yaml}...\n"),
         edited(&yaml, "date: 2027-05-07", "date: 7 May 2027"),
+        format!("Here it is:\n```yaml\n{yaml}```\n"),
+        edited(&yaml, "name: Pod Czaplą", "name: Pod Czapla\u{328}"),
     ] {
         assert_eq!(trip(&saved), trip(&yaml));
     }
     let calendar = sample("ics/outlook.ics");
-    assert_eq!(trip(&calendar.replace("\r\n", "\n")), trip(&calendar));
+    assert_eq!(trip(&calendar.replace("\r\n", " \n")), trip(&calendar));
+    assert!(oitin::parse(&edited(&calendar, "BYDAY=-1SU;BYMONTH=3", "BYYEARDAY=87")).is_err());
     let inside_a_character = calendar.find('ö').unwrap() + 1;
     let folded =
         [&calendar.as_bytes()[..inside_a_character], b"\r\n ", &calendar.as_bytes()[inside_a_character..]]
@@ -92,6 +95,14 @@ fn a_malformed_source_has_findings_at_its_own_lines() {
             error.diagnostics().iter().map(|finding| lines.position(finding.span.start()).line).collect();
         assert_eq!(found, [lines.position(text.find(new).unwrap()).line], "{error:?}");
     }
+}
+
+#[test]
+fn a_schedules_utc_may_be_spelt_as_an_offset() {
+    let schedule = sample("travel-schedule/two-trips.json");
+    let honolulu =
+        |text: &str| import(text, |options| options.trip = Some("Honolulu".to_owned())).unwrap().itinerary;
+    assert_eq!(honolulu(&schedule.replace(":00Z\"", ":00+00:00\"")), honolulu(&schedule));
 }
 
 #[test]

@@ -73,6 +73,7 @@ fn braces_in_kdl() {
             ("stop \"lunch\" {", "stop \"lunch\"\n  {"),
             ("stop \"lunch\" {", "stop \"lunch\""),
             ("stop \"lunch\" {", "stop \"lunch\": {"),
+            ("pick=1 {", "pick=1: {"),
             ("14:00.\"\n  }\n", "14:00.\"\n"),
             ("14:00.\"\n  }\n", "14:00.\"\n  }\n  }\n"),
             ("indoors\"\n    }\n", "indoors\"\n"),

@@ -64,6 +64,10 @@ impl Inputs {
 
 /// The same round again and again, on later dates and under new ids.
 fn repeated(trip: &Itinerary, laps: usize) -> Result<Itinerary> {
+    let mut trip = trip.clone();
+    // No lap but the last may end without a bed.
+    let bed = Item::stop("hella".parse()?);
+    trip.days.last_mut().into_iter().for_each(|day| day.items.push(bed.clone()));
     let mut long = trip.clone();
     for lap in 1..laps {
         let mut next = trip.clone();

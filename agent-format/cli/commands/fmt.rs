@@ -47,6 +47,13 @@ pub fn run(args: &Fmt) -> Result<Status> {
 /// What became of a file, and what to print for it.
 fn format(input: &Input, args: &Fmt) -> Result<(Outcome, Vec<u8>)> {
     let name = input.name();
+    // A calendar or a YAML file can happen to be valid KDL, and would not survive being indented as such.
+    if input.0.extension().is_some() && !files::is_kdl(&input.0) && input.0.is_file() {
+        return Ok((
+            Outcome::Refused(format!("error: {name} is not named *.kdl, and only KDL is laid out\n")),
+            Vec::new(),
+        ));
+    }
     let refused = |text: &str, error: &oitin::Error| {
         Ok((Outcome::Refused(report::refusal(&name, text, error)), Vec::new()))
     };

@@ -44,9 +44,9 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    fn new_id(&mut self, name: &str, fallback: &str) -> Id {
-        let slug =
-            Some(Id::slug(name)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| fallback.to_owned());
+    /// From the first of `names` that has any Latin letter or digit.
+    fn new_id(&mut self, names: &[&str]) -> Id {
+        let slug = names.iter().map(|name| Id::slug(name)).find(|slug| !slug.is_empty()).unwrap_or_default();
         let suffix = self.next_suffix.entry(slug.clone()).or_default();
         loop {
             *suffix += 1;
@@ -58,7 +58,7 @@ impl Builder {
     }
 
     pub(super) fn add_stop(&mut self, mut stop: Stop) -> Id {
-        stop.id = self.new_id(stop.code.as_ref().unwrap_or(&stop.name), "stop");
+        stop.id = self.new_id(&[stop.code.as_deref().unwrap_or_default(), &stop.name, &stop.goal, "stop"]);
         let id = stop.id.clone();
         self.stop_indices.insert(id.clone(), self.trip.stops.len());
         self.trip.stops.push(stop);
@@ -116,7 +116,8 @@ impl Builder {
 
     /// Adds a route and lists it between its two ends, the second on the date on which it is reached.
     pub(super) fn travel(&mut self, date: Date, order: Order, mut route: Route) {
-        route.id = self.new_id(&format!("{}-{}", first_words(&route.from), first_words(&route.to)), "route");
+        route.id =
+            self.new_id(&[&format!("{}-{}", first_words(&route.from), first_words(&route.to)), "route"]);
         let happens = !route.status.is_some_and(|status| status.is_called_off());
         if happens {
             self.list(date, order.clone(), Item::stop(route.from.clone()), route.span());

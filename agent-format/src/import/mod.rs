@@ -80,10 +80,9 @@ pub(crate) type Loaded = (Format, Reading, Vec<String>);
 
 /// Recognises the formats that are neither KDL nor JSON. Which of the two YAML formats it is shows later.
 pub(crate) fn recognise_text(text: &str) -> Option<Format> {
+    let body = syntax::unfence_yaml(text).0.of(text);
     let lines = || {
-        text[syntax::start_of(text)..]
-            .split(['\n', '\r'])
-            .filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
+        body.split(['\n', '\r']).filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
     };
     let key = |line: &'_ str| {
         line.split_once(':').map(|(key, _)| key.trim().trim_matches(['"', '\'']).to_lowercase())
@@ -135,7 +134,9 @@ pub(crate) fn from_text(text: &str, format: Format, options: &ReadOptions) -> Lo
         let trip = calendar::from_ics(text, &source, options);
         return finish(format, trip, source);
     }
-    match yaml::parse(text) {
+    let (body, wrapping) = syntax::unfence_yaml(text);
+    wrapping.into_iter().for_each(|finding| source.report(finding));
+    match yaml::parse(text, body) {
         Ok(root) => from_tree(&root, options.from.unwrap_or_else(|| yaml_format(&root)), options, source),
         Err(finding) => (format, Reading::of(None, vec![*finding]), Vec::new()),
     }

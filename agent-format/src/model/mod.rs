@@ -26,7 +26,7 @@ pub use quantity::{Amount, Hours, Kilometres, Latitude, Longitude, Money, Pick};
 pub use time::{StatedTime, Timestamp, Zone};
 
 pub(crate) use item::ItemKind;
-pub(crate) use time::{offset_text, parse_date};
+pub(crate) use time::{offset_text, parse_date, parse_offset};
 
 /// The version of Open Itinerary that is read and written.
 pub(crate) const VERSION: &str = "0.2";

@@ -64,6 +64,10 @@ impl Spans {
         self.unknown |= 1 << index;
     }
 
+    pub(crate) fn has_unknown(&self) -> bool {
+        self.unknown != 0
+    }
+
     pub(crate) fn is_unknown(&self, index: usize) -> bool {
         self.unknown & (1 << index) != 0
     }
@@ -147,7 +151,8 @@ pub(crate) trait Record {
 
     /// Whether a field had an error, so that no rule may conclude anything from it.
     fn is_unknown(&self, name: &str) -> bool {
-        self.shape().index_of(name).is_some_and(|index| self.spans().is_unknown(index))
+        self.spans().has_unknown()
+            && self.shape().index_of(name).is_some_and(|index| self.spans().is_unknown(index))
     }
 }
 

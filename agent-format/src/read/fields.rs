@@ -220,7 +220,7 @@ impl Reader<'_> {
         let Some(inner) = record.slot_mut(index).add_record() else { return };
         inner.spans_mut().head = span;
         read(self, inner);
-        if (0..inner.shape().fields.len()).any(|field| inner.spans().is_unknown(field)) {
+        if inner.spans().has_unknown() {
             self.discard(record, index);
         }
     }

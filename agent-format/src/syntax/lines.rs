@@ -12,7 +12,7 @@ pub(super) fn ahead(text: &str, offset: usize) -> &str {
 
 pub(super) fn rest_of_line(text: &str, offset: usize) -> &str {
     let ahead = ahead(text, offset);
-    &ahead[..ahead.bytes().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(ahead.len())]
+    &ahead[..memchr::memchr2(b'\n', b'\r', ahead.as_bytes()).unwrap_or(ahead.len())]
 }
 
 /// How far the thing at `offset` is indented, if it is the first on its line.

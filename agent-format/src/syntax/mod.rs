@@ -19,6 +19,7 @@ pub use limits::MAX_INPUT_BYTES;
 pub(crate) use limits::{MAX_DEPTH, check_size, too_deep};
 pub(crate) use lines::with_own_line;
 pub(crate) use node::{Document, Entry, Node, NodeKind, Scalar, Value, parse_number};
+pub(crate) use wrapper::unfence_yaml;
 
 /// The two notations of an itinerary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

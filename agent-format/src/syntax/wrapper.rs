@@ -84,6 +84,30 @@ pub(super) fn unwrap(text: &str) -> Body {
     }
 }
 
+/// YAML inside a code fence, and the finding that says so. Any other text is its own body.
+pub(crate) fn unfence_yaml(text: &str) -> (Span, Option<Diagnostic>) {
+    let top = start_of(text);
+    let is_yaml_fence =
+        |line: &str| line.starts_with("```") && matches!(line[3..].trim(), "" | "yaml" | "yml");
+    let before_any_key =
+        lines_from(text, top).take_while(|(_, line)| !line.starts_with("trip:") && !looks_like_code(line));
+    let Some(start) = before_any_key
+        .filter(|(_, line)| is_yaml_fence(line))
+        .map(|(offset, line)| offset + line.len())
+        .next()
+    else {
+        return (Span::new(top, text.len()), None);
+    };
+    let end = lines_from(text, start)
+        .find(|(_, line)| line.starts_with("```"))
+        .map_or(text.len(), |(offset, _)| offset);
+    let extras = [Span::new(top, start), Span::new(end, text.len())];
+    (
+        Span::new(start, end),
+        Some(report(text, extras[0], extras.into_iter().filter(|extra| !extra.range().is_empty()).collect())),
+    )
+}
+
 fn closing_fence(text: &str, opening: usize) -> Option<usize> {
     let mut in_multiline_string = false;
     lines_from(text, opening).find_map(|(offset, line)| {
@@ -136,7 +160,9 @@ fn report(text: &str, first_extra: Span, extras: Vec<Span>) -> Diagnostic {
     if let [_, after] = extras[..] {
         finding = finding.related(first_line(after), "nor is this");
     }
-    match extra_lines().find(|(_, line)| opens_document(line).is_some() || line.trim_end().ends_with('{')) {
+    match extra_lines().find(|(_, line)| {
+        opens_document(line).is_some() || line.trim_end().ends_with('{') || line.starts_with("trip:")
+    }) {
         Some((offset, line)) => finding
             .related(first_line(Span::new(offset, offset + line.len())), "more code starts here")
             .help("a file holds one itinerary and nothing else; keep the one that is meant"),

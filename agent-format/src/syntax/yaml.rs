@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::{MAX_DEPTH, MAX_INPUT_BYTES, Node, NodeKind, Scalar, Value, start_of, too_deep};
+use super::{MAX_DEPTH, MAX_INPUT_BYTES, Node, NodeKind, Scalar, Value, too_deep};
 use crate::diagnostic::format_rules::{DUPLICATE_FIELD, INPUT_LIMIT, SYNTAX};
 use crate::diagnostic::{Diagnostic, Span};
 
@@ -34,9 +34,9 @@ struct Builder<'a> {
     root: Option<Node<'a>>,
 }
 
-pub(crate) fn parse(text: &str) -> Result<Node<'_>, Box<Diagnostic>> {
-    let start = start_of(text);
-    let body = &text[start..];
+/// Parses the part of `text` that `body` covers.
+pub(crate) fn parse(text: &str, body: Span) -> Result<Node<'_>, Box<Diagnostic>> {
+    let (start, body) = (body.start(), body.of(text));
     // The parser counts characters.
     let offsets: Vec<u32> = if body.is_ascii() {
         Vec::new()

@@ -9,26 +9,34 @@ use crate::model::{Id, Item, Itinerary, Route, Stop};
 /// The index of a day, and of an item in it.
 pub(crate) type Slot = (usize, usize);
 
+/// The index of each id. `None` for one that is used twice, as neither can be said to be meant.
+type Indices<'a> = HashMap<&'a str, Option<usize>>;
+
 #[derive(Debug)]
 pub(crate) struct Catalogue<'a> {
     pub(crate) trip: &'a Itinerary,
     /// Whether an error in the file may hide a reference to any stop or route.
     pub(crate) has_unread_references: bool,
-    /// `None` for an id that is used twice, as neither can be said to be meant.
-    stops: HashMap<&'a str, Option<&'a Stop>>,
-    routes: HashMap<&'a str, Option<&'a Route>>,
-    stop_listings: HashMap<&'a str, Vec<Slot>>,
-    /// By the id of the stop that they leave.
-    departures: HashMap<&'a str, Vec<Slot>>,
-    first_journeys: HashMap<&'a str, Slot>,
+    stops: Indices<'a>,
+    routes: Indices<'a>,
+    /// For each route, its ends, and where it is first listed.
+    legs: Vec<(Leg<'a>, Option<Slot>)>,
+    /// For each stop, where it is listed.
+    listings: Vec<Vec<Slot>>,
+    /// For each stop, where a route that leaves it is listed.
+    departures: Vec<Vec<Slot>>,
 }
 
-fn by_id<'a, T>(records: &'a [T], id: impl Fn(&'a T) -> &'a Id) -> HashMap<&'a str, Option<&'a T>> {
-    let mut found = HashMap::with_capacity(records.len());
-    for record in records.iter().filter(|record| !id(record).as_str().is_empty()) {
-        found.entry(id(record).as_str()).and_modify(|first| *first = None).or_insert(Some(record));
+fn indices<'a>(ids: impl ExactSizeIterator<Item = &'a Id>) -> Indices<'a> {
+    let mut found = HashMap::with_capacity(ids.len());
+    for (index, id) in ids.enumerate().filter(|(_, id)| !id.as_str().is_empty()) {
+        found.entry(id.as_str()).and_modify(|first| *first = None).or_insert(Some(index));
     }
     found
+}
+
+fn look_up(indices: &Indices<'_>, id: &Id) -> Option<usize> {
+    *indices.get(id.as_str())?
 }
 
 fn has_unread_references(trip: &Itinerary) -> bool {
@@ -42,56 +50,52 @@ fn has_unread_references(trip: &Itinerary) -> bool {
 
 impl<'a> Catalogue<'a> {
     pub(crate) fn new(trip: &'a Itinerary) -> Self {
-        let (stops, routes) = (by_id(&trip.stops, |stop| &stop.id), by_id(&trip.routes, |route| &route.id));
-        let has_unread_references = has_unread_references(trip);
+        let stops = indices(trip.stops.iter().map(|stop| &stop.id));
+        let leg = |route: &'a Route| {
+            let end = |name: &str, id: &Id| {
+                look_up(&stops, id).filter(|_| !route.is_unknown(name)).map(|index| &trip.stops[index])
+            };
+            (Leg { route, from: end("from", &route.from), to: end("to", &route.to) }, None)
+        };
         let mut catalogue = Self {
             trip,
-            has_unread_references,
+            has_unread_references: has_unread_references(trip),
+            legs: trip.routes.iter().map(leg).collect(),
             stops,
-            routes,
-            stop_listings: HashMap::new(),
-            departures: HashMap::new(),
-            first_journeys: HashMap::new(),
+            routes: indices(trip.routes.iter().map(|route| &route.id)),
+            listings: vec![Vec::new(); trip.stops.len()],
+            departures: vec![Vec::new(); trip.stops.len()],
         };
         for (day_index, day) in trip.days.iter().enumerate() {
             for (item_index, item) in day.items.iter().enumerate() {
-                for item in item.flattened() {
-                    let (slots, id) = match catalogue.subject(item) {
-                        Subject::Stop(stop) => (&mut catalogue.stop_listings, &stop.id),
-                        Subject::Route(leg) => {
-                            catalogue
-                                .first_journeys
-                                .entry(leg.route.id.as_str())
-                                .or_insert((day_index, item_index));
-                            (&mut catalogue.departures, &leg.route.from)
-                        }
-                        _ => continue,
-                    };
-                    slots.entry(id.as_str()).or_default().push((day_index, item_index));
-                }
+                item.flattened()
+                    .iter()
+                    .for_each(|item| _ = catalogue.note_listing(item, (day_index, item_index)));
             }
         }
         catalogue
     }
 
-    pub(crate) fn stop(&self, id: &Id) -> Option<&'a Stop> {
-        *self.stops.get(id.as_str())?
-    }
-
-    pub(crate) fn leg(&self, route: &'a Route) -> Leg<'a> {
-        let end = |name: &str, id: &Id| self.stop(id).filter(|_| !route.is_unknown(name));
-        Leg { route, from: end("from", &route.from), to: end("to", &route.to) }
+    fn note_listing(&mut self, item: &Item, slot: Slot) -> Option<()> {
+        let id = &item.listing()?.id;
+        if matches!(item, Item::Stop(_)) {
+            self.listings[look_up(&self.stops, id)?].push(slot);
+        } else {
+            let (leg, first) = &mut self.legs[look_up(&self.routes, id)?];
+            first.get_or_insert(slot);
+            self.departures[self.trip.stops.element_offset(leg.from?)?].push(slot);
+        }
+        Some(())
     }
 
     pub(crate) fn subject(&self, item: &'a Item) -> Subject<'a> {
         let subject = match item {
-            Item::Stop(listing) => self.stop(&listing.id).map(Subject::Stop),
-            Item::Route(listing) => self
-                .routes
-                .get(listing.id.as_str())
-                .copied()
-                .flatten()
-                .map(|route| Subject::Route(self.leg(route))),
+            Item::Stop(listing) => {
+                look_up(&self.stops, &listing.id).map(|index| Subject::Stop(&self.trip.stops[index]))
+            }
+            Item::Route(listing) => {
+                look_up(&self.routes, &listing.id).map(|index| Subject::Route(self.legs[index].0))
+            }
             Item::Note(note) => Some(Subject::Note(&note.txt)),
             Item::Flex(flex) => Some(Subject::Flex(flex)),
         };
@@ -100,29 +104,25 @@ impl<'a> Catalogue<'a> {
 
     /// Every stop and every route.
     pub(crate) fn definitions(&self) -> impl Iterator<Item = Subject<'a>> {
-        self.trip
-            .stops
-            .iter()
-            .map(Subject::Stop)
-            .chain(self.trip.routes.iter().map(|route| Subject::Route(self.leg(route))))
+        self.trip.stops.iter().map(Subject::Stop).chain(self.legs.iter().map(|(leg, _)| Subject::Route(*leg)))
     }
 
     pub(crate) fn listings(&self, stop: &Stop) -> &[Slot] {
-        self.stop_listings.get(stop.id.as_str()).map_or(&[], Vec::as_slice)
+        self.trip.stops.element_offset(stop).map_or(&[], |index| &self.listings[index])
     }
 
     pub(super) fn is_listed_before(&self, route: &Route, slot: Slot) -> bool {
-        self.first_journeys.get(route.id.as_str()).is_some_and(|first| *first < slot)
+        self.trip
+            .routes
+            .element_offset(route)
+            .and_then(|index| self.legs[index].1)
+            .is_some_and(|first| first < slot)
     }
 
     /// The next day, from `slot` on, that lists a stop or sets out from it.
     pub(super) fn next_day_at(&self, stop: &Stop, slot: Slot) -> Option<usize> {
-        let lists = [&self.stop_listings, &self.departures].map(|slots| slots.get(stop.id.as_str()));
-        lists
-            .into_iter()
-            .flatten()
-            .filter_map(|slots| slots.get(slots.partition_point(|other| *other <= slot)))
-            .map(|(day, _)| *day)
-            .min()
+        let index = self.trip.stops.element_offset(stop)?;
+        let next = |slots: &[Slot]| Some(slots.get(slots.partition_point(|other| *other <= slot))?.0);
+        [&self.listings[index], &self.departures[index]].into_iter().filter_map(|slots| next(slots)).min()
     }
 }

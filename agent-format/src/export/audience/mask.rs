@@ -7,7 +7,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::Audience;
 use crate::model::{Id, Itinerary};
-use crate::rules::policy::secret_in_text::secrets;
+use crate::rules::policy::secret_in_text::{numbers_after, secrets};
 use crate::timeline::Subject;
 use crate::timeline::catalogue::Catalogue;
 
@@ -16,6 +16,9 @@ const WITHHELD: &str = "[withheld]";
 const DISTINCTIVE_LENGTH: usize = 5;
 /// A number's last digits are the same with and without its country and area codes.
 const PHONE_DIGITS: usize = 7;
+
+/// Words that a personal number follows.
+const CODE_WORDS: &[&str] = &["loyalty", "flyer", "membership", "pin", "passcode"];
 
 pub(super) struct Masks {
     audience: Audience,
@@ -135,8 +138,11 @@ impl Masks {
             !text[..range.start].ends_with(char::is_alphanumeric)
                 && !text[range.end..].starts_with(char::is_alphanumeric)
         };
+        let codes =
+            numbers_after(text, CODE_WORDS, |word| word.bytes().filter(u8::is_ascii_digit).count() >= 4);
+        let redacted = secrets(text).into_iter().map(|(_, range)| range).chain(codes);
         let mut found: Vec<(Range<usize>, String)> =
-            secrets(text).into_iter().map(|(_, range)| (range, "[REDACTED]".to_owned())).collect();
+            redacted.map(|range| (range, "[REDACTED]".to_owned())).collect();
         found.extend(emails(text).map(|range| personal(range, email)));
         found.extend(self.phone_numbers(text).map(|range| personal(range, phone)));
         let matches = known

@@ -1,6 +1,7 @@
 //! travel-schedule.json: TripIt's events, cached as records of versions 1 to 5.
 
 use jiff::SignedDuration;
+use jiff::tz::Offset;
 
 use super::content::unescape;
 use super::{Event, When, tripit};
@@ -87,11 +88,9 @@ fn when(utc: At<'_>, local: At<'_>) -> Option<When> {
         utc.source.invalid(utc.span, "this time has no date", "write it like 2027-04-16T09:30:00Z");
         return None;
     };
-    let given = When {
-        offset: time.offset(),
-        is_bare_utc: time.as_str().ends_with('Z'),
-        ..When::utc(date.to_datetime(time.time()))
-    };
+    let written = When { local: date.to_datetime(time.time()), offset: time.offset(), ..When::default() };
+    // The format has these in UTC, so an offset is another spelling of that, and no local clock.
+    let given = written.with_offset(Offset::UTC).map_or(written, |utc| When::utc(utc.local));
     // `+00:00` may be false, so it is left to the printed clock to confirm.
     local
         .and_then(|local| given.with_offset(local.offset().filter(|offset| !offset.is_zero())?))

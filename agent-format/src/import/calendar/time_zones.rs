@@ -9,7 +9,10 @@ use super::When;
 use super::content::{Component, Property};
 use crate::diagnostic::wording::quoted;
 use crate::import::source::Source;
-use crate::model::{StatedTime, Zone};
+use crate::model::{StatedTime, Zone, parse_offset};
+
+/// Two a year since clocks were first changed.
+const MOST_OBSERVANCES: usize = 400;
 
 pub(super) struct Zones<'c> {
     /// The calendar's own definitions, by TZID. Outlook names its zones in a way of its own.
@@ -71,8 +74,10 @@ impl Zones<'_> {
                     .and_then(|zone| Some(zone.rules().to_offset(zone.rules().to_timestamp(local).ok()?)));
                 let offset = by_rules.or_else(|| defined_offset(self.defined.get(tzid)?, local));
                 if offset.is_none() {
-                    let message =
-                        format!("the zone {} is neither an IANA name nor defined in the file", quoted(tzid));
+                    let message = format!(
+                        "the zone {} is neither an IANA name nor defined in a way that can be read",
+                        quoted(tzid)
+                    );
                     source.invalid(property.span, message, "write its IANA name, such as Europe/Berlin, or export the calendar with its VTIMEZONE");
                 }
                 Some(When { offset, zone, ..floating })
@@ -81,44 +86,49 @@ impl Zones<'_> {
     }
 }
 
-/// The offset of the observance that began last before `local`.
+/// The offset of the observance that began last before `local`. `None` if any of them cannot be read, as the
+/// answer might then be an hour out.
 fn defined_offset(definition: &Component, local: DateTime) -> Option<Offset> {
-    let onsets = definition.children.iter().take(400).filter_map(|observance| {
+    let onsets = definition.children.iter().take(MOST_OBSERVANCES).map(|observance| {
         let (start, ..) = parse(&observance.get("DTSTART")?.value)?;
-        let yearly = observance
-            .get("RRULE")
-            .into_iter()
-            .flat_map(|rule| [local.year(), local.year() - 1].map(|year| yearly_onset(&rule.value, year)));
-        let repeats =
-            yearly.flatten().map(|date| date.to_datetime(start.time())).filter(|onset| *onset >= start);
+        let mut onsets = vec![start];
+        if let Some(rule) = observance.get("RRULE").map(|rule| rule.value.trim()) {
+            let until = part(rule, "UNTIL").and_then(parse).map_or(Date::MAX, |(until, ..)| until.date());
+            let dates = [yearly_onset(rule, local.year())?, yearly_onset(rule, local.year() - 1)?];
+            onsets.extend(
+                dates
+                    .into_iter()
+                    .filter(|date| (start.date()..=until).contains(date))
+                    .map(|date| date.to_datetime(start.time())),
+            );
+        }
         let listed = observance
             .properties
             .iter()
             .filter(|property| property.name == "RDATE")
-            .flat_map(|dates| dates.value.split(','))
-            .filter_map(|date| Some(parse(date)?.0));
-        let offset = format!("2000-01-01T00:00{}", observance.get("TZOFFSETTO")?.value.trim().get(..5)?)
-            .parse::<StatedTime>()
-            .ok()?
-            .offset()?;
-        Some((repeats.chain(listed).chain([start]).filter(|onset| *onset <= local).max(), offset))
+            .flat_map(|dates| dates.value.split(','));
+        onsets.extend(listed.filter_map(|date| Some(parse(date)?.0)));
+        let offset = parse_offset(observance.get("TZOFFSETTO")?.value.trim().get(..5)?)?;
+        Some((onsets.into_iter().filter(|onset| *onset <= local).max(), offset))
     });
-    onsets.max_by_key(|(onset, _)| *onset).map(|(_, offset)| offset)
+    onsets.collect::<Option<Vec<_>>>()?.into_iter().max_by_key(|(onset, _)| *onset).map(|(_, offset)| offset)
+}
+
+fn part<'r>(rule: &'r str, key: &str) -> Option<&'r str> {
+    rule.split(';').find_map(|part| part.strip_prefix(key)?.strip_prefix('='))
 }
 
 /// The date of `FREQ=YEARLY;BYMONTH=3;BYDAY=-1SU` in a year.
 fn yearly_onset(rule: &str, year: i16) -> Option<Date> {
-    let part = |key: &str| rule.split(';').find_map(|part| part.strip_prefix(key)?.strip_prefix('='));
-    let by_day = part("BYDAY")?.trim();
+    let by_day = part(rule, "BYDAY")?;
     let (nth, day) = by_day.split_at_checked(by_day.len().checked_sub(2)?)?;
     let weekday = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"]
         .into_iter()
         .zip(Weekday::Monday.cycle_forward())
         .find(|(name, _)| *name == day)?
         .1;
-    let month = Date::new(year, part("BYMONTH")?.parse().ok()?, 1).ok()?;
-    let onset = month
-        .nth_weekday_of_month(nth.parse().ok().or_else(|| part("BYSETPOS")?.parse().ok())?, weekday)
-        .ok()?;
-    part("UNTIL").and_then(parse).is_none_or(|(until, ..)| onset <= until.date()).then_some(onset)
+    let month = Date::new(year, part(rule, "BYMONTH")?.parse().ok()?, 1).ok()?;
+    month
+        .nth_weekday_of_month(nth.parse().ok().or_else(|| part(rule, "BYSETPOS")?.parse().ok())?, weekday)
+        .ok()
 }

@@ -47,12 +47,13 @@ fn printed_day(line: &str) -> Option<i8> {
 }
 
 fn printed_clock(line: &str) -> Option<(Time, String)> {
-    let (clock, zone) = line.rsplit_once(' ').filter(|_| clock_time(line).is_none()).unwrap_or((line, ""));
+    let (clock, zone) =
+        line.rsplit_once(char::is_whitespace).filter(|_| clock_time(line).is_none()).unwrap_or((line, ""));
     Some((clock_time(clock).filter(|_| clock.contains(':'))?, zone.to_owned()))
 }
 
 fn describe(text: &str) -> Description {
-    let mut description = Description::default();
+    let (text, mut description) = (text.replace('\u{a0}', " "), Description::default());
     let mut day_of_month = None;
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
     while let Some(line) = lines.next() {

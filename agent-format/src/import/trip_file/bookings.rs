@@ -1,6 +1,7 @@
 //! Bookings. One joins an entry only if date and time agree, and the kind or the name does too.
 
 use jiff::civil::Date;
+use unicode_normalization::UnicodeNormalization;
 
 use super::entries::{Entries, Entry, dated, is_check_out};
 use crate::diagnostic::wording::quoted;
@@ -31,12 +32,10 @@ fn reference(at: At<'_>) -> Booking {
 }
 
 fn mentions(stop: &Stop, name: &str) -> bool {
-    let name = name.to_lowercase();
-    [Some(&stop.name), stop.addr.as_ref()]
-        .into_iter()
-        .flatten()
-        .any(|text| text.to_lowercase().contains(&name))
-        || name.contains(&stop.name.to_lowercase())
+    let folded = |text: &str| text.nfc().collect::<String>().to_lowercase();
+    let name = folded(name);
+    [Some(&stop.name), stop.addr.as_ref()].into_iter().flatten().any(|text| folded(text).contains(&name))
+        || name.contains(&folded(&stop.name))
 }
 
 fn is_at(stop: &Stop, time: &Option<StatedTime>) -> bool {

@@ -69,7 +69,7 @@ pub(super) fn import(root: At<'_>, bundle: Option<&str>) -> Option<Itinerary> {
             choice.hotels.iter().filter(|(of_stay, _)| (*of_stay).min(request.stays.len() - 1) == index);
         import.stay(stay, &rooms.map(|(_, room)| *room).collect::<Vec<_>>());
     }
-    if request.stays.is_empty() && !choice.hotels.is_empty() {
+    if request.stays.is_empty() && !choice.hotels.is_empty() && !root.source.has_errors() {
         root.source.missing(
             root.get("itinerary").span,
             "the chosen hotel has no dates: the intent lacks itinerary.lodging.check_in and check_out",

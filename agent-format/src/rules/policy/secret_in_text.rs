@@ -42,7 +42,10 @@ pub(crate) fn secrets(text: &str) -> Vec<(&'static str, Range<usize>)> {
     if text.bytes().filter(u8::is_ascii_digit).count() < 5 {
         return Vec::new();
     }
-    cards(text).map(|range| ("card", range)).chain(passports(text).map(|range| ("passport", range))).collect()
+    cards(text)
+        .map(|range| ("card", range))
+        .chain(numbers_after(text, &["passport"], is_passport_number).map(|range| ("passport", range)))
+        .collect()
 }
 
 /// The runs of letters and digits.
@@ -91,14 +94,23 @@ fn is_card_number(digits: &str) -> bool {
     (13..=19).contains(&digits.len()) && has_prefix && luhn.sum::<usize>() % 10 == 0
 }
 
-fn passports(text: &str) -> impl Iterator<Item = Range<usize>> {
+fn is_passport_number(word: &str) -> bool {
+    (6..=9).contains(&word.len()) && word.bytes().filter(u8::is_ascii_digit).count() >= 5
+}
+
+/// The words that `is_number` takes, within four words after one of `keywords`.
+pub(crate) fn numbers_after(
+    text: &str,
+    keywords: &[&str],
+    is_number: fn(&str) -> bool,
+) -> impl Iterator<Item = Range<usize>> {
     let words = words(text);
     (0..words.len()).filter_map(move |index| {
-        let word = &text[words[index].clone()];
-        let is_number = (6..=9).contains(&word.len()) && word.bytes().filter(u8::is_ascii_digit).count() >= 5;
-        let follows_keyword = words[index.saturating_sub(4)..index]
-            .iter()
-            .any(|before| text[before.clone()].eq_ignore_ascii_case("passport"));
-        (is_number && follows_keyword).then(|| words[index].clone())
+        let is_keyword = |word: &Range<usize>| {
+            keywords.iter().any(|keyword| text[word.clone()].eq_ignore_ascii_case(keyword))
+        };
+        let word = words[index].clone();
+        (is_number(&text[word.clone()]) && words[index.saturating_sub(4)..index].iter().any(is_keyword))
+            .then_some(word)
     })
 }

@@ -158,6 +158,10 @@ fn before_punctuation(text: &str, length: usize, role: Role<'_, '_>) -> usize {
     if takes_keys && after_name.starts_with(':') && !after_name.starts_with("://") {
         return name.len();
     }
+    if length > 1 && text[..length].ends_with(':') && text[length..].trim_start_matches(' ').starts_with('{')
+    {
+        return length - 1;
+    }
     let separates = |offset: usize| match role {
         _ if offset + 1 == length || starts_with_property(&text[offset + 1..]) => true,
         Role::Entry(head) => head.name.name().starts_with("coord") && text[..offset].contains('.'),
@@ -192,19 +196,20 @@ fn phrase_length(text: &str, start: usize, first_word: usize, role: Role<'_, '_>
         }
         Role::Entry(_) | Role::Name => None,
     };
-    let phrase = &line[..phrase_end(line, first_word)];
     match kind {
-        Some(Kind::Text | Kind::Date | Kind::Time | Kind::Timestamp | Kind::Zone) => Some(phrase.len()),
-        // `tags food, art` needs only its commas removed, but `tags city break, art` needs quotes.
-        Some(Kind::Texts)
-            if phrase.contains(',') && phrase.split(',').any(|tag| tag.trim().contains(' ')) =>
-        {
-            Some(phrase.len())
+        Some(Kind::Text | Kind::Date | Kind::Time | Kind::Timestamp | Kind::Zone) => {
+            Some(phrase_end(line, first_word))
         }
+        // `tags food, art` needs only its commas removed, but `tags city break, art` needs quotes.
+        Some(Kind::Texts) => Some(phrase_end(line, first_word)).filter(|end| {
+            line[..*end].contains(',') && line[..*end].split(',').any(|tag| tag.trim().contains(' '))
+        }),
         _ => {
-            let unit = phrase[first_word..].strip_prefix(' ')?.split([' ', ',']).next()?;
-            (starts_like_number(word) && UNITS.contains(&unit.to_lowercase().as_str()))
-                .then_some(first_word + 1 + unit.len())
+            let next = after
+                .strip_prefix(' ')
+                .filter(|next| starts_like_number(word) && !starts_with_property(next))?;
+            let unit = next.split([' ', '\t', ',', ';', '{', '}']).next()?;
+            UNITS.iter().any(|known| known.eq_ignore_ascii_case(unit)).then_some(first_word + 1 + unit.len())
         }
     }
 }
@@ -220,6 +225,7 @@ fn phrase_end(line: &str, first_word: usize) -> usize {
             };
             match c {
                 '{' | '}' | '"' | '\\' | '=' => true,
+                ':' => next.starts_with('{'),
                 ';' => {
                     next.is_empty()
                         || next.starts_with(['}', '/'])

@@ -14,12 +14,15 @@ use crate::syntax::lines::{
     indentation, looks_like_code, rest_of_line, split_word, starts_with_field, starts_with_property,
 };
 
+/// More than a node has even with every field slipped. Looking for what else was meant would only be slow.
+const MOST_SLIPS: usize = 200;
+
 impl<'a> Scanner<'a> {
     pub(super) fn node(&mut self) -> Node<'a> {
         self.annotation();
         let name = self.word(Role::Name);
         let mut head = Head { name, entries: Vec::new(), written_as_property: false };
-        let mut end = self.offset;
+        let (mut end, findings) = (self.offset, self.document.findings.len());
         loop {
             let is_spaced = self.skip_space() || self.offset > end;
             let token = self.peek();
@@ -27,6 +30,9 @@ impl<'a> Scanner<'a> {
                 TokenKind::Newline if self.finds_slips() && self.runs_on(&head, end) => continue,
                 TokenKind::End | TokenKind::Newline | TokenKind::LineComment | TokenKind::Semicolon => break,
                 TokenKind::Open | TokenKind::Close => break,
+                _ if self.document.findings.len() > findings + MOST_SLIPS => {
+                    self.give_up(&mut head, findings)
+                }
                 TokenKind::Slashdash if self.at_dropped_block() => break,
                 TokenKind::Slashdash => {
                     if self.slashdash() {
@@ -79,6 +85,16 @@ impl<'a> Scanner<'a> {
             end = self.offset;
         }
         self.parse(head)
+    }
+
+    /// Replaces the findings since `first` with one, and skips the rest of the line.
+    fn give_up(&mut self, head: &mut Head<'a>, first: usize) {
+        self.document.findings.truncate(first);
+        self.offset += self.rest().find(super::is_newline).unwrap_or(self.rest().len());
+        let finding =
+            Diagnostic::new(&SYNTAX, head.name.span, "this line has too many mistakes to be read as KDL");
+        self.report(finding.help("if it is text, put it in quotes or in a comment"));
+        (head.name.literal, head.entries) = (None, Vec::new());
     }
 
     /// Goes on to the next line if that holds the rest of this node: its value, or more of its properties.
