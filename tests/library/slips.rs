@@ -267,3 +267,10 @@ fn renaming_an_id_renames_its_references_unless_two_would_collide() {
     assert_eq!(rules(&colliding), ["id-not-kebab"]);
     assert_eq!(oitin::fix(&colliding, &Options::default()).text, colliding);
 }
+
+#[test]
+fn a_raw_string_in_triple_quotes_needs_lines_of_its_own() {
+    let with_url = |url: &str| edited(TRIP, "\"https://example.org/tickets?site=castle&lang=en\"", url);
+    assert_eq!(rules(&with_url("#\"\"\"https://example.org\"\"\"#")), ["syntax"]);
+    assert!(rules(&with_url("#\"\"\"\nhttps://example.org\n\"\"\"#")).is_empty());
+}

@@ -172,3 +172,11 @@ fn a_price_for_the_whole_trip_counts_once_and_covers_the_other_legs() {
         (vec!["€300.00".to_owned()], 0)
     );
 }
+
+#[test]
+fn both_ends_are_named_when_either_could_have_its_coordinates_swapped() {
+    let body = "stop a A Go lat=41.149 lng=-8.611\nstop b B Go lat=-8.427 lng=41.55\nroute r a b train dist=54\nday \"2027-01-10\" { stop a; route r; stop b; }";
+    let found = findings(&lisbon(body));
+    let help = found.iter().find(|it| it.rule.name() == "distance-too-short").unwrap().help.as_ref();
+    assert!(help.unwrap().contains("\"a\" or \"b\" look swapped"), "{help:?}");
+}

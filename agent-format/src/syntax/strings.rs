@@ -213,8 +213,23 @@ pub(super) fn mend_content(text: &str, span: Span, dialect: Dialect) -> Option<M
     Some(requoted(span, content, dialect, &message, title))
 }
 
+const TRIPLE_QUOTES: &str = "a \"\"\" string needs its quotes on lines of their own";
+
+/// `#"""text"""#` on one line, which the KDL parser would take for a string that starts and ends with quotes.
+fn refuse_raw_triple_quotes(written: &str, span: Span) -> Option<Mended> {
+    let content = written.trim_start_matches('#').strip_prefix("\"\"\"")?;
+    (!content.contains(is_newline)).then(|| {
+        let finding =
+            Diagnostic::new(&SYNTAX, span, TRIPLE_QUOTES).help("write #\"text\"#, or use a plain string");
+        Mended { end: span.end(), literal: None, finding }
+    })
+}
+
 /// `"""text"""` on one line, or with text beside its quotes, as Python has it.
 pub(super) fn mend_triple_quotes(text: &str, span: Span) -> Option<Mended> {
+    if span.of(text).starts_with('#') {
+        return refuse_raw_triple_quotes(span.of(text), span);
+    }
     let content = span.of(text).strip_prefix("\"\"\"")?.strip_suffix("\"\"\"")?;
     let last_line = content.rsplit(is_newline).next().unwrap_or_default();
     if content.trim_start_matches([' ', '\t']).starts_with(is_newline)
@@ -223,8 +238,7 @@ pub(super) fn mend_triple_quotes(text: &str, span: Span) -> Option<Mended> {
         return None;
     }
     let content = content.trim().lines().map(str::trim).collect::<Vec<_>>().join("\n");
-    let message = "a \"\"\" string needs its quotes on lines of their own";
-    Some(requoted(span, &content, Dialect::Kdl, message, "use a plain string"))
+    Some(requoted(span, &content, Dialect::Kdl, TRIPLE_QUOTES, "use a plain string"))
 }
 
 fn requoted(span: Span, content: &str, dialect: Dialect, message: &str, title: &str) -> Mended {

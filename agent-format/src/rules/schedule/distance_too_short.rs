@@ -49,21 +49,21 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         if !is_too_short(dist.to_f64(), straight) {
             continue;
         }
-        let fits_if_swapped = [(from, to), (to, from)].into_iter().find(|(stop, other)| {
+        let fits_if_swapped = [(from, to), (to, from)].into_iter().filter(|(stop, other)| {
             let ends = stop.coord.as_ref().and_then(swapped).zip(other.coord.as_ref());
             ends.is_some_and(|(swapped, other)| {
                 !is_too_short(dist.to_f64(), straight_line_km(&swapped, other))
             })
         });
+        // Swapping either end often brings the two together, and nothing says which is the wrong one.
+        let suspects: Vec<_> = fits_if_swapped.map(|(stop, _)| quoted(&stop.id).to_string()).collect();
         let in_km = dist.to_f64() * KM_PER_MILE;
-        let help = match fits_if_swapped {
-            Some((stop, _)) => {
-                format!("the coordinates of {} look swapped; the latitude comes first", quoted(&stop.id))
-            }
-            None if !is_too_short(in_km, straight) => {
-                format!("`dist` is in kilometres; if these are miles, write {in_km:.1}")
-            }
-            None => "correct `dist`, which is in kilometres and not miles, or the coordinates".to_owned(),
+        let help = if !suspects.is_empty() {
+            format!("the coordinates of {} look swapped; the latitude comes first", suspects.join(" or "))
+        } else if !is_too_short(in_km, straight) {
+            format!("`dist` is in kilometres; if these are miles, write {in_km:.1}")
+        } else {
+            "correct `dist`, which is in kilometres and not miles, or the coordinates".to_owned()
         };
         let message = format!(
             "route {} is given as {dist} km, but its stops are {straight:.1} km apart in a straight line",
