@@ -35,6 +35,16 @@ fn punctuation_and_quotes_in_kdl() {
             (name, r#"name """Het Gravensteen""""#),
             (name, r#"name "Het Gravensteen"#),
             (name, "name\n      \"Het Gravensteen\""),
+            (name, r#"name Het Gravensteen""#),
+            (name, r#"- name "Het Gravensteen""#),
+            (name, "\u{200b}name \"Het Gravensteen\""),
+            (name, "name \"Het Gravensteen\"\u{200b}\u{2060}"),
+            ("itinerary", "\u{200b}itinerary"),
+            ("min=1.5 max=2", "min 1.5 max=2"),
+            ("min=1.5 max=2", "min=1.5 max 2"),
+            ("date=\"2027-04-17\"", "date \"2027-04-17\""),
+            ("pick=1", "pick 1"),
+            ("type=\"stop\" ref=\"lunch\"", "type=\"stop\" ref \"lunch\""),
             ("Musée", r"Mus\u00e9e"),
             ("min=1.5 max=2", "min=1.5, max=2"),
             ("min=1.5 max=2", "min=1.5,max=2"),
@@ -54,6 +64,10 @@ fn punctuation_and_quotes_in_kdl() {
             (
                 "\"https://example.org/tickets?site=castle&lang=en\"",
                 "https://example.org/tickets?site=castle&lang=en",
+            ),
+            (
+                "\"https://example.org/tickets?site=castle&lang=en\"",
+                "<https://example.org/tickets?site=castle&lang=en>",
             ),
             (
                 "\"The garden rooms are the quiet ones; there is no lift.\"",
@@ -94,6 +108,10 @@ fn names_synonyms_and_spellings() {
             ("amt=13", "amount=13"),
             ("dur min=1.5 max=2", "dur { min 1.5; max 2; }"),
             ("option type", "item type"),
+            ("addr ", "ad\u{ad}dr "),
+            ("type=\"stop\" ref=\"lunch\"", "stop=\"lunch\""),
+            ("type=\"stop\" ref=\"lunch\"", "stop \"lunch\""),
+            ("type=\"stop\" ref=\"lunch\"", "{ type \"stop\"; ref \"lunch\" }"),
         ],
     );
     restores(
@@ -155,6 +173,8 @@ fn slips_in_json() {
             (cat, r#"cat: "food","#),
             (cat, r#""cat": 'food',"#),
             (cat, r#""cat": food,"#),
+            (cat, "\"cat\":\u{200b} \"food\","),
+            ("{", "\u{200b}{"),
             (cat, r#""cat": "food""#),
             ("\"amt\": 25\n", "\"amt\": 25,\n"),
             ("\"amt\": 25\n      },", "\"amt\": 25,"),
@@ -168,6 +188,20 @@ fn slips_in_json() {
         &[("\"stops\"", "\"Stops\""), ("\"created_at\"", "\"createdAt\""), ("\"opts\"", "\"options\"")],
     );
     restores(&json, "invalid-value", &[(cat, "\"cat\": \"food\",\n      \"addr\": null,")]);
+}
+
+#[test]
+fn a_json_item_keyed_by_its_kind_is_rewritten() {
+    let day = |items: &str| {
+        format!(
+            r#"{{"name": "Ghent", "stops": [{{"id": "inn", "name": "Inn", "goal": "Sleep"}}],
+            "days": [{{"date": "2027-04-16", "items": [{items}]}}]}}"#
+        )
+    };
+    assert_eq!(
+        oitin::fix(&day(r#"{"stop": "inn"}, {"note": "Pack"}"#), &Options::default()).text,
+        day(r#"{"type": "stop", "ref": "inn"}, {"type": "note", "txt": "Pack"}"#)
+    );
 }
 
 #[test]
@@ -225,10 +259,44 @@ fn comments_become_kdl_comments_and_stay() {
 }
 
 #[test]
+fn an_html_comment_takes_nothing_with_it() {
+    for (written, meant) in [
+        ("<!-- adults --> cost amt=13", "/* adults */ cost amt=13"),
+        ("cost amt=13 <!-- adults,\n    in 2026 -->", "cost amt=13 /* adults,\n    in 2026 */"),
+    ] {
+        let text = edited(TRIP, "cost amt=13", written);
+        assert_eq!(rules(&text), ["syntax"], "{written}");
+        assert_eq!(trip(&text), trip(TRIP));
+        assert_eq!(oitin::fix(&text, &Options::default()).text, edited(TRIP, "cost amt=13", meant));
+    }
+}
+
+#[test]
 fn what_has_two_readings_is_named_and_left() {
     for (old, new, says) in [
         ("2027-04-17", "04/05/2027", "ambiguous"),
         ("amt=25", "amt=\"1,200\"", "ambiguous"),
+        ("\"2027-04-17\"", "04/05/2027", "ambiguous"),
+        ("amt=25", "amt=1,200", "ambiguous"),
+        ("amt=25", "amt=null", "is blank"),
+        ("amt=25", "amt=25 per person", "no one clear reading"),
+        ("ref=\"lunch\"", "ref=\"lunch\" (optional)", "no meaning here"),
+        ("ref=\"lunch\"", "ref=\"lunch\" time=\"13:00\"", "where that is defined"),
+        ("\"drive\"", "by hot air balloon", "not an allowed value"),
+        (
+            "\"https://example.org/tickets?site=castle&lang=en\"",
+            "[Tickets](https://example.org)",
+            "absolute URL",
+        ),
+        ("flex pick", "flx pick", "did you mean `flex`"),
+        ("flex pick", "flexible pick", "did you mean `flex`"),
+        ("item type=\"stop\" ref=\"lunch\"", "stpo lunch", "did you mean `stop`"),
+        ("Gravensteen\"", "Gravensteen\" (the castle)", "no meaning here"),
+        ("amt=25", "amt=10-15", "not an amount"),
+        ("day date=\"2027-04-17", "day 2 date=\"2027-04-17", "no number or title"),
+        ("cost amt=25", "amt 25", "belongs in `cost`"),
+        ("coord 51.0573 3.7208", "lat 51.0573", "belongs in `coord`"),
+        ("to \"lunch\"", "to \"lunch\u{200b}\"", r"lunch\u{200b}"),
         ("amt=25", "amt=$25", "several currencies"),
         ("Europe/Brussels", "CET", "abbreviation"),
         ("Europe/Brussels", "Europe/Brussel", "did you mean \"Europe/Brussels\""),

@@ -12,13 +12,31 @@ pub(crate) fn is_unprintable(c: char) -> bool {
         || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
+/// Whether this character takes no room, and only got into the text by copying and pasting. The joiners that emoji
+/// and some scripts need are not among them.
+pub(crate) fn is_zero_width(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}')
+}
+
 /// `text` on one line, with control and direction characters written as escapes, fit for a terminal.
 ///
 /// ```
 /// assert_eq!(oitin::printable("a\n\x1b[2J"), r"a\n\u{1b}[2J");
 /// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    escaped(text, is_unprintable)
+}
+
+/// The text of a finding, where a zero-width character must show too: it may be the whole mistake.
+pub(crate) fn printable_owned(text: String) -> String {
+    match escaped(&text, |c| is_unprintable(c) || is_zero_width(c)) {
+        Cow::Borrowed(_) => text,
+        Cow::Owned(escaped) => escaped,
+    }
+}
+
+fn escaped(text: &str, is_hidden: impl Fn(char) -> bool + Copy) -> Cow<'_, str> {
+    if !text.contains(is_hidden) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len() + 8);
@@ -27,18 +45,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
             '\n' => shown.push_str("\\n"),
             '\r' => shown.push_str("\\r"),
             '\t' => shown.push_str("\\t"),
-            c if is_unprintable(c) => _ = write!(shown, "\\u{{{:x}}}", u32::from(c)),
+            c if is_hidden(c) => _ = write!(shown, "\\u{{{:x}}}", u32::from(c)),
             c => shown.push(c),
         }
     }
     Cow::Owned(shown)
-}
-
-pub(crate) fn printable_owned(text: String) -> String {
-    match printable(&text) {
-        Cow::Borrowed(_) => text,
-        Cow::Owned(escaped) => escaped,
-    }
 }
 
 pub(crate) fn shortened(text: &str) -> Cow<'_, str> {

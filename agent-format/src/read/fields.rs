@@ -4,7 +4,7 @@ use super::Reader;
 use crate::diagnostic::format_rules::{
     DUPLICATE_FIELD, INVALID_VALUE, MISSING_FIELD, NOT_PORTABLE, UNKNOWN_FIELD,
 };
-use crate::diagnostic::wording::{listed, nearest, quoted, shortened};
+use crate::diagnostic::wording::{is_zero_width, listed, nearest, quoted, shortened};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::{Literal, Record, View};
 use crate::model::shape::{Field, Kind, Place, same_word};
@@ -80,9 +80,10 @@ impl Reader<'_> {
             name.span,
             format!("`{}` is not a field of `{owner}`", shortened(name.text)),
         );
+        let visible = name.text.replace(is_zero_width, "");
         if let Some(&(known, field, meaning)) = candidates
             .iter()
-            .find(|(known, field, _)| same_word(known, name.text) || field.answers_to(name.text))
+            .find(|(known, field, _)| same_word(known, &visible) || field.answers_to(&visible))
         {
             if !field.kind.is_list() && is_taken(known) {
                 self.report(finding.help(format!(
@@ -118,12 +119,24 @@ impl Reader<'_> {
                 }
             }
             None => {
-                let plain =
-                    candidates.iter().filter(|(_, field, _)| !field.extension).map(|(known, ..)| known);
-                self.report(finding.help(format!("`{owner}` takes {}", listed(plain, "and"))));
+                let plain = candidates.iter().filter(|(_, field, _)| !field.extension);
+                self.report(
+                    finding.help(self.what_it_takes(owner, plain.map(|(known, ..)| *known).collect())),
+                );
                 Meaning::Unknown
             }
         }
+    }
+
+    fn what_it_takes(&self, owner: &str, mut names: Vec<&str>) -> String {
+        if names == ["ref"] {
+            return "an item only names a stop or a route; times, notes and costs go where that is defined"
+                .to_owned();
+        }
+        if owner == "day" && self.dialect == Dialect::Kdl && names.contains(&"item") {
+            names.push("flex");
+        }
+        format!("`{owner}` takes {}", listed(names, "and"))
     }
 
     /// The field that a child node or a JSON key stands for. A likely typo of a list is read as that list, so
@@ -137,6 +150,9 @@ impl Reader<'_> {
         let shape = record.shape();
         if let Some(index) = shape.fields.iter().position(|field| self.name_of(field) == name.text) {
             return Some(index);
+        }
+        if self.stray_part(record, name) {
+            return None;
         }
         let candidates: Vec<_> = shape
             .fields
@@ -156,6 +172,24 @@ impl Reader<'_> {
             }
             Meaning::Unknown => None,
         }
+    }
+
+    /// Reports `lat` or `min` where it stands by itself, outside its `coord` or `dur`.
+    fn stray_part(&mut self, record: &mut dyn Record, name: Name<'_>) -> bool {
+        let shape = record.shape();
+        let is_own = || shape.fields.iter().any(|field| field.answers_to(name.text));
+        let part = shape.spread_fields().find(|(.., part)| part.answers_to(name.text)).filter(|_| !is_own());
+        let Some((outer, _, part)) = part else { return false };
+        let whole = self.name_of(&shape.fields[outer]);
+        let written = match self.dialect {
+            Dialect::Json => format!("\"{whole}\": {{\"{}\": …}}", part.json_name),
+            Dialect::Kdl if part.place == Some(Place::Argument) => format!("{whole} LATITUDE LONGITUDE"),
+            Dialect::Kdl => format!("{whole} {}=…", part.name),
+        };
+        let message = format!("`{}` belongs in `{whole}`, not directly in `{}`", name.text, shape.name);
+        self.report(Diagnostic::new(&UNKNOWN_FIELD, name.span, message).help(format!("write {written}")));
+        record.spans_mut().mark_unknown(outer);
+        true
     }
 
     /// Notes where a single field is given. False if it has been given before.

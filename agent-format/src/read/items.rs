@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::model::record::{Literal, Record};
 use crate::model::shape::{Kind, same_word};
 use crate::model::{Item, ItemKind};
-use crate::syntax::{Node, Scalar, Value, quote};
+use crate::syntax::{Dialect, Entry, Node, Scalar, Value, quote};
 
 impl Reader<'_> {
     /// Reads `stop id`, `route id`, `txt "…"` or `flex`. False if `node` is none of those, or is out of place.
@@ -25,7 +25,7 @@ impl Reader<'_> {
         }
         let Some(kind) = ItemKind::ALL.into_iter().find(|kind| same_word(kind.dense_name(), &node.name))
         else {
-            return false;
+            return self.misspelt_item(record, index, node);
         };
         if node.name != kind.dense_name() {
             let message = format!("`{}` is not a field of `{}`", node.name, shape.name);
@@ -49,12 +49,33 @@ impl Reader<'_> {
         true
     }
 
+    /// Reports a likely typo of `flex`, `stop`, `route` or `txt`, which are not among the record's fields.
+    fn misspelt_item(&mut self, record: &mut dyn Record, index: usize, node: &Node<'_>) -> bool {
+        let shape = record.shape();
+        if shape.fields.iter().any(|field| field.answers_to(&node.name)) || !self.may_suggest() {
+            return false;
+        }
+        let items = ItemKind::ALL.map(ItemKind::dense_name);
+        let closest = nearest(&node.name, shape.fields.iter().map(|field| field.name).chain(items));
+        let meant = closest.or(node.name.starts_with("flex").then_some("flex"));
+        let Some(meant) = meant.filter(|meant| items.contains(meant)) else { return false };
+        let message = format!("`{}` is not a field of `{}`", shortened(&node.name), shape.name);
+        self.report(
+            Diagnostic::new(&UNKNOWN_FIELD, node.name_span, message).help(format!("did you mean `{meant}`?")),
+        );
+        self.unreadable_item(record, index, node);
+        true
+    }
+
     /// Reads `item type=…` or `option type=…`.
     pub(super) fn standard_item(&mut self, record: &mut dyn Record, index: usize, node: &Node<'_>) {
         let typed = node.entries.iter().find_map(|entry| {
             entry.key.as_ref().filter(|(key, _)| same_word(key, "type")).map(|key| (key, entry))
         });
         let Some(((key, key_span), entry)) = typed else {
+            if let Some((kind, value)) = self.untyped_item(node) {
+                return self.respell_item(record, index, node, kind, value);
+            }
             if !node.damaged {
                 let finding =
                     Diagnostic::new(&MISSING_FIELD, node.head, format!("this {} has no `type`", node.name));
@@ -90,6 +111,54 @@ impl Reader<'_> {
         }
         self.add_item(record, index, kind, node, |reader, item| {
             reader.kdl_record(item, node, Some(entry.span()))
+        });
+    }
+
+    /// The kind and the id or text of an item that says both in another way: `item stop "x"`, `item stop="x"`,
+    /// `item { type "stop"; ref "x" }` or `{"stop": "x"}`.
+    pub(super) fn untyped_item<'n>(&self, node: &'n Node<'n>) -> Option<(ItemKind, &'n Value<'n>)> {
+        let only_value = |child: &'n Node<'n>| match &*child.entries {
+            [Entry { key: None, value }] if child.children.is_empty() && !child.damaged => Some(value),
+            _ => None,
+        };
+        let (word, key, value) = match (&*node.entries, &node.children[..]) {
+            ([Entry { key: Some((word, _)), value }], []) => (&**word, None, value),
+            ([Entry { key: None, value: word }, Entry { key: None, value }], []) => {
+                (word.as_text()?, None, value)
+            }
+            ([], [only]) => (&*only.name, None, only_value(only)?),
+            ([], [kind, rest]) if kind.name == "type" => {
+                (only_value(kind)?.as_text()?, Some(&*rest.name), only_value(rest)?)
+            }
+            _ => return None,
+        };
+        let kind = ItemKind::ALL[..3].iter().find(|kind| [kind.name(), kind.dense_name()].contains(&word))?;
+        let outside_value =
+            [Span::new(node.span.start(), value.span.start()), Span::new(value.span.end(), node.span.end())];
+        let has_comment = outside_value.iter().any(|span| span.of(self.text).contains(['/', '#', '<']));
+        let is_whole = !node.damaged && !has_comment && key.is_none_or(|key| key == value_key(*kind));
+        (is_whole && value.as_text().is_some_and(|text| !text.trim().is_empty())).then_some((*kind, value))
+    }
+
+    pub(super) fn respell_item(
+        &mut self,
+        record: &mut dyn Record,
+        index: usize,
+        node: &Node<'_>,
+        kind: ItemKind,
+        value: &Value<'_>,
+    ) {
+        let (name, key) = (kind.name(), value_key(kind));
+        let text = quote::quote(value.as_text().unwrap_or_default(), self.dialect);
+        let standard = match self.dialect {
+            Dialect::Kdl => format!("{} type=\"{name}\" {key}={text}", record.shape().fields[index].name),
+            Dialect::Json => format!("{{\"type\": \"{name}\", \"{key}\": {text}}}"),
+        };
+        let message = format!("this item does not give its `type` and `{key}` in the standard way");
+        self.report(Diagnostic::new(&UNKNOWN_FIELD, node.span, message).replace_with(standard));
+        self.add_item(record, index, kind, node, |reader, item| {
+            item.spans_mut().head = node.head;
+            reader.leaf(item, 0, value, value.span);
         });
     }
 
@@ -153,6 +222,10 @@ impl Reader<'_> {
         record.spans_mut().mark_unknown(index);
         record.slot_mut(index).add_item(Item::stop(Default::default()));
     }
+}
+
+fn value_key(kind: ItemKind) -> &'static str {
+    if kind == ItemKind::Note { "txt" } else { "ref" }
 }
 
 fn with_space_before(text: &str, span: Span) -> Span {

@@ -258,6 +258,11 @@ impl Reader<'_> {
     }
 
     fn json_item(&mut self, record: &mut dyn Record, index: usize, object: &Node<'_>) {
+        if object.child("type").is_none()
+            && let Some((kind, value)) = self.untyped_item(object)
+        {
+            return self.respell_item(record, index, object, kind, value);
+        }
         let offered = &ItemKind::ALL[..if record.shape().name == "flex" { 3 } else { 4 }];
         let kind =
             match object.children.iter().find(|member| same_word(&member.name, "type")).and_then(Node::value)

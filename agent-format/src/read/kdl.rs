@@ -3,6 +3,8 @@
 
 use std::collections::HashSet;
 
+use jiff::civil::Date;
+
 use super::Reader;
 use super::fields::{Meaning, Name};
 use super::shorthand::Notation;
@@ -13,7 +15,7 @@ use crate::model::Itinerary;
 use crate::model::record::Record;
 use crate::model::shape::{Field, Form, Kind, Place, same_word};
 use crate::model::vocabulary::belongs_in;
-use crate::syntax::{Entry, Node, NodeKind, Value};
+use crate::syntax::{Entry, Node, NodeKind, Scalar, Value};
 
 /// A property's field: one of the record's own, or one of a record that is spread over it.
 #[derive(Clone, Copy)]
@@ -125,9 +127,19 @@ impl Reader<'_> {
         arguments: &[&Value<'_>],
     ) -> Option<Span> {
         let shape = record.shape();
+        let is_title = |value: &&Value<'_>| value.as_text().is_none_or(|text| text.parse::<Date>().is_err());
+        if shape.name == "day" && node.has_property("date") && arguments.iter().all(is_title) {
+            self.extra_values(node, arguments, "a day has no number or title; put one in its `note`");
+            return None;
+        }
         let positional = || shape.fields.iter().enumerate().filter(|(_, field)| field.is_positional());
         let mut dense = None;
         for ((index, field), value) in positional().zip(arguments) {
+            if value.scalar == Scalar::Unreadable {
+                // It may be a stray mark, so the field is not given twice if it follows.
+                record.spans_mut().mark_unknown(index);
+                continue;
+            }
             self.leaf(record, index, value, value.span);
             dense = dense.or((shape.place_of(field) != Place::Argument).then_some(value.span));
         }
@@ -233,11 +245,9 @@ impl Reader<'_> {
             record.spans_mut().mark_unknown(index);
             return None;
         }
-        let is_key = |known: &str| {
-            node.entries.iter().take(64).any(|entry| entry.key.as_ref().is_some_and(|(key, _)| key == known))
-        };
         let is_taken = |known: &str| {
-            is_key(known) || shape.index_of(known).is_some_and(|index| record.spans().get(index).is_some())
+            node.has_property(known)
+                || shape.index_of(known).is_some_and(|index| record.spans().get(index).is_some())
         };
         match self.misnamed(&node.name, name, &candidates.by_ref().collect::<Vec<_>>(), is_taken) {
             Meaning::Certain(target) => return Some(target),

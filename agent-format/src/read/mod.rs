@@ -14,7 +14,7 @@ use std::collections::{HashMap, HashSet};
 
 pub(crate) use allow::Allow;
 
-use crate::diagnostic::format_rules::{NONSTANDARD_SPELLING, UNKNOWN_FIELD};
+use crate::diagnostic::format_rules::{INVALID_VALUE, MISSING_FIELD, NONSTANDARD_SPELLING, UNKNOWN_FIELD};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Currency, Itinerary};
 use crate::syntax::{Dialect, Document, Node};
@@ -85,7 +85,7 @@ pub(crate) fn read(text: &str, document: Document<'_>, portable: bool) -> Readin
     }
     Reading {
         itinerary,
-        findings: merge(slips, reader.findings),
+        findings: merge(text, slips, reader.findings),
         allows,
         comments: comments.len(),
         maybe_used: reader.unread,
@@ -93,22 +93,33 @@ pub(crate) fn read(text: &str, document: Document<'_>, portable: bool) -> Readin
 }
 
 /// `min=1.5h` needs quotes to be KDL and respelling to be hours, but it is one mistake with one fix.
-fn merge(mut slips: Vec<Diagnostic>, findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+fn merge(text: &str, mut slips: Vec<Diagnostic>, findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let by_span: HashMap<Span, usize> =
         slips.iter().enumerate().map(|(index, slip)| (slip.span, index)).collect();
     for finding in findings {
         match by_span.get(&finding.span) {
             Some(&index) if *finding.rule == NONSTANDARD_SPELLING && slips[index].fix.is_some() => {
                 let slip = &mut slips[index];
-                if slip.message.ends_with("needs quotes") {
+                if wants_quotes(slip) {
                     slip.message = finding.message;
                 }
                 (slip.help, slip.fix) = (finding.help, finding.fix);
+            }
+            // Valid KDL would not make a wrong value right, and the finding says what would.
+            Some(&index)
+                if (*finding.rule == INVALID_VALUE || *finding.rule == MISSING_FIELD)
+                    && (wants_quotes(&slips[index]) || finding.span.of(text) == "null") =>
+            {
+                slips[index] = finding
             }
             _ => slips.push(finding),
         }
     }
     slips
+}
+
+fn wants_quotes(slip: &Diagnostic) -> bool {
+    slip.message.contains("needs quotes")
 }
 
 impl Reader<'_> {

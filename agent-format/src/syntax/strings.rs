@@ -7,6 +7,7 @@ use super::lines::{
 };
 use super::quote::push_escaped;
 use crate::diagnostic::format_rules::SYNTAX;
+use crate::diagnostic::wording::is_zero_width;
 use crate::diagnostic::{Diagnostic, Edit, Span};
 
 /// A string that was written wrongly.
@@ -22,6 +23,14 @@ const FOREIGN_SINGLE: [char; 4] = ['\'', '‘', '’', '`'];
 
 pub(super) fn is_foreign_quote(c: char) -> bool {
     FOREIGN_DOUBLE.contains(&c) || FOREIGN_SINGLE.contains(&c)
+}
+
+/// The finding for the zero-width characters that start at `offset`, outside any string.
+pub(super) fn zero_width_at(text: &str, offset: usize) -> Diagnostic {
+    let span = Span::new(offset, text.len() - text[offset..].trim_start_matches(is_zero_width).len());
+    let code = span.of(text).chars().next().map_or(0, u32::from);
+    Diagnostic::new(&SYNTAX, span, format!("the invisible character U+{code:04X} has no place here"))
+        .fix("remove it", vec![Edit::delete(span)])
 }
 
 /// Whether `rest` is what could follow the closing quote of a value.

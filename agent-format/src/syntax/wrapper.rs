@@ -4,6 +4,7 @@ use super::kdl::skip_trivia;
 use super::lines::{looks_like_code, split_word};
 use super::{Dialect, start_of};
 use crate::diagnostic::format_rules::WRAPPED_DOCUMENT;
+use crate::diagnostic::wording::is_zero_width;
 use crate::diagnostic::{Diagnostic, Edit, Span};
 
 pub(super) struct Body {
@@ -34,7 +35,7 @@ fn is_comment_or_blank(line: &str) -> bool {
 
 /// The dialect of the document that this line would be the first of.
 fn opens_document(line: &str) -> Option<Dialect> {
-    let line = line.trim_start();
+    let line = line.trim_start_matches(|c: char| c.is_whitespace() || is_zero_width(c));
     let (word, rest) = split_word(line);
     let is_json =
         |rest: &str| rest.trim().is_empty() || rest.trim_start().starts_with(['{', '"', '\'', '“', '/', ']']);

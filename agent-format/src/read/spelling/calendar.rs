@@ -37,7 +37,7 @@ fn position_among(names: &[&str], word: &str) -> Option<usize> {
 fn readings(text: &str) -> Option<Readings> {
     let lower = text.to_lowercase();
     let mut words: Vec<&str> = lower
-        .split([' ', ',', '-', '/', '.', '年', '月', '日'])
+        .split([' ', ',', '-', '‐', '‑', '–', '/', '.', '年', '月', '日'])
         .filter(|word| !matches!(*word, "" | "of" | "the"))
         .collect();
     if let [compact] = words[..]
@@ -115,7 +115,7 @@ pub(super) fn judge_date(text: &str) -> Option<Verdict> {
     })
 }
 
-/// `9:30`, `1:00 PM`, `1pm`, `13.00`, `13h30`, `13:00:00`, `0900` or `noon`.
+/// `9:30`, `1:00 PM`, `1pm`, `13.00`, `13h30`, `13h`, `13:00:00`, `0900` or `noon`.
 pub(crate) fn clock_time(text: &str) -> Option<Time> {
     let compact: String = text.to_lowercase().chars().filter(|c| !c.is_whitespace()).collect();
     if matches!(compact.as_str(), "noon" | "12noon" | "midday") {
@@ -128,6 +128,7 @@ pub(crate) fn clock_time(text: &str) -> Option<Time> {
     let (hour, minute) = match parts[..] {
         [hour, minute] | [hour, minute, "00" | ""] if minute.len() == 2 => (hour, minute),
         [hour] if half.is_some() && hour.len() <= 2 => (hour, "0"),
+        [hour, ""] if digits.ends_with('h') && hour.len() <= 2 => (hour, "0"),
         [both] if both.len() == 4 && both.is_ascii() => both.split_at(2),
         _ => return None,
     };
@@ -197,6 +198,7 @@ mod tests {
         for text in [
             "2027/04/16",
             "2027-4-16",
+            "2027‑04‑16",
             "16 April 2027",
             "Apr 16th, 2027",
             "Friday, 16 Apr 2027",
@@ -220,6 +222,7 @@ mod tests {
             ("12 p.m.", "12:00"),
             ("9:30", "09:30"),
             ("13h30", "13:30"),
+            ("9h", "09:00"),
             ("13:00:00", "13:00"),
             ("2027-04-16 09:30", "2027-04-16T09:30"),
             ("2027-04-16 9:30 PM", "2027-04-16T21:30"),

@@ -3,8 +3,10 @@
 mod scalar;
 
 use super::lines::{indentation, rest_of_line, with_own_line};
+use super::strings::zero_width_at;
 use super::{Dialect, Document, MAX_DEPTH, Node, NodeKind, line_ending, too_deep};
 use crate::diagnostic::format_rules::SYNTAX;
+use crate::diagnostic::wording::is_zero_width;
 use crate::diagnostic::{Diagnostic, Edit, Span};
 
 pub(crate) fn parse(text: &str, start: usize) -> Document<'_> {
@@ -106,6 +108,12 @@ impl<'a> Parser<'a> {
                             .fix("write a plain space", vec![Edit::new(space, " ")]),
                     );
                     self.offset = space.end();
+                    continue;
+                }
+                [0x80..=0xff, ..] if rest.starts_with(is_zero_width) => {
+                    let found = zero_width_at(self.text, self.offset);
+                    self.offset = found.span.end();
+                    self.report(found);
                     continue;
                 }
                 bytes => return bytes.first().copied(),

@@ -54,6 +54,9 @@ impl<'a> Scanner<'a> {
         }
         let span = Span::new(self.offset, self.offset + length);
         let written = &rest[..length];
+        if self.finds_slips() && lacks_opening_quote(rest, length, role) {
+            return self.unopened_string(span);
+        }
         if is_bare_string(written) || is_number(written) || is_keyword(written) {
             return self.as_written(span);
         }
@@ -75,6 +78,23 @@ impl<'a> Scanner<'a> {
         });
         Word { span, literal: literal.map(Cow::Owned) }
     }
+
+    fn unopened_string(&mut self, content: Span) -> Word<'a> {
+        let span = Span::new(content.start(), content.end() + 1);
+        let literal = quote(content.of(self.text), Dialect::Kdl);
+        self.slip(span, "this string has no opening quote", "add the opening quote", &literal);
+        self.offset = span.end();
+        Word { span, literal: Some(Cow::Owned(literal)) }
+    }
+}
+
+/// Whether a lone quote ends both these words and their line. After a digit it may stand for inches.
+fn lacks_opening_quote(text: &str, length: usize, role: Role<'_, '_>) -> bool {
+    let (words, after) = text.split_at(length);
+    !matches!(role, Role::Name | Role::Element)
+        && after.strip_prefix('"').is_some_and(|rest| rest.starts_with(['\n', '\r']))
+        && words.starts_with(char::is_alphabetic)
+        && !words.ends_with(|c: char| c.is_ascii_digit())
 }
 
 fn mend_value(written: &str) -> (String, Option<String>) {
@@ -85,7 +105,9 @@ fn mend_value(written: &str) -> (String, Option<String>) {
     if is_number(&completed) {
         return ("a number needs a digit on both sides of its point".to_owned(), Some(completed));
     }
-    if !written.contains(char::is_alphanumeric) || written.starts_with(['[', ']', ')']) {
+    let is_remark = written.starts_with('(') && written.ends_with(')');
+    let is_bracket = written.starts_with(['[', ']', ')']) && !written.contains("://");
+    if !written.contains(char::is_alphanumeric) || is_remark || is_bracket {
         return (format!("`{shown}` has no meaning here"), None);
     }
     let message = match written {
@@ -120,11 +142,14 @@ fn is_number(text: &str) -> bool {
 
 /// To KDL, `https://x` is the string `https:` and a comment.
 fn url_length(text: &str) -> Option<usize> {
-    let (scheme, rest) = split_word(text);
+    // In Markdown it may be `<https://x>` or `[label](https://x)`.
+    let label = || text.strip_prefix('[').and_then(|_| rest_of_line(text, 0).find("](")).map(|end| end + 2);
+    let start = if text.starts_with('<') { 1 } else { label().unwrap_or(0) };
+    let (scheme, rest) = split_word(&text[start..]);
     let address = rest.strip_prefix("://").filter(|_| !scheme.is_empty())?;
     let length = address.find(|c: char| c.is_whitespace() || matches!(c, '"' | '}')).unwrap_or(address.len());
     let length = address[..length].trim_end_matches([';', ',']).len();
-    (length > 0).then_some(scheme.len() + 3 + length)
+    (length > 0).then_some(start + scheme.len() + 3 + length)
 }
 
 /// The run of characters that its writer took for one word, whether or not KDL does.
@@ -190,6 +215,7 @@ fn phrase_length(text: &str, start: usize, first_word: usize, role: Role<'_, '_>
             "day" if kind_of(word).is_none() => Some(Kind::Date),
             _ => head.kind(),
         },
+        Role::Entry(_) if word.starts_with('(') => return line.find(')').map(|close| close + 1),
         Role::Value(key) => kind_of(key),
         Role::Element => {
             return Some(line[..line.find([',', ']', ')'])?].trim_end().len()).filter(|_| !is_number(word));
@@ -200,6 +226,7 @@ fn phrase_length(text: &str, start: usize, first_word: usize, role: Role<'_, '_>
         Some(Kind::Text | Kind::Date | Kind::Time | Kind::Timestamp | Kind::Zone) => {
             Some(phrase_end(line, first_word))
         }
+        Some(Kind::Choice(_)) if matches!(role, Role::Entry(_)) => Some(phrase_end(line, first_word)),
         // `tags food, art` needs only its commas removed, but `tags city break, art` needs quotes.
         Some(Kind::Texts) => Some(phrase_end(line, first_word)).filter(|end| {
             line[..*end].contains(',') && line[..*end].split(',').any(|tag| tag.trim().contains(' '))

@@ -60,7 +60,7 @@ impl<'a> Scanner<'a> {
                     }
                     continue;
                 }
-                _ if is_spaced && self.at_comment_after(&head) && self.foreign_comment() => break,
+                _ if is_spaced && self.at_comment_after(&head) && self.hash_comment() => break,
                 _ if self.finds_slips()
                     && token.kind == TokenKind::Word
                     && self.starts_next_node(&head, self.rest(), false) =>
@@ -145,6 +145,9 @@ impl<'a> Scanner<'a> {
         if starts_with_property(next) {
             return head.written_as_property;
         }
+        if head.takes_property(split_word(next).0) {
+            return false;
+        }
         let is_complete = || match head.kind() {
             Some(Kind::One(_) | Kind::Items) => {
                 head.entries.iter().any(|entry| entry.key.is_some()) && !split_word(next).1.starts_with(':')
@@ -199,6 +202,15 @@ impl<'a> Scanner<'a> {
             self.report(
                 finding.fix("write `=`", vec![Edit::new(Span::new(first.span.end(), self.offset), "=")]),
             );
+        } else if self.finds_slips()
+            && head.takes_property(first.name())
+            && self.document.comments.len() == comments
+            && self.at_value_of(head, first.span)
+        {
+            let finding = Diagnostic::new(&SYNTAX, first.span, "a property takes `=` before its value");
+            self.report(
+                finding.fix("add the `=`", vec![Edit::new(Span::new(first.span.end(), self.offset), "=")]),
+            );
         } else {
             // The caller skips that space again.
             self.offset = first.span.end();
@@ -219,6 +231,19 @@ impl<'a> Scanner<'a> {
         ScannedEntry { key: Some(first), value }
     }
 
+    /// Whether the word at `key` and what stands here are a property that lacks its `=`, as in `dur min 1 max 2`.
+    fn at_value_of(&self, head: &Head<'a>, key: Span) -> bool {
+        let gap = &self.text[key.end()..self.offset];
+        head.entries.iter().all(|entry| entry.key.is_some())
+            && !key.of(self.text).starts_with('"')
+            // `cost amt=15 per person` is English, and not the extension's `per`.
+            && key.of(self.text) != "per"
+            && !gap.is_empty()
+            && gap.trim_matches([' ', '\t']).is_empty()
+            && self.rest().starts_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '"' | '-'))
+            && !starts_with_property(self.rest())
+    }
+
     /// Takes `(type)`, if that is what stands here.
     fn annotation(&mut self) -> Option<Span> {
         if !self.rest().starts_with('(') {
@@ -234,6 +259,7 @@ impl<'a> Scanner<'a> {
         self.skip_space();
         if !is_name
             || self.peek().kind != TokenKind::CloseParen
+            || self.rest()[1..].trim_start_matches([' ', '\t']).starts_with(['\n', '\r', ';', '{', '}'])
             || !super::parse::is_string(name.span.of(self.text))
         {
             self.offset = start;

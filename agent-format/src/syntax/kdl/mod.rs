@@ -6,6 +6,7 @@
 
 mod bare;
 mod entries;
+mod foreign;
 mod lists;
 mod nest;
 mod parse;

@@ -11,7 +11,7 @@ use super::word::Word;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::Literal;
-use crate::model::shape::Kind;
+use crate::model::shape::{Kind, Place};
 use crate::model::vocabulary::kind_of;
 use crate::syntax::{Entry, Node, NodeKind, Scalar, Value};
 
@@ -26,6 +26,20 @@ pub(super) struct Head<'a> {
 impl Head<'_> {
     pub(super) fn kind(&self) -> Option<Kind> {
         kind_of(self.name.name())
+    }
+
+    /// Whether standard KDL writes `key` as a property of this node, and this node has not given it yet.
+    pub(super) fn takes_property(&self, key: &str) -> bool {
+        let is_known = match self.kind() {
+            Some(Kind::Items) => matches!(key, "type" | "ref" | "txt"),
+            Some(Kind::One(shape) | Kind::Many(shape)) => {
+                shape.fields.iter().any(|field| field.name == key && shape.place_of(field) == Place::Property)
+            }
+            _ => false,
+        };
+        // `item type="note" txt="a", txt "b"` lists two notes.
+        is_known
+            && !self.entries.iter().take(64).flat_map(|entry| &entry.key).any(|given| given.name() == key)
     }
 }
 

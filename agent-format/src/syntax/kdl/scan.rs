@@ -3,7 +3,9 @@
 use super::Tolerance;
 use super::token::{Token, TokenKind, is_forbidden, skip_trivia, token_at};
 use crate::diagnostic::format_rules::SYNTAX;
+use crate::diagnostic::wording::is_zero_width;
 use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::syntax::strings::zero_width_at;
 use crate::syntax::{Dialect, Document, MAX_DEPTH, Node, too_deep};
 
 /// `dropped` marks what a slashdash comments out.
@@ -111,7 +113,8 @@ impl<'a> Scanner<'a> {
                     statements.push(Statement::Close(token.span));
                     after = After::Block(token.span);
                 }
-                _ if self.foreign_comment() => {}
+                _ if self.hash_comment() => {}
+                _ if after == After::Terminator && !dropped && self.finds_slips() && self.bullet() => {}
                 _ if after != After::Terminator && self.rest().starts_with(',') => {
                     self.separating_comma(true);
                     after = After::Terminator;
@@ -185,6 +188,12 @@ impl<'a> Scanner<'a> {
                     self.take(token);
                     self.invisible_characters(token.span);
                 }
+                TokenKind::Word if self.finds_slips() && self.rest().starts_with(is_zero_width) => {
+                    let found = zero_width_at(self.text, self.offset);
+                    self.offset = found.span.end();
+                    self.report(found);
+                }
+                TokenKind::Word if self.finds_slips() && self.html_comment() => {}
                 _ => return self.offset > start,
             }
         }
@@ -237,35 +246,6 @@ impl<'a> Scanner<'a> {
             next = skip_trivia(self.text, next + 1);
         }
         self.text[next..].starts_with('{')
-    }
-
-    /// Takes a `#` or `<!-- -->` comment, if one starts here.
-    pub(super) fn foreign_comment(&mut self) -> bool {
-        let rest = self.rest();
-        let after_hashes = rest.trim_start_matches('#');
-        let is_keyword = ["true", "false", "null", "inf", "-inf", "nan"]
-            .iter()
-            .any(|keyword| after_hashes.starts_with(keyword));
-        let is_hash = after_hashes.len() < rest.len() && !after_hashes.starts_with('"') && !is_keyword;
-        let is_html = rest.starts_with("<!--") && self.finds_slips();
-        if !is_hash && !is_html {
-            return false;
-        }
-        let marker =
-            Span::new(self.offset, self.offset + if is_hash { rest.len() - after_hashes.len() } else { 0 });
-        let comment =
-            Span::new(self.offset, self.offset + rest.find(super::is_newline).unwrap_or(rest.len()));
-        let finding = Diagnostic::new(
-            &SYNTAX,
-            comment,
-            format!("comments start with //, not {}", if is_hash { "#" } else { "<!--" }),
-        );
-        self.report(
-            finding.fix("start it with //", vec![Edit::new(marker, if is_hash { "//" } else { "// " })]),
-        );
-        self.document.comments.push(comment);
-        self.offset = comment.end();
-        true
     }
 
     /// Takes a comma where KDL wants white space or, between two nodes on a line, a semicolon.

@@ -1,0 +1,74 @@
+//! Marks that belong to other languages: their comments and list bullets.
+
+use super::scan::Scanner;
+use super::token::is_newline;
+use crate::diagnostic::format_rules::SYNTAX;
+use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::syntax::lines::{ahead, starts_with_field};
+
+const HTML_OPENER: &str = "<!--";
+const HTML_CLOSER: &str = "-->";
+
+impl Scanner<'_> {
+    /// Takes a `#` comment, if one starts here.
+    pub(super) fn hash_comment(&mut self) -> bool {
+        let rest = self.rest();
+        let after_hashes = rest.trim_start_matches('#');
+        let is_keyword = ["true", "false", "null", "inf", "-inf", "nan"]
+            .iter()
+            .any(|keyword| after_hashes.starts_with(keyword));
+        if after_hashes.len() == rest.len() || after_hashes.starts_with('"') || is_keyword {
+            return false;
+        }
+        let marker = Span::new(self.offset, self.offset + rest.len() - after_hashes.len());
+        let comment = Span::new(self.offset, self.offset + rest.find(is_newline).unwrap_or(rest.len()));
+        let finding = Diagnostic::new(&SYNTAX, comment, "comments start with //, not #");
+        self.report(finding.fix("start it with //", vec![Edit::new(marker, "//")]));
+        self.take_comment(comment);
+        true
+    }
+
+    /// Takes `<!-- … -->`, if one starts here. What follows it on its line is still KDL.
+    pub(super) fn html_comment(&mut self) -> bool {
+        let Some(after) = ahead(self.text, self.offset).strip_prefix(HTML_OPENER) else { return false };
+        let opener = Span::new(self.offset, self.offset + HTML_OPENER.len());
+        let finding = Diagnostic::new(&SYNTAX, opener, "comments are written /* … */, not <!-- … -->");
+        let content = after.split_once(HTML_CLOSER).map(|(content, _)| content);
+        let end = match content {
+            Some(content) => opener.end() + content.len() + HTML_CLOSER.len(),
+            None => opener.end() + after.find(is_newline).unwrap_or(after.len()),
+        };
+        // KDL's comments nest, so its marks inside this one would move the end.
+        let is_plain =
+            |content: &str| !content.contains("/*") && !content.contains("*/") && !content.ends_with('/');
+        self.report(if content.is_some_and(is_plain) {
+            let closer = Span::new(end - HTML_CLOSER.len(), end);
+            finding.fix("write /* and */", vec![Edit::new(opener, "/*"), Edit::new(closer, "*/")])
+        } else {
+            finding.help("put it between /* and */, or start each of its lines with //")
+        });
+        self.take_comment(Span::new(opener.start(), end));
+        true
+    }
+
+    fn take_comment(&mut self, comment: Span) {
+        self.document.comments.push(comment);
+        self.offset = comment.end();
+    }
+
+    /// Takes the `- ` of a YAML or Markdown list, if one stands before a field here.
+    pub(super) fn bullet(&mut self) -> bool {
+        let Some(after) = ["- ", "* ", "• "].iter().find_map(|bullet| self.rest().strip_prefix(bullet))
+        else {
+            return false;
+        };
+        let node = after.trim_start_matches(' ');
+        if !starts_with_field(node) {
+            return false;
+        }
+        let bullet = Span::new(self.offset, self.text.len() - node.len());
+        self.slip(bullet, "KDL lists nodes without a bullet", "remove the bullet", "");
+        self.offset = bullet.end();
+        true
+    }
+}
