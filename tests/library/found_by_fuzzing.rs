@@ -18,3 +18,11 @@ fn a_comment_full_of_invisible_characters_is_fixed_in_one_go() {
     let fixed = oitin::fix(&commented(&"a\u{10}".repeat(40)), &Options::default());
     assert_eq!((fixed.text, fixed.repairs.len()), (commented(&"a".repeat(40)), 1));
 }
+
+#[test]
+fn a_run_of_commas_is_fixed_in_one_go() {
+    for (old, new) in [("dist 0.8", "dist 0.8,"), ("addr \"", "addr,\"")] {
+        let fixed = oitin::fix(&edited(TRIP, old, &new.replace(',', &",".repeat(40))), &Options::default());
+        assert_eq!((fixed.text.as_str(), fixed.repairs.len()), (TRIP, 1));
+    }
+}

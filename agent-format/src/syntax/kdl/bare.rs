@@ -187,8 +187,9 @@ fn before_punctuation(text: &str, length: usize, role: Role<'_, '_>) -> usize {
     {
         return length - 1;
     }
+    let last_commas = text[..length].trim_end_matches(',').len();
     let separates = |offset: usize| match role {
-        _ if offset + 1 == length || starts_with_property(&text[offset + 1..]) => true,
+        _ if offset >= last_commas || starts_with_property(&text[offset + 1..]) => true,
         Role::Entry(head) => head.name.name().starts_with("coord") && text[..offset].contains('.'),
         Role::Element => true,
         Role::Name | Role::Value(_) => false,

@@ -250,8 +250,8 @@ impl<'a> Scanner<'a> {
 
     /// Takes a comma where KDL wants white space or, between two nodes on a line, a semicolon.
     pub(super) fn separating_comma(&mut self, between_nodes: bool) {
-        let comma = Span::new(self.offset, self.offset + 1);
-        self.offset += 1;
+        let comma = Span::new(self.offset, self.text.len() - self.rest().trim_start_matches(',').len());
+        self.offset = comma.end();
         let next = self.rest().trim_start_matches([' ', '\t']);
         let is_last = next.is_empty() || next.starts_with(['\n', '\r', '}', '{', ';', '/', '#']);
         let (title, text) = match () {
