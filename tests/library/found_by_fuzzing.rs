@@ -26,3 +26,9 @@ fn a_run_of_commas_is_fixed_in_one_go() {
         assert_eq!((fixed.text.as_str(), fixed.repairs.len()), (TRIP, 1));
     }
 }
+
+#[test]
+fn no_bracket_is_added_to_a_string_that_is_never_closed() {
+    let text = "{\"tags\": [\"\n\"stops\": []}";
+    assert_eq!(oitin::fix(text, &Options::default()).text, text);
+}

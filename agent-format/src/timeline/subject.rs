@@ -87,6 +87,9 @@ impl<'a> Subject<'a> {
     /// `stop "castle"` or `route "tram"`, for a message.
     pub(crate) fn describe(self) -> String {
         let noun = self.record().map_or("item", |record| record.shape().name);
-        format!("{noun} {}", crate::diagnostic::wording::quoted(self.id().map_or("", Id::as_str)))
+        match self.id().filter(|id| !id.as_str().is_empty()) {
+            Some(id) => format!("{noun} {}", crate::diagnostic::wording::quoted(id)),
+            None => format!("this {noun}"),
+        }
     }
 }

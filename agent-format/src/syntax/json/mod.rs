@@ -33,6 +33,8 @@ struct Parser<'a> {
     offset: usize,
     /// The end of the last value or bracket.
     end: usize,
+    /// The end of the last value that could not be read.
+    unreadable_end: Option<usize>,
     document: Document<'a>,
     /// The closing bracket of each open container.
     closers: Vec<u8>,
@@ -48,6 +50,7 @@ impl<'a> Parser<'a> {
             text,
             offset: start,
             end: start,
+            unreadable_end: None,
             document,
             closers: Vec::new(),
             trusts_indentation,
@@ -83,6 +86,11 @@ impl<'a> Parser<'a> {
 
     fn here(&self) -> Span {
         Span::new(self.offset, self.text.ceil_char_boundary(self.offset + 1))
+    }
+
+    /// After a value that could not be read, a comma or a bracket might land inside a string.
+    fn can_append(&self) -> bool {
+        self.unreadable_end != Some(self.end)
     }
 
     fn stray(&mut self) {
@@ -182,14 +190,19 @@ impl<'a> Parser<'a> {
                 }
                 b',' | b':' | b'}' | b']' => self.stray(),
                 _ => {
-                    if comma.take().is_none() && !node.children.is_empty() && !node.damaged {
+                    if comma.take().is_none()
+                        && !node.children.is_empty()
+                        && !node.damaged
+                        && self.can_append()
+                    {
                         let finding = Diagnostic::new(&SYNTAX, self.here(), "a comma is missing before this");
                         self.report(finding.fix("add the comma", vec![Edit::insert(self.end, ",")]));
                     }
                     let child =
                         if kind == NodeKind::Object { self.member() } else { self.value(self.here()) };
-                    node.damaged |=
-                        child.value().is_some_and(|value| value.scalar == super::Scalar::Unreadable);
+                    if child.value().is_some_and(|value| value.scalar == super::Scalar::Unreadable) {
+                        (node.damaged, self.unreadable_end) = (true, Some(self.end));
+                    }
                     node.children.push(child);
                     findings = self.document.findings.len();
                 }
@@ -285,6 +298,7 @@ impl<'a> Parser<'a> {
             ),
             None => closer.to_string(),
         };
+        let is_certain = is_certain && self.can_append();
         node.damaged |= !is_certain;
         self.report(if is_certain {
             finding.fix(title, vec![Edit::insert(self.end, text)])
