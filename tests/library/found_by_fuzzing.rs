@@ -20,9 +20,15 @@ fn a_comment_full_of_invisible_characters_is_fixed_in_one_go() {
 }
 
 #[test]
-fn a_run_of_commas_is_fixed_in_one_go() {
-    for (old, new) in [("dist 0.8", "dist 0.8,"), ("addr \"", "addr,\"")] {
-        let fixed = oitin::fix(&edited(TRIP, old, &new.replace(',', &",".repeat(40))), &Options::default());
+fn a_run_of_one_mark_is_fixed_in_one_go() {
+    for (old, new, mark) in [
+        ("dist 0.8", "dist 0.8,", ","),
+        ("addr \"", "addr,\"", ","),
+        ("addr \"", "addr: \"", ":"),
+        ("pick=1 {", "pick=1: {", ":"),
+        ("\"lunch\" {", "\"lunch\":{", ":"),
+    ] {
+        let fixed = oitin::fix(&edited(TRIP, old, &new.replace(mark, &mark.repeat(40))), &Options::default());
         assert_eq!((fixed.text.as_str(), fixed.repairs.len()), (TRIP, 1));
     }
 }

@@ -183,9 +183,9 @@ fn before_punctuation(text: &str, length: usize, role: Role<'_, '_>) -> usize {
     if takes_keys && after_name.starts_with(':') && !after_name.starts_with("://") {
         return name.len();
     }
-    if length > 1 && text[..length].ends_with(':') && text[length..].trim_start_matches(' ').starts_with('{')
-    {
-        return length - 1;
+    let last_colons = text[..length].trim_end_matches(':').len();
+    if (1..length).contains(&last_colons) && text[length..].trim_start_matches(' ').starts_with('{') {
+        return last_colons;
     }
     let last_commas = text[..length].trim_end_matches(',').len();
     let separates = |offset: usize| match role {

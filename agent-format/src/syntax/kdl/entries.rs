@@ -161,24 +161,21 @@ impl<'a> Scanner<'a> {
 
     /// A `:` or `=` where a space belongs, as in `name: "x"` or `stop "x" = {`.
     fn assignment(&mut self, head: &mut Head<'a>, previous_end: usize) {
-        let mark = Span::new(self.offset, self.offset + 1);
-        self.offset += 1;
+        let sign = &self.rest()[..1];
+        let mark = Span::new(self.offset, self.text.len() - self.rest().trim_start_matches(sign).len());
+        self.offset = mark.end();
         let value = self.rest().trim_start_matches([' ', '\t']);
-        let message = format!("a field and its value take no `{}` between them", mark.of(self.text));
+        let message = format!("a field and its value take no `{sign}` between them");
         let finding = Diagnostic::new(&SYNTAX, mark, message);
         if !head.entries.is_empty() && !value.starts_with('{') {
-            let finding = Diagnostic::new(
-                &SYNTAX,
-                mark,
-                format!("this `{}` has no name before it", mark.of(self.text)),
-            );
+            let finding = Diagnostic::new(&SYNTAX, mark, format!("this `{sign}` has no name before it"));
             return self.report(finding.help("a property is written name=value"));
         }
-        head.written_as_property = mark.of(self.text) == "=";
+        head.written_as_property = sign == "=";
         let has_comment = !self.text[previous_end..mark.start()].trim().is_empty();
         let gap = Span::new(if has_comment { mark.start() } else { previous_end }, mark.end());
         let space = if self.rest().starts_with(char::is_whitespace) { "" } else { " " };
-        self.report(finding.fix(format!("remove the `{}`", mark.of(self.text)), vec![Edit::new(gap, space)]));
+        self.report(finding.fix(format!("remove the `{sign}`"), vec![Edit::new(gap, space)]));
     }
 
     fn entry(&mut self, head: &Head<'a>) -> ScannedEntry<'a> {
