@@ -1,8 +1,8 @@
 //! Inputs that once broke an invariant.
 
-use oitin::{Format, Options};
+use oitin::{Format, Options, Target};
 
-use crate::{TRIP, edited, invariants};
+use crate::{TRIP, edited, findings, invariants, trip};
 
 #[test]
 fn a_source_with_only_a_slip_in_it_is_refused_with_a_reason() {
@@ -37,4 +37,29 @@ fn a_run_of_one_mark_is_fixed_in_one_go() {
 fn no_bracket_is_added_to_a_string_that_is_never_closed() {
     let text = "{\"tags\": [\"\n\"stops\": []}";
     assert_eq!(oitin::fix(text, &Options::default()).text, text);
+}
+
+#[test]
+fn no_brace_is_added_to_a_node_that_could_not_be_read() {
+    for text in ["itinerary #\"\nnote}", "itinerary {\n{\n n{{{{{{{{{{{{{{{tz"] {
+        invariants::fixing(text);
+    }
+}
+
+#[test]
+fn an_odd_space_after_a_json_number_is_the_only_slip() {
+    let json = invariants::convert(&trip(TRIP), Target::Json);
+    for (gap, mended) in [('\u{a0}', " "), ('\u{200b}', "")] {
+        let fixed =
+            oitin::fix(&edited(&json, "\"amt\": 25", &format!("\"amt\": 25{gap}")), &Options::default());
+        assert_eq!(fixed.text, edited(&json, "\"amt\": 25", &format!("\"amt\": 25{mended}")));
+        assert_eq!(fixed.repairs.len(), 1);
+    }
+}
+
+#[test]
+fn an_invisible_character_between_two_words_is_named_and_left() {
+    let text = edited(TRIP, "flex pick", "flex\u{1b}pick");
+    let [finding] = &findings(&text)[..] else { panic!("{:?}", findings(&text)) };
+    assert!(finding.message.contains("U+001B") && finding.fix.is_none(), "{finding:?}");
 }

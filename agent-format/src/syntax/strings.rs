@@ -25,9 +25,10 @@ pub(super) fn is_foreign_quote(c: char) -> bool {
     FOREIGN_DOUBLE.contains(&c) || FOREIGN_SINGLE.contains(&c)
 }
 
-/// The finding for the zero-width characters that start at `offset`, outside any string.
-pub(super) fn zero_width_at(text: &str, offset: usize) -> Diagnostic {
-    let span = Span::new(offset, text.len() - text[offset..].trim_start_matches(is_zero_width).len());
+/// The finding for the invisible characters that start at `offset`, outside any string.
+pub(super) fn invisible_at(text: &str, offset: usize) -> Diagnostic {
+    let after = text[offset..].trim_start_matches(|c| is_zero_width(c) || is_forbidden(c));
+    let span = Span::new(offset, text.len() - after.len());
     let code = span.of(text).chars().next().map_or(0, u32::from);
     Diagnostic::new(&SYNTAX, span, format!("the invisible character U+{code:04X} has no place here"))
         .fix("remove it", vec![Edit::delete(span)])

@@ -3,7 +3,7 @@
 mod scalar;
 
 use super::lines::{indentation, rest_of_line, with_own_line};
-use super::strings::zero_width_at;
+use super::strings::invisible_at;
 use super::{Dialect, Document, MAX_DEPTH, Node, NodeKind, line_ending, too_deep};
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::is_zero_width;
@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
                     continue;
                 }
                 [0x80..=0xff, ..] if rest.starts_with(is_zero_width) => {
-                    let found = zero_width_at(self.text, self.offset);
+                    let found = invisible_at(self.text, self.offset);
                     self.offset = found.span.end();
                     self.report(found);
                     continue;

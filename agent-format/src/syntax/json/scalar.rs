@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Parser;
 use crate::diagnostic::format_rules::SYNTAX;
-use crate::diagnostic::wording::shortened;
+use crate::diagnostic::wording::{is_zero_width, shortened};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::Literal;
 use crate::syntax::lines::rest_of_line;
@@ -62,10 +62,10 @@ impl<'a> Parser<'a> {
         let is_stop = |c: char| {
             matches!(c, ',' | '}' | ']' | '"' | '{' | '[' | '\n' | '\r') || (is_key && matches!(c, ':' | '='))
         };
-        let first_word = &rest[..rest
-            .find(|c: char| is_stop(c) || c.is_whitespace() || matches!(c, '/' | '#'))
-            .unwrap_or(rest.len())];
-        let after = rest[first_word.len()..].trim_start_matches([' ', '\t']);
+        let is_gap = |c: char| (c.is_whitespace() || is_zero_width(c)) && !is_stop(c);
+        let first_word = &rest
+            [..rest.find(|c: char| is_stop(c) || is_gap(c) || matches!(c, '/' | '#')).unwrap_or(rest.len())];
+        let after = rest[first_word.len()..].trim_start_matches(is_gap);
         let stands_alone = after.is_empty()
             || after.starts_with(is_stop)
             || ["//", "/*", "#"].iter().any(|mark| after.starts_with(mark));

@@ -205,9 +205,12 @@ impl<'a> Nester<'a> {
         self.surplus_opens += 1;
         let finding =
             Diagnostic::new(&SYNTAX, owner.head, format!("`{}` has no opening brace", self.title(&owner)));
-        self.document
-            .findings
-            .push(finding.fix("add `{` after it", vec![Edit::insert(owner.head.end(), " {")]));
+        let title = "add `{` after it";
+        self.document.findings.push(if owner.damaged {
+            finding.help(title)
+        } else {
+            finding.fix(title, vec![Edit::insert(owner.head.end(), " {")])
+        });
         self.push_frame(owner, dropped, None);
     }
 
@@ -239,7 +242,8 @@ impl<'a> Nester<'a> {
                 .children
                 .last()
                 .is_none_or(|last| last.kind == NodeKind::Line || block_named(&last.name).is_some());
-        let is_certain = is_certain && !node.children.last().is_some_and(|last| last.damaged);
+        let is_certain =
+            is_certain && !node.damaged && !node.children.last().is_some_and(|last| last.damaged);
         self.document.findings.push(if is_certain {
             finding.fix("add the missing `}`", vec![edit])
         } else {

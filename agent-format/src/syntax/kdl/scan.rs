@@ -1,11 +1,11 @@
 //! Splits KDL into a flat list of statements and braces.
 
 use super::Tolerance;
-use super::token::{Token, TokenKind, is_forbidden, skip_trivia, token_at};
+use super::token::{Token, TokenKind, is_forbidden, is_word_character, skip_trivia, token_at};
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::is_zero_width;
 use crate::diagnostic::{Diagnostic, Edit, Span};
-use crate::syntax::strings::zero_width_at;
+use crate::syntax::strings::invisible_at;
 use crate::syntax::{Dialect, Document, MAX_DEPTH, Node, too_deep};
 
 /// `dropped` marks what a slashdash comments out.
@@ -169,6 +169,20 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Takes the invisible characters that stand here like white space.
+    fn invisible_gap(&mut self) {
+        let mut finding = invisible_at(self.text, self.offset);
+        self.offset = finding.span.end();
+        let is_part_of_word = |c: char| is_word_character(c) || matches!(c, '"' | '#' | '/');
+        if self.text[..finding.span.start()].ends_with(is_part_of_word)
+            && self.rest().starts_with(is_part_of_word)
+        {
+            finding.fix = None;
+            finding = finding.help("remove it, or write a space if it parts two words");
+        }
+        self.report(finding);
+    }
+
     /// Skips what may stand between the entries of a node, and says whether there was any.
     pub(super) fn skip_space(&mut self) -> bool {
         let start = self.offset;
@@ -184,14 +198,9 @@ impl<'a> Scanner<'a> {
             match token.kind {
                 TokenKind::Space | TokenKind::BlockComment => self.take(token),
                 TokenKind::Backslash => self.continuation(token),
-                TokenKind::Stray if self.rest().starts_with(is_forbidden) => {
-                    self.take(token);
-                    self.invisible_characters(token.span);
-                }
+                TokenKind::Stray if self.rest().starts_with(is_forbidden) => self.invisible_gap(),
                 TokenKind::Word if self.finds_slips() && self.rest().starts_with(is_zero_width) => {
-                    let found = zero_width_at(self.text, self.offset);
-                    self.offset = found.span.end();
-                    self.report(found);
+                    self.invisible_gap()
                 }
                 TokenKind::Word if self.finds_slips() && self.html_comment() => {}
                 _ => return self.offset > start,
