@@ -4,11 +4,12 @@ use crate::diagnostic::{Diagnostic, Error, Severity, apply_fixes};
 use crate::import::{Format, ReadOptions};
 use crate::parse::{Repair, load, repairs};
 use crate::rules::{self, Context, Levels, Policy, Request};
-use crate::syntax::Dialect;
+use crate::syntax::{Dialect, MAX_DEPTH};
 use crate::timeline::Timeline;
 
-/// Slips seldom nest more than three deep. The bound only guards against two fixes that undo each other.
-const MOST_PASSES: usize = 16;
+/// Brackets that are missing at one place take a pass each, and other slips seldom nest more than three deep. The
+/// bound only guards against two fixes that undo each other.
+const MOST_PASSES: usize = MAX_DEPTH + 8;
 
 /// What to check a text against.
 #[derive(Clone, Debug, Default)]

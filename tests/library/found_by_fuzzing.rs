@@ -63,3 +63,19 @@ fn an_invisible_character_between_two_words_is_named_and_left() {
     let [finding] = &findings(&text)[..] else { panic!("{:?}", findings(&text)) };
     assert!(finding.message.contains("U+001B") && finding.fix.is_none(), "{finding:?}");
 }
+
+#[test]
+fn every_bracket_that_is_missing_at_one_place_is_added() {
+    let nested = |closers: usize| format!("{{\"stops\": {}{}}}", "[".repeat(30), "]".repeat(closers));
+    assert_eq!(oitin::fix(&nested(0), &Options::default()).text, nested(30));
+}
+
+#[test]
+fn a_missing_brace_and_a_missing_source_are_both_added() {
+    let json = invariants::convert(&trip(TRIP), Target::Json);
+    let text = edited(&json, ",\n        \"source\": \"manual\"\n      }", "");
+    let fixed = oitin::fix(&text, &Options::default());
+    assert_eq!((trip(&fixed.text), fixed.repairs.len()), (trip(TRIP), 2), "{}", fixed.text);
+    invariants::fixing(&text);
+    invariants::fixing("{\"stops\": [{\n\"coords\": {\"\": {\n{");
+}

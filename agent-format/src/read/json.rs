@@ -154,9 +154,8 @@ impl Reader<'_> {
     fn check_source(&mut self, record: &dyn Record, object: &Node<'_>) {
         let is_absent =
             |index: usize| record.spans().get(index).is_none() && !record.spans().is_unknown(index);
-        if let Some(last) =
-            object.children.last().filter(|_| record.shape().index_of("source").is_some_and(is_absent))
-        {
+        let last = object.children.last().filter(|last| last.kind == NodeKind::Scalar);
+        if let Some(last) = last.filter(|_| record.shape().index_of("source").is_some_and(is_absent)) {
             let finding = Diagnostic::new(
                 &NONSTANDARD_SPELLING,
                 object.head,

@@ -98,7 +98,7 @@ fn merge(text: &str, mut slips: Vec<Diagnostic>, findings: Vec<Diagnostic>) -> V
         slips.iter().enumerate().map(|(index, slip)| (slip.span, index)).collect();
     for finding in findings {
         match by_span.get(&finding.span) {
-            Some(&index) if *finding.rule == NONSTANDARD_SPELLING && slips[index].fix.is_some() => {
+            Some(&index) if *finding.rule == NONSTANDARD_SPELLING && rewrites_itself(&slips[index]) => {
                 let slip = &mut slips[index];
                 if wants_quotes(slip) {
                     slip.message = finding.message;
@@ -116,6 +116,10 @@ fn merge(text: &str, mut slips: Vec<Diagnostic>, findings: Vec<Diagnostic>) -> V
         }
     }
     slips
+}
+
+fn rewrites_itself(slip: &Diagnostic) -> bool {
+    slip.fix.as_ref().is_some_and(|fix| fix.edits.iter().all(|edit| edit.span == slip.span))
 }
 
 fn wants_quotes(slip: &Diagnostic) -> bool {
