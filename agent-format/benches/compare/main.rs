@@ -93,7 +93,11 @@ fn against_baselines(inputs: &Inputs) -> Result<()> {
         vec![("js-tiktoken", js_tiktoken)],
     )?;
     let on_cores = |cores: &str| Call::new(&["taskset", "-c", cores, OITIN, "validate", inputs.folder], 0);
-    compare("`validate`, 1,000 files, two cores", on_cores("0,1"), vec![("one core", on_cores("0"))])
+    // Processes that share nothing show how much the machine's second core can give at all.
+    let halves = r#"taskset -c 0 "$0" validate "$1"/*[02468].* & taskset -c 1 "$0" validate "$1"/*[13579].* && wait $!"#;
+    let two_processes = Call::new(&["sh", "-c", halves, OITIN, inputs.folder], 0);
+    let baselines = vec![("one core", on_cores("0")), ("two processes, half the files each", two_processes)];
+    compare("`validate`, 1,000 files, two cores", on_cores("0,1"), baselines)
 }
 
 fn scaling(inputs: &Inputs) -> Result<()> {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-const LEAST_ROUNDS: usize = 5;
+const LEAST_ROUNDS: usize = 9;
 const MOST_ROUNDS: usize = 101;
 const ENOUGH_TIME: Duration = Duration::from_secs(3);
 
