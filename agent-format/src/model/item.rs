@@ -55,6 +55,8 @@ pub(crate) enum ItemKind {
 
 impl ItemKind {
     pub(crate) const ALL: [Self; 4] = [Self::Stop, Self::Route, Self::Note, Self::Flex];
+    /// Those that hold no other items.
+    pub(crate) const PLAIN: [Self; 3] = [Self::Stop, Self::Route, Self::Note];
 
     pub(crate) fn name(self) -> &'static str {
         match self {

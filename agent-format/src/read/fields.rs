@@ -46,6 +46,10 @@ pub(super) enum Meaning<T> {
     Unknown,
 }
 
+pub(super) fn not_a_field(name: &str, span: Span, owner: &str) -> Diagnostic {
+    Diagnostic::new(&UNKNOWN_FIELD, span, format!("`{name}` is not a field of `{owner}`"))
+}
+
 impl Reader<'_> {
     pub(super) fn name_of(&self, field: &Field) -> &'static str {
         if self.dialect == Dialect::Json { field.json_name } else { field.name }
@@ -75,11 +79,7 @@ impl Reader<'_> {
         candidates: &[(&'static str, &Field, T)],
         is_taken: impl Fn(&str) -> bool,
     ) -> Meaning<T> {
-        let finding = Diagnostic::new(
-            &UNKNOWN_FIELD,
-            name.span,
-            format!("`{}` is not a field of `{owner}`", shortened(name.text)),
-        );
+        let finding = not_a_field(&shortened(name.text), name.span, owner);
         let visible = name.text.replace(is_zero_width, "");
         if let Some(&(known, field, meaning)) = candidates
             .iter()

@@ -1,6 +1,7 @@
 //! The items of a day and the options of a flex block.
 
 use super::Reader;
+use super::fields::not_a_field;
 use crate::diagnostic::format_rules::{INVALID_VALUE, MISSING_FIELD, NONSTANDARD_SPELLING, UNKNOWN_FIELD};
 use crate::diagnostic::wording::{listed, nearest, quoted, shortened};
 use crate::diagnostic::{Diagnostic, Edit, Span};
@@ -17,7 +18,10 @@ impl Reader<'_> {
             return false;
         };
         let list = shape.fields[index].name;
-        if node.name != list && matches!(&*node.name, "item" | "option") {
+        if node.name == list {
+            return false;
+        }
+        if matches!(&*node.name, "item" | "option") {
             let message = format!("`{}` lists `{list}` nodes, not `{}`", shape.name, node.name);
             self.report(Diagnostic::new(&UNKNOWN_FIELD, node.name_span, message).replace_with(list));
             self.standard_item(record, index, node);
@@ -28,10 +32,7 @@ impl Reader<'_> {
             return self.misspelt_item(record, index, node);
         };
         if node.name != kind.dense_name() {
-            let message = format!("`{}` is not a field of `{}`", node.name, shape.name);
-            self.report(
-                Diagnostic::new(&UNKNOWN_FIELD, node.name_span, message).replace_with(kind.dense_name()),
-            );
+            self.report(not_a_field(&node.name, node.name_span, shape.name).replace_with(kind.dense_name()));
         }
         if matches!(kind, ItemKind::Stop | ItemKind::Route)
             && (node.arguments().count() > 2 || !node.children.is_empty())
@@ -59,10 +60,8 @@ impl Reader<'_> {
         let closest = nearest(&node.name, shape.fields.iter().map(|field| field.name).chain(items));
         let meant = closest.or(node.name.starts_with("flex").then_some("flex"));
         let Some(meant) = meant.filter(|meant| items.contains(meant)) else { return false };
-        let message = format!("`{}` is not a field of `{}`", shortened(&node.name), shape.name);
-        self.report(
-            Diagnostic::new(&UNKNOWN_FIELD, node.name_span, message).help(format!("did you mean `{meant}`?")),
-        );
+        let finding = not_a_field(&shortened(&node.name), node.name_span, shape.name);
+        self.report(finding.help(format!("did you mean `{meant}`?")));
         self.unreadable_item(record, index, node);
         true
     }
@@ -86,16 +85,9 @@ impl Reader<'_> {
             return self.unreadable_item(record, index, node);
         };
         if key != "type" {
-            self.report(
-                Diagnostic::new(
-                    &UNKNOWN_FIELD,
-                    *key_span,
-                    format!("`{key}` is not a field of `{}`", node.name),
-                )
-                .replace_with("type"),
-            );
+            self.report(not_a_field(key, *key_span, &node.name).replace_with("type"));
         }
-        let Some(kind) = self.item_kind(&entry.value, &ItemKind::ALL[..3]) else {
+        let Some(kind) = self.item_kind(&entry.value, &ItemKind::PLAIN) else {
             return self.unreadable_item(record, index, node);
         };
         if kind == ItemKind::Flex {
@@ -132,7 +124,7 @@ impl Reader<'_> {
             }
             _ => return None,
         };
-        let kind = ItemKind::ALL[..3].iter().find(|kind| [kind.name(), kind.dense_name()].contains(&word))?;
+        let kind = ItemKind::PLAIN.iter().find(|kind| [kind.name(), kind.dense_name()].contains(&word))?;
         let outside_value =
             [Span::new(node.span.start(), value.span.start()), Span::new(value.span.end(), node.span.end())];
         let has_comment = outside_value.iter().any(|span| span.of(self.text).contains(['/', '#', '<']));

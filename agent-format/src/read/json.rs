@@ -257,18 +257,17 @@ impl Reader<'_> {
     }
 
     fn json_item(&mut self, record: &mut dyn Record, index: usize, object: &Node<'_>) {
-        if object.child("type").is_none()
-            && let Some((kind, value)) = self.untyped_item(object)
-        {
-            return self.respell_item(record, index, object, kind, value);
-        }
-        let offered = &ItemKind::ALL[..if record.shape().name == "flex" { 3 } else { 4 }];
+        let offered: &[ItemKind] =
+            if record.shape().name == "flex" { &ItemKind::PLAIN } else { &ItemKind::ALL };
         let kind =
             match object.children.iter().find(|member| same_word(&member.name, "type")).and_then(Node::value)
             {
                 Some(value) => self.item_kind(value, offered),
                 None if object.damaged => None,
                 None => {
+                    if let Some((kind, value)) = self.untyped_item(object) {
+                        return self.respell_item(record, index, object, kind, value);
+                    }
                     let finding = Diagnostic::new(&MISSING_FIELD, object.head, "this item has no `type`");
                     self.report(finding.help("add \"type\": \"stop\", \"route\", \"note\" or \"flex\""));
                     None

@@ -6,6 +6,8 @@ use crate::diagnostic::{Diagnostic, Error, Span};
 /// The largest input that is read: 16 MiB.
 pub const MAX_INPUT_BYTES: usize = 16 << 20;
 pub(crate) const MAX_DEPTH: usize = 32;
+/// More than a real node has. A search among its entries stops here, so that a huge node does not take quadratic time.
+pub(super) const SEARCHED_ENTRIES: usize = 64;
 
 pub(crate) fn check_size(bytes: usize) -> Result<(), Error> {
     if bytes <= MAX_INPUT_BYTES {

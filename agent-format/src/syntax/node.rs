@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rust_decimal::Decimal;
 
 use super::Dialect;
+use super::limits::SEARCHED_ENTRIES;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::Literal;
 
@@ -78,9 +79,11 @@ impl<'a> Node<'a> {
         self.entries.iter().filter(|entry| entry.key.is_none()).map(|entry| &entry.value)
     }
 
-    /// Looks only at as many entries as a real node has, so that a huge one is not searched for each of them.
     pub(crate) fn has_property(&self, name: &str) -> bool {
-        self.entries.iter().take(64).any(|entry| entry.key.as_ref().is_some_and(|(key, _)| key == name))
+        self.entries
+            .iter()
+            .take(SEARCHED_ENTRIES)
+            .any(|entry| entry.key.as_ref().is_some_and(|(key, _)| key == name))
     }
 
     /// The value of a JSON or YAML scalar.

@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::Literal;
 use crate::model::shape::{Kind, Place};
 use crate::model::vocabulary::kind_of;
+use crate::syntax::limits::SEARCHED_ENTRIES;
 use crate::syntax::{Entry, Node, NodeKind, Scalar, Value};
 
 /// A node up to its opening brace.
@@ -39,7 +40,12 @@ impl Head<'_> {
         };
         // `item type="note" txt="a", txt "b"` lists two notes.
         is_known
-            && !self.entries.iter().take(64).flat_map(|entry| &entry.key).any(|given| given.name() == key)
+            && !self
+                .entries
+                .iter()
+                .take(SEARCHED_ENTRIES)
+                .flat_map(|entry| &entry.key)
+                .any(|given| given.name() == key)
     }
 }
 
