@@ -72,6 +72,11 @@ impl ItemKind {
         if self == Self::Note { "txt" } else { self.name() }
     }
 
+    /// The key under which a plain item gives its id or its text.
+    pub(crate) fn value_key(self) -> &'static str {
+        if self == Self::Note { "txt" } else { "ref" }
+    }
+
     pub(crate) fn blank(self) -> Item {
         match self {
             Self::Stop => Item::Stop(Listing::default()),

@@ -128,7 +128,7 @@ impl Reader<'_> {
         let outside_value =
             [Span::new(node.span.start(), value.span.start()), Span::new(value.span.end(), node.span.end())];
         let has_comment = outside_value.iter().any(|span| span.of(self.text).contains(['/', '#', '<']));
-        let is_whole = !node.damaged && !has_comment && key.is_none_or(|key| key == value_key(*kind));
+        let is_whole = !node.damaged && !has_comment && key.is_none_or(|key| key == kind.value_key());
         (is_whole && value.as_text().is_some_and(|text| !text.trim().is_empty())).then_some((*kind, value))
     }
 
@@ -140,7 +140,7 @@ impl Reader<'_> {
         kind: ItemKind,
         value: &Value<'_>,
     ) {
-        let (name, key) = (kind.name(), value_key(kind));
+        let (name, key) = (kind.name(), kind.value_key());
         let text = quote::quote(value.as_text().unwrap_or_default(), self.dialect);
         let standard = match self.dialect {
             Dialect::Kdl => format!("{} type=\"{name}\" {key}={text}", record.shape().fields[index].name),
@@ -214,10 +214,6 @@ impl Reader<'_> {
         record.spans_mut().mark_unknown(index);
         record.slot_mut(index).add_item(Item::stop(Default::default()));
     }
-}
-
-fn value_key(kind: ItemKind) -> &'static str {
-    if kind == ItemKind::Note { "txt" } else { "ref" }
 }
 
 fn with_space_before(text: &str, span: Span) -> Span {

@@ -10,6 +10,7 @@ use super::token::starts_like_number;
 use super::word::Word;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::model::ItemKind;
 use crate::model::record::Literal;
 use crate::model::shape::{Kind, Place};
 use crate::model::vocabulary::kind_of;
@@ -32,7 +33,7 @@ impl Head<'_> {
     /// Whether standard KDL writes `key` as a property of this node, and this node has not given it yet.
     pub(super) fn takes_property(&self, key: &str) -> bool {
         let is_known = match self.kind() {
-            Some(Kind::Items) => matches!(key, "type" | "ref" | "txt"),
+            Some(Kind::Items) => key == "type" || ItemKind::PLAIN.map(ItemKind::value_key).contains(&key),
             Some(Kind::One(shape) | Kind::Many(shape)) => {
                 shape.fields.iter().any(|field| field.name == key && shape.place_of(field) == Place::Property)
             }
