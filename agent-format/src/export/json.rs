@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use crate::model::record::{Literal, Record, View, present_fields};
 use crate::model::shape::{Field, Kind};
-use crate::model::{BOOKINGS_SCHEMA, Itinerary, PUBLIC_SCHEMA, VERSION};
+use crate::model::{BOOKINGS_SCHEMA, Itinerary, Key, PUBLIC_SCHEMA, VERSION};
 
 /// Without a final newline.
 pub(crate) fn json(trip: &Itinerary, is_indented: bool) -> String {
@@ -43,15 +43,15 @@ impl Serialize for Object<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields: Vec<(&Field, View<'_>)> = present_fields(self.record).collect();
         // The one place where the reference tool's JSON departs from the order of its KDL.
-        if let Some(tags) = fields.iter().position(|(field, _)| field.name == "tags") {
+        if let Some(tags) = fields.iter().position(|(field, _)| field.key == Key::Tags) {
             let first_later =
-                fields.iter().position(|(field, _)| matches!(field.name, "tz" | "cur")).unwrap_or(tags);
+                fields.iter().position(|(field, _)| matches!(field.key, Key::Tz | Key::Cur)).unwrap_or(tags);
             fields[first_later..=tags].rotate_right(1);
         }
         let mut map = serializer.serialize_map(None)?;
         self.leading.iter().try_for_each(|(key, value)| map.serialize_entry(key, value))?;
         for (field, view) in &fields {
-            if !matches!(view, View::Leaf(pick) if field.name == "pick" && pick.to_string() == "1") {
+            if !matches!(view, View::Leaf(pick) if field.key == Key::Pick && pick.to_string() == "1") {
                 map.serialize_entry(field.json_name, &Member(field, view))?;
             }
         }

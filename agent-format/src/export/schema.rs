@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::model::shape::{Field, Kind, Shape};
-use crate::model::{BOOKINGS_SCHEMA, ItemKind, Itinerary, PUBLIC_SCHEMA, VERSION};
+use crate::model::{BOOKINGS_SCHEMA, ItemKind, Itinerary, Key, PUBLIC_SCHEMA, VERSION};
 
 const DATE: &str = r"\d{4}-\d{2}-\d{2}";
 const CLOCK: &str = r"([01]\d|2[0-3]):[0-5]\d";
@@ -54,7 +54,7 @@ impl Builder {
         }
         let own = fields
             .iter()
-            .filter(|field| field.required || field.name == "source")
+            .filter(|field| field.required || field.key == Key::Source)
             .map(|field| field.json_name);
         let required: Vec<&str> =
             leading.iter().filter(|_| requires_leading).map(|(key, _)| *key).chain(own).collect();
@@ -102,8 +102,9 @@ impl Builder {
             Kind::One(shape) => self.reference(shape.name, shape, &[]),
             Kind::Many(shape) => list(self.reference(shape.name, shape, &[])),
             Kind::Items => {
-                let kinds =
-                    ItemKind::ALL.into_iter().filter(|kind| *kind != ItemKind::Flex || field.name == "item");
+                let kinds = ItemKind::ALL
+                    .into_iter()
+                    .filter(|kind| *kind != ItemKind::Flex || field.key == Key::Item);
                 let item = |kind: ItemKind| {
                     let name = format!("{}_item", kind.name());
                     self.reference(

@@ -5,23 +5,23 @@ use jiff::civil::Date;
 use super::plan::{AMT, CAT, CUR, NOTE};
 use super::record::record;
 use super::shape::field;
-use super::{Amount, Currency, ExpenseCategory, StatedTime};
+use super::{Amount, Currency, ExpenseCategory, Key, StatedTime};
 
 record! {
     /// One reservation. Several legs may share a reference.
     Booking, "booking", Line {
         /// The confirmation code.
-        reference: Option<String> = field("ref").also(&["reference", "confirmation"]),
+        reference: Option<String> = field(Key::Ref).also(&["reference", "confirmation"]),
         /// The airline, operator or agency.
-        provider: Option<String> = field("provider"),
+        provider: Option<String> = field(Key::Provider),
         /// The flight or train number.
-        number: Option<String> = field("number"),
+        number: Option<String> = field(Key::Number),
         /// The seat or room.
-        seat: Option<String> = field("seat"),
+        seat: Option<String> = field(Key::Seat),
         /// Whether the money can be had back.
-        refundable: Option<bool> = field("refundable"),
+        refundable: Option<bool> = field(Key::Refundable),
         /// The last moment to cancel.
-        cancel_by: Option<StatedTime> = field("cancel_by"),
+        cancel_by: Option<StatedTime> = field(Key::CancelBy),
         /// Details for whoever handles the booking, such as a ticket number or who pays.
         note: Option<String> = NOTE,
     }
@@ -31,9 +31,9 @@ record! {
     /// The record in another file that an item was imported from.
     Origin, "origin", Line {
         /// The other file's format.
-        kind: String = field("kind").required(),
+        kind: String = field(Key::Kind).required(),
         /// The record's id there.
-        uid: String = field("uid").required(),
+        uid: String = field(Key::Uid).required(),
     }
 }
 
@@ -51,13 +51,13 @@ record! {
     /// A traveller.
     Person, "person", Line {
         /// Their name.
-        name: String = field("name").argument(),
+        name: String = field(Key::Name).argument(),
         /// Their job or part in the trip.
-        role: Option<String> = field("role"),
+        role: Option<String> = field(Key::Role),
         /// Their email address.
-        email: Option<String> = field("email"),
+        email: Option<String> = field(Key::Email),
         /// Their phone number.
-        phone: Option<String> = field("phone"),
+        phone: Option<String> = field(Key::Phone),
         /// Anything personal, such as a diet. No shared copy holds it.
         note: Option<String> = NOTE,
     }
@@ -67,11 +67,11 @@ record! {
     /// Someone to reach in an emergency.
     Contact, "contact", Line {
         /// Their name.
-        name: String = field("name").argument(),
+        name: String = field(Key::Name).argument(),
         /// Their email address.
-        email: Option<String> = field("email"),
+        email: Option<String> = field(Key::Email),
         /// Their phone number.
-        phone: Option<String> = field("phone"),
+        phone: Option<String> = field(Key::Phone),
     }
 }
 
@@ -79,9 +79,9 @@ record! {
     /// Money that was spent.
     Expense, "expense", Line {
         /// When.
-        date: Option<Date> = field("date"),
+        date: Option<Date> = field(Key::Date),
         /// On what.
-        item: String = field("item").required(),
+        item: String = field(Key::Item).required(),
         /// How much.
         amt: Amount = AMT,
         /// The currency, where that is not the itinerary's.

@@ -2,7 +2,7 @@
 
 use super::record::{HasKind, Record, Slot, Spans, View, record};
 use super::shape::{Kind, field};
-use super::{Id, Pick};
+use super::{Id, Key, Pick};
 
 /// One step of a day, or one option of a flex block.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +22,7 @@ record! {
     /// A stop or a route, by its id.
     Listing, "item", Line {
         /// The id.
-        id: Id = field("ref").required().also(&["reference", "id"]),
+        id: Id = field(Key::Ref).required().also(&["reference", "id"]),
     }
 }
 
@@ -30,7 +30,7 @@ record! {
     /// A line of text among a day's items.
     Note, "item", Line {
         /// The text.
-        txt: String = field("txt").required().also(&["text"]),
+        txt: String = field(Key::Txt).required().also(&["text"]),
     }
 }
 
@@ -38,9 +38,9 @@ record! {
     /// Options of which the traveller chooses some.
     Flex, "flex", Block {
         /// How many to choose.
-        pick: Pick = field("pick").property().default("1"),
+        pick: Pick = field(Key::Pick).property().default("1"),
         /// What there is to choose from.
-        options: Vec<Item> = field("option").json("opts").required().also(&["options", "opt"]),
+        options: Vec<Item> = field(Key::Option).json("opts").required().also(&["options", "opt"]),
     }
 }
 

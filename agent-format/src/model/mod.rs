@@ -9,6 +9,7 @@
 mod bookings;
 mod choices;
 mod item;
+mod key;
 mod names;
 mod plan;
 mod quantity;
@@ -26,6 +27,7 @@ pub use quantity::{Amount, Hours, Kilometres, Latitude, Longitude, Money, Pick};
 pub use time::{StatedTime, Timestamp, Zone};
 
 pub(crate) use item::ItemKind;
+pub(crate) use key::Key;
 pub(crate) use time::{offset_text, parse_date, parse_offset};
 
 /// The version of Open Itinerary that is read and written.

@@ -5,8 +5,8 @@ use std::fmt;
 
 use rust_decimal::Decimal;
 
-use super::Item;
 use super::shape::{Field, Kind, Shape};
+use super::{Item, Key};
 use crate::diagnostic::Span;
 
 /// A value as the format writes it.
@@ -133,9 +133,9 @@ pub(crate) trait Record {
     fn spans_mut(&mut self) -> &mut Spans;
 
     /// Where to point at a field: its value, or the record's head if it has none.
-    fn locate(&self, name: &str) -> Span {
-        let index = self.shape().index_of(name);
-        debug_assert!(index.is_some(), "{} has no field {name}", self.shape().name);
+    fn locate(&self, key: Key) -> Span {
+        let index = self.shape().index_of(key);
+        debug_assert!(index.is_some(), "{} has no field {key}", self.shape().name);
         index.and_then(|index| self.spans().get(index)).unwrap_or(self.spans().head)
     }
 
@@ -150,9 +150,9 @@ pub(crate) trait Record {
     }
 
     /// Whether a field had an error, so that no rule may conclude anything from it.
-    fn is_unknown(&self, name: &str) -> bool {
+    fn is_unknown(&self, key: Key) -> bool {
         self.spans().has_unknown()
-            && self.shape().index_of(name).is_some_and(|index| self.spans().is_unknown(index))
+            && self.shape().index_of(key).is_some_and(|index| self.spans().is_unknown(index))
     }
 }
 
@@ -279,7 +279,7 @@ macro_rules! record {
 
                 /// Where the value of a field was written, by the field's name in KDL.
                 pub fn span_of(&self, field: &str) -> Option<Span> {
-                    self.spans.get(SHAPE.index_of(field)?)
+                    self.spans.get(SHAPE.index_named(field)?)
                 }
             }
 

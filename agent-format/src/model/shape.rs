@@ -1,5 +1,7 @@
 //! The description of a record and its fields, as data.
 
+use super::Key;
+
 /// What a field holds.
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
@@ -68,6 +70,7 @@ pub(crate) enum Place {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Field {
+    pub(crate) key: Key,
     pub(crate) name: &'static str,
     pub(crate) json_name: &'static str,
     /// Its name on the parent node, where the dense style spreads this field's record over that node.
@@ -87,8 +90,10 @@ pub(crate) struct Field {
     pub(crate) doc: &'static str,
 }
 
-pub(crate) const fn field(name: &'static str) -> Field {
+pub(crate) const fn field(key: Key) -> Field {
+    let name = key.name();
     Field {
+        key,
         name,
         json_name: name,
         spread_name: name,
@@ -182,8 +187,19 @@ pub(crate) struct Shape {
     pub(crate) fields: &'static [Field],
 }
 
+impl PartialEq for Shape {
+    /// Each shape is a static of its own.
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 impl Shape {
-    pub(crate) fn index_of(&self, name: &str) -> Option<usize> {
+    pub(crate) fn index_of(&self, key: Key) -> Option<usize> {
+        self.fields.iter().position(|field| field.key == key)
+    }
+
+    pub(crate) fn index_named(&self, name: &str) -> Option<usize> {
         self.fields.iter().position(|field| field.name == name)
     }
 

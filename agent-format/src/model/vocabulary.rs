@@ -50,7 +50,7 @@ pub(crate) fn block_named(name: &str) -> Option<&'static Shape> {
 /// Whether a node of this name may stand directly in a block of this shape.
 pub(crate) fn belongs_in(shape: &Shape, name: &str) -> bool {
     let is_item = || ItemKind::ALL.iter().any(|kind| same_word(kind.dense_name(), name));
-    let nests_flex = shape.name == "flex" && same_word(name, "flex");
+    let nests_flex = shape == Flex::SHAPE && same_word(name, "flex");
     shape.fields.iter().any(|field| {
         field.answers_to(name) || (matches!(field.kind, Kind::Items) && is_item() && !nests_flex)
     })

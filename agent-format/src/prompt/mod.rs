@@ -2,7 +2,7 @@
 
 use crate::export::{ConvertOptions, Target, convert};
 use crate::model::shape::{Kind, Shape};
-use crate::model::{Route, Stop};
+use crate::model::{Key, Route, Stop};
 
 const GUIDE: &str = include_str!("guide.md");
 const STANDARD_FIELDS: &str = include_str!("standard.md");
@@ -16,13 +16,13 @@ pub fn prompt(dense: bool) -> String {
         .map(|parsed| convert(&parsed.itinerary, target, &ConvertOptions::default()).text);
     GUIDE
         .replace("{fields}\n", fields)
-        .replace("{cat}", &choices(Stop::SHAPE, "cat"))
-        .replace("{mode}", &choices(Route::SHAPE, "mode"))
+        .replace("{cat}", &choices(Stop::SHAPE, Key::Cat))
+        .replace("{mode}", &choices(Route::SHAPE, Key::Mode))
         .replace("{example}\n", &example.unwrap_or_default().replace("\n\n", "\n"))
 }
 
-fn choices(shape: &Shape, field: &str) -> String {
-    match shape.index_of(field).map(|index| shape.fields[index].kind) {
+fn choices(shape: &Shape, key: Key) -> String {
+    match shape.index_of(key).map(|index| shape.fields[index].kind) {
         Some(Kind::Choice(choices)) => choices.names().collect::<Vec<_>>().join(" "),
         _ => String::new(),
     }

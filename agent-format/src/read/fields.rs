@@ -8,6 +8,7 @@ use crate::diagnostic::wording::{is_zero_width, listed, nearest, quoted, shorten
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::{Literal, Record, View};
 use crate::model::shape::{Field, Kind, Place, same_word};
+use crate::model::{Day, Duration, Key};
 use crate::syntax::{Dialect, quote};
 
 /// Words that probably, but not certainly, stand for a field.
@@ -200,11 +201,11 @@ impl Reader<'_> {
             self.check_portable(field, span);
             return true;
         };
-        let help = match (record.shape().name, field.name) {
-            ("day", "note") if self.dialect == Dialect::Kdl => {
+        let help = match field.key {
+            Key::Note if record.shape() == Day::SHAPE && self.dialect == Dialect::Kdl => {
                 "a day has one note; write the others as item type=\"note\" txt=\"…\""
             }
-            (_, "note" | "tags") => "join the two",
+            Key::Note | Key::Tags => "join the two",
             _ => "keep the one that is right",
         };
         let message = format!("{} has `{}` twice", self.describe(record), self.name_of(field));
@@ -271,19 +272,19 @@ impl Reader<'_> {
                 record.spans_mut().mark_unknown(index);
             }
         }
-        if shape.name == "dur"
+        if shape == Duration::SHAPE
             && let (View::Leaf(Literal::Number(min)), View::Leaf(Literal::Number(max))) =
                 (record.slot(0).view(), record.slot(1).view())
             && min > max
         {
             let finding = Diagnostic::new(
                 &INVALID_VALUE,
-                record.locate("min"),
+                record.locate(Key::Min),
                 format!("`min` is {min} hours, more than the `max` of {max}"),
             );
             self.report(
                 finding
-                    .related(record.locate("max"), "the longest")
+                    .related(record.locate(Key::Max), "the longest")
                     .help("swap them, or correct the one that is wrong"),
             );
             record.spans_mut().mark_unknown(0);

@@ -7,7 +7,7 @@ use crate::diagnostic::wording::{listed, nearest, quoted, shortened};
 use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::model::record::{Literal, Record};
 use crate::model::shape::{Kind, same_word};
-use crate::model::{Item, ItemKind};
+use crate::model::{Flex, Item, ItemKind};
 use crate::syntax::{Dialect, Entry, Node, Scalar, Value, quote};
 
 impl Reader<'_> {
@@ -196,7 +196,7 @@ impl Reader<'_> {
         node: &Node<'_>,
         read: impl FnOnce(&mut Self, &mut dyn Record),
     ) {
-        if kind == ItemKind::Flex && record.shape().name == "flex" {
+        if kind == ItemKind::Flex && record.shape() == Flex::SHAPE {
             let finding = Diagnostic::new(&UNKNOWN_FIELD, node.head, "a flex block cannot hold another");
             self.report(finding.help("list its options in the outer block, or put it after that block"));
             return self.unreadable_item(record, index, node);

@@ -12,7 +12,7 @@ use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Edit, Severity, Span};
 use crate::model::record::{Literal, Record, View};
 use crate::model::shape::{Kind, same_word};
-use crate::model::{BOOKINGS_SCHEMA, ItemKind, Itinerary, PUBLIC_SCHEMA, VERSION};
+use crate::model::{Alt, BOOKINGS_SCHEMA, Flex, ItemKind, Itinerary, Key, PUBLIC_SCHEMA, VERSION};
 use crate::syntax::{Dialect, Node, NodeKind, Scalar, Value, quote};
 
 /// The address at which the format's own site names the same schema.
@@ -109,7 +109,7 @@ impl Reader<'_> {
         for member in object.children.iter().filter(|member| !(member.name.is_empty() && object.damaged)) {
             if let Some(key) = handled.iter().find(|key| same_word(key, &member.name)) {
                 self.handled_key(key, member, &mut handled_spans);
-            } else if shape.name == "alt" && member.name == "coords" {
+            } else if shape == Alt::SHAPE && member.name == "coords" {
                 let finding = Diagnostic::new(
                     &UNKNOWN_FIELD,
                     member.name_span,
@@ -155,7 +155,7 @@ impl Reader<'_> {
         let is_absent =
             |index: usize| record.spans().get(index).is_none() && !record.spans().is_unknown(index);
         let last = object.children.last().filter(|last| last.kind == NodeKind::Scalar);
-        if let Some(last) = last.filter(|_| record.shape().index_of("source").is_some_and(is_absent)) {
+        if let Some(last) = last.filter(|_| record.shape().index_of(Key::Source).is_some_and(is_absent)) {
             let finding = Diagnostic::new(
                 &NONSTANDARD_SPELLING,
                 object.head,
@@ -258,7 +258,7 @@ impl Reader<'_> {
 
     fn json_item(&mut self, record: &mut dyn Record, index: usize, object: &Node<'_>) {
         let offered: &[ItemKind] =
-            if record.shape().name == "flex" { &ItemKind::PLAIN } else { &ItemKind::ALL };
+            if record.shape() == Flex::SHAPE { &ItemKind::PLAIN } else { &ItemKind::ALL };
         let kind =
             match object.children.iter().find(|member| same_word(&member.name, "type")).and_then(Node::value)
             {

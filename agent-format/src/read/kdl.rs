@@ -11,10 +11,10 @@ use super::shorthand::Notation;
 use crate::diagnostic::format_rules::{DUPLICATE_FIELD, MISSING_FIELD, NOT_PORTABLE, UNKNOWN_FIELD};
 use crate::diagnostic::wording::{nearest, shortened};
 use crate::diagnostic::{Diagnostic, Edit, Span};
-use crate::model::Itinerary;
 use crate::model::record::Record;
 use crate::model::shape::{Field, Form, Kind, Place, same_word};
 use crate::model::vocabulary::belongs_in;
+use crate::model::{Day, Itinerary};
 use crate::syntax::{Entry, Node, NodeKind, Scalar, Value};
 
 /// A property's field: one of the record's own, or one of a record that is spread over it.
@@ -128,7 +128,7 @@ impl Reader<'_> {
     ) -> Option<Span> {
         let shape = record.shape();
         let is_title = |value: &&Value<'_>| value.as_text().is_none_or(|text| text.parse::<Date>().is_err());
-        if shape.name == "day" && node.has_property("date") && arguments.iter().all(is_title) {
+        if shape == Day::SHAPE && node.has_property("date") && arguments.iter().all(is_title) {
             self.extra_values(node, arguments, "a day has no number or title; put one in its `note`");
             return None;
         }
@@ -238,7 +238,7 @@ impl Reader<'_> {
         if let Some((.., target)) = candidates.clone().find(|(known, ..)| *known == name.text) {
             return Some(target);
         }
-        if let Some(index) = shape.index_of(name.text) {
+        if let Some(index) = shape.index_named(name.text) {
             let finding =
                 Diagnostic::new(&UNKNOWN_FIELD, name.span, format!("`{}` cannot be a property", name.text));
             self.report(finding.help(format!("write it as a node inside the braces of `{}`", shape.name)));
@@ -247,7 +247,7 @@ impl Reader<'_> {
         }
         let is_taken = |known: &str| {
             node.has_property(known)
-                || shape.index_of(known).is_some_and(|index| record.spans().get(index).is_some())
+                || shape.index_named(known).is_some_and(|index| record.spans().get(index).is_some())
         };
         match self.misnamed(&node.name, name, &candidates.by_ref().collect::<Vec<_>>(), is_taken) {
             Meaning::Certain(target) => return Some(target),

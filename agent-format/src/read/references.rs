@@ -8,7 +8,7 @@ use crate::diagnostic::format_rules::{DUPLICATE_ID, IMPOSSIBLE_PICK, UNKNOWN_REF
 use crate::diagnostic::wording::{counted, nearest, quoted};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::Record;
-use crate::model::{Flex, Id, Item, Itinerary};
+use crate::model::{Flex, Id, Item, Itinerary, Key};
 
 /// How many ids one document may be searched through for suggestions, in all.
 const SEARCH_BUDGET: usize = 300_000;
@@ -25,16 +25,16 @@ struct Catalogue<'a> {
 impl Reader<'_> {
     pub(super) fn check_references(&mut self, trip: &mut Itinerary) {
         let has_days = !trip.days.is_empty();
-        let is_cut = |list: &str| trip.is_unknown(list) && (!has_days || trip.span_of(list).is_none());
+        let is_cut = |list: Key| trip.is_unknown(list) && (!has_days || trip.span_of(list.name()).is_none());
         let stops = self.catalogue(
             "stop",
-            trip.stops.iter().map(|stop| (&stop.id, stop.locate("id"))),
-            !is_cut("stop"),
+            trip.stops.iter().map(|stop| (&stop.id, stop.locate(Key::Id))),
+            !is_cut(Key::Stop),
         );
         let routes = self.catalogue(
             "route",
-            trip.routes.iter().map(|route| (&route.id, route.locate("id"))),
-            !is_cut("route"),
+            trip.routes.iter().map(|route| (&route.id, route.locate(Key::Id))),
+            !is_cut(Key::Route),
         );
         let mut budget = SEARCH_BUDGET;
         let mut check =
@@ -53,8 +53,8 @@ impl Reader<'_> {
             };
         let mut mistakes = Vec::new();
         for route in &trip.routes {
-            mistakes.extend(check(self, &route.from, route.locate("from"), &stops, &routes));
-            mistakes.extend(check(self, &route.to, route.locate("to"), &stops, &routes));
+            mistakes.extend(check(self, &route.from, route.locate(Key::From), &stops, &routes));
+            mistakes.extend(check(self, &route.to, route.locate(Key::To), &stops, &routes));
         }
         for item in trip.days.iter().flat_map(|day| &day.items) {
             if let Item::Flex(flex) = item {
@@ -64,8 +64,9 @@ impl Reader<'_> {
                 let (wanted, other) =
                     if matches!(item, Item::Route(_)) { (&routes, &stops) } else { (&stops, &routes) };
                 mistakes.extend(
-                    item.listing()
-                        .and_then(|listing| check(self, &listing.id, listing.locate("ref"), wanted, other)),
+                    item.listing().and_then(|listing| {
+                        check(self, &listing.id, listing.locate(Key::Ref), wanted, other)
+                    }),
                 );
             }
         }
@@ -102,13 +103,13 @@ impl Reader<'_> {
 
     fn check_pick(&mut self, flex: &Flex) {
         let (pick, options) = (flex.pick.get(), flex.options.len());
-        if pick > options && !flex.is_unknown("option") {
+        if pick > options && !flex.is_unknown(Key::Option) {
             let message = format!(
                 "the traveller is to pick {pick}, but this flex block has {}",
                 counted(options, "option")
             );
             self.report(
-                Diagnostic::new(&IMPOSSIBLE_PICK, flex.locate("pick"), message)
+                Diagnostic::new(&IMPOSSIBLE_PICK, flex.locate(Key::Pick), message)
                     .help(format!("add options, or lower `pick` to {options}")),
             );
         }

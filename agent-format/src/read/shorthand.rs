@@ -1,13 +1,12 @@
 //! A duration, cost or position written as bare values: `dur "90m"`, `cost 25 "USD"`, `"coords": [38.7, -9.1]`.
 
-use super::Reader;
-use super::spelling;
+use super::{Reader, spelling};
 use crate::diagnostic::format_rules::{INVALID_VALUE, NONSTANDARD_SPELLING};
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::model::Currency;
 use crate::model::record::{Literal, Record, View};
-use crate::model::shape::{Field, Place};
+use crate::model::shape::{Field, Place, Shape};
+use crate::model::{Budget, Coord, Cost, Currency, Duration};
 use crate::syntax::{Scalar, Value, quote};
 
 /// How the fields must be written in place of the values.
@@ -37,18 +36,12 @@ impl Reader<'_> {
             Scalar::Literal(literal) => literal.to_string(),
             _ => value.span.of(self.text).to_owned(),
         });
-        let literals = expand(shape.name, &words.collect::<Vec<_>>().join(" ")).unwrap_or_default();
+        let literals = expand(shape, &words.collect::<Vec<_>>().join(" ")).unwrap_or_default();
         let is_free = |index: usize| record.spans().get(index).is_none();
         let fits = !literals.is_empty() && literals.iter().all(|(index, _)| is_free(*index));
         let shown = shortened(span.of(self.text));
         if !fits || !literals.iter().all(|(index, literal)| record.slot_mut(*index).put(literal)) {
-            let examples =
-                [("dur", "1.5 2"), ("coord", "38.7, -9.1"), ("cost", "25 USD"), ("budget", "900 USD")];
-            let example = examples
-                .iter()
-                .find(|(name, _)| *name == shape.name)
-                .and_then(|(name, text)| expand(name, text))
-                .unwrap_or_default();
+            let example = example(shape).and_then(|text| expand(shape, text)).unwrap_or_default();
             let help = match example.is_empty() {
                 true => format!(
                     "write its fields by name: {}",
@@ -98,18 +91,32 @@ impl Reader<'_> {
     }
 }
 
+/// A shorthand to show in the help, for the records that have one.
+fn example(shape: &Shape) -> Option<&'static str> {
+    let examples = [
+        (Duration::SHAPE, "1.5 2"),
+        (Coord::SHAPE, "38.7, -9.1"),
+        (Cost::SHAPE, "25 USD"),
+        (Budget::SHAPE, "900 USD"),
+    ];
+    examples.into_iter().find(|(known, _)| *known == shape).map(|(_, text)| text)
+}
+
 /// The fields that the text gives, each by its index.
-fn expand(record: &str, text: &str) -> Option<Vec<(usize, Literal<'static>)>> {
+fn expand(shape: &Shape, text: &str) -> Option<Vec<(usize, Literal<'static>)>> {
     let pair = |(first, second)| [Some(Literal::Number(first)), Some(Literal::Number(second))];
     let code = |currency: Currency| Literal::text(currency.as_str());
-    let fields = match record {
-        "dur" => pair(spelling::hours_range(text)?),
-        "coord" => pair(spelling::position(text)?),
-        "cost" | "budget" => match spelling::price(text) {
+    let fields = if shape == Duration::SHAPE {
+        pair(spelling::hours_range(text)?)
+    } else if shape == Coord::SHAPE {
+        pair(spelling::position(text)?)
+    } else if shape == Cost::SHAPE || shape == Budget::SHAPE {
+        match spelling::price(text) {
             Some((amount, currency)) => [Some(Literal::Number(amount)), currency.map(code)],
             None => [None, Some(code(text.parse().ok()?))],
-        },
-        _ => return None,
+        }
+    } else {
+        return None;
     };
     Some(fields.into_iter().enumerate().filter_map(|(index, literal)| Some((index, literal?))).collect())
 }

@@ -5,6 +5,7 @@ use super::spelling::{self, Verdict};
 use crate::diagnostic::format_rules::{INVALID_VALUE, MISSING_FIELD, NONSTANDARD_SPELLING};
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::model::Key;
 use crate::model::record::{Literal, Record, View};
 use crate::model::shape::Kind;
 use crate::syntax::{Dialect, Scalar, Value, json, quote};
@@ -138,7 +139,7 @@ impl Reader<'_> {
 
     /// `amt="25 USD"` also says what `cur` is, which the record may or may not say again.
     pub(super) fn settle_currency(&mut self, record: &mut dyn Record) {
-        let Some(((finding, currency), index)) = self.priced_in.take().zip(record.shape().index_of("cur"))
+        let Some(((finding, currency), index)) = self.priced_in.take().zip(record.shape().index_of(Key::Cur))
         else {
             return;
         };
@@ -152,7 +153,7 @@ impl Reader<'_> {
                 finding.span,
                 format!("this amount is in {currency}, but `cur` says otherwise"),
             )
-            .related(record.locate("cur"), "the other currency")
+            .related(record.locate(Key::Cur), "the other currency")
             .help("write the amount as a number, and its currency in `cur`"),
             _ => {
                 let key = if self.dialect == Dialect::Json { ", \"cur\": " } else { " cur=" };

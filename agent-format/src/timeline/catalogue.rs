@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Leg, Subject};
 use crate::model::record::Record;
-use crate::model::{Id, Item, Itinerary, Route, Stop};
+use crate::model::{Id, Item, Itinerary, Key, Route, Stop};
 
 /// The index of a day, and of an item in it.
 pub(crate) type Slot = (usize, usize);
@@ -41,21 +41,21 @@ fn look_up(indices: &Indices<'_>, id: &Id) -> Option<usize> {
 
 fn has_unread_references(trip: &Itinerary) -> bool {
     let items = || trip.days.iter().flat_map(|day| &day.items);
-    trip.is_unknown("day")
-        || trip.days.iter().any(|day| day.is_unknown("item"))
-        || items().any(|item| item.record().is_unknown("option"))
-        || items().flat_map(Item::flattened).any(|item| item.record().is_unknown("ref"))
-        || trip.routes.iter().any(|route| route.is_unknown("from") || route.is_unknown("to"))
+    trip.is_unknown(Key::Day)
+        || trip.days.iter().any(|day| day.is_unknown(Key::Item))
+        || items().any(|item| item.record().is_unknown(Key::Option))
+        || items().flat_map(Item::flattened).any(|item| item.record().is_unknown(Key::Ref))
+        || trip.routes.iter().any(|route| route.is_unknown(Key::From) || route.is_unknown(Key::To))
 }
 
 impl<'a> Catalogue<'a> {
     pub(crate) fn new(trip: &'a Itinerary) -> Self {
         let stops = indices(trip.stops.iter().map(|stop| &stop.id));
         let leg = |route: &'a Route| {
-            let end = |name: &str, id: &Id| {
-                look_up(&stops, id).filter(|_| !route.is_unknown(name)).map(|index| &trip.stops[index])
+            let end = |key: Key, id: &Id| {
+                look_up(&stops, id).filter(|_| !route.is_unknown(key)).map(|index| &trip.stops[index])
             };
-            (Leg { route, from: end("from", &route.from), to: end("to", &route.to) }, None)
+            (Leg { route, from: end(Key::From, &route.from), to: end(Key::To, &route.to) }, None)
         };
         let mut catalogue = Self {
             trip,

@@ -5,14 +5,14 @@ use jiff::civil::DateTime;
 
 use super::{Leg, Moment, Subject};
 use crate::diagnostic::Span;
-use crate::model::Day;
+use crate::model::{Day, Key};
 
 /// A stated time, resolved.
 #[derive(Clone, Debug)]
 pub(crate) struct Pin<'a> {
     pub(crate) subject: Subject<'a>,
     /// `dep` or `arr`.
-    pub(crate) field: &'static str,
+    pub(crate) field: Key,
     pub(crate) moment: Moment,
 }
 
@@ -23,7 +23,7 @@ impl Pin<'_> {
 
     /// `leave` or `arrive`.
     pub(crate) fn verb(&self) -> &'static str {
-        if self.field == "dep" { "leave" } else { "arrive" }
+        if self.field == Key::Dep { "leave" } else { "arrive" }
     }
 }
 

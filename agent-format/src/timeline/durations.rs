@@ -4,15 +4,15 @@ use jiff::SignedDuration;
 
 use super::Subject;
 use super::catalogue::{Catalogue, Slot};
-use crate::model::{Category, Duration, Hours, Mode, Route, Stop};
+use crate::model::{Category, Duration, Hours, Key, Mode, Route, Stop};
 
 /// Nobody eats, drinks, shops or looks at a view for this many hours, and no route crawls for that long.
 const MANY_HOURS: f64 = 10.0;
 const HOURS_IN_A_DAY: f64 = 24.0;
 
 /// The field that says how long something takes at least, or failing that at most.
-pub(crate) fn leading_bound(dur: &Duration) -> Option<(&'static str, Hours)> {
-    dur.min.map(|min| ("min", min)).or(dur.max.map(|max| ("max", max)))
+pub(crate) fn leading_bound(dur: &Duration) -> Option<(Key, Hours)> {
+    dur.min.map(|min| (Key::Min, min)).or(dur.max.map(|max| (Key::Max, max)))
 }
 
 pub(crate) fn visit_is_in_minutes(

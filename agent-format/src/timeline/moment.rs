@@ -7,7 +7,7 @@ use jiff::tz::{AmbiguousOffset, Offset};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::model::record::Record;
-use crate::model::{Day, Itinerary, StatedTime, Stop, Zone, offset_text};
+use crate::model::{Day, Itinerary, Key, StatedTime, Stop, Zone, offset_text};
 
 /// The clock of a place.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,8 +21,8 @@ pub(super) enum Frame {
 impl Frame {
     /// A stop's zone is its own, else its day's, else the itinerary's. One that has an error is unknown.
     pub(super) fn of(trip: &Itinerary, day: &Day, stop: Option<&Stop>) -> Self {
-        let own = stop.map(|stop| (&stop.tz, stop.is_unknown("tz")));
-        let mut levels = own.into_iter().chain([(&day.tz, day.is_unknown("tz")), (&trip.tz, false)]);
+        let own = stop.map(|stop| (&stop.tz, stop.is_unknown(Key::Tz)));
+        let mut levels = own.into_iter().chain([(&day.tz, day.is_unknown(Key::Tz)), (&trip.tz, false)]);
         levels
             .find(|(zone, is_unknown)| zone.is_some() || *is_unknown)
             .and_then(|(zone, _)| zone.clone())

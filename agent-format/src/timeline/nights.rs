@@ -9,7 +9,7 @@ use jiff::civil::{Date, Time, time};
 use super::clock::{DAWN, day_after};
 use super::moment::{Frame, Moment};
 use super::{Entry, Leg, Subject, TimedDay};
-use crate::model::{Category, Itinerary, Mode, StatedTime, Stop};
+use crate::model::{Category, Itinerary, Key, Mode, StatedTime, Stop};
 
 /// Whoever is still under way at this hour has not slept in a bed.
 const DEAD_OF_NIGHT: Time = time(4, 0, 0, 0);
@@ -140,11 +140,11 @@ pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>
     stays.sort_by_key(|stay| (stay.days.start, stay.days.end));
 
     // A date-time names one check-in or check-out, however many stays there are.
-    let mut used: HashSet<(&str, &str)> = HashSet::new();
+    let mut used: HashSet<(&str, Key)> = HashSet::new();
     for stay in &mut stays {
         let (stop, has_nights) = (stay.stop, !stay.days.is_empty());
         let (first, last) = (days[stay.days.start].day, days[stay.days.end.max(stay.days.start + 1) - 1].day);
-        let mut resolve = |field: &'static str, time: &Option<StatedTime>, day, date: Date| {
+        let mut resolve = |field: Key, time: &Option<StatedTime>, day, date: Date| {
             let time = time
                 .as_ref()
                 .filter(|time| time.date().is_none() || used.insert((stop.id.as_str(), field)))?;
@@ -154,14 +154,14 @@ pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>
         let only_leaves =
             !has_nights && stop.dep.is_some() && stop.arr.as_ref().is_some_and(|arr| arr.date().is_none());
         stay.check_in = resolve(
-            "arr",
+            Key::Arr,
             &stop.arr,
             first,
             if is_after_midnight { day_after(first.date) } else { first.date },
         )
         .filter(|_| !only_leaves);
         stay.check_out =
-            resolve("dep", &stop.dep, last, if has_nights { day_after(last.date) } else { last.date });
+            resolve(Key::Dep, &stop.dep, last, if has_nights { day_after(last.date) } else { last.date });
     }
     stays
 }

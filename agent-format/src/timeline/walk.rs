@@ -9,7 +9,7 @@ use super::conflict::{Conflict, Pin};
 use super::moment::{Frame, Moment};
 use super::{Costs, Entry, Leg, Night, Subject, TimedDay, journey};
 use crate::model::record::Record;
-use crate::model::{Day, Item, Itinerary, Mode, StatedTime, Stop};
+use crate::model::{Day, Item, Itinerary, Key, Mode, StatedTime, Stop};
 
 /// Zones this far apart lie on either side of the date line.
 const ACROSS_THE_DATE_LINE: SignedDuration = SignedDuration::from_hours(12);
@@ -53,7 +53,7 @@ pub(super) fn walk<'a>(
 impl<'a> Walk<'a, '_> {
     fn day(&mut self, index: usize, day: &'a Day) -> TimedDay<'a> {
         let previous = std::mem::replace(&mut self.day, day);
-        let are_dated = !day.is_unknown("date") && !previous.is_unknown("date");
+        let are_dated = !day.is_unknown(Key::Date) && !previous.is_unknown(Key::Date);
         let is_out_of_order = index > 0 && are_dated && self.is_out_of_order(previous, day);
         if is_out_of_order {
             self.conflicts.push(Conflict::DayOrder { previous, day });
@@ -92,7 +92,7 @@ impl<'a> Walk<'a, '_> {
         let pairs = || frames(previous).into_iter().zip(frames(day));
         match (day.date - previous.date).get_days() {
             1.. => false,
-            _ if day.is_unknown("tz") || previous.is_unknown("tz") => false,
+            _ if day.is_unknown(Key::Tz) || previous.is_unknown(Key::Tz) => false,
             0 => pairs().all(|(before, after)| before == after),
             -1 => !pairs().any(|(before, after)| {
                 offset(&before)
@@ -117,7 +117,7 @@ impl<'a> Walk<'a, '_> {
             }
             Subject::Note(_) => {}
             // It may have been a night train or a flight to the day before.
-            Subject::Unknown if matches!(item, Item::Route(_)) || self.day.is_unknown("item") => {
+            Subject::Unknown if matches!(item, Item::Route(_)) || self.day.is_unknown(Key::Item) => {
                 self.clock = None
             }
             Subject::Unknown => {}
@@ -191,13 +191,13 @@ impl<'a> Walk<'a, '_> {
             .map(|time| time.as_ref().filter(|time| !stop.is_accommodation() && self.owns(stop, time)));
         let is_still_here = self.at.replace(stop).is_some_and(|last| std::ptr::eq(last, stop));
         entry.start = match arr {
-            Some(time) => Some(self.pin(entry, "arr", time, Some(stop), &frame)),
+            Some(time) => Some(self.pin(entry, Key::Arr, time, Some(stop), &frame)),
             None => self.estimate(Some(&frame)),
         };
         let frame = entry.start.as_ref().map_or(frame, |start| start.frame.clone());
         let spent = if is_still_here && arr.is_none() { None } else { self.spend(entry.subject) };
         entry.end = match dep {
-            Some(time) => Some(self.pin(entry, "dep", time, Some(stop), &frame)),
+            Some(time) => Some(self.pin(entry, Key::Dep, time, Some(stop), &frame)),
             None => spent.and_then(|()| self.estimate(Some(&frame))),
         };
     }
@@ -214,7 +214,7 @@ impl<'a> Walk<'a, '_> {
         let [dep, arr] = [&route.dep, &route.arr].map(|time| time.as_ref().filter(|_| !is_repeat));
         let origin = self.frame(self.day, leg.from);
         entry.start = match dep {
-            Some(time) => Some(self.pin(entry, "dep", time, leg.from, &origin)),
+            Some(time) => Some(self.pin(entry, Key::Dep, time, leg.from, &origin)),
             None => self.estimate(Some(&origin)),
         };
 
@@ -230,7 +230,7 @@ impl<'a> Walk<'a, '_> {
         let are_ends_known = leg.from.is_some() && leg.to.is_some();
         let (origin_has_zone, destination_has_zone) =
             (has_zone(self.day, leg.from, dep), has_zone(arrival_day, leg.to, arr));
-        let may_change_zone = route.mode == Mode::Fly || route.is_unknown("mode");
+        let may_change_zone = route.mode == Mode::Fly || route.is_unknown(Key::Mode);
         let are_zones_known =
             are_ends_known && ((origin_has_zone && destination_has_zone) || !may_change_zone);
 
@@ -239,10 +239,10 @@ impl<'a> Walk<'a, '_> {
         }
         let spent = if is_repeat { None } else { self.spend(entry.subject) };
         let estimate = spent.and_then(|()| self.estimate(Some(&destination)));
-        let has_broken_time = ["dep", "arr", "dur"].iter().any(|field| route.is_unknown(field));
+        let has_broken_time = [Key::Dep, Key::Arr, Key::Dur].iter().any(|field| route.is_unknown(*field));
         self.clock.take_if(|_| !are_zones_known || has_broken_time);
         entry.end = match arr {
-            Some(time) => Some(self.pin(entry, "arr", time, leg.to, &destination)),
+            Some(time) => Some(self.pin(entry, Key::Arr, time, leg.to, &destination)),
             None => estimate.filter(|end| are_zones_known || end.instant().is_some()),
         };
         if let Some(clock) = &mut self.clock {
@@ -266,19 +266,19 @@ impl<'a> Walk<'a, '_> {
             Some(date) => frame.stated(arr, date, leg.to.is_some_and(|stop| stop.tz.is_some()), Some(dep)),
             None => journey::arrival(dep, arr.time(), frame, dur, are_zones_known),
         };
-        let stated = self.note_pin(entry.subject, "arr", arr, moment.clone());
+        let stated = self.note_pin(entry.subject, Key::Arr, arr, moment.clone());
         let length = moment.since(dep).filter(|_| are_zones_known);
         let conflict = length.and_then(|length| {
             let (dep, arr) = (dep.clone(), moment.clone());
             match dur {
                 _ if arr.is_surely_before(&dep) => Some(Conflict::Backwards {
-                    previous: Pin { field: "dep", moment: dep, ..stated },
+                    previous: Pin { field: Key::Dep, moment: dep, ..stated },
                     stated: stated.clone(),
                 }),
                 Some(dur) => journey::is_mismatch(length, dur, dep.leeway + arr.leeway)
                     .then_some(Conflict::Mismatch { leg, dep, arr, length }),
                 None if leg.route.dur.is_some()
-                    || leg.route.is_unknown("dur")
+                    || leg.route.is_unknown(Key::Dur)
                     || leg.route.arr.as_ref()?.date().is_some() =>
                 {
                     None
@@ -300,7 +300,7 @@ impl<'a> Walk<'a, '_> {
     fn pin(
         &mut self,
         entry: &mut Entry<'a>,
-        field: &'static str,
+        field: Key,
         time: &StatedTime,
         place: Option<&Stop>,
         frame: &Frame,
@@ -325,16 +325,10 @@ impl<'a> Walk<'a, '_> {
         moment
     }
 
-    fn note_pin(
-        &mut self,
-        subject: Subject<'a>,
-        field: &'static str,
-        time: &StatedTime,
-        moment: Moment,
-    ) -> Pin<'a> {
+    fn note_pin(&mut self, subject: Subject<'a>, field: Key, time: &StatedTime, moment: Moment) -> Pin<'a> {
         self.last_offset = time.offset().or(self.last_offset);
         let stated = Pin { subject, field, moment };
-        if !stated.moment.leeway.is_zero() && !self.day.is_unknown("date") {
+        if !stated.moment.leeway.is_zero() && !self.day.is_unknown(Key::Date) {
             let written = stated.moment.local().date().to_datetime(time.time());
             self.conflicts.push(Conflict::ClockChange { written, stated: stated.clone() });
         }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use crate::diagnostic::wording::counted;
 use crate::model::record::{Literal, Slot, View, edit_fields};
 use crate::model::shape::{Field, Kind};
-use crate::model::{Booking, Id, Item, Itinerary, Pick, Status, Stop, Visibility};
+use crate::model::{Booking, Id, Item, Itinerary, Key, Pick, Status, Stop, Visibility};
 use mask::Masks;
 
 /// Who a copy is for.
@@ -158,7 +158,7 @@ fn mask_field(field: &Field, slot: &mut dyn Slot, masks: &Masks, ids: &mut HashM
         _ => return,
     };
     let mut masked = |text: String| match field.kind {
-        Kind::Text if field.name == "phone" => Some(mask::phone(&text)),
+        Kind::Text if field.key == Key::Phone => Some(mask::phone(&text)),
         Kind::Text | Kind::Texts => Some(masks.apply(&text)),
         Kind::Url | Kind::PlaceId => masks.allows_link(&text).then_some(text),
         Kind::Id if masks.gives_away(&text) => {

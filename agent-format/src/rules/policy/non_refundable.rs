@@ -1,4 +1,5 @@
 use crate::diagnostic::{Diagnostic, Severity, rule};
+use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
 
@@ -27,7 +28,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         };
         let finding = Diagnostic::new(
             &RULE,
-            booking.locate("refundable"),
+            booking.locate(Key::Refundable),
             format!("the booking of {} cannot be refunded", subject.describe()),
         );
         findings.push(

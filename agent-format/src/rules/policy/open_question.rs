@@ -1,7 +1,7 @@
 use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Diagnostic, rule};
 use crate::model::record::{View, present_fields};
-use crate::model::{Category, Status};
+use crate::model::{Category, Key, Status};
 use crate::rules::Context;
 use crate::timeline::Subject;
 
@@ -67,7 +67,7 @@ pub(crate) fn question(subject: Subject<'_>) -> Option<String> {
     }
     for (field, view) in subject.booking().into_iter().flat_map(|booking| present_fields(booking)) {
         if let View::Leaf(literal) = view
-            && let Some(text) = literal.as_text().filter(|text| text.contains('?') && field.name != "note")
+            && let Some(text) = literal.as_text().filter(|text| text.contains('?') && field.key != Key::Note)
         {
             doubts.push(format!("its {} {} is doubtful", field.name, quoted(text)));
         }

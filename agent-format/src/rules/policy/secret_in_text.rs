@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, rule};
+use crate::model::Key;
 use crate::model::record::visit_texts;
 use crate::rules::Context;
 
@@ -24,12 +25,12 @@ rule! {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     visit_texts(context.timeline.trip, &mut |record, field, text| {
-        if !matches!(field.name, "ref" | "uid" | "phone" | "number")
+        if !matches!(field.key, Key::Ref | Key::Uid | Key::Phone | Key::Number)
             && let Some((kind, _)) = secrets(text).first()
         {
             let finding = Diagnostic::new(
                 &RULE,
-                record.locate(field.name),
+                record.locate(field.key),
                 format!("`{}` seems to hold a {kind} number", field.name),
             );
             findings.push(finding.help("remove it, or keep only its last four characters"));

@@ -1,7 +1,7 @@
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, rule};
 use crate::model::record::Record;
-use crate::model::{Duration, Hours};
+use crate::model::{Duration, Hours, Key};
 use crate::rules::Context;
 use crate::timeline::durations::{leading_bound, visit_is_in_minutes};
 
@@ -27,8 +27,9 @@ rule! {
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let catalogue = &context.timeline.catalogue;
     for subject in catalogue.definitions() {
-        let is_kind_known =
-            subject.record().is_some_and(|record| !record.is_unknown("cat") && !record.is_unknown("dist"));
+        let is_kind_known = subject
+            .record()
+            .is_some_and(|record| !record.is_unknown(Key::Cat) && !record.is_unknown(Key::Dist));
         if let Some(dur) = subject.dur().filter(|_| is_kind_known && catalogue.is_in_minutes(subject)) {
             findings.extend(report(dur, &subject.describe()));
         }
@@ -49,10 +50,11 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
 
 fn report(dur: &Duration, owner: &str) -> Option<Diagnostic> {
     let (field, hours) = leading_bound(dur)?;
-    let as_hours = |(name, minutes): (&str, Option<Hours>)| {
+    let as_hours = |(name, minutes): (Key, Option<Hours>)| {
         Some(format!("{name}={}", Hours::from_minutes(minutes?.value())?))
     };
-    let meant: Vec<String> = [("min", dur.min), ("max", dur.max)].into_iter().filter_map(as_hours).collect();
+    let meant: Vec<String> =
+        [(Key::Min, dur.min), (Key::Max, dur.max)].into_iter().filter_map(as_hours).collect();
     let finding = Diagnostic::new(&RULE, dur.locate(field), format!("{owner} would take {hours} hours"));
     Some(
         finding

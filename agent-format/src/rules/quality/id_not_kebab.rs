@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, Edit, Span, rule};
 use crate::model::record::{Literal, Record};
-use crate::model::{Id, Item, ItemKind, Itinerary};
+use crate::model::{Id, Item, ItemKind, Itinerary, Key};
 use crate::rules::Context;
 use crate::syntax::quote;
 
@@ -29,13 +29,13 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     check_kind(
         context,
         ItemKind::Stop,
-        trip.stops.iter().map(|stop| (&stop.id, stop.locate("id"))).collect(),
+        trip.stops.iter().map(|stop| (&stop.id, stop.locate(Key::Id))).collect(),
         findings,
     );
     check_kind(
         context,
         ItemKind::Route,
-        trip.routes.iter().map(|route| (&route.id, route.locate("id"))).collect(),
+        trip.routes.iter().map(|route| (&route.id, route.locate(Key::Id))).collect(),
         findings,
     );
 }
@@ -77,7 +77,7 @@ fn references(trip: &Itinerary, kind: ItemKind) -> HashMap<&Id, Vec<Span>> {
         .routes
         .iter()
         .filter(|_| kind == ItemKind::Stop)
-        .flat_map(|route| [(&route.from, route.locate("from")), (&route.to, route.locate("to"))]);
+        .flat_map(|route| [(&route.from, route.locate(Key::From)), (&route.to, route.locate(Key::To))]);
     let items = trip
         .days
         .iter()
@@ -86,7 +86,7 @@ fn references(trip: &Itinerary, kind: ItemKind) -> HashMap<&Id, Vec<Span>> {
         .filter(|item| item.kind() == kind);
     let mut references: HashMap<&Id, Vec<Span>> = HashMap::new();
     for (id, span) in
-        ends.chain(items.filter_map(Item::listing).map(|listing| (&listing.id, listing.locate("ref"))))
+        ends.chain(items.filter_map(Item::listing).map(|listing| (&listing.id, listing.locate(Key::Ref))))
     {
         references.entry(id).or_default().push(span);
     }

@@ -1,7 +1,7 @@
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, rule};
-use crate::model::Category;
 use crate::model::record::Record;
+use crate::model::{Category, Key};
 use crate::rules::Context;
 
 rule! {
@@ -57,7 +57,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         {
             let message = format!("stop {} is called {class}, but costs {} USD", quoted(&stop.id), cost.amt);
             findings.push(
-                Diagnostic::new(&RULE, cost.locate("amt"), message)
+                Diagnostic::new(&RULE, cost.locate(Key::Amt), message)
                     .help(format!("a {class} meal is {range} USD; correct the cost or the wording")),
             );
         }

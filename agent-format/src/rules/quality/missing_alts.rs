@@ -1,7 +1,7 @@
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, rule};
 use crate::model::record::Record;
-use crate::model::{Category, Item};
+use crate::model::{Category, Item, Key};
 use crate::rules::Context;
 use crate::timeline::Subject;
 
@@ -28,7 +28,7 @@ const MAJOR_HOURS: f64 = 1.5;
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let (trip, catalogue) = (context.timeline.trip, &context.timeline.catalogue);
-    for stop in trip.stops.iter().filter(|stop| stop.alts.is_empty() && !stop.is_unknown("alt")) {
+    for stop in trip.stops.iter().filter(|stop| stop.alts.is_empty() && !stop.is_unknown(Key::Alt)) {
         let Some(min) = catalogue
             .dur(Subject::Stop(stop))
             .and_then(|dur| dur.min)

@@ -1,6 +1,6 @@
 use crate::diagnostic::{Diagnostic, rule};
-use crate::model::Item;
 use crate::model::record::Record;
+use crate::model::{Item, Key};
 use crate::rules::Context;
 
 rule! {
@@ -21,10 +21,10 @@ rule! {
 }
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
-    for day in context.timeline.trip.days.iter().filter(|day| !day.is_unknown("item")) {
+    for day in context.timeline.trip.days.iter().filter(|day| !day.is_unknown(Key::Item)) {
         if !day.items.iter().any(|item| matches!(item, Item::Flex(_))) {
             let name =
-                if day.is_unknown("date") { "this day".to_owned() } else { format!("day {}", day.date) };
+                if day.is_unknown(Key::Date) { "this day".to_owned() } else { format!("day {}", day.date) };
             let finding = Diagnostic::new(&RULE, day.span(), format!("{name} has no flex block"));
             findings.push(finding.help("add a `flex` block with two or three options to choose from"));
         }

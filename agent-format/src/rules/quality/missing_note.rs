@@ -1,4 +1,5 @@
 use crate::diagnostic::{Diagnostic, rule};
+use crate::model::Key;
 use crate::rules::Context;
 
 rule! {
@@ -19,7 +20,7 @@ rule! {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     for subject in context.timeline.catalogue.definitions() {
-        let Some(record) = subject.record().filter(|record| !record.is_unknown("note")) else { continue };
+        let Some(record) = subject.record().filter(|record| !record.is_unknown(Key::Note)) else { continue };
         if subject.note().is_none_or(|note| note.trim().is_empty()) {
             let tip = if subject.leg().is_some() {
                 "the line to take, where to board, what to watch for"

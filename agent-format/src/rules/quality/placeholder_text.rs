@@ -1,5 +1,6 @@
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, rule};
+use crate::model::Key;
 use crate::model::record::visit_texts;
 use crate::rules::Context;
 
@@ -19,10 +20,10 @@ rule! {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     visit_texts(context.timeline.trip, &mut |record, field, text| {
-        if field.name != "code" && is_placeholder(text.trim()) {
+        if field.key != Key::Code && is_placeholder(text.trim()) {
             let finding = Diagnostic::new(
                 &RULE,
-                record.locate(field.name),
+                record.locate(field.key),
                 format!("`{}` is a placeholder: {}", field.name, quoted(text)),
             );
             findings.push(finding.help(if field.required {

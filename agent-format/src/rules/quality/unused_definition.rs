@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostic, rule};
-use crate::model::{Id, Item, ItemKind};
+use crate::model::{Id, Item, ItemKind, Key};
 use crate::rules::Context;
 
 rule! {
@@ -37,7 +37,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         let (kind, users) =
             if subject.leg().is_some() { (ItemKind::Route, "day") } else { (ItemKind::Stop, "day or route") };
         if !used.contains(&(kind, id))
-            && !record.is_unknown("id")
+            && !record.is_unknown(Key::Id)
             && !context.maybe_used.contains(id.as_str())
         {
             let finding = Diagnostic::new(

@@ -1,5 +1,6 @@
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, rule};
+use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
 
@@ -176,6 +177,7 @@ fn judge(record: &dyn Record, note: &Option<String>, [name, goal]: [&str; 2]) ->
     } else {
         return None;
     };
-    let finding = Diagnostic::new(&RULE, record.locate("note"), format!("the note {} {fault}", quoted(note)));
+    let finding =
+        Diagnostic::new(&RULE, record.locate(Key::Note), format!("the note {} {fault}", quoted(note)));
     Some(finding.help("say something that a traveller can act on: when to go, what to book, which entrance"))
 }

@@ -1,5 +1,6 @@
 use super::{consecutive_days, reaches};
 use crate::diagnostic::{Diagnostic, rule};
+use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
 
@@ -31,8 +32,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             } else {
                 format!("no day has the dates {first} to {last}")
             };
-            let finding = Diagnostic::new(&RULE, next.day.locate("date"), message)
-                .related(day.day.locate("date"), "the day before it");
+            let finding = Diagnostic::new(&RULE, next.day.locate(Key::Date), message)
+                .related(day.day.locate(Key::Date), "the day before it");
             findings
                 .push(finding.help("add a day for each date, even a free one, so that its night is counted"));
         }

@@ -1,4 +1,5 @@
 use crate::diagnostic::{Diagnostic, rule};
+use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
 use crate::timeline::conflict::Conflict;
@@ -35,8 +36,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             ),
         };
         findings.push(
-            Diagnostic::new(&RULE, day.locate("date"), message)
-                .related(previous.locate("date"), "the day before it")
+            Diagnostic::new(&RULE, day.locate(Key::Date), message)
+                .related(previous.locate(Key::Date), "the day before it")
                 .help(help),
         );
     }

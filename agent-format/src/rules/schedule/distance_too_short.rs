@@ -1,7 +1,7 @@
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, rule};
 use crate::model::record::Record;
-use crate::model::{Coord, Latitude, Longitude};
+use crate::model::{Coord, Key, Latitude, Longitude};
 use crate::rules::Context;
 use crate::timeline::{Subject, straight_line_km};
 
@@ -69,11 +69,11 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             "route {} is given as {dist} km, but its stops are {straight:.1} km apart in a straight line",
             quoted(&leg.route.id)
         );
-        let finding = Diagnostic::new(&RULE, leg.route.locate("dist"), message);
+        let finding = Diagnostic::new(&RULE, leg.route.locate(Key::Dist), message);
         findings.push(
             finding
-                .related(from.locate("coord"), "from here")
-                .related(to.locate("coord"), "to here")
+                .related(from.locate(Key::Coord), "from here")
+                .related(to.locate(Key::Coord), "to here")
                 .help(help),
         );
     }

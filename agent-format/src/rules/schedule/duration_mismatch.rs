@@ -3,7 +3,7 @@ use jiff::SignedDuration;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, rule};
 use crate::model::record::Record;
-use crate::model::{Duration, Hours, Mode};
+use crate::model::{Duration, Hours, Key, Mode};
 use crate::rules::Context;
 use crate::timeline::conflict::Conflict;
 use crate::timeline::durations::{spoken, spoken_range};
@@ -55,10 +55,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             spoken(*length),
             spoken_range(dur).unwrap_or_default(),
         );
-        let finding = Diagnostic::new(&RULE, route.locate("arr"), message)
+        let finding = Diagnostic::new(&RULE, route.locate(Key::Arr), message)
             .label(format!("{} after leaving", spoken(*length)))
-            .related(route.locate("dep"), "leaves here")
-            .related(route.locate("dur"), "but takes this long");
+            .related(route.locate(Key::Dep), "leaves here")
+            .related(route.locate(Key::Dur), "but takes this long");
         findings.push(
             finding.help(
                 zone_hint(*leg, dur, dep, arr, *length)

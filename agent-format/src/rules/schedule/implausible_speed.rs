@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, rule};
 use crate::model::record::Record;
-use crate::model::{Id, Mode};
+use crate::model::{Id, Key, Mode};
 use crate::rules::Context;
 use crate::timeline::durations::spoken;
 
@@ -53,10 +53,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             continue;
         };
         let route = leg.route;
-        let by_dur = route.dur.as_ref().and_then(|dur| dur.max).map(|max| (max.to_f64(), "dur"));
-        let by_clock = stated.get(&route.id).map(|length| (length.as_secs_f64() / 3600.0, "arr"));
+        let by_dur = route.dur.as_ref().and_then(|dur| dur.max).map(|max| (max.to_f64(), Key::Dur));
+        let by_clock = stated.get(&route.id).map(|length| (length.as_secs_f64() / 3600.0, Key::Arr));
         let longest = by_dur.into_iter().chain(by_clock).max_by(|a, b| a.0.total_cmp(&b.0));
-        let Some((hours, time_field)) = longest.filter(|_| !route.is_unknown("dur")) else { continue };
+        let Some((hours, time_field)) = longest.filter(|_| !route.is_unknown(Key::Dur)) else { continue };
         let (dist, straight) =
             (route.dist.map_or(0.0, |dist| dist.to_f64()), leg.straight_line_km().unwrap_or_default());
         // Times are given to the minute, so nothing is shorter than one.
@@ -77,14 +77,14 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
         );
         let mut finding = Diagnostic::new(&RULE, route.locate(time_field), message)
             .label("too short")
-            .related(route.locate("mode"), "for this mode");
+            .related(route.locate(Key::Mode), "for this mode");
         if dist >= straight {
-            finding = finding.related(route.locate("dist"), "over this distance");
+            finding = finding.related(route.locate(Key::Dist), "over this distance");
         } else {
             finding = [leg.from, leg.to]
                 .into_iter()
                 .flatten()
-                .fold(finding, |finding, stop| finding.related(stop.locate("coord"), "one end"));
+                .fold(finding, |finding, stop| finding.related(stop.locate(Key::Coord), "one end"));
         }
         findings.push(finding.help(if dist >= straight {
             "correct the mode, the duration or `dist`"

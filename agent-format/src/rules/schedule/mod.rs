@@ -17,8 +17,8 @@ pub(super) mod wrong_weekday;
 
 use jiff::civil::Date;
 
-use crate::model::Mode;
 use crate::model::record::Record;
+use crate::model::{Key, Mode};
 use crate::timeline::conflict::Conflict;
 use crate::timeline::{Subject, TimedDay, Timeline};
 
@@ -30,7 +30,7 @@ fn consecutive_days<'t, 'a>(
     timeline: &'t Timeline<'a>,
 ) -> impl Iterator<Item = (&'t TimedDay<'a>, &'t TimedDay<'a>)> {
     let is_sound = !timeline.conflicts.iter().any(|conflict| matches!(conflict, Conflict::DayOrder { .. }))
-        && timeline.days.iter().all(|day| !day.day.is_unknown("date"));
+        && timeline.days.iter().all(|day| !day.day.is_unknown(Key::Date));
     timeline.days.iter().zip(timeline.days.iter().skip(1)).filter(move |_| is_sound)
 }
 

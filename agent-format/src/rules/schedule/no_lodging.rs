@@ -1,5 +1,6 @@
 use super::{consecutive_days, reaches};
 use crate::diagnostic::{Diagnostic, rule};
+use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
 use crate::timeline::{Night, Subject};
@@ -29,7 +30,8 @@ rule! {
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
     let timeline = context.timeline;
     let is_in_doubt = |subject: Subject<'_>| {
-        matches!(subject, Subject::Unknown) || subject.record().is_some_and(|record| record.is_unknown("cat"))
+        matches!(subject, Subject::Unknown)
+            || subject.record().is_some_and(|record| record.is_unknown(Key::Cat))
     };
     let lists_beds =
         timeline.entries().any(|(_, entry)| entry.subject.stop().is_some_and(|stop| stop.is_accommodation()));
@@ -48,8 +50,11 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             && reaches(timeline, day) == date
             && !offers_bed
         {
-            let finding =
-                Diagnostic::new(&RULE, day.day.locate("date"), format!("the night after {date} has no bed"));
+            let finding = Diagnostic::new(
+                &RULE,
+                day.day.locate(Key::Date),
+                format!("the night after {date} has no bed"),
+            );
             findings.push(finding.help("end the day at a stop whose `cat` is accommodation"));
         }
     }

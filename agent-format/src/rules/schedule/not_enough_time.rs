@@ -1,7 +1,7 @@
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Span, rule};
-use crate::model::Mode;
 use crate::model::record::Record;
+use crate::model::{Key, Mode};
 use crate::rules::Context;
 use crate::timeline::Subject;
 use crate::timeline::conflict::{Conflict, Step};
@@ -86,6 +86,6 @@ fn describe(step: &Step<'_>) -> String {
 fn place(step: &Step<'_>) -> Span {
     match step.subject {
         Subject::Flex(flex) => flex.span(),
-        subject => subject.dur().map(|dur| dur.locate("min")).unwrap_or_default(),
+        subject => subject.dur().map(|dur| dur.locate(Key::Min)).unwrap_or_default(),
     }
 }

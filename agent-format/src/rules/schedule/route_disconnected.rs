@@ -1,7 +1,7 @@
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, Span, rule};
-use crate::model::Stop;
 use crate::model::record::Record;
+use crate::model::{Key, Stop};
 use crate::rules::Context;
 use crate::timeline::{Entry, Leg, Subject};
 
@@ -91,7 +91,7 @@ fn starts_elsewhere(leg: Leg<'_>, listed: Span, places: &[(&Stop, Span)]) -> Opt
         );
         Diagnostic::new(&RULE, listed, message)
             .related(last_span, "the day is here")
-            .related(leg.route.locate("from"), "the route starts here")
+            .related(leg.route.locate(Key::From), "the route starts here")
             .help(format!("correct `from`, or list {} or a route to it first", quoted(&from.id)))
     })
 }
@@ -106,6 +106,6 @@ fn ends_elsewhere(leg: Leg<'_>, listed: Span, next: &Stop, next_span: Span) -> O
     );
     let finding = Diagnostic::new(&RULE, listed, message)
         .related(next_span, "the next stop")
-        .related(leg.route.locate("to"), "the route ends here");
+        .related(leg.route.locate(Key::To), "the route ends here");
     Some(finding.help(format!("correct `to`, or list {} after the route", quoted(&to.id))))
 }

@@ -1,5 +1,6 @@
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, rule};
+use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
 use crate::timeline::conflict::Conflict;
@@ -34,8 +35,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             dep.clock(),
             spoken(*length)
         );
-        let finding =
-            Diagnostic::new(&RULE, route.locate("arr"), message).related(route.locate("dep"), "leaves here");
+        let finding = Diagnostic::new(&RULE, route.locate(Key::Arr), message)
+            .related(route.locate(Key::Dep), "leaves here");
         findings.push(finding.help("correct the time, or add a `dur` if it really takes that long"));
     }
 }

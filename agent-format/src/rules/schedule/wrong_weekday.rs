@@ -1,6 +1,7 @@
 use jiff::civil::Weekday;
 
 use crate::diagnostic::{Diagnostic, rule};
+use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
 
@@ -24,12 +25,12 @@ rule! {
 const NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
-    for day in context.timeline.trip.days.iter().filter(|day| !day.is_unknown("date")) {
+    for day in context.timeline.trip.days.iter().filter(|day| !day.is_unknown(Key::Date)) {
         let named = day.note.as_deref().and_then(opening_weekday);
         if let Some((name, _)) = named.filter(|(_, weekday)| *weekday != day.date.weekday()) {
             let message = format!("the note says {name}, but {} is a {}", day.date, day.date.strftime("%A"));
-            let finding = Diagnostic::new(&RULE, day.locate("note"), message)
-                .related(day.locate("date"), day.date.strftime("a %A").to_string());
+            let finding = Diagnostic::new(&RULE, day.locate(Key::Note), message)
+                .related(day.locate(Key::Date), day.date.strftime("a %A").to_string());
             findings
                 .push(finding.help("correct the date or the note, and check what is open on that weekday"));
         }

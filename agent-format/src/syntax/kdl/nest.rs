@@ -6,6 +6,7 @@ use super::scan::Statement;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::model::Itinerary;
 use crate::model::shape::Shape;
 use crate::model::vocabulary::{belongs_in, block_named};
 use crate::syntax::lines::{indentation, rest_of_line, with_own_line};
@@ -302,7 +303,7 @@ fn fits(shape: Option<&Shape>, node: &Node<'_>, opens_block: bool) -> bool {
     let is_listing = matches!(&*node.name, "stop" | "route") && !opens_block && node.entries.len() == 1;
     let is_definition = matches!(&*node.name, "stop" | "route") && (opens_block || node.entries.len() > 1);
     shape.is_some_and(|shape| {
-        let is_out_of_place = if shape.name == "itinerary" { is_listing } else { is_definition };
+        let is_out_of_place = if shape == Itinerary::SHAPE { is_listing } else { is_definition };
         belongs_in(shape, &node.name) && !is_out_of_place
     })
 }
