@@ -2,8 +2,9 @@
 
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Error, Span};
-use crate::syntax::kdl::{self, TokenKind, Tolerance};
-use crate::syntax::{Dialect, Document, Node, check_size, line_ending, start_of};
+use crate::syntax::kdl::{self, Tolerance};
+use crate::syntax::token::{TokenKind, tokens};
+use crate::syntax::{Dialect, Node, Tree, check_size, line_ending, start_of};
 
 const INDENT: &str = "  ";
 
@@ -29,7 +30,7 @@ pub fn format(text: &str) -> Result<String, Error> {
         return Err(Error::new(if findings.is_empty() { before.findings } else { findings }));
     }
     let mut layout = Layout { out: text[..start].to_owned(), ending: line_ending(text), ..Layout::default() };
-    for token in kdl::tokens(text, start) {
+    for token in tokens(text, start) {
         layout.token(token.kind, token.span.of(text));
     }
     layout.end_line();
@@ -137,7 +138,7 @@ impl Layout {
     }
 }
 
-fn says_the_same((text, before): (&str, &Document<'_>), (formatted, after): (&str, &Document<'_>)) -> bool {
+fn says_the_same((text, before): (&str, &Tree<'_>), (formatted, after): (&str, &Tree<'_>)) -> bool {
     after.findings.is_empty()
         && same_nodes(&before.nodes, &after.nodes)
         && kept_tokens(text).eq(kept_tokens(formatted))
@@ -146,9 +147,7 @@ fn says_the_same((text, before): (&str, &Document<'_>), (formatted, after): (&st
 /// Everything but white space and semicolons: names, literals, comments and what is commented out.
 fn kept_tokens(text: &str) -> impl Iterator<Item = &str> {
     let is_layout = |kind| matches!(kind, TokenKind::Space | TokenKind::Newline | TokenKind::Semicolon);
-    kdl::tokens(text, 0)
-        .filter(move |token| !is_layout(token.kind))
-        .map(|token| token.span.of(text).trim_end())
+    tokens(text, 0).filter(move |token| !is_layout(token.kind)).map(|token| token.span.of(text).trim_end())
 }
 
 /// With equal tokens, two trees are equal if the tokens are grouped alike.

@@ -24,6 +24,7 @@ mod parse;
 mod prompt;
 mod read;
 mod rules;
+mod sensitive;
 mod syntax;
 pub mod timeline;
 #[cfg(feature = "tokens")]

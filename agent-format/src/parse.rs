@@ -109,7 +109,7 @@ pub(crate) fn load(text: &str, options: &ReadOptions, portable: bool) -> import:
         return (Format::Kdl, Reading::of(None, refusal.0), Vec::new());
     }
     let stated = options.from.or_else(|| import::recognise_text(text));
-    let document = match stated {
+    let tree = match stated {
         None => syntax::parse(text, None),
         Some(Format::Kdl) => syntax::parse(text, Some(Dialect::Kdl)),
         Some(Format::Json | Format::TripIntent | Format::TravelSchedule) => {
@@ -117,8 +117,8 @@ pub(crate) fn load(text: &str, options: &ReadOptions, portable: bool) -> import:
         }
         Some(format) => return import::from_text(text, format, options),
     };
-    match stated.unwrap_or_else(|| import::recognise_document(&document)) {
-        format @ (Format::Kdl | Format::Json) => (format, read::read(text, document, portable), Vec::new()),
-        format => import::from_json(document, format, options),
+    match stated.unwrap_or_else(|| import::recognise_tree(&tree)) {
+        format @ (Format::Kdl | Format::Json) => (format, read::read(text, tree, portable), Vec::new()),
+        format => import::from_json(tree, format, options),
     }
 }

@@ -21,7 +21,7 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
         blocks.extend(day.night.as_ref().map(|night| format!("**Night:** {}", escape(night))));
         blocks.extend(day.cost.as_ref().map(|cost| format!("**Cost:** {cost}")));
     }
-    let sections = agenda.sections.iter().map(|section| (section.title, &section.lines));
+    let sections = agenda.sections.iter().map(|section| (section.title(), &section.lines));
     for (title, lines) in sections.chain([("Not checked", &agenda.not_checked)]) {
         blocks.push(format!("## {title}"));
         blocks.push(lines.iter().map(|line| format!("- {}", escape(line))).collect::<Vec<_>>().join("\n"));

@@ -29,7 +29,7 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
         day.night.iter().for_each(|night| screen.line("  Night", TEXT_COLUMN, night, None));
         day.cost.iter().for_each(|cost| screen.line("  Cost", TEXT_COLUMN, cost, None));
     }
-    let sections = agenda.sections.iter().map(|section| (section.title, &section.lines));
+    let sections = agenda.sections.iter().map(|section| (section.title(), &section.lines));
     for (title, lines) in sections.chain([("Not checked", &agenda.not_checked)]) {
         screen.0.push('\n');
         screen.line("", 0, title, None);

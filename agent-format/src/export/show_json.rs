@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use super::agenda::{Agenda, AgendaDay, Row, spending};
+use super::agenda::{Agenda, AgendaDay, Row, Topic, spending};
 use super::json::{Exact, ItemObject, to_text};
 use crate::timeline::{Costs, Moment, Stay, Subject};
 
@@ -87,11 +87,11 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
     let sums = |costs: &Costs| {
         costs.totals.iter().map(|total| (total.currency.as_str(), Exact(total.min))).collect()
     };
-    let section = |title: &str| {
+    let section = |topic: Topic| {
         agenda
             .sections
             .iter()
-            .find(|section| section.title == title)
+            .find(|section| section.topic == topic)
             .map_or(&[][..], |section| &section.lines)
     };
     let (spent, by_category) = spending(trip);
@@ -109,8 +109,8 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
             .iter()
             .map(|(category, costs)| (category.as_str(), sums(costs)))
             .collect(),
-        deadlines: section("Deadlines"),
-        open_questions: section("Open questions"),
+        deadlines: section(Topic::Deadlines),
+        open_questions: section(Topic::OpenQuestions),
         not_checked: &agenda.not_checked,
     };
     to_text(&document, true) + "\n"

@@ -1,6 +1,6 @@
 //! Short plain lines for a chat message.
 
-use super::agenda::{Agenda, Row};
+use super::agenda::{Agenda, Row, Topic};
 
 pub(super) fn write(agenda: &Agenda<'_>) -> String {
     let mut lines = vec![agenda.title.clone()];
@@ -16,8 +16,8 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
         );
         lines.extend(day.night.as_ref().map(|night| format!("Night: {night}")));
     }
-    for section in agenda.sections.iter().filter(|section| section.title == "Deadlines") {
-        lines.push(format!("\n{}", section.title));
+    for section in agenda.sections.iter().filter(|section| section.topic == Topic::Deadlines) {
+        lines.push(format!("\n{}", section.title()));
         lines.extend(section.lines.iter().map(|line| format!("• {line}")));
     }
     if agenda.has_estimates() {

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Group, Span};
 use crate::model::Itinerary;
 use crate::read::{Allow, Reading};
 use crate::rules::Request;
-use crate::syntax::{self, Dialect, Document, Node, NodeKind, yaml};
+use crate::syntax::{self, Dialect, Node, NodeKind, Tree, yaml};
 use source::{At, Source};
 
 /// A format that can be read.
@@ -98,11 +98,11 @@ pub(crate) fn recognise_text(text: &str) -> Option<Format> {
         .then_some(Format::TripFile)
 }
 
-pub(crate) fn recognise_document(document: &Document<'_>) -> Format {
-    let root = document.nodes.first().filter(|_| document.dialect == Dialect::Json);
+pub(crate) fn recognise_tree(tree: &Tree<'_>) -> Format {
+    let root = tree.nodes.first().filter(|_| tree.dialect == Dialect::Json);
     let is_record = |node: &Node<'_>| node.child("uid").is_some() && node.child("start").is_some();
     match root {
-        None if document.dialect == Dialect::Kdl => Format::Kdl,
+        None if tree.dialect == Dialect::Kdl => Format::Kdl,
         Some(root)
             if root.kind == NodeKind::Array
                 && (root.children.is_empty() || root.children.iter().any(is_record)) =>
@@ -142,9 +142,9 @@ pub(crate) fn from_text(text: &str, format: Format, options: &ReadOptions) -> Lo
     }
 }
 
-pub(crate) fn from_json(document: Document<'_>, format: Format, options: &ReadOptions) -> Loaded {
+pub(crate) fn from_json(tree: Tree<'_>, format: Format, options: &ReadOptions) -> Loaded {
     let source = Source::default();
-    match sound_root(document, &source) {
+    match sound_root(tree, &source) {
         Some(root) => from_tree(&root, format, options, source),
         None => finish(format, None, source),
     }
@@ -160,19 +160,19 @@ pub(crate) fn request(text: &str) -> Result<Request, Vec<Diagnostic>> {
 }
 
 /// The one value of a JSON document, unless a slip leaves its meaning in doubt.
-fn sound_root<'a>(mut document: Document<'a>, source: &Source) -> Option<Node<'a>> {
-    let is_readable = document.findings.iter().all(|finding| finding.fix.is_some());
-    if document.nodes.len() != 1 && is_readable {
-        let span = document.nodes.get(1).map_or(Span::at(0), |node| node.head);
-        document.findings.push(Diagnostic::new(
+fn sound_root<'a>(mut tree: Tree<'a>, source: &Source) -> Option<Node<'a>> {
+    let is_readable = tree.findings.iter().all(|finding| finding.fix.is_some());
+    if tree.nodes.len() != 1 && is_readable {
+        let span = tree.nodes.get(1).map_or(Span::at(0), |node| node.head);
+        tree.findings.push(Diagnostic::new(
             &MISSING_FIELD,
             span,
             "the file must hold exactly one JSON document",
         ));
     }
-    let is_sound = document.nodes.len() == 1 && is_readable;
-    document.findings.into_iter().for_each(|finding| source.report(finding));
-    document.nodes.pop().filter(|_| is_sound)
+    let is_sound = tree.nodes.len() == 1 && is_readable;
+    tree.findings.into_iter().for_each(|finding| source.report(finding));
+    tree.nodes.pop().filter(|_| is_sound)
 }
 
 fn from_tree(root: &Node<'_>, format: Format, options: &ReadOptions, source: Source) -> Loaded {

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::model::record::{Literal, Record};
 use crate::model::shape::{Kind, same_word};
 use crate::model::{Flex, Item, ItemKind};
-use crate::syntax::{Dialect, Entry, Node, Scalar, Value, quote};
+use crate::syntax::{Dialect, Node, NodeEntry, Scalar, Value, quote};
 
 impl Reader<'_> {
     /// Reads `stop id`, `route id`, `txt "…"` or `flex`. False if `node` is none of those, or is out of place.
@@ -110,12 +110,12 @@ impl Reader<'_> {
     /// `item { type "stop"; ref "x" }` or `{"stop": "x"}`.
     pub(super) fn untyped_item<'n>(&self, node: &'n Node<'n>) -> Option<(ItemKind, &'n Value<'n>)> {
         let only_value = |child: &'n Node<'n>| match &*child.entries {
-            [Entry { key: None, value }] if child.children.is_empty() && !child.damaged => Some(value),
+            [NodeEntry { key: None, value }] if child.children.is_empty() && !child.damaged => Some(value),
             _ => None,
         };
         let (word, key, value) = match (&*node.entries, &node.children[..]) {
-            ([Entry { key: Some((word, _)), value }], []) => (&**word, None, value),
-            ([Entry { key: None, value: word }, Entry { key: None, value }], []) => {
+            ([NodeEntry { key: Some((word, _)), value }], []) => (&**word, None, value),
+            ([NodeEntry { key: None, value: word }, NodeEntry { key: None, value }], []) => {
                 (word.as_text()?, None, value)
             }
             ([], [only]) => (&*only.name, None, only_value(only)?),

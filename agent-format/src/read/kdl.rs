@@ -15,11 +15,11 @@ use crate::model::record::Record;
 use crate::model::shape::{Field, Form, Kind, Place, same_word};
 use crate::model::vocabulary::belongs_in;
 use crate::model::{Day, Itinerary};
-use crate::syntax::{Entry, Node, NodeKind, Scalar, Value};
+use crate::syntax::{Node, NodeEntry, NodeKind, Scalar, Value};
 
 /// A property's field: one of the record's own, or one of a record that is spread over it.
 #[derive(Clone, Copy)]
-enum Target {
+enum PropertyField {
     Own(usize),
     Spread(usize, usize),
 }
@@ -78,7 +78,7 @@ impl Reader<'_> {
     pub(super) fn kdl_record(&mut self, record: &mut dyn Record, node: &Node<'_>, handled: Option<Span>) {
         let shape = record.shape();
         let is_block = shape.form == Form::Block;
-        let first_value = node.entries.first().map_or(node.name_span, Entry::span);
+        let first_value = node.entries.first().map_or(node.name_span, NodeEntry::span);
         record.spans_mut().head = if is_block { node.name_span.to(first_value) } else { node.head };
         let entries = || node.entries.iter().filter(|entry| Some(entry.span()) != handled);
         let arguments: Vec<&Value<'_>> =
@@ -171,11 +171,11 @@ impl Reader<'_> {
         &mut self,
         record: &mut dyn Record,
         node: &Node<'_>,
-        entries: impl Iterator<Item = &'n Entry<'n>>,
+        entries: impl Iterator<Item = &'n NodeEntry<'n>>,
     ) -> Option<Span> {
         let shape = record.shape();
         let mut dense = None;
-        let mut spread: Vec<(usize, usize, &Entry<'_>)> = Vec::new();
+        let mut spread: Vec<(usize, usize, &NodeEntry<'_>)> = Vec::new();
         for entry in entries {
             let Some((key, span)) = &entry.key else { continue };
             let Some(target) =
@@ -183,11 +183,11 @@ impl Reader<'_> {
             else {
                 continue;
             };
-            let (Target::Own(index) | Target::Spread(index, _)) = target;
+            let (PropertyField::Own(index) | PropertyField::Spread(index, _)) = target;
             let field = &shape.fields[index];
             dense = dense.or((shape.place_of(field) != Place::Property).then_some(entry.span()));
             match (target, field.kind) {
-                (Target::Spread(outer, inner), _) => spread.push((outer, inner, entry)),
+                (PropertyField::Spread(outer, inner), _) => spread.push((outer, inner, entry)),
                 (_, Kind::Texts) => self.texts(record, index, &[&entry.value], entry.value.span, true),
                 (_, Kind::One(_)) => self.nested(record, index, entry.span(), |reader, inner| {
                     reader.shorthand(inner, &[&entry.value], entry.span(), Notation::Spread);
@@ -219,7 +219,7 @@ impl Reader<'_> {
         node: &Node<'_>,
         name: Name<'_>,
         value: &Value<'_>,
-    ) -> Option<Target> {
+    ) -> Option<PropertyField> {
         let shape = record.shape();
         let is_property = |field: &Field| match field.kind {
             Kind::One(inner) => inner.form == Form::Spread,
@@ -227,13 +227,13 @@ impl Reader<'_> {
         };
         let spread = shape
             .spread_fields()
-            .map(|(outer, inner, field)| (field.spread_name, field, Target::Spread(outer, inner)));
+            .map(|(outer, inner, field)| (field.spread_name, field, PropertyField::Spread(outer, inner)));
         let own = shape
             .fields
             .iter()
             .enumerate()
             .filter(|(_, field)| is_property(field))
-            .map(|(index, field)| (field.name, field, Target::Own(index)));
+            .map(|(index, field)| (field.name, field, PropertyField::Own(index)));
         let mut candidates = spread.chain(own);
         if let Some((.., target)) = candidates.clone().find(|(known, ..)| *known == name.text) {
             return Some(target);
@@ -251,7 +251,7 @@ impl Reader<'_> {
         };
         match self.misnamed(&node.name, name, &candidates.by_ref().collect::<Vec<_>>(), is_taken) {
             Meaning::Certain(target) => return Some(target),
-            Meaning::Likely(Target::Own(index) | Target::Spread(index, _)) => {
+            Meaning::Likely(PropertyField::Own(index) | PropertyField::Spread(index, _)) => {
                 record.spans_mut().mark_unknown(index)
             }
             Meaning::Unknown => {}
@@ -346,7 +346,7 @@ impl Reader<'_> {
     fn value_node(&mut self, record: &mut dyn Record, index: usize, node: &Node<'_>) {
         let field = &record.shape().fields[index];
         let arguments: Vec<&Value<'_>> = node.arguments().collect();
-        let property = node.entries.iter().find(|entry| entry.key.is_some()).map(Entry::span);
+        let property = node.entries.iter().find(|entry| entry.key.is_some()).map(NodeEntry::span);
         if let Some(span) = property.or(node.children.first().map(|child| child.head)) {
             let message = format!("`{}` has no place for {}", field.name, shortened(span.of(self.text)));
             self.report(Diagnostic::new(&UNKNOWN_FIELD, span, message).help(format!(

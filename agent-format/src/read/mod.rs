@@ -17,7 +17,7 @@ pub(crate) use allow::Allow;
 use crate::diagnostic::format_rules::{INVALID_VALUE, MISSING_FIELD, NONSTANDARD_SPELLING, UNKNOWN_FIELD};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::{Currency, Itinerary};
-use crate::syntax::{Dialect, Document, Node};
+use crate::syntax::{Dialect, Node, Tree};
 
 /// Searching for a suggestion is slow, and nobody reads the thousandth.
 const MOST_SUGGESTIONS: usize = 1000;
@@ -51,8 +51,8 @@ struct Reader<'a> {
     priced_in: Option<(Diagnostic, Currency)>,
 }
 
-pub(crate) fn read(text: &str, document: Document<'_>, portable: bool) -> Reading {
-    let Document { dialect, nodes, comments, annotations, findings: mut slips, truncated } = document;
+pub(crate) fn read(text: &str, tree: Tree<'_>, portable: bool) -> Reading {
+    let Tree { dialect, nodes, comments, annotations, findings: mut slips, truncated } = tree;
     let mut reader = Reader {
         text,
         dialect,

@@ -1,6 +1,6 @@
 //! Files as editors save them: UTF-8 or UTF-16, with or without a byte-order mark.
 
-use super::check_size;
+use super::limits::check_size;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Error, Span};
 

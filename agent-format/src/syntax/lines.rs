@@ -62,3 +62,17 @@ pub(super) fn looks_like_code(line: &str) -> bool {
         || (line.starts_with('"') && line.contains("\":"))
         || (line.starts_with(|c: char| c.is_ascii_lowercase()) && starts_with_field(line) && is_value)
 }
+
+/// The offset just past a byte-order mark, if there is one.
+pub(crate) fn start_of(text: &str) -> usize {
+    text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len()
+}
+
+/// The line ending that `text` uses first.
+pub(crate) fn line_ending(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|offset| &text[offset..]) {
+        Some(rest) if rest.starts_with("\r\n") => "\r\n",
+        Some(rest) if rest.starts_with('\r') => "\r",
+        _ => "\n",
+    }
+}

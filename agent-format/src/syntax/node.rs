@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use rust_decimal::Decimal;
 
-use super::Dialect;
+use super::dialect::Dialect;
 use super::limits::SEARCHED_ENTRIES;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::Literal;
 
-pub(crate) struct Document<'a> {
+pub(crate) struct Tree<'a> {
     pub(crate) dialect: Dialect,
     pub(crate) nodes: Vec<Node<'a>>,
     pub(crate) comments: Vec<Span>,
@@ -20,7 +20,7 @@ pub(crate) struct Document<'a> {
     pub(crate) truncated: bool,
 }
 
-impl Document<'_> {
+impl Tree<'_> {
     pub(crate) fn empty(dialect: Dialect) -> Self {
         let (nodes, comments, annotations, findings) = Default::default();
         Self { dialect, nodes, comments, annotations, findings, truncated: false }
@@ -54,7 +54,7 @@ pub(crate) struct Node<'a> {
     pub(crate) head: Span,
     /// From the name to the last entry or closing bracket.
     pub(crate) span: Span,
-    pub(crate) entries: Box<[Entry<'a>]>,
+    pub(crate) entries: Box<[NodeEntry<'a>]>,
     pub(crate) children: Vec<Node<'a>>,
     /// Whether part of it could not be read.
     pub(crate) damaged: bool,
@@ -68,7 +68,7 @@ impl<'a> Node<'a> {
 
     pub(crate) fn scalar(value: Value<'a>) -> Self {
         let node = Self::new(NodeKind::Scalar, value.span);
-        Self { entries: Box::new([Entry { key: None, value }]), ..node }
+        Self { entries: Box::new([NodeEntry { key: None, value }]), ..node }
     }
 
     pub(crate) fn named(self, name: Cow<'a, str>, name_span: Span) -> Self {
@@ -98,12 +98,12 @@ impl<'a> Node<'a> {
 
 /// An argument, or with a key, a property.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry<'a> {
+pub(crate) struct NodeEntry<'a> {
     pub(crate) key: Option<(Cow<'a, str>, Span)>,
     pub(crate) value: Value<'a>,
 }
 
-impl Entry<'_> {
+impl NodeEntry<'_> {
     pub(crate) fn span(&self) -> Span {
         self.key.as_ref().map_or(self.value.span, |(_, key)| key.to(self.value.span))
     }

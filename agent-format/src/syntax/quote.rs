@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::Dialect;
-use super::kdl::is_bare_string;
+use super::dialect::Dialect;
+use super::token::is_bare_string;
 use crate::diagnostic::wording::is_unprintable;
 use crate::model::record::Literal;
 

@@ -1,11 +1,11 @@
 //! Mends strings, in KDL and JSON alike: foreign quotes, inner quotes, line breaks and escapes.
 
-use super::Dialect;
-use super::kdl::{is_forbidden, is_newline};
+use super::dialect::Dialect;
 use super::lines::{
     ahead, looks_like_code, rest_of_line, split_word, starts_with_field, starts_with_property,
 };
 use super::quote::push_escaped;
+use super::token::{is_forbidden, is_newline};
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::is_zero_width;
 use crate::diagnostic::{Diagnostic, Edit, Span};

@@ -1,8 +1,8 @@
 //! Finds the itinerary inside a chat reply.
 
-use super::kdl::skip_trivia;
-use super::lines::{looks_like_code, split_word};
-use super::{Dialect, start_of};
+use super::dialect::Dialect;
+use super::lines::{looks_like_code, split_word, start_of};
+use super::token::skip_trivia;
 use crate::diagnostic::format_rules::WRAPPED_DOCUMENT;
 use crate::diagnostic::wording::is_zero_width;
 use crate::diagnostic::{Diagnostic, Edit, Span};

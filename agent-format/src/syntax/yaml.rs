@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::{MAX_DEPTH, MAX_INPUT_BYTES, Node, NodeKind, Scalar, Value, too_deep};
+use super::limits::{MAX_DEPTH, MAX_INPUT_BYTES, too_deep};
+use super::node::{Node, NodeKind, Scalar, Value};
 use crate::diagnostic::format_rules::{DUPLICATE_FIELD, INPUT_LIMIT, SYNTAX};
 use crate::diagnostic::{Diagnostic, Span};
 

@@ -7,7 +7,7 @@ use crate::model::record::Record;
 use crate::model::{Id, Item, Itinerary, Key, Route, Stop};
 
 /// The index of a day, and of an item in it.
-pub(crate) type Slot = (usize, usize);
+pub(crate) type ItemIndex = (usize, usize);
 
 /// The index of each id. `None` for one that is used twice, as neither can be said to be meant.
 type Indices<'a> = HashMap<&'a str, Option<usize>>;
@@ -20,11 +20,11 @@ pub(crate) struct Catalogue<'a> {
     stops: Indices<'a>,
     routes: Indices<'a>,
     /// For each route, its ends, and where it is first listed.
-    legs: Vec<(Leg<'a>, Option<Slot>)>,
+    legs: Vec<(Leg<'a>, Option<ItemIndex>)>,
     /// For each stop, where it is listed.
-    listings: Vec<Vec<Slot>>,
+    listings: Vec<Vec<ItemIndex>>,
     /// For each stop, where a route that leaves it is listed.
-    departures: Vec<Vec<Slot>>,
+    departures: Vec<Vec<ItemIndex>>,
 }
 
 fn indices<'a>(ids: impl ExactSizeIterator<Item = &'a Id>) -> Indices<'a> {
@@ -76,14 +76,14 @@ impl<'a> Catalogue<'a> {
         catalogue
     }
 
-    fn note_listing(&mut self, item: &Item, slot: Slot) -> Option<()> {
+    fn note_listing(&mut self, item: &Item, listed_at: ItemIndex) -> Option<()> {
         let id = &item.listing()?.id;
         if matches!(item, Item::Stop(_)) {
-            self.listings[look_up(&self.stops, id)?].push(slot);
+            self.listings[look_up(&self.stops, id)?].push(listed_at);
         } else {
             let (leg, first) = &mut self.legs[look_up(&self.routes, id)?];
-            first.get_or_insert(slot);
-            self.departures[self.trip.stops.element_offset(leg.from?)?].push(slot);
+            first.get_or_insert(listed_at);
+            self.departures[self.trip.stops.element_offset(leg.from?)?].push(listed_at);
         }
         Some(())
     }
@@ -107,22 +107,27 @@ impl<'a> Catalogue<'a> {
         self.trip.stops.iter().map(Subject::Stop).chain(self.legs.iter().map(|(leg, _)| Subject::Route(*leg)))
     }
 
-    pub(crate) fn listings(&self, stop: &Stop) -> &[Slot] {
+    pub(crate) fn listings(&self, stop: &Stop) -> &[ItemIndex] {
         self.trip.stops.element_offset(stop).map_or(&[], |index| &self.listings[index])
     }
 
-    pub(super) fn is_listed_before(&self, route: &Route, slot: Slot) -> bool {
+    pub(super) fn is_listed_before(&self, route: &Route, listed_at: ItemIndex) -> bool {
         self.trip
             .routes
             .element_offset(route)
             .and_then(|index| self.legs[index].1)
-            .is_some_and(|first| first < slot)
+            .is_some_and(|first| first < listed_at)
     }
 
-    /// The next day, from `slot` on, that lists a stop or sets out from it.
-    pub(super) fn next_day_at(&self, stop: &Stop, slot: Slot) -> Option<usize> {
+    /// The next day, from `listed_at` on, that lists a stop or sets out from it.
+    pub(super) fn next_day_at(&self, stop: &Stop, listed_at: ItemIndex) -> Option<usize> {
         let index = self.trip.stops.element_offset(stop)?;
-        let next = |slots: &[Slot]| Some(slots.get(slots.partition_point(|other| *other <= slot))?.0);
-        [&self.listings[index], &self.departures[index]].into_iter().filter_map(|slots| next(slots)).min()
+        let next = |listings: &[ItemIndex]| {
+            Some(listings.get(listings.partition_point(|other| *other <= listed_at))?.0)
+        };
+        [&self.listings[index], &self.departures[index]]
+            .into_iter()
+            .filter_map(|listings| next(listings))
+            .min()
     }
 }

@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 
 use super::Subject;
-use super::catalogue::{Catalogue, Slot};
+use super::catalogue::{Catalogue, ItemIndex};
 use crate::model::{Category, Duration, Hours, Key, Mode, Route, Stop};
 
 /// Nobody eats, drinks, shops or looks at a view for this many hours, and no route crawls for that long.
@@ -42,7 +42,8 @@ impl<'a> Catalogue<'a> {
     /// Whether the days leave dates free after a stop for a trek of this length.
     pub(crate) fn has_room(&self, stop: &Stop, hours: f64) -> bool {
         let days = &self.trip.days;
-        let dates_free = |&(index, _): &Slot| Some((days.get(index + 1)?.date - days[index].date).get_days());
+        let dates_free =
+            |&(index, _): &ItemIndex| Some((days.get(index + 1)?.date - days[index].date).get_days());
         // The trek may end as late as the evening of the next day that is listed.
         let fits = |dates: i32| dates > 1 && hours < f64::from(dates + 1) * HOURS_IN_A_DAY;
         self.listings(stop).first().and_then(dates_free).is_some_and(fits)

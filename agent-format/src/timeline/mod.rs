@@ -29,6 +29,7 @@ pub(crate) mod durations;
 mod journey;
 mod moment;
 mod nights;
+pub(crate) mod questions;
 mod subject;
 mod walk;
 

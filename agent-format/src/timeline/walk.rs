@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 use jiff::tz::Offset;
 
-use super::catalogue::{Catalogue, Slot};
+use super::catalogue::{Catalogue, ItemIndex};
 use super::clock::Clock;
 use super::conflict::{Conflict, Pin};
 use super::moment::{Frame, Moment};
@@ -18,7 +18,7 @@ struct Walk<'a, 'c> {
     trip: &'a Itinerary,
     catalogue: &'c Catalogue<'a>,
     day: &'a Day,
-    slot: Slot,
+    listed_at: ItemIndex,
     clock: Option<Clock<'a>>,
     /// Whether the clock's date is sure enough to hold the next day to it.
     carries_over: bool,
@@ -38,7 +38,7 @@ pub(super) fn walk<'a>(
         trip,
         catalogue,
         day,
-        slot: (0, 0),
+        listed_at: (0, 0),
         clock: None,
         carries_over: true,
         spent_today: SignedDuration::ZERO,
@@ -103,8 +103,8 @@ impl<'a> Walk<'a, '_> {
         }
     }
 
-    fn entry(&mut self, slot: Slot, item: &'a Item) -> Entry<'a> {
-        self.slot = slot;
+    fn entry(&mut self, listed_at: ItemIndex, item: &'a Item) -> Entry<'a> {
+        self.listed_at = listed_at;
         let mut entry = Entry::untimed(item, self.catalogue.subject(item));
         match entry.subject {
             subject if subject.is_called_off() => return self.aside(item),
@@ -176,13 +176,13 @@ impl<'a> Walk<'a, '_> {
     /// last day before it.
     fn owns(&self, stop: &Stop, time: &StatedTime) -> bool {
         let listings = self.catalogue.listings(stop);
-        let date_of = |slot: &Slot| self.trip.days[slot.0].date;
-        let latest = time
-            .date()
-            .and_then(|date| listings[..listings.partition_point(|slot| date_of(slot) <= date)].last());
-        let first =
-            latest.map_or(0, |latest| listings.partition_point(|slot| date_of(slot) < date_of(latest)));
-        listings.get(first) == Some(&self.slot)
+        let date_of = |listed_at: &ItemIndex| self.trip.days[listed_at.0].date;
+        let latest = time.date().and_then(|date| {
+            listings[..listings.partition_point(|listed_at| date_of(listed_at) <= date)].last()
+        });
+        let first = latest
+            .map_or(0, |latest| listings.partition_point(|listed_at| date_of(listed_at) < date_of(latest)));
+        listings.get(first) == Some(&self.listed_at)
     }
 
     fn visit(&mut self, stop: &'a Stop, entry: &mut Entry<'a>) {
@@ -207,10 +207,9 @@ impl<'a> Walk<'a, '_> {
         self.at = None;
         // A date-time names one journey, however often the route is listed.
         let is_another_days = |time: &StatedTime| time.date().is_some_and(|date| date < self.day.date);
-        let is_repeat = route
-            .dep
-            .as_ref()
-            .is_some_and(|dep| is_another_days(dep) && self.catalogue.is_listed_before(route, self.slot));
+        let is_repeat = route.dep.as_ref().is_some_and(|dep| {
+            is_another_days(dep) && self.catalogue.is_listed_before(route, self.listed_at)
+        });
         let [dep, arr] = [&route.dep, &route.arr].map(|time| time.as_ref().filter(|_| !is_repeat));
         let origin = self.frame(self.day, leg.from);
         entry.start = match dep {
@@ -220,7 +219,7 @@ impl<'a> Walk<'a, '_> {
 
         let arrival_day = leg
             .to
-            .and_then(|stop| self.catalogue.next_day_at(stop, self.slot))
+            .and_then(|stop| self.catalogue.next_day_at(stop, self.listed_at))
             .map_or(self.day, |index| &self.trip.days[index]);
         let destination = self.frame(arrival_day, leg.to);
         let has_zone = |day: &Day, stop, time: Option<&StatedTime>| {

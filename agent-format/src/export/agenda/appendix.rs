@@ -2,17 +2,44 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::row::journey;
-use super::{plain, total};
+use super::row::About;
+use super::words::{journey, plain, spoken_time, total};
 use crate::diagnostic::wording::counted;
 use crate::export::Audience;
-use crate::model::{ExpenseCategory, Itinerary, Mode, Money, StatedTime, offset_text};
-use crate::rules::policy::open_question::question;
+use crate::model::{ExpenseCategory, Itinerary, Mode, Money};
+use crate::timeline::questions::question;
 use crate::timeline::{Costs, Entry, Subject, Timeline};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Topic {
+    Costs,
+    Spent,
+    Deadlines,
+    OpenQuestions,
+    Unlisted,
+    Travellers,
+    Contacts,
+    Notes,
+}
+
 pub(crate) struct Section {
-    pub(crate) title: &'static str,
+    pub(crate) topic: Topic,
     pub(crate) lines: Vec<String>,
+}
+
+impl Section {
+    pub(crate) fn title(&self) -> &'static str {
+        match self.topic {
+            Topic::Costs => "Costs",
+            Topic::Spent => "Spent",
+            Topic::Deadlines => "Deadlines",
+            Topic::OpenQuestions => "Open questions",
+            Topic::Unlisted => "On no day",
+            Topic::Travellers => "Travellers",
+            Topic::Contacts => "Contacts",
+            Topic::Notes => "Notes",
+        }
+    }
 }
 
 pub(super) fn sections(timeline: &Timeline<'_>, audience: Audience) -> Vec<Section> {
@@ -31,25 +58,25 @@ pub(super) fn sections(timeline: &Timeline<'_>, audience: Audience) -> Vec<Secti
     let private_notes =
         trip.private_note.iter().flat_map(|note| note.lines()).map(|line| format!("Private: {line}"));
     let sections = [
-        ("Costs", costs(timeline)),
-        ("Spent", spent(trip)),
-        ("Deadlines", deadlines(timeline)),
+        (Topic::Costs, costs(timeline)),
+        (Topic::Spent, spent(trip)),
+        (Topic::Deadlines, deadlines(timeline)),
         (
-            "Open questions",
+            Topic::OpenQuestions,
             questions
                 .filter_map(|subject| Some(format!("{}: {}", name(subject), question(subject)?)))
                 .collect(),
         ),
-        ("On no day", unlisted(timeline)),
-        ("Travellers", people.collect()),
-        ("Contacts", contacts.collect()),
+        (Topic::Unlisted, unlisted(timeline)),
+        (Topic::Travellers, people.collect()),
+        (Topic::Contacts, contacts.collect()),
         (
-            "Notes",
+            Topic::Notes,
             trip.note.iter().flat_map(|note| note.lines()).map(str::to_owned).chain(private_notes).collect(),
         ),
     ];
-    let section = |(title, lines): (&'static str, Vec<String>)| Section {
-        title,
+    let section = |(topic, lines): (Topic, Vec<String>)| Section {
+        topic,
         lines: lines.iter().map(|line| plain(line)).filter(|line| !line.is_empty()).collect(),
     };
     sections.into_iter().map(section).filter(|section| !section.lines.is_empty()).collect()
@@ -57,13 +84,6 @@ pub(super) fn sections(timeline: &Timeline<'_>, audience: Audience) -> Vec<Secti
 
 fn name(subject: Subject<'_>) -> String {
     subject.leg().map(journey).or(subject.stop().map(|stop| stop.name.clone())).unwrap_or_default()
-}
-
-/// `11 Apr 2027, 18:00 (UTC+02:00)`.
-pub(super) fn spoken_time(time: &StatedTime) -> String {
-    let date = time.date().map(|date| date.strftime("%-d %b %Y, ").to_string()).unwrap_or_default();
-    let offset = time.offset().map(|offset| format!(" (UTC{})", offset_text(offset))).unwrap_or_default();
-    format!("{date}{}{offset}", time.time().strftime("%H:%M"))
 }
 
 fn costs(timeline: &Timeline<'_>) -> Vec<String> {
@@ -129,7 +149,7 @@ fn unlisted(timeline: &Timeline<'_>) -> Vec<String> {
         .map(|id| Some((false, id.clone())));
     let reached: HashSet<_> = timeline.entries().map(|(_, entry)| key(entry.subject)).chain(ends).collect();
     let line = |subject: Subject<'_>| {
-        [name(subject)].into_iter().chain(super::About::of(subject).details).collect::<Vec<_>>().join(". ")
+        [name(subject)].into_iter().chain(About::of(subject).details).collect::<Vec<_>>().join(". ")
     };
     timeline.catalogue.definitions().filter(|subject| !reached.contains(&key(*subject))).map(line).collect()
 }

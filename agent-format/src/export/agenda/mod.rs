@@ -6,15 +6,18 @@
 mod appendix;
 mod directions;
 mod row;
+mod words;
 
 use std::collections::HashMap;
 
-pub(super) use appendix::{Section, spending};
-pub(super) use row::{About, Row, journey};
+pub(super) use appendix::{Section, Topic, spending};
+pub(super) use row::{About, Row};
+pub(super) use words::{journey, plain};
+use words::{plain_if_any, total};
 
 use super::Audience;
-use crate::diagnostic::wording::{counted, is_unprintable, printable};
-use crate::timeline::{Costs, Moment, Night, Stay, TimedDay, Timeline};
+use crate::diagnostic::wording::counted;
+use crate::timeline::{Moment, Night, Stay, TimedDay, Timeline};
 
 pub(super) struct Agenda<'a> {
     pub(super) timeline: &'a Timeline<'a>,
@@ -45,30 +48,6 @@ impl AgendaDay<'_> {
         let zone = self.zone.as_ref().map(|zone| format!(" ({zone})")).unwrap_or_default();
         format!("Day {} — {}{zone}", self.number, self.date)
     }
-}
-
-/// `text` on one line. Marks that only say which way text runs are kept, as Arabic and Hebrew need them.
-pub(super) fn plain(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for word in
-        text.split([' ', '\n', '\r', '\t', '\u{85}', '\u{2028}', '\u{2029}']).filter(|word| !word.is_empty())
-    {
-        line.extend((!line.is_empty()).then_some(' '));
-        for c in word.chars() {
-            match c {
-                '\u{fffe}' | '\u{ffff}' => line.push(char::REPLACEMENT_CHARACTER),
-                c if is_unprintable(c) && !matches!(c, '\u{200e}' | '\u{200f}') => {
-                    line.push_str(&printable(c.encode_utf8(&mut [0; 4])))
-                }
-                c => line.push(c),
-            }
-        }
-    }
-    line
-}
-
-fn plain_if_any(text: Option<&str>) -> Option<String> {
-    text.map(plain).filter(|text| !text.is_empty())
 }
 
 impl<'a> Agenda<'a> {
@@ -150,14 +129,4 @@ fn night(day: &TimedDay<'_>, index: usize, stay: Option<&Stay<'_>>) -> Option<St
         parts.extend(said("check-out", &stay.check_out).filter(|_| index + 1 == stay.days.end));
     }
     Some(parts.join(", "))
-}
-
-/// `€160.00 + CHF 27.00 to CHF 59.00 (3 items unpriced)`.
-fn total(costs: &Costs) -> String {
-    let unpriced = if costs.unpriced > 0 {
-        format!(" ({} unpriced)", counted(costs.unpriced, "item"))
-    } else {
-        String::new()
-    };
-    costs.totals.iter().map(ToString::to_string).collect::<Vec<_>>().join(" + ") + &unpriced
 }

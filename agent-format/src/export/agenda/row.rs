@@ -6,11 +6,11 @@ use std::fmt;
 use jiff::civil::Date;
 
 use super::directions::directions;
-use super::{plain, plain_if_any};
+use super::words::{journey, plain, plain_if_any, spoken_time};
 use crate::export::Audience;
-use crate::model::{Alt, Booking, CostBasis, Mode, Status, Visibility};
+use crate::model::{Alt, Booking, CostBasis, Status, Visibility};
 use crate::timeline::durations::{spoken, spoken_range};
-use crate::timeline::{Entry, Leg, Moment, Subject, TimedDay, Timeline};
+use crate::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
 
 /// `09:30`, `~11:15` if it is inferred, or `08:35+2` if it is two dates after its day.
 pub(crate) struct Time {
@@ -129,9 +129,11 @@ impl<'a> Rows<'a> {
         facts.extend(subject.leg().and_then(|leg| leg.route.dist).map(|dist| format!("{dist} km")));
         if let Some(bed) = bed.filter(|bed| is_first && !self.slept_at.contains(bed.id.as_str())) {
             let times = [("check-in", &bed.arr), ("check-out", &bed.dep)];
-            facts.extend(times.into_iter().filter_map(|(what, time)| {
-                Some(format!("{what} {}", super::appendix::spoken_time(time.as_ref()?)))
-            }));
+            facts.extend(
+                times
+                    .into_iter()
+                    .filter_map(|(what, time)| Some(format!("{what} {}", spoken_time(time.as_ref()?)))),
+            );
         }
         let is_charged_here = is_first
             || (bed.is_none() && subject.cost().is_some_and(|cost| cost.per != Some(CostBasis::Trip)));
@@ -202,34 +204,6 @@ fn title(entry: &Entry<'_>) -> String {
     }
 }
 
-/// `Walk to the castle`, or for a journey that is booked by its ends, `Flight UA512: SFO → ORD`.
-pub(crate) fn journey(leg: Leg<'_>) -> String {
-    let (name, names_both_ends) = match leg.route.mode {
-        Mode::Fly => ("Flight", true),
-        Mode::Train => ("Train", true),
-        Mode::Bus => ("Bus", false),
-        Mode::Ferry => ("Ferry", false),
-        Mode::Drive => ("Drive", false),
-        Mode::Walk => ("Walk", false),
-        Mode::Bike => ("Cycle", false),
-        Mode::Transit => ("Transit", false),
-        Mode::Other => ("Travel", false),
-    };
-    let number = leg
-        .route
-        .booking
-        .as_ref()
-        .and_then(|booking| booking.number.as_ref())
-        .map(|number| format!(" {number}"))
-        .unwrap_or_default();
-    let [from, to] = leg.end_names();
-    plain(&if names_both_ends {
-        format!("{name}{number}: {from} → {to}")
-    } else {
-        format!("{name}{number} to {to}")
-    })
-}
-
 fn marks(subject: Subject<'_>) -> Vec<&'static str> {
     let status = subject
         .status()
@@ -258,7 +232,7 @@ fn booking(booking: &Booking) -> Option<String> {
         booking
             .refundable
             .map(|refundable| if refundable { "refundable" } else { "not refundable" }.to_owned()),
-        booking.cancel_by.as_ref().map(|time| format!("cancel by {}", super::appendix::spoken_time(time))),
+        booking.cancel_by.as_ref().map(|time| format!("cancel by {}", spoken_time(time))),
         booking.note.clone(),
     ];
     let parts: Vec<String> = parts.into_iter().flatten().collect();

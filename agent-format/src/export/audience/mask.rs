@@ -7,7 +7,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::Audience;
 use crate::model::{Id, Itinerary};
-use crate::rules::policy::secret_in_text::{numbers_after, secrets};
+use crate::sensitive::secrets::{numbers_after, secrets};
 use crate::timeline::Subject;
 use crate::timeline::catalogue::Catalogue;
 

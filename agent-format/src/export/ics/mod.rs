@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::agenda::{About, Agenda, AgendaDay, Row, plain};
+use super::agenda::{About, Agenda, AgendaDay, Row, Topic, plain};
 use crate::model::{Id, Itinerary, Status, Stop, Visibility};
 use crate::timeline::{Moment, Stay, Subject};
 use lines::Lines;
@@ -108,9 +108,9 @@ impl<'a> Calendar<'a> {
         for section in agenda
             .sections
             .iter()
-            .filter(|section| day.number == 1 && matches!(section.title, "Deadlines" | "On no day"))
+            .filter(|section| day.number == 1 && matches!(section.topic, Topic::Deadlines | Topic::Unlisted))
         {
-            lines.extend(section.lines.iter().map(|line| format!("{}: {line}", section.title)));
+            lines.extend(section.lines.iter().map(|line| format!("{}: {line}", section.title())));
         }
         if lines.is_empty() && day.note.is_none() && !day.rows.is_empty() {
             return;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::content::{self, Component};
+use super::event::{Event, Role, When, recognise_role};
 use super::time_zones::{Zones, named};
-use super::{Event, Role, When, tripit};
+use super::tripit;
 use crate::diagnostic::wording::{counted, shortened};
 use crate::import::builder;
 use crate::import::source::Source;
@@ -181,28 +182,6 @@ fn position(geo: &content::Property, source: &Source) -> Option<Coord> {
         source.invalid(geo.span, "invalid GEO", "write latitude;longitude in degrees");
     }
     coord
-}
-
-/// The titles that calendars and mail programs give a hotel.
-pub(super) fn recognise_role(event: &mut Event) {
-    let titles = [
-        ("check-in:", Role::CheckIn),
-        ("check-out:", Role::CheckOut),
-        ("check in:", Role::CheckIn),
-        ("check out:", Role::CheckOut),
-        ("stay at ", Role::Stay),
-    ];
-    for (prefix, role) in titles {
-        let name = event
-            .details
-            .name
-            .split_at_checked(prefix.len())
-            .filter(|(start, _)| start.eq_ignore_ascii_case(prefix));
-        if let Some(name) = name.map(|(_, name)| name.trim().to_owned()).filter(|name| !name.is_empty()) {
-            (event.role, event.details.name) = (role, name);
-            return;
-        }
-    }
 }
 
 /// An event that `oitin convert --to ics` wrote. Its estimates must not come back as stated times.

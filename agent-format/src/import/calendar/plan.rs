@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use jiff::civil::Date;
 
+use super::event::{Event, Role, When};
 use super::trips::last_day;
-use super::{Event, Role, When};
 use crate::diagnostic::Span;
 use crate::diagnostic::wording::{counted, quoted};
 use crate::import::Format;

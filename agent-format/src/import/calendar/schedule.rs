@@ -4,7 +4,8 @@ use jiff::SignedDuration;
 use jiff::tz::Offset;
 
 use super::content::unescape;
-use super::{Event, When, tripit};
+use super::event::{Event, When};
+use super::tripit;
 use crate::diagnostic::wording::{counted, quoted};
 use crate::import::builder;
 use crate::import::source::At;

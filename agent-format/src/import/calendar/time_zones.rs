@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use jiff::civil::{Date, DateTime, Weekday};
 use jiff::tz::Offset;
 
-use super::When;
 use super::content::{Component, Property};
+use super::event::When;
 use crate::diagnostic::wording::quoted;
 use crate::import::source::Source;
 use crate::model::{StatedTime, Zone, parse_offset};

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::civil::Time;
 use jiff::tz::Offset;
 
-use super::{Event, Role, When};
+use super::event::{Event, Role, When, recognise_role};
 use crate::import::builder::{self, split_route};
 use crate::model::{Booking, Category, Mode};
 use crate::read::spelling::clock_time;
@@ -137,7 +137,7 @@ impl Clocks {
             "Flight" | "Air" => journey(event, Mode::Fly, &mut description),
             "Rail" => journey(event, Mode::Train, &mut description),
             "Ferry" => journey(event, Mode::Ferry, &mut description),
-            _ => super::ics::recognise_role(event),
+            _ => recognise_role(event),
         }
         if !matches!(event.role, Role::Journey(..)) {
             stay_in_place(event, &kind);

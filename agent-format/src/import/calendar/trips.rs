@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jiff::civil::Date;
 
-use super::{Event, Role};
+use super::event::{Event, Role};
 use crate::diagnostic::format_rules::DUPLICATE_FIELD;
 use crate::diagnostic::wording::{counted, quoted};
 use crate::diagnostic::{Diagnostic, Span};

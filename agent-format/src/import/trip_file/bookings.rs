@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use unicode_normalization::UnicodeNormalization;
 
-use super::entries::{Entries, Entry, dated, is_check_out};
+use super::entries::{Entries, LogEntry, dated, is_check_out};
 use crate::diagnostic::wording::quoted;
 use crate::import::builder::{self, Builder, note, split_route, terminal};
 use crate::import::source::At;
@@ -67,14 +67,14 @@ fn place(
             && (mentions(entry, name) || (time.is_some() && stop.cat.or(Some(Category::Food)) == entry.cat))
     };
     match entries.find(date, is_same) {
-        Some(Entry::Stop(entry)) => {
+        Some(LogEntry::Stop(entry)) => {
             let booked_as = (!mentions(entry, &stop.name)).then(|| format!("Booked as: {}", stop.name));
             entry.note = note(entry.note.take().into_iter().chain(booked_as).chain(stop.note));
             entry.booking = stop.booking;
         }
         _ => {
             stop.arr = time;
-            entries.add(date, Entry::Stop(stop));
+            entries.add(date, LogEntry::Stop(stop));
         }
     }
 }
@@ -110,8 +110,8 @@ fn flight(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
     }
     (route.dep, route.note) = (dep, note(lines.into_iter().chain(remarks)));
     match matched {
-        Some(entry) => *entry = Entry::Route(route),
-        None => entries.add(date, Entry::Route(route)),
+        Some(entry) => *entry = LogEntry::Route(route),
+        None => entries.add(date, LogEntry::Route(route)),
     }
 }
 
@@ -138,7 +138,7 @@ fn hotel(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
         };
         let Some(entry) = entries
             .find(*date, |entry| is_same(entry) && !entry.status.is_some_and(|status| status.is_called_off()))
-            .and_then(Entry::take_stop)
+            .and_then(LogEntry::take_stop)
         else {
             return dated(*date, time.as_ref()?);
         };

@@ -29,7 +29,7 @@ const STATUSES: &[(&str, Option<Status>)] = &[
 const MOST_COMPARED: usize = 200;
 
 #[expect(clippy::large_enum_variant, reason = "nearly every entry is the large variant")]
-pub(super) enum Entry {
+pub(super) enum LogEntry {
     Stop(Stop),
     Route(Route),
     /// Part of a hotel's booking now.
@@ -37,7 +37,7 @@ pub(super) enum Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Entries(BTreeMap<Date, Vec<Entry>>);
+pub(super) struct Entries(BTreeMap<Date, Vec<LogEntry>>);
 
 impl Entries {
     pub(super) fn read(days: At<'_>, builder: &mut Builder) -> Self {
@@ -46,21 +46,21 @@ impl Entries {
             let date = day.require("date", "this day").value();
             let stops: Vec<Stop> = day.get("entries").list().filter_map(entry).collect();
             let Some(date) = date else { continue };
-            stops.into_iter().for_each(|stop| entries.add(date, Entry::Stop(stop)));
+            stops.into_iter().for_each(|stop| entries.add(date, LogEntry::Stop(stop)));
             let known = &mut builder.day(date, day.span).note;
             *known = note(known.take().into_iter().chain(day.leftovers()));
         }
         entries
     }
 
-    pub(super) fn add(&mut self, date: Date, entry: Entry) {
+    pub(super) fn add(&mut self, date: Date, entry: LogEntry) {
         self.0.entry(date).or_default().push(entry);
     }
 
     /// The first entry of a date that is still a plain stop with no booking, and that `matches`.
-    pub(super) fn find(&mut self, date: Date, matches: impl Fn(&Stop) -> bool) -> Option<&mut Entry> {
+    pub(super) fn find(&mut self, date: Date, matches: impl Fn(&Stop) -> bool) -> Option<&mut LogEntry> {
         let mut entries = self.0.get_mut(&date)?.iter_mut().take(MOST_COMPARED);
-        entries.find(|entry| matches!(entry, Entry::Stop(stop) if stop.booking.is_none() && matches(stop)))
+        entries.find(|entry| matches!(entry, LogEntry::Stop(stop) if stop.booking.is_none() && matches(stop)))
     }
 
     pub(super) fn list(self, builder: &mut Builder) {
@@ -68,7 +68,7 @@ impl Entries {
             self.0.into_iter().flat_map(|(date, entries)| entries.into_iter().map(move |entry| (date, entry)))
         {
             match entry {
-                Entry::Stop(mut stop) => {
+                LogEntry::Stop(mut stop) => {
                     // Checking out makes no night, and the date of the time says so.
                     if stop.is_accommodation() && is_check_out(&stop) {
                         stop.dep = stop.arr.take().and_then(|time| dated(date, &time));
@@ -76,14 +76,14 @@ impl Entries {
                     }
                     builder.visit(date, stop);
                 }
-                Entry::Route(route) => builder.travel(date, route.dep.clone().into(), route),
-                Entry::Merged => {}
+                LogEntry::Route(route) => builder.travel(date, route.dep.clone().into(), route),
+                LogEntry::Merged => {}
             }
         }
     }
 }
 
-impl Entry {
+impl LogEntry {
     pub(super) fn take_stop(&mut self) -> Option<Stop> {
         if let Self::Stop(stop) = std::mem::replace(self, Self::Merged) { Some(stop) } else { None }
     }

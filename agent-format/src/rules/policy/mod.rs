@@ -1,10 +1,10 @@
 //! Is the trip what was asked for, and what is allowed?
 
 pub(super) mod non_refundable;
-pub(crate) mod open_question;
+pub(super) mod open_question;
 pub(super) mod over_budget;
 pub(super) mod request_mismatch;
-pub(crate) mod secret_in_text;
+pub(super) mod secret_in_text;
 pub(super) mod too_many_connections;
 
 use jiff::civil::Date;

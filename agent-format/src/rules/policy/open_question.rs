@@ -1,9 +1,6 @@
-use crate::diagnostic::wording::{listed, quoted};
 use crate::diagnostic::{Diagnostic, rule};
-use crate::model::record::{View, present_fields};
-use crate::model::{Category, Key, Status};
 use crate::rules::Context;
-use crate::timeline::Subject;
+use crate::timeline::questions::question;
 
 rule! {
     /// A booking that leaves something to find out.
@@ -34,43 +31,4 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
             findings.push(finding.help("check it against the confirmation before leaving"));
         }
     }
-}
-
-/// What is open about a stop or a route, as a clause.
-pub(crate) fn question(subject: Subject<'_>) -> Option<String> {
-    if subject.is_called_off() || subject.status() == Some(Status::Done) {
-        return None;
-    }
-    let mut doubts = Vec::new();
-    if subject.status() == Some(Status::Unknown) {
-        doubts.push("its status is unknown".to_owned());
-    }
-    if subject.status() == Some(Status::Confirmed) {
-        let stop = subject.stop();
-        let is_bed = stop.is_some_and(|stop| stop.is_accommodation());
-        let reference = subject.booking().map(|booking| booking.reference.is_some());
-        let gaps = [
-            ("reference", !reference.unwrap_or(!is_bed)),
-            ("time", !is_bed && subject.dep().or(subject.arr()).is_none()),
-            (
-                "address",
-                stop.is_some_and(|stop| {
-                    stop.addr.is_none() && stop.coord.is_none() && stop.cat != Some(Category::Transport)
-                }),
-            ),
-        ];
-        let missing: Vec<&str> =
-            gaps.into_iter().filter(|(_, is_missing)| *is_missing).map(|(name, _)| name).collect();
-        if !missing.is_empty() {
-            doubts.push(format!("it is confirmed but has no {}", listed(missing, "or")));
-        }
-    }
-    for (field, view) in subject.booking().into_iter().flat_map(|booking| present_fields(booking)) {
-        if let View::Leaf(literal) = view
-            && let Some(text) = literal.as_text().filter(|text| text.contains('?') && field.key != Key::Note)
-        {
-            doubts.push(format!("its {} {} is doubtful", field.name, quoted(text)));
-        }
-    }
-    (!doubts.is_empty()).then(|| doubts.join("; "))
 }

@@ -2,18 +2,20 @@
 
 mod scalar;
 
-use super::lines::{indentation, rest_of_line, with_own_line};
+use super::dialect::Dialect;
+use super::limits::{MAX_DEPTH, too_deep};
+use super::lines::{indentation, line_ending, rest_of_line, with_own_line};
+use super::node::{Node, NodeKind, Scalar, Tree, Value};
 use super::strings::invisible_at;
-use super::{Dialect, Document, MAX_DEPTH, Node, NodeKind, line_ending, too_deep};
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::is_zero_width;
 use crate::diagnostic::{Diagnostic, Edit, Span};
 
-pub(crate) fn parse(text: &str, start: usize) -> Document<'_> {
+pub(crate) fn parse(text: &str, start: usize) -> Tree<'_> {
     let first = Parser::run(text, start, false);
     // A missing bracket shows long after its place. Indentation finds the place, but only counts once it is known
     // that one is missing.
-    if first.met_wrong_bracket { Parser::run(text, start, true).document } else { first.document }
+    if first.met_wrong_bracket { Parser::run(text, start, true).tree } else { first.tree }
 }
 
 /// The edits that take a member out of its object, comma and all.
@@ -35,7 +37,7 @@ struct Parser<'a> {
     end: usize,
     /// The end of the last value that could not be read.
     unreadable_end: Option<usize>,
-    document: Document<'a>,
+    tree: Tree<'a>,
     /// The closing bracket of each open container.
     closers: Vec<u8>,
     trusts_indentation: bool,
@@ -45,13 +47,13 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn run(text: &'a str, start: usize, trusts_indentation: bool) -> Self {
-        let document = Document::empty(Dialect::Json);
+        let tree = Tree::empty(Dialect::Json);
         let mut parser = Self {
             text,
             offset: start,
             end: start,
             unreadable_end: None,
-            document,
+            tree,
             closers: Vec::new(),
             trusts_indentation,
             met_wrong_bracket: false,
@@ -60,28 +62,28 @@ impl<'a> Parser<'a> {
         while let Some(next) = parser.peek() {
             if matches!(next, b'}' | b']' | b',' | b';') {
                 parser.stray();
-            } else if parser.document.nodes.is_empty() || next == b'{' {
+            } else if parser.tree.nodes.is_empty() || next == b'{' {
                 let root = parser.value(Span::at(parser.offset));
-                parser.document.nodes.push(root);
+                parser.tree.nodes.push(root);
             } else {
                 let span = Span::new(parser.offset, parser.offset + rest_of_line(text, parser.offset).len());
                 parser.report(
                     Diagnostic::new(&SYNTAX, span, "the JSON has already ended")
                         .help("look for a `}` too many above"),
                 );
-                parser.document.truncated = true;
-                parser.document.nodes.iter_mut().for_each(|root| root.damaged = true);
+                parser.tree.truncated = true;
+                parser.tree.nodes.iter_mut().for_each(|root| root.damaged = true);
                 break;
             }
         }
         if let Some(refusal) = parser.refusal.take() {
-            (parser.document, parser.met_wrong_bracket) = (Document::refused(Dialect::Json, refusal), false);
+            (parser.tree, parser.met_wrong_bracket) = (Tree::refused(Dialect::Json, refusal), false);
         }
         parser
     }
 
     fn report(&mut self, finding: Diagnostic) {
-        self.document.findings.push(finding);
+        self.tree.findings.push(finding);
     }
 
     fn here(&self) -> Span {
@@ -135,7 +137,7 @@ impl<'a> Parser<'a> {
                 "remove the comment",
                 vec![Edit::delete(if alone == comment { trailing } else { alone })],
             ));
-            self.document.comments.push(comment);
+            self.tree.comments.push(comment);
             self.offset = comment.end();
         }
     }
@@ -160,7 +162,7 @@ impl<'a> Parser<'a> {
         self.end = self.offset;
         self.closers.push(closer);
         let mut comma: Option<Span> = None;
-        let mut findings = self.document.findings.len();
+        let mut findings = self.tree.findings.len();
         loop {
             let Some(next) = self.peek() else {
                 self.truncated(&mut node);
@@ -169,7 +171,7 @@ impl<'a> Parser<'a> {
             if let Some(is_certain) = self.has_left(&node, next, line_start) {
                 // The comma and any comment are the outer container's to read.
                 self.offset = self.end;
-                self.document.findings.truncate(findings);
+                self.tree.findings.truncate(findings);
                 self.unclosed(&mut node, line_start, is_certain);
                 break;
             }
@@ -200,11 +202,11 @@ impl<'a> Parser<'a> {
                     }
                     let child =
                         if kind == NodeKind::Object { self.member() } else { self.value(self.here()) };
-                    if child.value().is_some_and(|value| value.scalar == super::Scalar::Unreadable) {
+                    if child.value().is_some_and(|value| value.scalar == Scalar::Unreadable) {
                         (node.damaged, self.unreadable_end) = (true, Some(self.end));
                     }
                     node.children.push(child);
-                    findings = self.document.findings.len();
+                    findings = self.tree.findings.len();
                 }
             }
         }
@@ -214,11 +216,19 @@ impl<'a> Parser<'a> {
         node
     }
 
+    fn scalar(&mut self, is_key: bool) -> Value<'a> {
+        let (value, finding) = scalar::scan(self.text, self.offset, is_key);
+        self.tree.findings.extend(finding);
+        self.offset = value.span.end();
+        self.end = self.offset;
+        value
+    }
+
     fn member(&mut self) -> Node<'a> {
-        let findings = self.document.findings.len();
+        let findings = self.tree.findings.len();
         let key = self.scalar(true);
         let name = match key.scalar {
-            super::Scalar::Literal(crate::model::record::Literal::Text(name)) => name,
+            Scalar::Literal(crate::model::record::Literal::Text(name)) => name,
             _ => return Node::scalar(key),
         };
         match self.peek() {
@@ -230,13 +240,13 @@ impl<'a> Parser<'a> {
                 self.offset += 1;
             }
             Some(b',' | b'}' | b']') | None => {
-                self.document.findings.truncate(findings);
+                self.tree.findings.truncate(findings);
                 self.report(Diagnostic::new(
                     &SYNTAX,
                     key.span,
                     "this is neither a key with a value nor part of a list",
                 ));
-                return Node::scalar(super::Value { scalar: super::Scalar::Unreadable, span: key.span });
+                return Node::scalar(Value { scalar: Scalar::Unreadable, span: key.span });
             }
             Some(_) => {
                 let finding = Diagnostic::new(&SYNTAX, key.span, "a `:` is missing after this key");
@@ -310,7 +320,7 @@ impl<'a> Parser<'a> {
     fn truncated(&mut self, node: &mut Node<'a>) {
         node.damaged = true;
         self.met_wrong_bracket = true;
-        if std::mem::replace(&mut self.document.truncated, true) {
+        if std::mem::replace(&mut self.tree.truncated, true) {
             return;
         }
         let end = self.text.trim_end().len();
@@ -318,7 +328,7 @@ impl<'a> Parser<'a> {
         if let Some(cut) =
             node.children.pop_if(|last| last.kind == NodeKind::Scalar && last.span.end() + 1 >= end)
         {
-            self.document.findings.retain(|finding| finding.span.start() < cut.span.start());
+            self.tree.findings.retain(|finding| finding.span.start() < cut.span.start());
         }
         let last = Span::new(self.text.floor_char_boundary(end.saturating_sub(1)), end);
         let finding =

@@ -2,107 +2,102 @@
 
 use std::borrow::Cow;
 
-use super::Parser;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::{is_zero_width, shortened};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::Literal;
+use crate::syntax::dialect::Dialect;
 use crate::syntax::lines::rest_of_line;
+use crate::syntax::node::{Scalar, Value};
 use crate::syntax::quote::quote;
 use crate::syntax::strings::{self, Mended};
-use crate::syntax::{Dialect, Scalar, Value};
 
-impl<'a> Parser<'a> {
-    pub(super) fn scalar(&mut self, is_key: bool) -> Value<'a> {
-        let start = self.offset;
-        let rest = &self.text[start..];
-        let scanned = if rest.starts_with('"') {
-            self.string(start)
-        } else if rest.starts_with(strings::is_foreign_quote) {
-            strings::mend_foreign(self.text, start, Dialect::Json)
-                .map_or_else(|| self.bare(start, is_key), |mended| Err(Box::new(mended)))
-        } else {
-            self.bare(start, is_key)
-        };
-        let (end, scalar) = match scanned {
-            Ok(end) => (end, decode(&self.text[start..end])),
-            Err(mended) => {
-                self.report(mended.finding);
-                (mended.end, mended.literal.map_or(Scalar::Unreadable, |literal| owned(decode(&literal))))
-            }
-        };
-        (self.offset, self.end) = (end, end);
-        Value { scalar, span: Span::new(start, end) }
+/// The value at `start`, and what is wrong with how it is written.
+pub(super) fn scan(text: &str, start: usize, is_key: bool) -> (Value<'_>, Option<Diagnostic>) {
+    let rest = &text[start..];
+    let scanned = if rest.starts_with('"') {
+        string(text, start)
+    } else if rest.starts_with(strings::is_foreign_quote)
+        && let Some(mended) = strings::mend_foreign(text, start, Dialect::Json)
+    {
+        Err(Box::new(mended))
+    } else {
+        bare(text, start, is_key)
+    };
+    match scanned {
+        Ok(end) => (Value { scalar: decode(&text[start..end]), span: Span::new(start, end) }, None),
+        Err(mended) => {
+            let scalar = mended.literal.map_or(Scalar::Unreadable, |literal| owned(decode(&literal)));
+            (Value { scalar, span: Span::new(start, mended.end) }, Some(mended.finding))
+        }
     }
+}
 
-    /// The end of a sound string.
-    fn string(&self, start: usize) -> Result<usize, Box<Mended>> {
-        let bytes = self.text.as_bytes();
-        let mut close = start + 1;
-        loop {
-            match bytes.get(close) {
-                Some(b'"') => break,
-                Some(b'\\') if !matches!(bytes.get(close + 1), Some(b'\n' | b'\r')) => close += 2,
-                Some(b'\n' | b'\r') | None => {
-                    return Err(Box::new(strings::mend_unclosed(self.text, start, Dialect::Json)));
-                }
-                Some(_) => close += 1,
+/// The end of a sound string.
+fn string(text: &str, start: usize) -> Result<usize, Box<Mended>> {
+    let bytes = text.as_bytes();
+    let mut close = start + 1;
+    loop {
+        match bytes.get(close) {
+            Some(b'"') => break,
+            Some(b'\\') if !matches!(bytes.get(close + 1), Some(b'\n' | b'\r')) => close += 2,
+            Some(b'\n' | b'\r') | None => {
+                return Err(Box::new(strings::mend_unclosed(text, start, Dialect::Json)));
             }
+            Some(_) => close += 1,
         }
-        if strings::continues(self.text, close + 1, Dialect::Json) {
-            return Err(Box::new(strings::mend_inner_quotes(self.text, start, Dialect::Json)));
-        }
-        strings::mend_content(self.text, Span::new(start, close + 1), Dialect::Json)
-            .map_or(Ok(close + 1), |mended| Err(Box::new(mended)))
     }
+    if strings::continues(text, close + 1, Dialect::Json) {
+        return Err(Box::new(strings::mend_inner_quotes(text, start, Dialect::Json)));
+    }
+    strings::mend_content(text, Span::new(start, close + 1), Dialect::Json)
+        .map_or(Ok(close + 1), |mended| Err(Box::new(mended)))
+}
 
-    /// The end of a sound number or keyword.
-    fn bare(&self, start: usize, is_key: bool) -> Result<usize, Box<Mended>> {
-        let rest = &self.text[start..];
-        let is_stop = |c: char| {
-            matches!(c, ',' | '}' | ']' | '"' | '{' | '[' | '\n' | '\r') || (is_key && matches!(c, ':' | '='))
-        };
-        let is_gap = |c: char| (c.is_whitespace() || is_zero_width(c)) && !is_stop(c);
-        let first_word = &rest
-            [..rest.find(|c: char| is_stop(c) || is_gap(c) || matches!(c, '/' | '#')).unwrap_or(rest.len())];
-        let after = rest[first_word.len()..].trim_start_matches(is_gap);
-        let stands_alone = after.is_empty()
-            || after.starts_with(is_stop)
-            || ["//", "/*", "#"].iter().any(|mark| after.starts_with(mark));
-        if !is_key && stands_alone && is_literal(first_word) {
-            return Ok(start + first_word.len());
-        }
-        let line = rest_of_line(self.text, start);
-        let phrase = &line[..line.find(is_stop).unwrap_or(line.len())];
-        let written = phrase.split(" //").next().unwrap_or(phrase).trim_end();
-        let shown = shortened(written);
-        let number = written
-            .parse::<f64>()
-            .ok()
-            .filter(|_| written.contains(|c: char| c.is_ascii_digit()))
-            .and(completed_number(written));
-        let (message, literal) = match written {
-            "" if !is_key && (rest.is_empty() || rest.starts_with([',', '}', ']'])) => {
-                ("a value is missing here".to_owned(), None)
-            }
-            _ if !written.contains(char::is_alphanumeric) => ("this has no meaning here".to_owned(), None),
-            _ if is_key => ("a key needs double quotes".to_owned(), Some(quote(written, Dialect::Json))),
-            "True" | "False" => {
-                (format!("JSON writes `{written}` in lower case"), Some(written.to_lowercase()))
-            }
-            "None" | "undefined" => (format!("JSON writes `{written}` as `null`"), Some("null".to_owned())),
-            _ if number.is_some() => (format!("JSON does not write a number as `{shown}`"), number),
-            _ => (format!("`{shown}` needs quotes"), Some(quote(written, Dialect::Json))),
-        };
-        let is_missing = rest.is_empty() || (!is_key && rest.starts_with([',', '}', ']']));
-        let span = Span::new(
-            start,
-            if is_missing { start } else { self.text.ceil_char_boundary(start + written.len().max(1)) },
-        );
-        let finding = Diagnostic::new(&SYNTAX, span, message);
-        let finding = if let Some(literal) = &literal { finding.replace_with(literal) } else { finding };
-        Err(Box::new(Mended { end: span.end(), literal, finding }))
+/// The end of a sound number or keyword.
+fn bare(text: &str, start: usize, is_key: bool) -> Result<usize, Box<Mended>> {
+    let rest = &text[start..];
+    let is_stop = |c: char| {
+        matches!(c, ',' | '}' | ']' | '"' | '{' | '[' | '\n' | '\r') || (is_key && matches!(c, ':' | '='))
+    };
+    let is_gap = |c: char| (c.is_whitespace() || is_zero_width(c)) && !is_stop(c);
+    let first_word =
+        &rest[..rest.find(|c: char| is_stop(c) || is_gap(c) || matches!(c, '/' | '#')).unwrap_or(rest.len())];
+    let after = rest[first_word.len()..].trim_start_matches(is_gap);
+    let stands_alone = after.is_empty()
+        || after.starts_with(is_stop)
+        || ["//", "/*", "#"].iter().any(|mark| after.starts_with(mark));
+    if !is_key && stands_alone && is_literal(first_word) {
+        return Ok(start + first_word.len());
     }
+    let line = rest_of_line(text, start);
+    let phrase = &line[..line.find(is_stop).unwrap_or(line.len())];
+    let written = phrase.split(" //").next().unwrap_or(phrase).trim_end();
+    let shown = shortened(written);
+    let number = written
+        .parse::<f64>()
+        .ok()
+        .filter(|_| written.contains(|c: char| c.is_ascii_digit()))
+        .and(completed_number(written));
+    let (message, literal) = match written {
+        "" if !is_key && (rest.is_empty() || rest.starts_with([',', '}', ']'])) => {
+            ("a value is missing here".to_owned(), None)
+        }
+        _ if !written.contains(char::is_alphanumeric) => ("this has no meaning here".to_owned(), None),
+        _ if is_key => ("a key needs double quotes".to_owned(), Some(quote(written, Dialect::Json))),
+        "True" | "False" => (format!("JSON writes `{written}` in lower case"), Some(written.to_lowercase())),
+        "None" | "undefined" => (format!("JSON writes `{written}` as `null`"), Some("null".to_owned())),
+        _ if number.is_some() => (format!("JSON does not write a number as `{shown}`"), number),
+        _ => (format!("`{shown}` needs quotes"), Some(quote(written, Dialect::Json))),
+    };
+    let is_missing = rest.is_empty() || (!is_key && rest.starts_with([',', '}', ']']));
+    let span = Span::new(
+        start,
+        if is_missing { start } else { text.ceil_char_boundary(start + written.len().max(1)) },
+    );
+    let finding = Diagnostic::new(&SYNTAX, span, message);
+    let finding = if let Some(literal) = &literal { finding.replace_with(literal) } else { finding };
+    Err(Box::new(Mended { end: span.end(), literal, finding }))
 }
 
 fn is_literal(word: &str) -> bool {

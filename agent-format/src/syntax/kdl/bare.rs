@@ -2,17 +2,17 @@
 
 use std::borrow::Cow;
 
+use super::head::{Role, Word};
 use super::scan::Scanner;
-use super::token::{is_bare_string, is_forbidden, is_word_character, starts_like_number};
-use super::word::{Role, Word};
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::shape::Kind;
 use crate::model::vocabulary::kind_of;
-use crate::syntax::Dialect;
+use crate::syntax::dialect::Dialect;
 use crate::syntax::lines::{rest_of_line, split_word, starts_with_field, starts_with_property};
 use crate::syntax::quote::quote;
+use crate::syntax::token::{is_bare_string, is_forbidden, is_word_character, starts_like_number};
 
 /// Words that belong to the number before them.
 const UNITS: &[&str] = &[

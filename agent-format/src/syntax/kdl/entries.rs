@@ -1,18 +1,17 @@
 //! Scans one node's name, arguments and properties, mending the punctuation between them.
 
-use super::parse::{Head, ScannedEntry};
+use super::head::{Head, Role, ScannedEntry};
 use super::scan::Scanner;
-use super::token::{TokenKind, token_at};
-use super::word::Role;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::model::Itinerary;
 use crate::model::shape::Kind;
 use crate::model::vocabulary::{belongs_in, block_named, kind_of};
-use crate::syntax::Node;
 use crate::syntax::lines::{
     indentation, looks_like_code, rest_of_line, split_word, starts_with_field, starts_with_property,
 };
+use crate::syntax::node::Node;
+use crate::syntax::token::{TokenKind, is_newline, token_at};
 
 /// More than a node has even with every field slipped. Looking for what else was meant would only be slow.
 const MOST_SLIPS: usize = 200;
@@ -22,7 +21,7 @@ impl<'a> Scanner<'a> {
         self.annotation();
         let name = self.word(Role::Name);
         let mut head = Head { name, entries: Vec::new(), written_as_property: false };
-        let (mut end, findings) = (self.offset, self.document.findings.len());
+        let (mut end, findings) = (self.offset, self.tree.findings.len());
         loop {
             let is_spaced = self.skip_space() || self.offset > end;
             let token = self.peek();
@@ -30,9 +29,7 @@ impl<'a> Scanner<'a> {
                 TokenKind::Newline if self.finds_slips() && self.runs_on(&head, end) => continue,
                 TokenKind::End | TokenKind::Newline | TokenKind::LineComment | TokenKind::Semicolon => break,
                 TokenKind::Open | TokenKind::Close => break,
-                _ if self.document.findings.len() > findings + MOST_SLIPS => {
-                    self.give_up(&mut head, findings)
-                }
+                _ if self.tree.findings.len() > findings + MOST_SLIPS => self.give_up(&mut head, findings),
                 TokenKind::Slashdash if self.at_dropped_block() => break,
                 TokenKind::Slashdash => {
                     if self.slashdash() {
@@ -89,8 +86,8 @@ impl<'a> Scanner<'a> {
 
     /// Replaces the findings since `first` with one, and skips the rest of the line.
     fn give_up(&mut self, head: &mut Head<'a>, first: usize) {
-        self.document.findings.truncate(first);
-        self.offset += self.rest().find(super::is_newline).unwrap_or(self.rest().len());
+        self.tree.findings.truncate(first);
+        self.offset += self.rest().find(is_newline).unwrap_or(self.rest().len());
         let finding =
             Diagnostic::new(&SYNTAX, head.name.span, "this line has too many mistakes to be read as KDL");
         self.report(finding.help("if it is text, put it in quotes or in a comment"));
@@ -181,7 +178,7 @@ impl<'a> Scanner<'a> {
     fn entry(&mut self, head: &Head<'a>) -> ScannedEntry<'a> {
         let annotation = self.annotation();
         let first = self.word(Role::Entry(head));
-        let (comments, findings) = (self.document.comments.len(), self.document.findings.len());
+        let (comments, findings) = (self.tree.comments.len(), self.tree.findings.len());
         self.skip_space();
         let mark = Span::new(self.offset, self.offset + 1);
         let after_mark = self.rest().get(1..).unwrap_or_default();
@@ -201,7 +198,7 @@ impl<'a> Scanner<'a> {
             );
         } else if self.finds_slips()
             && head.takes_property(first.name())
-            && self.document.comments.len() == comments
+            && self.tree.comments.len() == comments
             && self.at_value_of(head, first.span)
         {
             let finding = Diagnostic::new(&SYNTAX, first.span, "a property takes `=` before its value");
@@ -211,8 +208,8 @@ impl<'a> Scanner<'a> {
         } else {
             // The caller skips that space again.
             self.offset = first.span.end();
-            self.document.comments.truncate(comments);
-            self.document.findings.truncate(findings);
+            self.tree.comments.truncate(comments);
+            self.tree.findings.truncate(findings);
             return ScannedEntry { key: None, value: first };
         }
         if let Some(annotation) = annotation {
@@ -246,8 +243,7 @@ impl<'a> Scanner<'a> {
         if !self.rest().starts_with('(') {
             return None;
         }
-        let (start, comments, findings) =
-            (self.offset, self.document.comments.len(), self.document.findings.len());
+        let (start, comments, findings) = (self.offset, self.tree.comments.len(), self.tree.findings.len());
         self.offset += 1;
         self.skip_space();
         let name = self.peek();
@@ -260,15 +256,15 @@ impl<'a> Scanner<'a> {
             || !super::parse::is_string(name.span.of(self.text))
         {
             self.offset = start;
-            self.document.comments.truncate(comments);
-            self.document.findings.truncate(findings);
+            self.tree.comments.truncate(comments);
+            self.tree.findings.truncate(findings);
             return None;
         }
         self.offset += 1;
         let span = Span::new(start, self.offset);
         self.skip_space();
         if !self.is_commented_out() {
-            self.document.annotations.push(span);
+            self.tree.annotations.push(span);
         }
         Some(span)
     }

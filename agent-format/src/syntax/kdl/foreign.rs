@@ -1,10 +1,10 @@
 //! Marks that belong to other languages: their comments and list bullets.
 
 use super::scan::Scanner;
-use super::token::is_newline;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::syntax::lines::{ahead, starts_with_field};
+use crate::syntax::token::is_newline;
 
 const HTML_OPENER: &str = "<!--";
 const HTML_CLOSER: &str = "-->";
@@ -52,7 +52,7 @@ impl Scanner<'_> {
     }
 
     fn take_comment(&mut self, comment: Span) {
-        self.document.comments.push(comment);
+        self.tree.comments.push(comment);
         self.offset = comment.end();
     }
 

@@ -1,8 +1,7 @@
 //! Lists in brackets, as JSON has them: `tags ["a", "b"]` and `coord=(38.7, -9.1)`.
 
-use super::parse::{Head, ScannedEntry};
+use super::head::{Head, Role, ScannedEntry, Word};
 use super::scan::Scanner;
-use super::word::{Role, Word};
 use crate::diagnostic::Span;
 use crate::model::shape::Kind;
 use crate::model::vocabulary::kind_of;
@@ -56,7 +55,7 @@ impl<'a> Scanner<'a> {
         {
             return None;
         }
-        let (start, findings) = (self.offset, self.document.findings.len());
+        let (start, findings) = (self.offset, self.tree.findings.len());
         self.offset += 1;
         let mut elements: Vec<Word<'a>> = Vec::new();
         while elements.last().is_none_or(Word::is_readable) {
@@ -67,7 +66,7 @@ impl<'a> Scanner<'a> {
             }
             elements.push(self.word(Role::Element));
         }
-        self.document.findings.truncate(findings);
+        self.tree.findings.truncate(findings);
         let is_readable = elements.last().is_some_and(Word::is_readable);
         self.offset = if is_readable { self.offset + 1 } else { start };
         is_readable.then(|| (Span::new(start, self.offset), elements))

@@ -7,31 +7,22 @@
 mod bare;
 mod entries;
 mod foreign;
+mod head;
 mod lists;
 mod nest;
 mod parse;
 mod scan;
-mod token;
 mod word;
 
-pub(crate) use token::{TokenKind, is_bare_string, tokens};
-pub(super) use token::{is_forbidden, is_newline, skip_trivia};
+pub(crate) use scan::Tolerance;
 
-use super::Document;
-
-/// How to take text that is valid KDL but plainly a slip, such as `name: "x"`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Tolerance {
-    /// As the slip that it is in an itinerary.
-    Slips,
-    /// At its word, as the formatter must.
-    AnyKdl,
-}
+use super::dialect::Dialect;
+use super::node::Tree;
 
 /// Parses `text` from `start` on.
-pub(crate) fn parse(text: &str, start: usize, tolerance: Tolerance) -> Document<'_> {
+pub(crate) fn parse(text: &str, start: usize, tolerance: Tolerance) -> Tree<'_> {
     match scan::scan(text, start, tolerance) {
-        Ok((statements, document)) => nest::nest(text, statements, document, tolerance),
-        Err(refusal) => Document::refused(super::Dialect::Kdl, *refusal),
+        Ok((statements, tree)) => nest::nest(text, statements, tree, tolerance),
+        Err(refusal) => Tree::refused(Dialect::Kdl, *refusal),
     }
 }

@@ -1,19 +1,19 @@
 //! Nests statements into a tree. Where the braces do not balance, the format's own structure and the
 //! indentation show which one is missing or extra.
 
-use super::Tolerance;
-use super::scan::Statement;
+use super::scan::{Statement, Tolerance};
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Edit, Span};
 use crate::model::Itinerary;
 use crate::model::shape::Shape;
 use crate::model::vocabulary::{belongs_in, block_named};
-use crate::syntax::lines::{indentation, rest_of_line, with_own_line};
-use crate::syntax::{Document, MAX_DEPTH, Node, NodeKind, line_ending};
+use crate::syntax::limits::MAX_DEPTH;
+use crate::syntax::lines::{indentation, line_ending, rest_of_line, with_own_line};
+use crate::syntax::node::{Node, NodeKind, Tree};
 
 /// A node whose block is open.
-struct Frame<'a> {
+struct OpenBlock<'a> {
     node: Node<'a>,
     shape: Option<&'static Shape>,
     node_dropped: bool,
@@ -23,8 +23,8 @@ struct Frame<'a> {
 
 struct Nester<'a> {
     text: &'a str,
-    document: Document<'a>,
-    frames: Vec<Frame<'a>>,
+    tree: Tree<'a>,
+    open: Vec<OpenBlock<'a>>,
     /// The last node and whether it is commented out, for as long as a block may still follow it.
     pending: Option<(Node<'a>, bool)>,
     /// How many more `{` than `}` remain unexplained.
@@ -36,16 +36,16 @@ struct Nester<'a> {
 pub(super) fn nest<'a>(
     text: &'a str,
     statements: Vec<Statement<'a>>,
-    document: Document<'a>,
+    tree: Tree<'a>,
     tolerance: Tolerance,
-) -> Document<'a> {
+) -> Tree<'a> {
     let balance = statements.iter().map(|statement| match statement {
         Statement::Open { .. } => 1,
         Statement::Close(_) => -1,
         Statement::Node { .. } => 0,
     });
     let surplus_opens = if tolerance == Tolerance::Slips { balance.sum() } else { 0 };
-    let mut nester = Nester { text, document, frames: Vec::new(), pending: None, surplus_opens, end: 0 };
+    let mut nester = Nester { text, tree, open: Vec::new(), pending: None, surplus_opens, end: 0 };
     let mut statements = statements.into_iter().peekable();
     while let Some(statement) = statements.next() {
         match statement {
@@ -76,10 +76,7 @@ impl<'a> Nester<'a> {
     fn settle(&mut self) {
         if let Some((mut node, false)) = self.pending.take() {
             node.children.shrink_to_fit();
-            self.frames
-                .last_mut()
-                .map_or(&mut self.document.nodes, |frame| &mut frame.node.children)
-                .push(node);
+            self.open.last_mut().map_or(&mut self.tree.nodes, |block| &mut block.node.children).push(node);
         }
     }
 
@@ -88,7 +85,7 @@ impl<'a> Nester<'a> {
         let (mut node, node_dropped) = owner.unwrap_or_else(|| {
             self.settle();
             let finding = Diagnostic::new(&SYNTAX, brace, "this block belongs to no node");
-            self.document
+            self.tree
                 .findings
                 .push(finding.help("a block opens on the line of its node, and a node has only one"));
             (Node { damaged: true, ..Node::new(NodeKind::Line, brace) }, false)
@@ -101,36 +98,36 @@ impl<'a> Nester<'a> {
             };
             let finding = Diagnostic::new(&SYNTAX, brace, "`{` must stand on the line of its node")
                 .related(node.head, "the node ends here");
-            self.document.findings.push(if dropped { finding } else { finding.fix("move it up", edits) });
+            self.tree.findings.push(if dropped { finding } else { finding.fix("move it up", edits) });
         }
         let set_aside = dropped.then(|| std::mem::take(&mut node.children));
         self.end = brace.end();
-        self.push_frame(node, node_dropped, set_aside);
+        self.push_block(node, node_dropped, set_aside);
     }
 
-    fn push_frame(&mut self, node: Node<'a>, node_dropped: bool, set_aside: Option<Vec<Node<'a>>>) {
-        self.frames.push(Frame { shape: block_named(&node.name), node, node_dropped, set_aside });
+    fn push_block(&mut self, node: Node<'a>, node_dropped: bool, set_aside: Option<Vec<Node<'a>>>) {
+        self.open.push(OpenBlock { shape: block_named(&node.name), node, node_dropped, set_aside });
     }
 
     fn close(&mut self, brace: Span, next: Option<&Statement<'a>>) {
         self.settle();
-        if self.frames.is_empty() || (self.surplus_opens < 0 && self.closes_too_early(next)) {
+        if self.open.is_empty() || (self.surplus_opens < 0 && self.closes_too_early(next)) {
             self.surplus_opens += isize::from(self.surplus_opens < 0);
             let finding = Diagnostic::new(&SYNTAX, brace, "this `}` is one too many");
             return self
-                .document
+                .tree
                 .findings
                 .push(finding.fix("remove it", vec![Edit::delete(with_own_line(self.text, brace))]));
         }
-        while self.surplus_opens > 0 && self.frames.len() > 1 && self.closes_outer_block(brace) {
+        while self.surplus_opens > 0 && self.open.len() > 1 && self.closes_outer_block(brace) {
             self.close_unclosed(brace);
         }
         self.end = brace.end();
-        self.pop_frame();
+        self.pop_block();
     }
 
-    fn pop_frame(&mut self) {
-        let Some(Frame { mut node, node_dropped, set_aside, .. }) = self.frames.pop() else { return };
+    fn pop_block(&mut self) {
+        let Some(OpenBlock { mut node, node_dropped, set_aside, .. }) = self.open.pop() else { return };
         match set_aside {
             Some(children) => node.children = children,
             None => node.kind = NodeKind::Block,
@@ -145,53 +142,53 @@ impl<'a> Nester<'a> {
 
     /// The indentation of the innermost block's node, if its children are set in further.
     fn indented_block(&self) -> Option<usize> {
-        let block = &self.frames.last()?.node;
+        let block = &self.open.last()?.node;
         let indent = self.indent(block.name_span)?;
         (self.indent(block.children.first()?.name_span)? > indent).then_some(indent)
     }
 
     /// Whether the innermost block opens and holds all its children on one line, which has ended.
     fn is_one_liner(&self, next: Span) -> bool {
-        self.frames.last().is_some_and(|frame| {
+        self.open.last().is_some_and(|block| {
             let on_first_line = |child: &Node<'_>| self.indent(child.name_span).is_none();
-            let last = frame.node.children.last();
+            let last = block.node.children.last();
             self.indent(next).is_some()
                 && last.is_some_and(on_first_line)
-                && frame.node.children.first().is_some_and(on_first_line)
+                && block.node.children.first().is_some_and(on_first_line)
         })
     }
 
     /// Whether `node` belongs to a block further out than the innermost open one.
     fn has_left_block(&self, node: &Node<'a>, opens_block: bool) -> bool {
-        let Some((inner, outer)) = self.frames.split_last() else { return false };
+        let Some((inner, outer)) = self.open.split_last() else { return false };
         let is_set_out =
             self.indented_block().zip(self.indent(node.name_span)).is_some_and(|(block, node)| node <= block);
-        let belongs_outside = outer.iter().any(|frame| fits(frame.shape, node, opens_block));
+        let belongs_outside = outer.iter().any(|block| fits(block.shape, node, opens_block));
         belongs_outside
             && (is_set_out || self.is_one_liner(node.name_span) || !fits(inner.shape, node, opens_block))
     }
 
     fn closes_outer_block(&self, brace: Span) -> bool {
-        let inner = self.frames.last().and_then(|frame| self.indent(frame.node.name_span));
+        let inner = self.open.last().and_then(|block| self.indent(block.node.name_span));
         let is_laid_out = self.indented_block().is_some() || self.is_one_liner(brace);
         is_laid_out && inner.zip(self.indent(brace)).is_some_and(|(block, brace)| brace < block)
     }
 
     /// Whether the node after this `}` can only belong to the block that it would close.
     fn closes_too_early(&self, next: Option<&Statement<'a>>) -> bool {
-        let (Some(Statement::Node { node, .. }), Some((inner, outer))) = (next, self.frames.split_last())
+        let (Some(Statement::Node { node, .. }), Some((inner, outer))) = (next, self.open.split_last())
         else {
             return false;
         };
-        let belongs = |frame: &Frame<'_>| frame.shape.is_some_and(|shape| belongs_in(shape, &node.name));
+        let belongs = |block: &OpenBlock<'_>| block.shape.is_some_and(|shape| belongs_in(shape, &node.name));
         belongs(inner) && !outer.last().is_some_and(belongs)
     }
 
     /// Opens the block of the pending node if `node` can only belong inside it.
     fn open_if_unopened(&mut self, node: &Node<'a>, opens_block: bool) {
-        let parent = self.frames.last().and_then(|frame| frame.shape);
+        let parent = self.open.last().and_then(|block| block.shape);
         let indent = self.indent(node.name_span);
-        let has_room = self.frames.len() < MAX_DEPTH;
+        let has_room = self.open.len() < MAX_DEPTH;
         let unopened = self.pending.take_if(|(owner, _)| {
             let is_set_in = indent
                 .zip(indentation(self.text, owner.name_span.start()))
@@ -207,16 +204,16 @@ impl<'a> Nester<'a> {
         let finding =
             Diagnostic::new(&SYNTAX, owner.head, format!("`{}` has no opening brace", self.title(&owner)));
         let title = "add `{` after it";
-        self.document.findings.push(if owner.damaged {
+        self.tree.findings.push(if owner.damaged {
             finding.help(title)
         } else {
             finding.fix(title, vec![Edit::insert(owner.head.end(), " {")])
         });
-        self.push_frame(owner, dropped, None);
+        self.push_block(owner, dropped, None);
     }
 
     fn close_unclosed(&mut self, next: Span) {
-        let Some(Frame { node, .. }) = self.frames.last() else { return };
+        let Some(OpenBlock { node, .. }) = self.open.last() else { return };
         let finding = Diagnostic::new(
             &SYNTAX,
             node.head,
@@ -245,13 +242,13 @@ impl<'a> Nester<'a> {
                 .is_none_or(|last| last.kind == NodeKind::Line || block_named(&last.name).is_some());
         let is_certain =
             is_certain && !node.damaged && !node.children.last().is_some_and(|last| last.damaged);
-        self.document.findings.push(if is_certain {
+        self.tree.findings.push(if is_certain {
             finding.fix("add the missing `}`", vec![edit])
         } else {
             finding.help("add the missing `}`")
         });
         self.surplus_opens -= 1;
-        self.pop_frame();
+        self.pop_block();
         self.settle();
     }
 
@@ -260,8 +257,8 @@ impl<'a> Nester<'a> {
         shortened(node.name_span.to(first_value).of(self.text)).into_owned()
     }
 
-    fn finish(mut self) -> Document<'a> {
-        if let Some(Frame { node, .. }) = self.frames.last() {
+    fn finish(mut self) -> Tree<'a> {
+        if let Some(OpenBlock { node, .. }) = self.open.last() {
             let end = self.text.trim_end().len();
             let last = Span::new(self.text.floor_char_boundary(end.saturating_sub(1)), end);
             let finding = Diagnostic::new(
@@ -272,7 +269,7 @@ impl<'a> Nester<'a> {
             .label("it ends here")
             .related(node.head, "this block is never closed")
             .help("write the rest of the itinerary; if nothing is missing, close each open block with `}`");
-            if !self.document.truncated {
+            if !self.tree.truncated {
                 // Whatever the cut left of the last value is part of the same mistake.
                 let cut = self
                     .pending
@@ -282,19 +279,19 @@ impl<'a> Nester<'a> {
                     node.damaged = true;
                     node.name = "".into();
                     let start = node.span.start();
-                    self.document.findings.retain(|finding| finding.span.start() < start);
+                    self.tree.findings.retain(|finding| finding.span.start() < start);
                 }
-                self.document.findings.push(finding);
+                self.tree.findings.push(finding);
             }
-            self.document.truncated = true;
+            self.tree.truncated = true;
         }
         self.settle();
-        while let Some(frame) = self.frames.last_mut() {
-            frame.node.damaged = true;
-            self.pop_frame();
+        while let Some(block) = self.open.last_mut() {
+            block.node.damaged = true;
+            self.pop_block();
             self.settle();
         }
-        self.document
+        self.tree
     }
 }
 

@@ -5,61 +5,13 @@ use std::borrow::Cow;
 use kdl::{KdlDocument, KdlNode, KdlValue};
 use rust_decimal::Decimal;
 
+use super::head::{Head, ScannedEntry, Word};
 use super::scan::Scanner;
-use super::token::starts_like_number;
-use super::word::Word;
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::format_rules::SYNTAX;
-use crate::diagnostic::{Diagnostic, Span};
-use crate::model::ItemKind;
 use crate::model::record::Literal;
-use crate::model::shape::{Kind, Place};
-use crate::model::vocabulary::kind_of;
-use crate::syntax::limits::SEARCHED_ENTRIES;
-use crate::syntax::{Entry, Node, NodeKind, Scalar, Value};
-
-/// A node up to its opening brace.
-pub(super) struct Head<'a> {
-    pub(super) name: Word<'a>,
-    pub(super) entries: Vec<ScannedEntry<'a>>,
-    /// Whether it began `name=`, so that a property after it is really the next field.
-    pub(super) written_as_property: bool,
-}
-
-impl Head<'_> {
-    pub(super) fn kind(&self) -> Option<Kind> {
-        kind_of(self.name.name())
-    }
-
-    /// Whether standard KDL writes `key` as a property of this node, and this node has not given it yet.
-    pub(super) fn takes_property(&self, key: &str) -> bool {
-        let is_known = match self.kind() {
-            Some(Kind::Items) => key == "type" || ItemKind::PLAIN.map(ItemKind::value_key).contains(&key),
-            Some(Kind::One(shape) | Kind::Many(shape)) => {
-                shape.fields.iter().any(|field| field.name == key && shape.place_of(field) == Place::Property)
-            }
-            _ => false,
-        };
-        // `item type="note" txt="a", txt "b"` lists two notes.
-        is_known
-            && !self
-                .entries
-                .iter()
-                .take(SEARCHED_ENTRIES)
-                .flat_map(|entry| &entry.key)
-                .any(|given| given.name() == key)
-    }
-}
-
-pub(super) struct ScannedEntry<'a> {
-    pub(super) key: Option<Word<'a>>,
-    pub(super) value: Word<'a>,
-}
-
-impl ScannedEntry<'_> {
-    pub(super) fn span(&self) -> Span {
-        self.key.as_ref().map_or(self.value.span, |key| key.span.to(self.value.span))
-    }
-}
+use crate::syntax::node::{Node, NodeEntry, NodeKind, Scalar, Value};
+use crate::syntax::token::starts_like_number;
 
 impl<'a> Scanner<'a> {
     pub(super) fn parse(&mut self, head: Head<'a>) -> Node<'a> {
@@ -72,8 +24,8 @@ impl<'a> Scanner<'a> {
             let value = Value { scalar: self.scalar(&entry.value), span: entry.value.span };
             node.damaged |= value.scalar == Scalar::Unreadable;
             match entry.key.map(|key| (self.name(&key), key.span)) {
-                None => entries.push(Entry { key: None, value }),
-                Some((Some(key), span)) => entries.push(Entry { key: Some((key, span)), value }),
+                None => entries.push(NodeEntry { key: None, value }),
+                Some((Some(key), span)) => entries.push(NodeEntry { key: Some((key, span)), value }),
                 Some((None, _)) => node.damaged = true,
             }
         }

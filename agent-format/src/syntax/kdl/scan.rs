@@ -1,12 +1,22 @@
 //! Splits KDL into a flat list of statements and braces.
 
-use super::Tolerance;
-use super::token::{Token, TokenKind, is_forbidden, is_word_character, skip_trivia, token_at};
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::is_zero_width;
 use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::syntax::dialect::Dialect;
+use crate::syntax::limits::{MAX_DEPTH, too_deep};
+use crate::syntax::node::{Node, Tree};
 use crate::syntax::strings::invisible_at;
-use crate::syntax::{Dialect, Document, MAX_DEPTH, Node, too_deep};
+use crate::syntax::token::{Token, TokenKind, is_forbidden, is_word_character, skip_trivia, token_at};
+
+/// How to take text that is valid KDL but plainly a slip, such as `name: "x"`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Tolerance {
+    /// As the slip that it is in an itinerary.
+    Slips,
+    /// At its word, as the formatter must.
+    AnyKdl,
+}
 
 /// `dropped` marks what a slashdash comments out.
 pub(super) enum Statement<'a> {
@@ -26,7 +36,7 @@ enum After {
 pub(super) struct Scanner<'a> {
     pub(super) text: &'a str,
     pub(super) offset: usize,
-    pub(super) document: Document<'a>,
+    pub(super) tree: Tree<'a>,
     tolerance: Tolerance,
     /// For each open block, whether it is commented out.
     blocks: Vec<bool>,
@@ -38,12 +48,12 @@ pub(super) fn scan(
     text: &str,
     start: usize,
     tolerance: Tolerance,
-) -> Result<(Vec<Statement<'_>>, Document<'_>), Box<Diagnostic>> {
-    let document = Document::empty(Dialect::Kdl);
+) -> Result<(Vec<Statement<'_>>, Tree<'_>), Box<Diagnostic>> {
+    let tree = Tree::empty(Dialect::Kdl);
     let mut scanner =
-        Scanner { text, offset: start, document, tolerance, blocks: Vec::new(), in_dropped_node: false };
+        Scanner { text, offset: start, tree, tolerance, blocks: Vec::new(), in_dropped_node: false };
     let statements = scanner.statements()?;
-    Ok((statements, scanner.document))
+    Ok((statements, scanner.tree))
 }
 
 impl<'a> Scanner<'a> {
@@ -65,7 +75,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub(super) fn report(&mut self, finding: Diagnostic) {
-        self.document.findings.push(finding);
+        self.tree.findings.push(finding);
     }
 
     /// Reports a slip that one edit of the same span mends.
@@ -143,10 +153,10 @@ impl<'a> Scanner<'a> {
         if !matches!(token.kind, TokenKind::LineComment | TokenKind::BlockComment | TokenKind::Slashdash) {
             return;
         }
-        self.document.comments.push(token.span);
+        self.tree.comments.push(token.span);
         let start = token.span.start();
         if !token.closed {
-            self.document.truncated = true;
+            self.tree.truncated = true;
             let finding =
                 Diagnostic::new(&SYNTAX, Span::new(start, start + 2), "this comment is never closed");
             self.report(finding.help("end it with */, and mind that comments nest"));

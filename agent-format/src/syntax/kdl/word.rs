@@ -2,43 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::parse::Head;
+use super::head::{Role, Word};
 use super::scan::Scanner;
-use super::token::{Token, TokenKind, token_at};
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::Dialect;
+use crate::syntax::dialect::Dialect;
 use crate::syntax::quote::quote;
 use crate::syntax::strings::{self, Mended};
-
-pub(super) struct Word<'a> {
-    pub(super) span: Span,
-    /// The KDL to hand to the parser: what was written, or its mended form. `None` if it has no certain one.
-    pub(super) literal: Option<Cow<'a, str>>,
-}
-
-impl Word<'_> {
-    pub(super) fn is_readable(&self) -> bool {
-        self.literal.is_some()
-    }
-
-    /// The word without its quotes, which is exact enough for looking up a field.
-    pub(super) fn name(&self) -> &str {
-        self.literal.as_deref().unwrap_or_default().trim_matches('"')
-    }
-}
-
-/// Where a word stands, which decides how far it runs if it has no quotes.
-#[derive(Clone, Copy)]
-pub(super) enum Role<'r, 'a> {
-    Name,
-    /// An argument, or the key of a property.
-    Entry(&'r Head<'a>),
-    /// The value of the property with this key.
-    Value(&'r str),
-    /// One value of a list in brackets.
-    Element,
-}
+use crate::syntax::token::{Token, TokenKind, token_at};
 
 impl<'a> Scanner<'a> {
     pub(super) fn word(&mut self, role: Role<'_, 'a>) -> Word<'a> {
@@ -96,7 +67,7 @@ impl<'a> Scanner<'a> {
             (true, false) => Some(strings::mend_unclosed(self.text, start, Dialect::Kdl)),
             (false, true) => strings::mend_triple_quotes(self.text, token.span),
             (false, false) => {
-                self.document.truncated |= token.span.end() == self.text.len();
+                self.tree.truncated |= token.span.end() == self.text.len();
                 let opener = written.len() - written.trim_start_matches(['#', '"']).len();
                 let finding =
                     Diagnostic::new(&SYNTAX, Span::new(start, start + opener), "this string is never closed")

@@ -37,7 +37,7 @@ pub(crate) fn is_newline(c: char) -> bool {
     matches!(c, '\n' | '\r' | '\u{b}' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
-pub(super) fn is_space(c: char) -> bool {
+pub(crate) fn is_space(c: char) -> bool {
     c.is_whitespace() && !is_newline(c)
 }
 
@@ -46,14 +46,14 @@ pub(crate) fn is_forbidden(c: char) -> bool {
     matches!(c, '\0'..='\u{8}' | '\u{e}'..='\u{1f}' | '\u{7f}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
-pub(super) fn is_word_character(c: char) -> bool {
+pub(crate) fn is_word_character(c: char) -> bool {
     c.is_ascii_alphanumeric()
         || !(c.is_whitespace()
             || is_forbidden(c)
             || matches!(c, '\\' | '/' | '(' | ')' | '{' | '}' | ';' | '[' | ']' | '"' | '#' | '='))
 }
 
-pub(super) fn starts_like_number(text: &str) -> bool {
+pub(crate) fn starts_like_number(text: &str) -> bool {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     unsigned.strip_prefix('.').unwrap_or(unsigned).starts_with(|c: char| c.is_ascii_digit())
 }
@@ -79,7 +79,7 @@ pub(crate) fn skip_trivia(text: &str, start: usize) -> usize {
     first.map_or(text.len(), |token| token.span.start())
 }
 
-pub(super) fn token_at(text: &str, start: usize) -> Token {
+pub(crate) fn token_at(text: &str, start: usize) -> Token {
     let rest = &text[start..];
     let run = |skip: usize, keep: fn(char) -> bool| {
         rest[skip..].find(|c| !keep(c)).map_or(rest.len(), |end| skip + end)

@@ -1,0 +1,3 @@
+//! Finding what is sensitive in free text.
+
+pub(crate) mod secrets;

@@ -1,0 +1,45 @@
+//! What a booking leaves to find out. The `open-question` rule reports it, and the traveller's copies list it.
+
+use super::subject::Subject;
+use crate::diagnostic::wording::{listed, quoted};
+use crate::model::record::{View, present_fields};
+use crate::model::{Category, Key, Status};
+
+/// What is open about a stop or a route, as a clause.
+pub(crate) fn question(subject: Subject<'_>) -> Option<String> {
+    if subject.is_called_off() || subject.status() == Some(Status::Done) {
+        return None;
+    }
+    let mut doubts = Vec::new();
+    if subject.status() == Some(Status::Unknown) {
+        doubts.push("its status is unknown".to_owned());
+    }
+    if subject.status() == Some(Status::Confirmed) {
+        let stop = subject.stop();
+        let is_bed = stop.is_some_and(|stop| stop.is_accommodation());
+        let reference = subject.booking().map(|booking| booking.reference.is_some());
+        let gaps = [
+            ("reference", !reference.unwrap_or(!is_bed)),
+            ("time", !is_bed && subject.dep().or(subject.arr()).is_none()),
+            (
+                "address",
+                stop.is_some_and(|stop| {
+                    stop.addr.is_none() && stop.coord.is_none() && stop.cat != Some(Category::Transport)
+                }),
+            ),
+        ];
+        let missing: Vec<&str> =
+            gaps.into_iter().filter(|(_, is_missing)| *is_missing).map(|(name, _)| name).collect();
+        if !missing.is_empty() {
+            doubts.push(format!("it is confirmed but has no {}", listed(missing, "or")));
+        }
+    }
+    for (field, view) in subject.booking().into_iter().flat_map(|booking| present_fields(booking)) {
+        if let View::Leaf(literal) = view
+            && let Some(text) = literal.as_text().filter(|text| text.contains('?') && field.key != Key::Note)
+        {
+            doubts.push(format!("its {} {} is doubtful", field.name, quoted(text)));
+        }
+    }
+    (!doubts.is_empty()).then(|| doubts.join("; "))
+}
