@@ -257,8 +257,10 @@ pub struct Source {
 impl Source {
     pub fn options(&self, input: &Input) -> ReadOptions {
         let mut options = ReadOptions::default();
-        (options.from, options.trip, options.bundle, options.age) =
-            (self.from, self.trip.clone(), self.bundle.clone(), input.age());
+        options.from = self.from;
+        options.trip = self.trip.clone();
+        options.bundle = self.bundle.clone();
+        options.age = input.age();
         options
     }
 }

@@ -1,7 +1,7 @@
 //! The two output streams, and the exit status.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 
@@ -30,11 +30,18 @@ impl Stream {
             && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
     }
 
-    /// A reader that has gone away, as `head` does, is no failure: the command goes on to its own exit status.
     pub fn write(self, content: impl AsRef<[u8]>) -> Result<()> {
-        let (mut out, mut err) = (std::io::stdout(), std::io::stderr());
-        let stream: &mut dyn Write = if self == Self::Out { &mut out } else { &mut err };
-        match stream.write_all(content.as_ref()).and_then(|()| stream.flush()) {
+        self.stream(|out| out.write_all(content.as_ref()))
+    }
+
+    /// A reader that has gone away, as `head` does, is no failure: the command goes on to its own exit status.
+    pub fn stream(self, write: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>) -> Result<()> {
+        let stream: Box<dyn Write> = match self {
+            Self::Out => Box::new(io::stdout().lock()),
+            Self::Err => Box::new(io::stderr().lock()),
+        };
+        let mut out = BufWriter::new(stream);
+        match write(&mut out).and_then(|()| out.flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
             result => result.context("cannot write the output"),
         }

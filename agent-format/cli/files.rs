@@ -1,7 +1,7 @@
 //! Reading input, and writing files so that a failure leaves the old one whole.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -32,11 +32,11 @@ impl Input {
     }
 
     /// One byte past the limit is enough to refuse it, so an endless stream gets its answer too.
-    pub fn bytes(&self) -> std::io::Result<Vec<u8>> {
+    pub fn bytes(&self) -> io::Result<Vec<u8>> {
         let most = oitin::MAX_INPUT_BYTES as u64 + 1;
         let mut bytes = Vec::new();
         if self.is_stdin() {
-            std::io::stdin().take(most).read_to_end(&mut bytes)?;
+            io::stdin().take(most).read_to_end(&mut bytes)?;
         } else {
             let file = File::open(&self.0)?;
             bytes.reserve_exact(file.metadata()?.len().min(most) as usize + 1);
@@ -63,12 +63,18 @@ pub fn differs(path: &Path, content: &[u8]) -> bool {
     })
 }
 
-/// Replaces a file in one step. It keeps the mode, follows a symlink, and leaves an unchanged file alone.
+/// Replaces a file in one step. It keeps the mode and the owner, follows a symlink, and leaves an unchanged file
+/// alone.
 pub fn write(path: &Path, content: &[u8]) -> Result<()> {
-    replace(path, content).with_context(|| format!("cannot write {}", path.display()))
+    replace(path, content, None).with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
+/// Writes a new text over the file that `read` came from, in its encoding, unless that has changed meanwhile.
+pub fn rewrite(path: &Path, read: &oitin::Decoded, text: &str) -> Result<()> {
+    replace(path, &read.encode(text), Some(read)).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, content: &[u8], read: Option<&oitin::Decoded>) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     match &old {
         // A device or a pipe must not be renamed over.
@@ -88,26 +94,53 @@ fn replace(path: &Path, content: &[u8]) -> std::io::Result<()> {
     } else {
         0o666
     }));
-    let mut new = builder.tempfile_in(
-        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")),
-    )?;
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut new = builder.tempfile_in(folder)?;
     new.write_all(content)?;
-    if let Some(old) = old {
+    let mut keeps_owner = true;
+    if let Some(old) = &old {
+        keeps_owner = give_owner(new.as_file(), old).is_ok();
         new.as_file().set_permissions(old.permissions())?;
     }
     new.as_file().sync_data()?;
-    new.persist(target).map(drop).map_err(|failure| failure.error)
+
+    // This comes last, so that an edit has the least time in which to slip in.
+    if let Some(read) = read
+        && !oitin::decode(Input(path.to_owned()).bytes()?).is_ok_and(|now| now.text() == read.text())
+    {
+        return Err(io::Error::other(
+            "it changed after it was read, and is left as it is; run the command again",
+        ));
+    }
+    if keeps_owner {
+        new.persist(target).map(drop).map_err(|failure| failure.error)
+    } else {
+        // Only root may give a file away, so someone else's is written in place, in the room that the copy frees.
+        new.close()?;
+        fs::write(target, content)
+    }
+}
+
+#[cfg(unix)]
+fn give_owner(new: &File, old: &fs::Metadata) -> io::Result<()> {
+    use std::os::unix::fs::MetadataExt;
+    std::os::unix::fs::fchown(new, Some(old.uid()), Some(old.gid()))
+}
+
+#[cfg(not(unix))]
+fn give_owner(_: &File, _: &fs::Metadata) -> io::Result<()> {
+    Ok(())
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
-fn follow_links(path: &Path) -> std::io::Result<PathBuf> {
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };
         path = path.parent().unwrap_or(Path::new("")).join(target);
     }
-    Err(std::io::Error::other("its symbolic links go round in a circle"))
+    Err(io::Error::other("its symbolic links go round in a circle"))
 }
 
 /// A unified diff.

@@ -25,9 +25,11 @@ pub fn format(text: &str) -> Result<String, Error> {
     }
     let before = kdl::parse(text, start, Tolerance::AnyKdl);
     if !before.findings.is_empty() {
+        drop(before.nodes);
         // Knowing it for an itinerary gives better messages, unless the mistake only exists in the strict reading.
         let findings = crate::syntax::parse(text, Some(Dialect::Kdl)).findings;
-        return Err(Error::new(if findings.is_empty() { before.findings } else { findings }));
+        let findings = if findings.is_empty() { before.findings } else { findings };
+        return Err(Error::new(findings.diagnostics().collect()));
     }
     let mut layout = Layout { out: text[..start].to_owned(), ending: line_ending(text), ..Layout::default() };
     for token in tokens(text, start) {

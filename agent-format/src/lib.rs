@@ -15,7 +15,10 @@
 //! The default `cli` feature builds the `oitin` command, and `tokens` adds the tokenizer. An application that
 //! needs neither depends on this crate with `default-features = false`.
 
+mod check;
+mod decode;
 mod diagnostic;
+mod document;
 mod export;
 mod import;
 mod layout;
@@ -30,16 +33,23 @@ pub mod timeline;
 #[cfg(feature = "tokens")]
 pub mod tokens;
 mod validate;
+mod write;
 
+pub use check::{Checked, Checker, Repair, Settings, Totals, feedback, write_json_report};
+pub use decode::{Decoded, decode};
 pub use diagnostic::wording::printable;
 pub use diagnostic::{Diagnostic, Edit, Error, Fix, Group, Label, LineIndex, Position, Rule, Severity, Span};
-pub use export::{Audience, ConvertOptions, Converted, Target, convert, schema, show, show_json};
+pub use document::{Document, Options, Part};
+pub use export::{
+    Audience, ConvertOptions, Converted, MAX_OUTPUT_BYTES, Target, convert, schema, show, show_json,
+    try_convert,
+};
 pub use import::{Format, ReadOptions};
 pub use layout::format;
-pub use parse::{Parsed, Repair, parse, parse_request, parse_with};
+pub use parse::{Parsed, parse, parse_request, parse_with};
 pub use prompt::prompt;
 pub use rules::{Level, Levels, Policy, Request, SettingError, rule, rules};
-pub use syntax::{Decoded, MAX_INPUT_BYTES, decode};
-pub use validate::{Fixed, Options, Report, fix, validate};
+pub use syntax::MAX_INPUT_BYTES;
+pub use validate::{Fixed, Report, fix, validate};
 /// The crates whose types the model and the timeline use.
 pub use {jiff, rust_decimal};

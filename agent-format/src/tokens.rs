@@ -5,8 +5,9 @@ use std::fmt;
 
 use tiktoken_rs::CoreBPE;
 
-use crate::export::{ConvertOptions, Target, convert, json, values_only};
+use crate::export::{ConvertOptions, Target, convert};
 use crate::model::Itinerary;
+use crate::write::json::{json, values_only};
 
 /// One of OpenAI's tokenizers. Other vendors' differ.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +48,9 @@ impl fmt::Display for TokenizerError {
 }
 
 impl std::error::Error for TokenizerError {}
+
+#[cfg(feature = "miette")]
+impl miette::Diagnostic for TokenizerError {}
 
 /// The tokens that one trip takes in each form.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

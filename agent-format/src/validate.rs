@@ -1,31 +1,8 @@
 //! Running every rule, and applying the fixes.
 
-use crate::diagnostic::{Diagnostic, Error, Severity, apply_fixes};
-use crate::import::{Format, ReadOptions};
-use crate::parse::{Repair, load, repairs};
-use crate::rules::{self, Context, Levels, Policy, Request};
-use crate::syntax::{Dialect, MAX_DEPTH};
-use crate::timeline::Timeline;
-
-/// Brackets that are missing at one place take a pass each, and other slips seldom nest more than three deep. The
-/// bound only guards against two fixes that undo each other.
-const MOST_PASSES: usize = MAX_DEPTH + 8;
-
-/// What to check a text against.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// How to read it.
-    pub read: ReadOptions,
-    /// Report the dense style and the bookings extension.
-    pub portable: bool,
-    /// Rules that are turned off, down or up.
-    pub levels: Levels,
-    /// The limits for the `policy` rules.
-    pub policy: Policy,
-    /// What the traveller asked for.
-    pub request: Option<Request>,
-}
+use crate::check::{Checker, Repair};
+use crate::diagnostic::{Diagnostic, Error, Severity};
+use crate::document::{Document, Options};
 
 /// Everything that was found in a text.
 #[derive(Clone, Debug, Default)]
@@ -64,23 +41,8 @@ impl From<Error> for Report {
 /// assert_eq!(&text[finding.span.range()], "lelo");
 /// ```
 pub fn validate(text: &str, options: &Options) -> Report {
-    let (format, reading, notices) = load(text, &options.read, options.portable);
-    let mut findings = reading.findings;
-    let is_whole = !findings.iter().any(|finding| finding.blocks_reading() && finding.fix.is_none());
-    if let Some(trip) = &reading.itinerary {
-        let dialect = [(Format::Kdl, Dialect::Kdl), (Format::Json, Dialect::Json)]
-            .into_iter()
-            .find(|(native, _)| *native == format);
-        let context = Context {
-            source: dialect.map(|(_, dialect)| (text, dialect)),
-            timeline: &Timeline::new(trip),
-            maybe_used: &reading.maybe_used,
-            policy: &options.policy,
-            request: options.request.as_ref().filter(|_| is_whole),
-        };
-        rules::check(&context, &mut findings);
-    }
-    Report { diagnostics: rules::settle(findings, &reading.allows, &options.levels, is_whole), notices }
+    let reading = Document::check(text, options).into_reading();
+    Report { diagnostics: reading.findings.diagnostics().collect(), notices: reading.notices }
 }
 
 /// A text after its fixes.
@@ -103,15 +65,10 @@ pub struct Fixed {
 /// assert_eq!(fixed.text, slipped.replace("Shop", "shopping").replace("2027-04-16", "\"2027-04-16\""));
 /// ```
 pub fn fix(text: &str, options: &Options) -> Fixed {
-    let mut fixed = Fixed { text: text.to_owned(), repairs: Vec::new(), report: validate(text, options) };
-    for _ in 0..MOST_PASSES {
-        if fixed.report.diagnostics.iter().all(|finding| finding.fix.is_none()) {
-            break;
-        }
-        let (next, mended) = apply_fixes(&fixed.text, std::mem::take(&mut fixed.report.diagnostics));
-        fixed.repairs.extend(repairs(&fixed.text, mended));
-        fixed.report = validate(&next, options);
-        fixed.text = next;
+    let checked = Checker { options: options.clone(), strict: false, fix: true }.check("", text);
+    Fixed {
+        text: checked.text().to_owned(),
+        repairs: checked.repairs().collect(),
+        report: Report { diagnostics: checked.diagnostics().collect(), notices: checked.notices().to_vec() },
     }
-    fixed
 }

@@ -153,7 +153,7 @@ fn encodings_give_the_same_text_and_are_written_back_alike() {
         assert_eq!(decoded.encode(decoded.text()), bytes);
     }
     let latin1: Vec<u8> = TRIP.chars().map(|c| c as u8).collect();
-    assert!(oitin::decode(latin1).unwrap_err().to_string().starts_with("line 30 has the byte 0xE9"));
+    assert!(oitin::decode(latin1).unwrap_err().to_string().starts_with("line 30 is not UTF-8"));
 }
 
 #[test]

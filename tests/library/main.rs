@@ -1,7 +1,10 @@
 //! The library, from outside.
 #![allow(clippy::unwrap_used)]
 
+mod arbitrary;
 mod audiences;
+mod damage;
+mod document;
 mod exports;
 mod findings;
 mod found_by_fuzzing;

@@ -1,128 +1,13 @@
 //! Seeded property tests over arbitrary trips and mutated text.
 
-use oitin::model::*;
-use oitin::rust_decimal::Decimal;
 use oitin::{Format, Target};
 use proptest::collection::vec;
-use proptest::option::of;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
+use crate::arbitrary::{AWKWARD, itinerary};
 use crate::invariants::{self, convert};
 use crate::{TRIP, read, seeded, trip};
-
-const AWKWARD: &[&str] = &[
-    "true", "-.5", "1.5h", "a: b", "'x'", "“x”", "//", "/*", "#", "\"", "\\", "\n", "\r", "\x1b", "\u{2028}",
-    "\u{202e}", "\u{feff}", "😀", "{", "}", "```", "note", "r", "a,b", " ", "=", "<b>", "京都",
-];
-
-fn text() -> impl Strategy<Value = String> {
-    let piece = prop_oneof![
-        select(AWKWARD).prop_map(str::to_owned),
-        "[a-zA-Z-]{1,8}",
-        any::<char>().prop_map(String::from)
-    ];
-    vec(piece, 1..4)
-        .prop_map(|pieces| pieces.concat())
-        .prop_filter("not blank", |text| !text.trim().is_empty())
-}
-
-fn parsed<T: std::str::FromStr<Err: std::fmt::Debug> + std::fmt::Debug>(
-    texts: &'static [&'static str],
-) -> impl Strategy<Value = Option<T>> {
-    of(select(texts).prop_map(|text| text.parse().unwrap()))
-}
-
-fn number() -> impl Strategy<Value = Decimal> {
-    (0..90_000_000_000_000_i64, 12..18_u32).prop_map(|(digits, scale)| Decimal::new(digits, scale))
-}
-
-const TIMES: &[&str] =
-    &["00:00", "23:59", "2027-03-28T02:30", "2027-04-16T09:30:15.5Z", "2027-04-16T09:30-03:30"];
-
-prop_compose! {
-    fn duration()(min in of(number()), extra in of(number())) -> Duration {
-        let mut dur = Duration::default();
-        (dur.min, dur.max) = (min.and_then(Hours::new), extra.and_then(|extra| Hours::new(min.unwrap_or_default() + extra)));
-        dur
-    }
-}
-
-prop_compose! {
-    fn cost()(amt in number(), cur in parsed(&["JPY", "KWD"]), per in parsed(&["night", "trip"])) -> Cost {
-        let mut cost = Cost::default();
-        (cost.amt, cost.cur, cost.per) = (Amount::new(amt).unwrap(), cur, per);
-        cost
-    }
-}
-
-prop_compose! {
-    fn coord()(lat in number(), lng in number(), source in parsed(&["photon", "manual"]), at in parsed(&["2027-01-02T03:04:05+01:00"])) -> Coord {
-        let mut coord = Coord::default();
-        (coord.lat, coord.lng) = (Latitude::new(-lat).unwrap(), Longitude::new(lng * Decimal::TWO).unwrap());
-        (coord.source, coord.geocoded_at) = (source.unwrap_or_default(), at);
-        coord
-    }
-}
-
-prop_compose! {
-    fn booking()(reference in of(text()), refundable in of(any::<bool>()), cancel_by in parsed(TIMES)) -> Booking {
-        let mut booking = Booking::default();
-        (booking.reference, booking.refundable, booking.cancel_by) = (reference, refundable, cancel_by);
-        booking
-    }
-}
-
-prop_compose! {
-    fn stop()(
-        texts in (text(), text(), text(), of(text()), vec(text(), 0..3)),
-        records in (of(coord()), of(duration()), of(cost()), of(booking())),
-        values in (parsed(&["accommodation", "food"]), parsed(&["Asia/Kolkata", "UTC"]), parsed(TIMES), parsed(TIMES), parsed(&["cancelled", "done"])),
-        links in (parsed(&["https://example.org/a(b)?c=d#e", "javascript:x"]), parsed(&["osm:node/1"])),
-        alts in vec((text(), text(), of(duration())), 0..2),
-    ) -> Stop {
-        let mut stop = Stop::default();
-        (stop.id, stop.name, stop.goal, stop.note, stop.who) = (texts.0.parse().unwrap(), texts.1, texts.2, texts.3, texts.4);
-        (stop.coord, stop.dur, stop.cost, stop.booking) = records;
-        (stop.cat, stop.tz, stop.dep, stop.arr, stop.status) = values;
-        (stop.url, stop.place_id) = links;
-        for parts in alts {
-            let mut alt = Alt::default();
-            (alt.name, alt.goal, alt.dur) = parts;
-            stop.alts.push(alt);
-        }
-        stop
-    }
-}
-
-prop_compose! {
-    fn itinerary()(
-        texts in (text(), of(text()), vec(text(), 0..3)),
-        mut stops in vec(stop(), 1..4),
-        journey in (of(duration()), of(cost()), parsed(TIMES), parsed(TIMES), of(text()), parsed(&["fly", "walk"])),
-        days in vec((0..9_i64, of(text()), vec((0..4, any::<Index>(), text()), 0..5)), 1..4),
-    ) -> Itinerary {
-        stops.sort_by(|a, b| a.id.cmp(&b.id));
-        stops.dedup_by(|a, b| a.id == b.id);
-        let mut route = Route::default();
-        (route.id, route.from, route.to) = (stops[0].id.clone(), stops[0].id.clone(), stops[stops.len() - 1].id.clone());
-        (route.dur, route.cost, route.dep, route.arr, route.note, route.mode) = (journey.0, journey.1, journey.2, journey.3, journey.4, journey.5.unwrap_or_default());
-        let mut trip = Itinerary::default();
-        for (offset, note, items) in days {
-            let mut day = Day::default();
-            (day.date, day.note) = (oitin::jiff::civil::date(2027, 3, 20 + offset as i8), note);
-            for (kind, index, text) in items {
-                let mut flex = Flex::default();
-                (flex.pick, flex.options) = (Pick::new(1 + index.index(2)).unwrap(), vec![Item::note(&text), Item::stop(index.get(&stops).id.clone())]);
-                day.items.push([Item::stop(index.get(&stops).id.clone()), Item::route(route.id.clone()), Item::note(text), Item::Flex(flex)][kind as usize].clone());
-            }
-            trip.days.push(day);
-        }
-        (trip.name, trip.summary, trip.tags) = texts;
-        (trip.stops, trip.routes) = (stops, vec![route]);
-        trip
-    }
-}
 
 /// Deletes, doubles and inserts at random places.
 fn mutated(texts: Vec<String>) -> impl Strategy<Value = String> {

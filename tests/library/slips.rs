@@ -278,6 +278,16 @@ fn what_has_two_readings_is_named_and_left() {
         ("amt=25", "amt=\"1,200\"", "ambiguous"),
         ("\"2027-04-17\"", "04/05/2027", "ambiguous"),
         ("amt=25", "amt=1,200", "ambiguous"),
+        ("amt=25", "\"50.000 VND\"", "write 50000 or 50"),
+        ("amt=25", "50.000 VND", "write 50000 or 50"),
+        ("amt=25", "amt=\"€1.200\"", "write 1200 or 1.2"),
+        ("amt=25", "amt=1.200", "write 1200 or 1.2"),
+        ("dist 0.8", "dist \"1.500 m\"", "ambiguous"),
+        ("min=1.5 max=2", "\"1h-30\"", "no one clear reading"),
+        ("14:00.\"", "14:00.\"visibility \"private\"", "do not pair up"),
+        ("\"Order the waterzooi before 14:00.\"", "“At nine.”visibility “private”", "a line of its own"),
+        ("cat \"food\"", "who \"Ana\" visibility \"private\"", "could be the next field"),
+        ("cat \"food\"", "#visibility \"private\"", "if the field is meant"),
         ("amt=25", "amt=null", "is blank"),
         ("amt=25", "amt=25 per person", "no one clear reading"),
         ("ref=\"lunch\"", "ref=\"lunch\" (optional)", "no meaning here"),
@@ -341,4 +351,65 @@ fn a_raw_string_in_triple_quotes_needs_lines_of_its_own() {
     let with_url = |url: &str| edited(TRIP, "\"https://example.org/tickets?site=castle&lang=en\"", url);
     assert_eq!(rules(&with_url("#\"\"\"https://example.org\"\"\"#")), ["syntax"]);
     assert!(rules(&with_url("#\"\"\"\nhttps://example.org\n\"\"\"#")).is_empty());
+}
+
+#[test]
+fn a_fix_keeps_the_comments_inside_what_it_rewrites() {
+    for (written, fixed) in [
+        ("cost 25 /* each */ \"USD\"", "cost amt=25 cur=\"USD\" /* each */"),
+        ("cost 25 \\ // each\n \"USD\"", "cost amt=25 cur=\"USD\" \\ // each\n"),
+        ("cost 25 /-30 \"USD\"", "cost amt=25 cur=\"USD\" \\ // /-30 \"USD\"\n"),
+    ] {
+        let text = edited(TRIP, "cost amt=25", written);
+        assert_eq!(oitin::fix(&text, &Options::default()).text, edited(TRIP, "cost amt=25", fixed));
+        invariants::fixing(&text);
+    }
+}
+
+#[test]
+fn what_is_commented_out_around_the_itinerary_is_not_chat() {
+    let above = "/- kdl-version 2\n/-stop spare {\n  name \"Spare\"\n}\n/* Keep\nthis */\n";
+    let commented = format!("{above}{TRIP}/-day date=\"2027-04-18\"\n");
+    assert_eq!(rules(&commented), [""; 0]);
+    for chatty in [format!("Here it is:\n{commented}"), format!("```kdl\n{commented}```\nEnjoy!")] {
+        assert_eq!(oitin::fix(&chatty, &Options::default()).text, commented);
+    }
+    let stop_in_the_chat = format!("```kdl\n{TRIP}```\nstop spare \"Spare\" \"Keep\"\n");
+    assert_eq!(oitin::fix(&stop_in_the_chat, &Options::default()).text, stop_in_the_chat);
+}
+
+#[test]
+fn a_comment_beside_the_last_brace_does_not_make_it_chat() {
+    assert_eq!(rules(&edited(TRIP, "  }\n}\n", "  }\n/* end */ } // of the trip\n")), [""; 0]);
+}
+
+#[test]
+fn an_extra_brace_goes_only_if_it_is_certain_which_one() {
+    restores(
+        TRIP,
+        "syntax",
+        &[("    note \"Order", "}\n    note \"Order"), ("    note \"Order", "  }\n    note \"Order")],
+    );
+    let dense = convert(&trip(TRIP), Target::Dense);
+    let text = edited(&dense, "boat\"\n", "boat\"\n}\n");
+    assert_eq!(rules(&text), ["syntax"]);
+    assert_eq!(oitin::fix(&text, &Options::default()).text, text);
+}
+
+#[test]
+fn a_suggestion_has_the_edit_that_fix_never_applies() {
+    for clean in [TRIP.to_owned(), convert(&trip(TRIP), Target::Json)] {
+        for (old, new) in [
+            ("addr", "adr"),
+            ("Brussels", "Brussel"),
+            ("food", "fod"),
+            ("https://example", "example"),
+            ("\"route\"", "\"ruote\""),
+        ] {
+            let text = edited(&clean, old, new);
+            let [finding] = &findings(&text)[..] else { panic!("{new}") };
+            assert_eq!(oitin::Edit::apply(&text, &finding.suggestion.as_ref().unwrap().edits), clean);
+            assert_eq!(oitin::fix(&text, &Options::default()).text, text);
+        }
+    }
 }

@@ -66,12 +66,15 @@ fn format(input: &Input, args: &Fmt) -> Result<(Outcome, Vec<u8>)> {
         Err(error) => return refused(decoded.text(), &error),
     };
     let is_changed = formatted != decoded.text();
-    let output = match () {
-        () if input.is_stdin() && !args.check && !args.diff => decoded.encode(&formatted),
-        () if !is_changed => Vec::new(),
-        () if args.diff => files::diff(&name, decoded.text(), &formatted).into(),
-        () if args.check => format!("{name} would change\n").into(),
-        () => files::write(&input.0, &decoded.encode(&formatted)).map(|()| Vec::new())?,
-    };
+    let mut output = Vec::new();
+    if input.is_stdin() && !args.check && !args.diff {
+        output = decoded.encode(&formatted);
+    } else if is_changed && args.diff {
+        output = files::diff(&name, decoded.text(), &formatted).into();
+    } else if is_changed && args.check {
+        output = format!("{name} would change\n").into();
+    } else if is_changed {
+        files::rewrite(&input.0, &decoded, &formatted)?;
+    }
     Ok((if is_changed { Outcome::Changed } else { Outcome::Unchanged }, output))
 }

@@ -3,21 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use oitin::{LineIndex, Severity};
+use oitin::{Checked, Checker};
 use serde_json::{Value, json};
 
-use super::validate::examine;
-use crate::console::{self, Status, Stream, counted};
+use crate::console::{self, Status, Stream};
 use crate::files::{self, Input};
-use crate::report::{Checked, concise};
 use crate::{discover, settings};
 
 /// The agent shows the model what is on standard error.
 const BLOCK: Status = Status::Failed;
 /// The agent only tells its user that the hook broke.
 const HOOK_BROKE: Status = Status::BadInput;
-/// Claude Code cuts feedback at 10,000 characters. This leaves room to say how much is left out.
-const FEEDBACK_CHARACTERS: usize = 9_500;
 
 pub fn run(fix: bool) -> Status {
     respond(fix).unwrap_or_else(|error| {
@@ -32,38 +28,23 @@ fn respond(fix: bool) -> Result<Status> {
         .filter(Value::is_object)
         .context("standard input is not a hook event in JSON")?;
     let mut finder = settings::Finder::default();
-    let (mut changes, mut findings, mut blocks) = (Vec::new(), Vec::new(), false);
-    for input in named_files(&event)
-        .into_iter()
-        .filter(|path| discover::is_itinerary(path) && path.is_file())
-        .map(Input)
+    let mut files = Vec::new();
+    for path in named_files(&event).into_iter().filter(|path| discover::is_itinerary(path) && path.is_file())
     {
-        let Some(settings) = finder.unless_excluded(&input)? else { continue };
-        let mut checked = examine(&input, &settings.options, fix, |decoded, fixed| {
-            files::write(&input.0, &decoded.encode(fixed))
-        })?;
         // The model knows where it is working, and a long path on every line costs tokens.
-        checked.name = Input(
-            input.0.strip_prefix(event["cwd"].as_str().unwrap_or_default()).unwrap_or(&input.0).to_owned(),
-        )
-        .name();
-        blocks |= checked.report.count(Severity::Error) > 0
-            || (settings.strict && checked.report.count(Severity::Warning) > 0);
-        changes.extend(change(&checked));
-        let lines = LineIndex::new(&checked.text);
-        let worth_saying =
-            checked.report.diagnostics.iter().filter(|finding| finding.severity != Severity::Advice);
-        findings.extend(
-            worth_saying.map(|finding| (finding.severity, concise::line(&checked.name, &lines, finding))),
-        );
+        let folder = event["cwd"].as_str().unwrap_or_default();
+        let name = Input(path.strip_prefix(folder).unwrap_or(&path).to_owned()).name();
+        let input = Input(path);
+        if let Some(settings) = finder.unless_excluded(&input)? {
+            let mut checker = settings.checker.clone();
+            checker.fix = fix;
+            files.push(check(&input, &name, &checker)?);
+        }
     }
-    findings.sort_by_key(|(severity, _)| *severity);
-    let feedback =
-        within_limit(changes.into_iter().chain(findings.into_iter().map(|(_, line)| line)).collect());
-    if blocks {
-        return Stream::Err
-            .write(format!("oitin: correct all of these in one edit.\n{feedback}"))
-            .map(|()| BLOCK);
+    let feedback = oitin::feedback(&files);
+    if !files.iter().all(Checked::passes) {
+        Stream::Err.write(feedback)?;
+        return Ok(BLOCK);
     }
     if feedback.is_empty() {
         return Ok(Status::Fine);
@@ -96,27 +77,14 @@ fn named_files(event: &Value) -> Vec<PathBuf> {
     paths
 }
 
-fn change(checked: &Checked) -> Option<String> {
-    let slips = counted(checked.repairs.len(), "slip");
-    (!checked.repairs.is_empty()).then(|| {
-        format!(
-            "oitin fixed {slips} in {}, so the file has changed; read it again before you edit it.\n",
-            checked.name
-        )
-    })
-}
-
-fn within_limit(lines: Vec<String>) -> String {
-    let mut used = 0;
-    let fitting = lines.iter().take_while(|line| {
-        used += line.encode_utf16().count();
-        used <= FEEDBACK_CHARACTERS
-    });
-    let kept = fitting.count();
-    let rest = if kept < lines.len() {
-        format!("and {} more; `oitin validate --format concise` lists them all\n", lines.len() - kept)
-    } else {
-        String::new()
+fn check(input: &Input, name: &str, checker: &Checker) -> Result<Checked> {
+    let decoded = match input.read()? {
+        Ok(decoded) => decoded,
+        Err(error) => return Ok(Checked::refused(name, error)),
     };
-    lines[..kept].concat() + &rest
+    let checked = checker.check(name, decoded.text());
+    if checked.repairs().len() > 0 {
+        files::rewrite(&input.0, &decoded, checked.text())?;
+    }
+    Ok(checked)
 }

@@ -1,73 +1,68 @@
 //! `validate`.
 
 use anyhow::{Result, anyhow};
-use oitin::{Level, Levels, Options, Request};
+use oitin::{Checked, Level, Levels, Request, Totals};
 
 use super::load::tell;
 use crate::args::{ReportFormat, Validate};
 use crate::console::{self, Status, Stream};
 use crate::files::{self, Input};
-use crate::report::{self, Checked, Totals};
-use crate::settings::{Settings, set_levels};
+use crate::report::{self, Reporter};
+use crate::settings::Settings;
 use crate::{batch, discover};
-
-/// What is kept of a file once it has been checked.
-struct Outcome {
-    report: String,
-    /// The fixed text of standard input, or a diff.
-    output: Vec<u8>,
-    notices: Vec<String>,
-    totals: Totals,
-}
 
 pub fn run(args: &Validate) -> Result<Status> {
     add_flags(&mut Levels::default(), args)?;
     let request = args.request.clone().map(|path| read_request(&Input(path))).transpose()?;
     let found = discover::find(&args.paths, discover::is_itinerary)?;
-    // Standard output is for the result, and where that is a text or a diff, the findings make way for it.
-    let prints_text = args.fix && !args.diff && found.files.iter().any(|(input, _)| input.is_stdin());
-    let stream = if prints_text || (args.diff && args.format == ReportFormat::Json) {
-        Stream::Err
-    } else {
-        Stream::Out
-    };
-    let colour = stream.takes_colour();
 
-    let outcomes =
-        batch::map(&found.files, |(input, settings)| check(input, settings, args, request.as_ref(), colour));
-    let (mut totals, mut reports) = (Totals::default(), Vec::new());
-    for ((input, _), outcome) in found.files.iter().zip(outcomes) {
-        match outcome {
-            Ok(outcome) => {
-                tell(&input.name(), &outcome.notices);
-                Stream::Out.write(outcome.output)?;
-                totals.add(&outcome.totals);
-                reports.push(outcome.report);
+    let mut files = Vec::new();
+    let mut failures = 0;
+    for result in batch::map(&found.files, |(input, settings)| check(input, settings, args, request.as_ref()))
+    {
+        match result {
+            Ok((checked, output)) => {
+                tell(checked.name(), checked.notices());
+                Stream::Out.write(output)?;
+                files.push(checked);
             }
             Err(error) => {
                 console::failure(&error);
-                totals.failures += 1;
+                failures += 1;
             }
         }
     }
-    let summary = totals.summary(args.diff);
-    if args.format == ReportFormat::Json {
-        stream.write(report::json::document(&totals, &reports))?;
-        if stream == Stream::Out {
-            Stream::Err.write(summary)?;
-        }
-    } else {
-        stream.write(reports.concat() + &summary)?;
+
+    // Standard output is for the result, and where that is a text or a diff, the findings make way for it.
+    let is_json = args.format == ReportFormat::Json;
+    let prints_text = args.fix && !args.diff && found.files.iter().any(|(input, _)| input.is_stdin());
+    let stream = if prints_text || (args.diff && is_json) { Stream::Err } else { Stream::Out };
+    let reporter = Reporter { format: args.format, colour: stream.takes_colour(), is_preview: args.diff };
+    stream.stream(|out| reporter.write(&files, out))?;
+    let totals = Totals::of(&files);
+    let summary = reporter.summary(&totals, failures);
+    if !is_json {
+        stream.write(summary)?;
+    } else if stream == Stream::Out {
+        Stream::Err.write(summary)?;
     }
-    Ok(found.status.max(totals.status(args.diff)))
+
+    // A fix that was only shown leaves the file as faulty as it was.
+    let status = if failures > 0 {
+        Status::Failed
+    } else if totals.failing > 0 || (args.diff && totals.fixed > 0) {
+        Status::BadInput
+    } else {
+        Status::Fine
+    };
+    Ok(found.status.max(status))
 }
 
 fn add_flags(levels: &mut Levels, args: &Validate) -> Result<()> {
     let flags = [(&args.allow, Level::Allow), (&args.warn, Level::Warn), (&args.deny, Level::Deny)];
-    set_levels(
-        levels,
-        flags.into_iter().flat_map(|(names, level)| names.iter().map(move |name| (name, level))),
-    )
+    let named =
+        flags.into_iter().flat_map(|(names, level)| names.iter().map(move |name| (name.as_str(), level)));
+    Ok(levels.set_all(named)?)
 }
 
 fn read_request(input: &Input) -> Result<Request> {
@@ -78,52 +73,37 @@ fn read_request(input: &Input) -> Result<Request> {
     })
 }
 
+/// Checks a file and saves its fixes. Also returns what to print for it: a diff, or standard input's fixed text.
 fn check(
     input: &Input,
     settings: &Settings,
     args: &Validate,
     request: Option<&Request>,
-    colour: bool,
-) -> Result<Outcome> {
-    let mut options = settings.options.clone();
-    (options.read, options.portable, options.request) =
-        (args.source.options(input), args.portable, request.cloned());
-    add_flags(&mut options.levels, args)?;
-    let mut output = Vec::new();
-    let mut checked = examine(input, &options, args.fix, |decoded, fixed| {
-        match () {
-            () if args.diff && fixed != decoded.text() => {
-                output = files::diff(&input.name(), decoded.text(), fixed).into()
-            }
-            () if args.diff => {}
-            () if input.is_stdin() => output = decoded.encode(fixed),
-            () => files::write(&input.0, &decoded.encode(fixed))?,
-        }
-        Ok(())
-    })?;
-    checked.is_preview = args.diff;
-    let report = report::render(&checked, args.format, colour);
-    let totals = Totals::of(&checked, args.strict || settings.strict);
-    Ok(Outcome { report, output, notices: checked.report.notices, totals })
-}
+) -> Result<(Checked, Vec<u8>)> {
+    let mut checker = settings.checker.clone();
+    checker.strict |= args.strict;
+    checker.fix = args.fix;
+    checker.options.read = args.source.options(input);
+    checker.options.portable = args.portable;
+    checker.options.request = request.cloned();
+    add_flags(&mut checker.options.levels, args)?;
 
-/// Reads and checks a file. With `fix`, the fixed text goes to `save`, and the findings are those that remain.
-pub fn examine(
-    input: &Input,
-    options: &Options,
-    fix: bool,
-    save: impl FnOnce(&oitin::Decoded, &str) -> Result<()>,
-) -> Result<Checked> {
-    let (text, report, repairs) = match input.read()? {
-        Err(error) => (String::new(), error.into(), Vec::new()),
-        Ok(decoded) if fix => {
-            let fixed = oitin::fix(decoded.text(), options);
-            if input.is_stdin() || !fixed.repairs.is_empty() {
-                save(&decoded, &fixed.text)?;
-            }
-            (fixed.text, fixed.report, fixed.repairs)
-        }
-        Ok(decoded) => (decoded.text().to_owned(), oitin::validate(decoded.text(), options), Vec::new()),
+    let name = input.name();
+    let decoded = match input.read()? {
+        Ok(decoded) => decoded,
+        Err(error) => return Ok((Checked::refused(&name, error), Vec::new())),
     };
-    Ok(Checked { name: input.name(), text, report, repairs, is_preview: false })
+    let checked = checker.check(&name, decoded.text());
+    let is_changed = checked.repairs().len() > 0;
+    let mut output = Vec::new();
+    if args.diff {
+        if is_changed {
+            output = files::diff(&name, decoded.text(), checked.text()).into();
+        }
+    } else if args.fix && input.is_stdin() {
+        output = decoded.encode(checked.text());
+    } else if is_changed {
+        files::rewrite(&input.0, &decoded, checked.text())?;
+    }
+    Ok((checked, output))
 }

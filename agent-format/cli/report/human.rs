@@ -1,5 +1,6 @@
 //! Each finding with its lines of the file, drawn by miette.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
@@ -10,13 +11,24 @@ use super::excerpt::Excerpt;
 /// Past this many in one file, nobody reads on.
 pub const MOST_SHOWN: usize = 100;
 
-pub fn render(name: &str, text: &str, findings: &[Diagnostic], colour: bool) -> String {
-    if findings.is_empty() {
+pub fn render(
+    name: &str,
+    text: &str,
+    findings: impl ExactSizeIterator<Item = Diagnostic>,
+    colour: bool,
+) -> String {
+    let count = findings.len();
+    if count == 0 {
         return String::new();
     }
-    let mut shown: Vec<&Diagnostic> = findings.iter().collect();
-    shown.sort_by_key(|finding| finding.severity);
-    shown.truncate(MOST_SHOWN);
+    let mut by_severity: BTreeMap<Severity, Vec<Diagnostic>> = BTreeMap::new();
+    for finding in findings {
+        let alike = by_severity.entry(finding.severity).or_default();
+        if alike.len() < MOST_SHOWN {
+            alike.push(finding);
+        }
+    }
+    let mut shown: Vec<&Diagnostic> = by_severity.values().flatten().take(MOST_SHOWN).collect();
     shown.sort_by_key(|finding| finding.span.start());
 
     let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
@@ -30,17 +42,15 @@ pub fn render(name: &str, text: &str, findings: &[Diagnostic], colour: bool) -> 
             .then(|| Excerpt::new(name, text, &lines, &spans));
         let mut drawn = String::new();
         if handler.render_report(&mut drawn, &Drawn { name, finding, excerpt }).is_err() {
-            drawn = super::concise::line(name, &lines, finding);
+            drawn = finding.concise(name, &lines) + "\n";
         }
         // miette leaves a blank line under the heading, which would part it from its own finding.
         out += &drawn.replacen("\n\n", "\n", 1);
         out.push('\n');
     }
-    if findings.len() > MOST_SHOWN {
-        out += &format!(
-            "{name} has {} more findings; --format concise lists them all.\n\n",
-            findings.len() - MOST_SHOWN
-        );
+    if count > MOST_SHOWN {
+        out +=
+            &format!("{name} has {} more findings; --format concise lists them all.\n\n", count - MOST_SHOWN);
     }
     out
 }
@@ -70,11 +80,7 @@ impl miette::Diagnostic for Drawn<'_> {
     }
 
     fn severity(&self) -> Option<miette::Severity> {
-        Some(match self.finding.severity {
-            Severity::Error => miette::Severity::Error,
-            Severity::Warning => miette::Severity::Warning,
-            Severity::Advice => miette::Severity::Advice,
-        })
+        miette::Diagnostic::severity(self.finding)
     }
 
     fn help(&self) -> Option<Box<dyn Display + '_>> {

@@ -1,11 +1,33 @@
 //! Repairs, as edits to the text.
 
-use std::collections::BTreeMap;
+use super::span::Span;
+use super::wording::{printable_owned, shortened};
 
-use super::{Diagnostic, Span};
+/// The kinds of mistake that have one reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Slip {
+    /// Chat or a code fence around the document.
+    Wrapping,
+    /// A comment that the notation does not take.
+    Comment,
+    /// A comma, colon, semicolon, bullet or line break, missing or extra.
+    Punctuation,
+    /// A brace or bracket that is missing, extra or out of place.
+    Bracket,
+    /// A character that takes no room.
+    Invisible,
+    /// A value with no quotes that needs them.
+    Unquoted,
+    /// Quotes or escapes of the wrong kind.
+    Quoting,
+    /// Another name for a field.
+    Name,
+    /// Another spelling of a value.
+    Spelling,
+}
 
 /// A repair that has one reading and invents nothing.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Fix {
     /// What the repair does, as an instruction.
@@ -15,7 +37,7 @@ pub struct Fix {
 }
 
 /// Text to put in place of a span.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Edit {
     /// What is replaced. An empty span inserts.
@@ -25,6 +47,14 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// `text` after `edits`, such as those of one [`Fix`] or of [`crate::Document::update`].
+    pub fn apply(text: &str, edits: &[Self]) -> String {
+        let mut in_order: Vec<(Span, &str)> =
+            edits.iter().map(|edit| (edit.span, edit.text.as_str())).collect();
+        in_order.sort_by_key(|(span, _)| *span);
+        apply_edits(text, in_order)
+    }
+
     pub(crate) fn new(span: Span, text: impl Into<String>) -> Self {
         Self { span, text: text.into() }
     }
@@ -38,34 +68,23 @@ impl Edit {
     }
 }
 
-/// Applies each fix that overlaps no earlier one, and returns the new text with the findings it mended.
-pub(crate) fn apply_fixes(text: &str, findings: Vec<Diagnostic>) -> (String, Vec<Diagnostic>) {
-    let mut accepted: BTreeMap<Span, &str> = BTreeMap::new();
-    let mut mended = vec![false; findings.len()];
-    for (finding, mended) in findings.iter().zip(&mut mended) {
-        let Some(fix) = &finding.fix else { continue };
-        if fix.edits.iter().all(|edit| !overlaps(&accepted, edit.span)) {
-            accepted.extend(fix.edits.iter().map(|edit| (edit.span, edit.text.as_str())));
-            *mended = true;
+impl Fix {
+    pub(super) fn writing(span: Span, text: String) -> Self {
+        Self {
+            title: printable_owned(format!("write {}", shortened(&text))),
+            edits: vec![Edit::new(span, text)],
         }
     }
+}
+
+/// `text` after `edits`, which are in its order and do not overlap.
+pub(crate) fn apply_edits<'e>(text: &str, edits: impl IntoIterator<Item = (Span, &'e str)>) -> String {
     let mut result = String::with_capacity(text.len());
     let mut copied = 0;
-    for (span, replacement) in accepted {
+    for (span, replacement) in edits {
         result.push_str(Span::new(copied, span.start()).of(text));
         result.push_str(replacement);
         copied = span.end();
     }
-    result.push_str(Span::new(copied, text.len()).of(text));
-    (
-        result,
-        findings.into_iter().zip(mended).filter_map(|(finding, mended)| mended.then_some(finding)).collect(),
-    )
-}
-
-fn overlaps(accepted: &BTreeMap<Span, &str>, span: Span) -> bool {
-    let before = accepted.range(..span).next_back().is_some_and(|(other, _)| other.end() > span.start());
-    let after =
-        accepted.range(span..).next().is_some_and(|(other, _)| *other == span || other.start() < span.end());
-    before || after
+    result + Span::new(copied, text.len()).of(text)
 }

@@ -1,21 +1,25 @@
 //! Findings: where they are, what they say, and the edits that mend them.
 
 mod error;
+mod findings;
 mod fix;
 pub(crate) mod format_rules;
+#[cfg(feature = "miette")]
+mod miette;
 mod rule;
 mod span;
 pub(crate) mod wording;
 
 pub use error::Error;
-pub(crate) use fix::apply_fixes;
+pub(crate) use findings::{Findings, Stored};
 pub use fix::{Edit, Fix};
+pub(crate) use fix::{Slip, apply_edits};
 pub(crate) use rule::rule;
 pub use rule::{Group, Rule, Severity};
 pub use span::{LineIndex, Position, Span};
 
 /// One mistake, at its place in the text.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// The rule that was broken.
@@ -34,10 +38,14 @@ pub struct Diagnostic {
     pub related: Vec<Label>,
     /// The repair, where only one is possible.
     pub fix: Option<Fix>,
+    /// The edits behind a "did you mean". They are a guess, so [`crate::fix`] never applies them.
+    pub suggestion: Option<Box<Fix>>,
+    /// The kind of slip, if the text was read as it was meant in spite of this.
+    pub(crate) slip: Option<Slip>,
 }
 
 /// A second place that a finding involves.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Label {
     /// Where it is.
@@ -47,6 +55,18 @@ pub struct Label {
 }
 
 impl Diagnostic {
+    /// `name:line:column: severity[rule]: message (help)`, where `lines` indexes the text.
+    pub fn concise(&self, name: &str, lines: &LineIndex<'_>) -> String {
+        let Position { line, column } = lines.position(self.span.start());
+        let help = self.help.as_ref().map(|help| format!(" ({help})")).unwrap_or_default();
+        format!(
+            "{name}:{line}:{column}: {}[{}]: {}{help}",
+            self.severity.name(),
+            self.rule.name(),
+            self.message
+        )
+    }
+
     pub(crate) fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
         Self {
             rule,
@@ -57,6 +77,8 @@ impl Diagnostic {
             label: None,
             related: Vec::new(),
             fix: None,
+            suggestion: None,
+            slip: None,
         }
     }
 
@@ -90,16 +112,41 @@ impl Diagnostic {
         self
     }
 
-    /// Attaches the fix that writes `text` in place of the text at fault.
-    pub(crate) fn replace_with(self, text: impl Into<String>) -> Self {
-        let text = text.into();
-        let title = format!("write {}", wording::shortened(&text));
-        let edit = Edit::new(self.span, text);
-        self.fix(title, vec![edit])
+    /// Marks a mistake that has one reading, and attaches the fix that writes it.
+    pub(crate) fn slip(mut self, kind: Slip, title: impl Into<String>, edits: Vec<Edit>) -> Self {
+        self.slip = Some(kind);
+        self.fix(title, edits)
+    }
+
+    /// Marks a slip whose fix is to write `text` in place of the text at fault.
+    pub(crate) fn replace_with(self, kind: Slip, text: impl Into<String>) -> Self {
+        let Fix { title, edits } = Fix::writing(self.span, text.into());
+        self.slip(kind, title, edits)
+    }
+
+    /// Suggests `text` in place of the text at fault.
+    pub(crate) fn suggest(mut self, text: impl Into<String>) -> Self {
+        self.suggestion = Some(Box::new(Fix::writing(self.span, text.into())));
+        self
+    }
+
+    /// Takes a slip back, as the text has another reading too. Its fix becomes a suggestion.
+    pub(crate) fn in_doubt(mut self) -> Self {
+        self.slip = None;
+        self.suggestion = self.fix.take().map(Box::new).or(self.suggestion);
+        self
     }
 
     /// Whether this keeps the file from being read as it was meant.
     pub(crate) fn blocks_reading(&self) -> bool {
-        self.severity == Severity::Error && self.rule.group() == Group::Format
+        self.severity == Severity::Error && self.rule.group() == Group::Format && self.slip.is_none()
     }
 }
+
+impl std::fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}

@@ -39,6 +39,17 @@ impl Span {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
 
+    /// The same bytes, counted from `new` where they were counted from `old`. Going before 0 wraps round, so that
+    /// moving back always restores the span.
+    pub(super) fn moved(self, old: Self, new: Self) -> Self {
+        let distance = new.start.wrapping_sub(old.start);
+        Self { start: self.start.wrapping_add(distance), end: self.end.wrapping_add(distance) }
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
     pub(crate) fn contains(self, other: Self) -> bool {
         self.start <= other.start && other.end <= self.end
     }

@@ -36,7 +36,7 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
     let name = JsonObject::from_iter([("name".to_owned(), JsonValue::from(timeline.trip.name.as_str()))]);
     let collection =
         FeatureCollection { bbox: None, features: stops.chain(legs).collect(), foreign_members: Some(name) };
-    super::json::to_text(&collection, true) + "\n"
+    crate::write::json::to_text(&collection, true) + "\n"
 }
 
 fn feature(geometry: Geometry, subject: Subject<'_>, own: &[(&str, Option<&str>)]) -> Feature {

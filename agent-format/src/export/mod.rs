@@ -7,86 +7,31 @@ mod geojson;
 mod gpx;
 mod html;
 mod ics;
-mod json;
-mod kdl;
+mod left_out;
 mod markdown;
 mod schema;
 mod show;
 mod show_json;
+mod size;
+mod target;
 mod text;
 mod trip_file;
 
 use std::borrow::Cow;
 
 pub use audience::Audience;
-#[cfg(feature = "tokens")]
-pub(crate) use json::{json, values_only};
 pub use schema::schema;
+pub use size::MAX_OUTPUT_BYTES;
+pub use target::Target;
 
+use crate::diagnostic::Error;
 use crate::diagnostic::wording::{counted, listed};
 use crate::model::Itinerary;
-use crate::model::record::{View, edit_fields, visit_fields};
+use crate::model::record::{edit_fields, extension_fields};
 use crate::timeline::Timeline;
 use crate::timeline::conflict::Conflict;
+use crate::write::{json, kdl};
 use agenda::Agenda;
-
-/// What a trip can be converted to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Target {
-    /// Standard KDL, which every tool for the format reads.
-    Kdl,
-    /// The same data in fewer tokens, for a model to read or write.
-    Dense,
-    /// JSON, as the reference tool writes it.
-    Json,
-    /// An iCalendar file (RFC 5545).
-    Ics,
-    /// Markdown.
-    Markdown,
-    /// One web page that needs no network and no script.
-    Html,
-    /// Short lines for a chat message.
-    Text,
-    /// Stops and legs for a map (RFC 7946).
-    GeoJson,
-    /// Waypoints and routes for an offline map or a GPS.
-    Gpx,
-    /// The YAML trip log that can also be imported.
-    TripFile,
-}
-
-impl Target {
-    /// Every target.
-    pub const ALL: &'static [Self] = &[
-        Self::Kdl,
-        Self::Dense,
-        Self::Json,
-        Self::Ics,
-        Self::Markdown,
-        Self::Html,
-        Self::Text,
-        Self::GeoJson,
-        Self::Gpx,
-        Self::TripFile,
-    ];
-
-    /// The name that `--to` takes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Kdl => "kdl",
-            Self::Dense => "dense",
-            Self::Json => "json",
-            Self::Ics => "ics",
-            Self::Markdown => "md",
-            Self::Html => "html",
-            Self::Text => "text",
-            Self::GeoJson => "geojson",
-            Self::Gpx => "gpx",
-            Self::TripFile => "trip-file",
-        }
-    }
-}
 
 /// How to convert.
 #[derive(Clone, Debug, Default)]
@@ -112,7 +57,15 @@ pub struct Converted {
     pub notices: Vec<String>,
 }
 
+impl Converted {
+    fn refused(error: Error) -> Self {
+        Self { text: String::new(), notices: vec![error.to_string()] }
+    }
+}
+
 /// Writes a trip as `target`. The same trip and options give the same text on any machine.
+///
+/// Past [`MAX_OUTPUT_BYTES`] the text is empty, and a notice says why.
 ///
 /// ```
 /// use oitin::{ConvertOptions, Target};
@@ -125,33 +78,56 @@ pub struct Converted {
 /// # Ok::<(), oitin::Error>(())
 /// ```
 pub fn convert(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Converted {
+    let mut converted = write(trip, target, options).unwrap_or_else(Converted::refused);
+    if let Err(error) = trip.check() {
+        converted.notices.insert(0, format!("this trip is not valid, and may not be read back: {error}"));
+    }
+    converted
+}
+
+/// [`convert`], with an error in place of a notice if the trip is not [valid](Itinerary::check), or if the result
+/// would be over [`MAX_OUTPUT_BYTES`].
+pub fn try_convert(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<Converted, Error> {
+    trip.check()?;
+    write(trip, target, options)
+}
+
+fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<Converted, Error> {
     let audience = options.audience;
-    prepared(trip, audience, options.portable, |trip, notices| match target {
-        Target::Kdl => kdl::write(trip, kdl::Style::Standard, &options.allowed, notices),
-        Target::Dense => kdl::write(trip, kdl::Style::Dense, &options.allowed, notices),
-        Target::Json => json::json(trip, true) + "\n",
-        Target::Ics => ics::write(&Agenda::new(&resolve(trip, notices), audience), options.now, notices),
-        Target::Markdown => markdown::write(&Agenda::new(&resolve(trip, notices), audience)),
-        Target::Html => html::write(&Agenda::new(&resolve(trip, notices), audience)),
-        Target::Text => text::write(&Agenda::new(&resolve(trip, notices), audience)),
-        Target::GeoJson => geojson::write(&Timeline::new(trip), notices),
-        Target::Gpx => gpx::write(&Timeline::new(trip), notices),
-        Target::TripFile => trip_file::write(&Timeline::new(trip), notices),
+    prepared(trip, audience, options.portable, |trip, notices| {
+        let view = |notices: &mut Vec<String>| resolve(trip, Some(target), notices);
+        Ok(match target {
+            Target::Kdl => kdl::write(trip, kdl::Style::Standard, &options.allowed, notices),
+            Target::Dense => kdl::write(trip, kdl::Style::Dense, &options.allowed, notices),
+            Target::Json => json::json(trip, true) + "\n",
+            Target::Ics => ics::write(&Agenda::new(&view(notices)?, audience), options.now, notices),
+            Target::Markdown => markdown::write(&Agenda::new(&view(notices)?, audience)),
+            Target::Html => html::write(&Agenda::new(&view(notices)?, audience)),
+            Target::Text => text::write(&Agenda::new(&view(notices)?, audience)),
+            Target::GeoJson => geojson::write(&view(notices)?, notices),
+            Target::Gpx => gpx::write(&view(notices)?, notices),
+            Target::TripFile => trip_file::write(&view(notices)?, notices),
+        })
     })
 }
 
 /// The trip's timeline, nights and costs as plain text for a terminal, 80 columns wide.
+///
+/// Past [`MAX_OUTPUT_BYTES`] the text is empty, and a notice says why.
 pub fn show(trip: &Itinerary, audience: Audience) -> Converted {
-    prepared(trip, audience, false, |trip, notices| {
-        show::write(&Agenda::new(&resolve(trip, notices), audience))
-    })
+    shown(trip, audience, show::write)
 }
 
 /// What [`show`] shows, as versioned JSON.
 pub fn show_json(trip: &Itinerary, audience: Audience) -> Converted {
+    shown(trip, audience, show_json::write)
+}
+
+fn shown(trip: &Itinerary, audience: Audience, write: fn(&Agenda<'_>) -> String) -> Converted {
     prepared(trip, audience, false, |trip, notices| {
-        show_json::write(&Agenda::new(&resolve(trip, notices), audience))
+        Ok(write(&Agenda::new(&resolve(trip, None, notices)?, audience)))
     })
+    .unwrap_or_else(Converted::refused)
 }
 
 /// Every writer gets its trip through here, so that none can show what the audience may not see.
@@ -159,8 +135,8 @@ fn prepared(
     trip: &Itinerary,
     audience: Audience,
     portable: bool,
-    write: impl FnOnce(&Itinerary, &mut Vec<String>) -> String,
-) -> Converted {
+    write: impl FnOnce(&Itinerary, &mut Vec<String>) -> Result<String, Error>,
+) -> Result<Converted, Error> {
     let mut notices = Vec::new();
     let mut trip = Cow::Borrowed(trip);
     if audience != Audience::Internal {
@@ -169,26 +145,25 @@ fn prepared(
     if portable {
         make_portable(trip.to_mut(), &mut notices);
     }
-    Converted { text: write(&trip, &mut notices), notices }
+    Ok(Converted { text: write(&trip, &mut notices)?, notices })
 }
 
-fn resolve<'a>(trip: &'a Itinerary, notices: &mut Vec<String>) -> Timeline<'a> {
+/// The timeline that a target shows, or with no target, that `show` does.
+fn resolve<'a>(
+    trip: &'a Itinerary,
+    target: Option<Target>,
+    notices: &mut Vec<String>,
+) -> Result<Timeline<'a>, Error> {
     let timeline = Timeline::new(trip);
-    if timeline.conflicts.iter().any(|conflict| !matches!(conflict, Conflict::ClockChange { .. })) {
+    size::check(&timeline, target)?;
+    let has_times = !matches!(target, Some(Target::GeoJson | Target::Gpx));
+    if has_times
+        && timeline.conflicts.iter().any(|conflict| !matches!(conflict, Conflict::ClockChange { .. }))
+    {
         notices.push("some of this trip's times cannot all hold; `oitin validate` shows which".to_owned());
     }
-    timeline
-}
-
-/// The names of the extension's fields that a trip uses.
-fn extension_fields(trip: &Itinerary) -> Vec<&'static str> {
-    let mut names = Vec::new();
-    visit_fields(trip, &mut |_, field, _: &View<'_>| {
-        if field.extension && !names.contains(&field.name) {
-            names.push(field.name);
-        }
-    });
-    names
+    notices.extend(target.and_then(|target| left_out::notice(&timeline, target)));
+    Ok(timeline)
 }
 
 fn make_portable(trip: &mut Itinerary, notices: &mut Vec<String>) {

@@ -28,7 +28,7 @@ pub fn schema(portable: bool) -> String {
     );
     root.extend(builder.object(Itinerary::SHAPE, &header, false));
     root.insert("$defs".into(), builder.definitions.into());
-    super::json::to_text(&root, true) + "\n"
+    crate::write::json::to_text(&root, true) + "\n"
 }
 
 struct Builder {

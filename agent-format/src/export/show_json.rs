@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::agenda::{Agenda, AgendaDay, Row, Topic, spending};
-use super::json::{Exact, ItemObject, to_text};
+use crate::model::record::Element;
 use crate::timeline::{Costs, Moment, Stay, Subject};
+use crate::write::json::{Exact, to_text};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -45,7 +46,7 @@ struct Item<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pick: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    opts: Option<Vec<ItemObject<'a>>>,
+    opts: Option<Vec<Element<'a>>>,
     start: Option<String>,
     end: Option<String>,
     start_stated: bool,
@@ -140,7 +141,7 @@ fn item<'a>(Row { entry, .. }: &'a Row<'_>) -> Item<'a> {
         r#ref: entry.item.listing().map(|listing| listing.id.as_str()),
         txt: if let Subject::Note(text) = entry.subject { Some(text) } else { None },
         pick: flex.map(|flex| flex.pick.get()),
-        opts: flex.map(|flex| flex.options.iter().map(ItemObject).collect()),
+        opts: flex.map(|flex| flex.options.iter().map(Element::item).collect()),
         start: written(&entry.start),
         end: written(&entry.end),
         start_stated: entry.start.as_ref().is_some_and(Moment::is_stated),

@@ -13,6 +13,7 @@ use crate::model::Itinerary;
 use crate::read::{Allow, Reading};
 use crate::rules::Request;
 use crate::syntax::{self, Dialect, Node, NodeKind, Tree, yaml};
+pub(crate) use calendar::rejoin_characters;
 use source::{At, Source};
 
 /// A format that can be read.
@@ -75,8 +76,8 @@ pub struct ReadOptions {
     pub age: Option<jiff::SignedDuration>,
 }
 
-/// The format, what could be made of the text, and the notices.
-pub(crate) type Loaded = (Format, Reading, Vec<String>);
+/// The format, and what could be made of the text.
+pub(crate) type Loaded = (Format, Reading);
 
 /// Recognises the formats that are neither KDL nor JSON. Which of the two YAML formats it is shows later.
 pub(crate) fn recognise_text(text: &str) -> Option<Format> {
@@ -138,7 +139,7 @@ pub(crate) fn from_text(text: &str, format: Format, options: &ReadOptions) -> Lo
     wrapping.into_iter().for_each(|finding| source.report(finding));
     match yaml::parse(text, body) {
         Ok(root) => from_tree(&root, options.from.unwrap_or_else(|| yaml_format(&root)), options, source),
-        Err(finding) => (format, Reading::of(None, vec![*finding]), Vec::new()),
+        Err(finding) => (format, Reading::refused([*finding])),
     }
 }
 
@@ -155,13 +156,16 @@ pub(crate) fn request(text: &str) -> Result<Request, Vec<Diagnostic>> {
     let root = sound_root(syntax::parse(text, Some(Dialect::Json)), &source);
     let request = root.and_then(|root| trip_intent::request(At::root(&root, &source)));
     let (findings, _) = source.into_parts();
-    let errors: Vec<Diagnostic> = findings.into_iter().filter(|finding| finding.fix.is_none()).collect();
-    request.filter(|_| errors.is_empty()).ok_or(errors)
+    let errors: Vec<Diagnostic> = findings.into_iter().filter(|finding| finding.slip.is_none()).collect();
+    match request {
+        Some(request) if errors.is_empty() => Ok(request),
+        _ => Err(errors),
+    }
 }
 
 /// The one value of a JSON document, unless a slip leaves its meaning in doubt.
 fn sound_root<'a>(mut tree: Tree<'a>, source: &Source) -> Option<Node<'a>> {
-    let is_readable = tree.findings.iter().all(|finding| finding.fix.is_some());
+    let is_readable = !tree.findings.blocks_reading();
     if tree.nodes.len() != 1 && is_readable {
         let span = tree.nodes.get(1).map_or(Span::at(0), |node| node.head);
         tree.findings.push(Diagnostic::new(
@@ -171,8 +175,8 @@ fn sound_root<'a>(mut tree: Tree<'a>, source: &Source) -> Option<Node<'a>> {
         ));
     }
     let is_sound = tree.nodes.len() == 1 && is_readable;
-    tree.findings.into_iter().for_each(|finding| source.report(finding));
-    tree.nodes.pop().filter(|_| is_sound)
+    tree.findings.diagnostics().for_each(|finding| source.report(finding));
+    if is_sound { tree.nodes.pop() } else { None }
 }
 
 fn from_tree(root: &Node<'_>, format: Format, options: &ReadOptions, source: Source) -> Loaded {
@@ -190,8 +194,19 @@ fn from_tree(root: &Node<'_>, format: Format, options: &ReadOptions, source: Sou
 fn finish(format: Format, trip: Option<Itinerary>, source: Source) -> Loaded {
     let is_sound = !source.has_errors();
     let (findings, notices) = source.into_parts();
-    let mut reading = Reading::of(trip.filter(|_| is_sound), findings);
+    if !is_sound {
+        return (format, Reading::refused(findings));
+    }
     // A list of bookings is not a generated plan.
-    reading.allows.push(Allow::whole_file(Group::Quality.name()));
-    (format, reading, if is_sound { notices } else { Vec::new() })
+    let allows = vec![Allow::whole_file(Group::Quality.name())];
+    (
+        format,
+        Reading {
+            itinerary: trip,
+            findings: findings.into_iter().collect(),
+            allows,
+            notices,
+            ..Reading::default()
+        },
+    )
 }

@@ -30,7 +30,7 @@ impl Source {
     }
 
     pub(super) fn has_errors(&self) -> bool {
-        self.findings.borrow().iter().any(|finding| finding.blocks_reading() && finding.fix.is_none())
+        self.findings.borrow().iter().any(Diagnostic::blocks_reading)
     }
 
     pub(super) fn missing(&self, span: Span, message: impl Into<String>, help: &str) {
@@ -231,6 +231,7 @@ impl<'n> At<'n> {
                     T::from_literal(&meant).ok_or_else(|| Verdict::Invalid {
                         why: "is out of range".to_owned(),
                         help: format!("write {}", spelling::expectation(T::KIND)),
+                        likely: None,
                     })
                 }
                 invalid => Err(invalid),
@@ -245,7 +246,7 @@ impl<'n> At<'n> {
         let is_first_reading = self.source.read.borrow_mut().insert(address(node));
         let may_suggest = self.source.findings.borrow().len() < 100;
         match self.judged(may_suggest)? {
-            Err(Verdict::Invalid { why, help }) if is_first_reading => {
+            Err(Verdict::Invalid { why, help, .. }) if is_first_reading => {
                 self.source.invalid(
                     node.head,
                     format!("invalid `{}`: {} {why}", node.name, quoted(self.peek()?)),

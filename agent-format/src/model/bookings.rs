@@ -2,8 +2,8 @@
 
 use jiff::civil::Date;
 
+use super::declare::record;
 use super::plan::{AMT, CAT, CUR, NOTE};
-use super::record::record;
 use super::shape::field;
 use super::{Amount, Currency, ExpenseCategory, Key, StatedTime};
 

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use super::InvalidValue;
+use super::declare::leaf_slots;
 use super::names::text_leaf;
-use super::record::leaf_slots;
 use super::shape::Choices;
 
 macro_rules! choices {

@@ -1,6 +1,7 @@
 //! What a day lists.
 
-use super::record::{HasKind, Record, Slot, Spans, View, record};
+use super::declare::record;
+use super::record::{HasKind, Record, Slot, Spans, View};
 use super::shape::{Kind, field};
 use super::{Id, Key, Pick};
 

@@ -7,7 +7,7 @@ use heck::ToKebabCase;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::record::leaf_slots;
+use super::declare::leaf_slots;
 
 /// Text that is not the standard spelling of the value that was asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +22,9 @@ impl fmt::Display for InvalidValue {
 }
 
 impl std::error::Error for InvalidValue {}
+
+#[cfg(feature = "miette")]
+impl miette::Diagnostic for InvalidValue {}
 
 /// Makes a type with `FromStr` and `as_str` a field that is written as a string.
 macro_rules! text_leaf {

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::record::record;
+use super::declare::record;
 use super::shape::{Field, field};
 use super::{
     Amount, Booking, Budget, Category, Contact, CoordSource, CostBasis, Currency, Expense, Hours, Id, Item,

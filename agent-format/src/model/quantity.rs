@@ -7,7 +7,8 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
 use super::Currency;
-use super::record::{Leaf, Literal, leaf_slots};
+use super::declare::leaf_slots;
+use super::record::{Leaf, Literal};
 use super::shape::Kind;
 
 macro_rules! quantity {

@@ -5,8 +5,9 @@ use std::fmt;
 
 use rust_decimal::Decimal;
 
+use super::declare::leaf_slots;
 use super::shape::{Field, Kind, Shape};
-use super::{Item, Key};
+use super::{Item, ItemKind, Key};
 use crate::diagnostic::Span;
 
 /// A value as the format writes it.
@@ -94,6 +95,48 @@ pub(crate) enum View<'a> {
     Items(&'a [Item]),
 }
 
+impl<'a> View<'a> {
+    /// The records in it, each item's with its kind.
+    pub(crate) fn elements(&self) -> Vec<Element<'a>> {
+        match self {
+            Self::Records(records) => {
+                records.iter().map(|record| Element { record: *record, kind: None }).collect()
+            }
+            Self::Items(items) => items.iter().map(Element::item).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl PartialEq for View<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Absent, Self::Absent) => true,
+            (Self::Leaf(a), Self::Leaf(b)) => a == b,
+            (Self::Texts(a), Self::Texts(b)) => a == b,
+            (Self::Items(a), Self::Items(b)) => a == b,
+            (Self::Records(a), Self::Records(b)) => {
+                a.len() == b.len() && a.iter().zip(b).all(|(a, b)| changed_fields(*a, *b).next().is_none())
+            }
+            _ => false,
+        }
+    }
+}
+
+/// One record of a list.
+#[derive(Clone, Copy)]
+pub(crate) struct Element<'a> {
+    pub(crate) record: &'a dyn Record,
+    /// Its kind, if it is an item.
+    pub(crate) kind: Option<ItemKind>,
+}
+
+impl<'a> Element<'a> {
+    pub(crate) fn item(item: &'a Item) -> Self {
+        Self { record: item.record(), kind: Some(item.kind()) }
+    }
+}
+
 /// A field of any type. Each method does nothing on the types that it does not suit.
 pub(crate) trait Slot {
     fn view(&self) -> View<'_>;
@@ -167,6 +210,14 @@ pub(crate) fn present_fields(record: &dyn Record) -> impl Iterator<Item = (&'sta
     views.filter(|(_, view)| !matches!(view, View::Absent))
 }
 
+/// The indices of the fields in which two records of one shape differ.
+pub(crate) fn changed_fields<'r>(
+    old: &'r dyn Record,
+    new: &'r dyn Record,
+) -> impl Iterator<Item = usize> + 'r {
+    (0..old.shape().fields.len()).filter(move |index| old.slot(*index).view() != new.slot(*index).view())
+}
+
 /// Visits every field that has a value, in `record` and in the records within it.
 pub(crate) fn visit_fields(
     record: &dyn Record,
@@ -191,6 +242,31 @@ pub(crate) fn visit_texts(record: &dyn Record, visit: &mut dyn FnMut(&dyn Record
     });
 }
 
+/// The names of the extension's fields that a trip uses.
+pub(crate) fn extension_fields(trip: &dyn Record) -> Vec<&'static str> {
+    let mut names = Vec::new();
+    visit_fields(trip, &mut |_, field, _: &View<'_>| {
+        if field.extension && !names.contains(&field.name) {
+            names.push(field.name);
+        }
+    });
+    names
+}
+
+/// About how many bytes a record takes to write.
+pub(crate) fn text_bytes(record: &dyn Record) -> usize {
+    let mut bytes = 0;
+    visit_fields(record, &mut |_, field, view| {
+        bytes += field.name.len();
+        bytes += match view {
+            View::Leaf(value) => value.as_text().map_or(0, str::len),
+            View::Texts(texts) => texts.iter().map(|text| text.len() + 1).sum(),
+            _ => 0,
+        };
+    });
+    bytes
+}
+
 /// Lets `edit` change every field, outer records first.
 pub(crate) fn edit_fields(record: &mut dyn Record, edit: &mut dyn FnMut(&'static Field, &mut dyn Slot)) {
     for (index, field) in record.shape().fields.iter().enumerate() {
@@ -199,154 +275,6 @@ pub(crate) fn edit_fields(record: &mut dyn Record, edit: &mut dyn FnMut(&'static
         slot.records_mut().into_iter().for_each(|inner| edit_fields(inner, edit));
     }
 }
-
-/// Makes a `Leaf` type usable as a required and as an optional field.
-macro_rules! leaf_slots {
-    ($type:ty, $kind:expr) => {
-        const _: () = {
-            use $crate::model::record::{HasKind, Leaf, Literal, Slot, View};
-            use $crate::model::shape::Kind;
-
-            impl HasKind for $type {
-                const KIND: Kind = $kind;
-            }
-            impl HasKind for Option<$type> {
-                const KIND: Kind = $kind;
-            }
-            impl Slot for $type {
-                fn view(&self) -> View<'_> {
-                    View::Leaf(self.literal())
-                }
-                fn clear(&mut self) {
-                    *self = Self::default();
-                }
-                fn put(&mut self, literal: &Literal<'_>) -> bool {
-                    Self::from_literal(literal).map(|value| *self = value).is_some()
-                }
-            }
-            impl Slot for Option<$type> {
-                fn view(&self) -> View<'_> {
-                    self.as_ref().map_or(View::Absent, Slot::view)
-                }
-                fn clear(&mut self) {
-                    *self = None;
-                }
-                fn put(&mut self, literal: &Literal<'_>) -> bool {
-                    *self = <$type>::from_literal(literal);
-                    self.is_some()
-                }
-            }
-        };
-    };
-}
-pub(crate) use leaf_slots;
-
-/// Declares a struct together with its `Shape`. The doc comments also go into the JSON Schema.
-macro_rules! record {
-    (
-        $(#[doc = $doc:literal])+
-        $type:ident, $name:literal, $form:ident {
-            $($(#[doc = $field_doc:literal])+ $field:ident: $field_type:ty = $spec:expr,)+
-        }
-    ) => {
-        $(#[doc = $doc])+
-        #[derive(Clone, Debug, Default, PartialEq)]
-        #[non_exhaustive]
-        pub struct $type {
-            $($(#[doc = $field_doc])+ pub $field: $field_type,)+
-            pub(crate) spans: $crate::model::record::Spans,
-        }
-
-        const _: () = {
-            use $crate::diagnostic::Span;
-            use $crate::model::record::{HasKind, Record, Slot, Spans, View};
-            use $crate::model::shape::{Form, Kind, Shape};
-
-            static SHAPE: Shape = Shape {
-                name: $name,
-                form: Form::$form,
-                doc: concat!($($doc),+),
-                fields: &[$($spec.holding(<$field_type as HasKind>::KIND, concat!($($field_doc),+))),+],
-            };
-
-            impl $type {
-                pub(crate) const SHAPE: &'static Shape = &SHAPE;
-
-                /// Where this begins in the text that it was read from.
-                pub fn span(&self) -> Span {
-                    self.spans.head
-                }
-
-                /// Where the value of a field was written, by the field's name in KDL.
-                pub fn span_of(&self, field: &str) -> Option<Span> {
-                    self.spans.get(SHAPE.index_named(field)?)
-                }
-            }
-
-            impl Record for $type {
-                fn shape(&self) -> &'static Shape {
-                    Self::SHAPE
-                }
-                fn slot(&self, index: usize) -> &dyn Slot {
-                    [$(&self.$field as &dyn Slot),+][index]
-                }
-                fn slot_mut(&mut self, index: usize) -> &mut dyn Slot {
-                    let slots = [$(&mut self.$field as &mut dyn Slot),+];
-                    slots[index]
-                }
-                fn spans(&self) -> &Spans {
-                    &self.spans
-                }
-                fn spans_mut(&mut self) -> &mut Spans {
-                    &mut self.spans
-                }
-            }
-
-            impl HasKind for Option<$type> {
-                const KIND: Kind = Kind::One(&SHAPE);
-            }
-            impl Slot for Option<$type> {
-                fn view(&self) -> View<'_> {
-                    self.as_ref().map_or(View::Absent, |record| View::Records(vec![record]))
-                }
-                fn clear(&mut self) {
-                    *self = None;
-                }
-                fn add_record(&mut self) -> Option<&mut dyn Record> {
-                    Some(self.insert($type::default()))
-                }
-                fn records_mut(&mut self) -> Vec<&mut dyn Record> {
-                    self.iter_mut().map(|record| record as &mut dyn Record).collect()
-                }
-            }
-
-            impl HasKind for Vec<$type> {
-                const KIND: Kind = Kind::Many(&SHAPE);
-            }
-            impl Slot for Vec<$type> {
-                fn view(&self) -> View<'_> {
-                    if self.is_empty() {
-                        return View::Absent;
-                    }
-                    View::Records(self.iter().map(|record| record as &dyn Record).collect())
-                }
-                fn clear(&mut self) {
-                    *self = Vec::new();
-                }
-                fn add_record(&mut self) -> Option<&mut dyn Record> {
-                    // Most lists hold one or two records, and a `Vec` would make room for four.
-                    self.reserve_exact(usize::from(self.len() < 4));
-                    self.push($type::default());
-                    self.last_mut().map(|record| record as &mut dyn Record)
-                }
-                fn records_mut(&mut self) -> Vec<&mut dyn Record> {
-                    self.iter_mut().map(|record| record as &mut dyn Record).collect()
-                }
-            }
-        };
-    };
-}
-pub(crate) use record;
 
 impl Leaf for String {
     fn from_literal(literal: &Literal<'_>) -> Option<Self> {

@@ -7,8 +7,9 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::{Offset, TimeZone, TimeZoneDatabase};
 
 use super::InvalidValue;
+use super::declare::leaf_slots;
 use super::names::text_leaf;
-use super::record::{Leaf, Literal, leaf_slots};
+use super::record::{Leaf, Literal};
 
 /// Whether `text` has a digit wherever `pattern` has a 9, and the same character everywhere else.
 fn has_shape(text: &str, pattern: &str) -> bool {

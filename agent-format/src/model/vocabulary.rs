@@ -42,6 +42,11 @@ pub(crate) fn kind_of(name: &str) -> Option<Kind> {
     KINDS.get(&letters(name).collect::<Vec<u8>>()).copied()
 }
 
+/// Whether a node of exactly this name gives a field to a stop, a route or the itinerary.
+pub(crate) fn is_field_name(name: &str) -> bool {
+    [Itinerary::SHAPE, Stop::SHAPE, Route::SHAPE].iter().any(|shape| shape.index_named(name).is_some())
+}
+
 /// The record that a node of this name opens a block for.
 pub(crate) fn block_named(name: &str) -> Option<&'static Shape> {
     BLOCKS.into_iter().find(|shape| same_word(shape.name, name))

@@ -5,7 +5,7 @@ use crate::diagnostic::format_rules::{
     DUPLICATE_FIELD, INVALID_VALUE, MISSING_FIELD, NOT_PORTABLE, UNKNOWN_FIELD,
 };
 use crate::diagnostic::wording::{is_zero_width, listed, nearest, quoted, shortened};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Slip, Span};
 use crate::model::record::{Literal, Record, View};
 use crate::model::shape::{Field, Kind, Place, same_word};
 use crate::model::{Day, Duration, Key};
@@ -56,6 +56,15 @@ impl Reader<'_> {
         if self.dialect == Dialect::Json { field.json_name } else { field.name }
     }
 
+    fn written_name(&self, name: &str) -> String {
+        if self.dialect == Dialect::Json { quote::quote(name, self.dialect) } else { name.to_owned() }
+    }
+
+    /// `text` as it would stand in place of the value at `span`.
+    pub(super) fn written_at(&self, span: Span, text: &str) -> String {
+        quote::in_style_of(span.of(self.text), &Literal::text(text), self.dialect)
+    }
+
     /// `stop "castle"`, or `the day`.
     pub(super) fn describe(&self, record: &dyn Record) -> String {
         let shape = record.shape();
@@ -63,7 +72,7 @@ impl Reader<'_> {
             View::Leaf(Literal::Text(first))
                 if !first.is_empty()
                     && shape.fields[0].place.is_some()
-                    && record.spans().get(0).is_some()
+                    && (record.spans().get(0).is_some() || self.text.is_empty())
                     && !record.spans().is_unknown(0) =>
             {
                 format!("{} {}", shape.name, quoted(first))
@@ -92,12 +101,7 @@ impl Reader<'_> {
                 )));
                 return Meaning::Unknown;
             }
-            let written = if self.dialect == Dialect::Json {
-                quote::quote(known, self.dialect)
-            } else {
-                known.to_owned()
-            };
-            self.report(finding.replace_with(written));
+            self.report(finding.replace_with(Slip::Name, self.written_name(known)));
             return Meaning::Certain(meaning);
         }
         let names = || candidates.iter().map(|(known, ..)| *known);
@@ -109,10 +113,12 @@ impl Reader<'_> {
             .iter()
             .copied()
             .find(|synonym| names().any(|known| known == *synonym) && !is_taken(synonym));
-        let likely = likely.or_else(|| self.may_suggest().then(|| nearest(name.text, names()))?);
+        let likely = likely.or_else(|| if self.may_suggest() { nearest(name.text, names()) } else { None });
         match candidates.iter().find(|(known, ..)| Some(*known) == likely) {
             Some(&(known, field, meaning)) => {
-                self.report(finding.help(format!("did you mean `{known}`?")));
+                self.report(
+                    finding.help(format!("did you mean `{known}`?")).suggest(self.written_name(known)),
+                );
                 if !field.kind.is_list() && is_taken(known) {
                     Meaning::Unknown
                 } else {
@@ -272,23 +278,27 @@ impl Reader<'_> {
                 record.spans_mut().mark_unknown(index);
             }
         }
-        if shape == Duration::SHAPE
-            && let (View::Leaf(Literal::Number(min)), View::Leaf(Literal::Number(max))) =
-                (record.slot(0).view(), record.slot(1).view())
+        if !self.check_range(record) {
+            record.spans_mut().mark_unknown(0);
+        }
+    }
+
+    /// False for a duration whose `min` is more than its `max`.
+    pub(super) fn check_range(&mut self, record: &dyn Record) -> bool {
+        if record.shape() == Duration::SHAPE
+            && let View::Leaf(Literal::Number(min)) = record.slot(0).view()
+            && let View::Leaf(Literal::Number(max)) = record.slot(1).view()
             && min > max
         {
-            let finding = Diagnostic::new(
-                &INVALID_VALUE,
-                record.locate(Key::Min),
-                format!("`min` is {min} hours, more than the `max` of {max}"),
-            );
+            let message = format!("`min` is {min} hours, more than the `max` of {max}");
             self.report(
-                finding
+                Diagnostic::new(&INVALID_VALUE, record.locate(Key::Min), message)
                     .related(record.locate(Key::Max), "the longest")
                     .help("swap them, or correct the one that is wrong"),
             );
-            record.spans_mut().mark_unknown(0);
+            return false;
         }
+        true
     }
 
     fn how_to_add(&self, record: &dyn Record, field: &Field) -> String {

@@ -4,8 +4,8 @@ use super::Reader;
 use super::fields::not_a_field;
 use crate::diagnostic::format_rules::{INVALID_VALUE, MISSING_FIELD, NONSTANDARD_SPELLING, UNKNOWN_FIELD};
 use crate::diagnostic::wording::{listed, nearest, quoted, shortened};
-use crate::diagnostic::{Diagnostic, Edit, Span};
-use crate::model::record::{Literal, Record};
+use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
+use crate::model::record::Record;
 use crate::model::shape::{Kind, same_word};
 use crate::model::{Flex, Item, ItemKind};
 use crate::syntax::{Dialect, Node, NodeEntry, Scalar, Value, quote};
@@ -23,7 +23,9 @@ impl Reader<'_> {
         }
         if matches!(&*node.name, "item" | "option") {
             let message = format!("`{}` lists `{list}` nodes, not `{}`", shape.name, node.name);
-            self.report(Diagnostic::new(&UNKNOWN_FIELD, node.name_span, message).replace_with(list));
+            self.report(
+                Diagnostic::new(&UNKNOWN_FIELD, node.name_span, message).replace_with(Slip::Name, list),
+            );
             self.standard_item(record, index, node);
             return true;
         }
@@ -32,7 +34,10 @@ impl Reader<'_> {
             return self.misspelt_item(record, index, node);
         };
         if node.name != kind.dense_name() {
-            self.report(not_a_field(&node.name, node.name_span, shape.name).replace_with(kind.dense_name()));
+            self.report(
+                not_a_field(&node.name, node.name_span, shape.name)
+                    .replace_with(Slip::Name, kind.dense_name()),
+            );
         }
         if matches!(kind, ItemKind::Stop | ItemKind::Route)
             && (node.arguments().count() > 2 || !node.children.is_empty())
@@ -61,7 +66,7 @@ impl Reader<'_> {
         let meant = closest.or(node.name.starts_with("flex").then_some("flex"));
         let Some(meant) = meant.filter(|meant| items.contains(meant)) else { return false };
         let finding = not_a_field(&shortened(&node.name), node.name_span, shape.name);
-        self.report(finding.help(format!("did you mean `{meant}`?")));
+        self.report(finding.help(format!("did you mean `{meant}`?")).suggest(meant));
         self.unreadable_item(record, index, node);
         true
     }
@@ -85,7 +90,7 @@ impl Reader<'_> {
             return self.unreadable_item(record, index, node);
         };
         if key != "type" {
-            self.report(not_a_field(key, *key_span, &node.name).replace_with("type"));
+            self.report(not_a_field(key, *key_span, &node.name).replace_with(Slip::Name, "type"));
         }
         let Some(kind) = self.item_kind(&entry.value, &ItemKind::PLAIN) else {
             return self.unreadable_item(record, index, node);
@@ -93,7 +98,8 @@ impl Reader<'_> {
         if kind == ItemKind::Flex {
             let finding =
                 Diagnostic::new(&INVALID_VALUE, entry.value.span, "in KDL a flex block is a node of its own");
-            self.report(finding.fix(
+            self.report(finding.slip(
+                Slip::Spelling,
                 "write flex",
                 vec![
                     Edit::new(node.name_span, "flex"),
@@ -147,7 +153,9 @@ impl Reader<'_> {
             Dialect::Json => format!("{{\"type\": \"{name}\", \"{key}\": {text}}}"),
         };
         let message = format!("this item does not give its `type` and `{key}` in the standard way");
-        self.report(Diagnostic::new(&UNKNOWN_FIELD, node.span, message).replace_with(standard));
+        self.report(
+            Diagnostic::new(&UNKNOWN_FIELD, node.span, message).replace_with(Slip::Spelling, standard),
+        );
         self.add_item(record, index, kind, node, |reader, item| {
             item.spans_mut().head = node.head;
             reader.leaf(item, 0, value, value.span);
@@ -156,7 +164,8 @@ impl Reader<'_> {
 
     /// The kind that a `type` names. `offered` are those that the message lists.
     pub(super) fn item_kind(&mut self, value: &Value<'_>, offered: &[ItemKind]) -> Option<ItemKind> {
-        let (text, written) = (value.as_text().unwrap_or_default(), value.span.of(self.text));
+        let text = value.as_text().unwrap_or_default();
+        let written = value.span.of(self.text);
         let kind = ItemKind::ALL.into_iter().find(|kind| same_word(kind.name(), text));
         let names = || offered.iter().map(|kind| kind.name());
         match kind {
@@ -166,22 +175,21 @@ impl Reader<'_> {
                     value.span,
                     format!("{written} is not the standard spelling for `type`"),
                 );
-                self.report(finding.replace_with(quote::in_style_of(
-                    written,
-                    &Literal::text(kind.name()),
-                    self.dialect,
-                )));
+                self.report(finding.replace_with(Slip::Spelling, self.written_at(value.span, kind.name())));
             }
             None if value.scalar != Scalar::Unreadable => {
-                let guess = nearest(text, names())
-                    .map(|name| format!("did you mean {}? ", quoted(name)))
-                    .unwrap_or_default();
+                let meant = nearest(text, names());
+                let guess = meant.map(|name| format!("did you mean {}? ", quoted(name))).unwrap_or_default();
                 let finding = Diagnostic::new(
                     &INVALID_VALUE,
                     value.span,
                     format!("invalid `type`: {} is not a kind of item", shortened(written)),
                 );
-                self.report(finding.help(format!("{guess}write one of {}", listed(names(), "or"))));
+                let mut finding = finding.help(format!("{guess}write one of {}", listed(names(), "or")));
+                if let Some(meant) = meant {
+                    finding = finding.suggest(self.written_at(value.span, meant));
+                }
+                self.report(finding);
             }
             _ => {}
         }

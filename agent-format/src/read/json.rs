@@ -9,7 +9,7 @@ use crate::diagnostic::format_rules::{
     DUPLICATE_FIELD, INVALID_VALUE, MISSING_FIELD, NONSTANDARD_SPELLING, UNKNOWN_FIELD,
 };
 use crate::diagnostic::wording::shortened;
-use crate::diagnostic::{Diagnostic, Edit, Severity, Span};
+use crate::diagnostic::{Diagnostic, Edit, Severity, Slip, Span};
 use crate::model::record::{Literal, Record, View};
 use crate::model::shape::{Kind, same_word};
 use crate::model::{Alt, BOOKINGS_SCHEMA, Flex, ItemKind, Itinerary, Key, PUBLIC_SCHEMA, VERSION};
@@ -57,7 +57,7 @@ impl Reader<'_> {
         self.report(if outer.damaged {
             finding.help(title)
         } else {
-            finding.fix(title, edits.map(Edit::delete).to_vec())
+            finding.slip(Slip::Bracket, title, edits.map(Edit::delete).to_vec())
         });
         inner
     }
@@ -72,7 +72,7 @@ impl Reader<'_> {
             if written == VERSION {
                 self.report(
                     Diagnostic::new(&NONSTANDARD_SPELLING, member.head, "the version is a string")
-                        .replace_with(format!("\"{VERSION}\"")),
+                        .replace_with(Slip::Spelling, format!("\"{VERSION}\"")),
                 );
             } else if !value.is_some_and(|value| {
                 value.scalar == Scalar::Unreadable
@@ -146,7 +146,7 @@ impl Reader<'_> {
                 member.name_span,
                 format!("`{}` is spelt `{key}`", member.name),
             );
-            self.report(finding.replace_with(format!("\"{key}\"")));
+            self.report(finding.replace_with(Slip::Name, format!("\"{key}\"")));
         }
     }
 
@@ -161,7 +161,8 @@ impl Reader<'_> {
                 object.head,
                 "in JSON, `coords` must say where they came from",
             );
-            self.report(finding.fix(
+            self.report(finding.slip(
+                Slip::Spelling,
                 "add \"source\": \"manual\"",
                 vec![Edit::insert(last.span.end(), ", \"source\": \"manual\"")],
             ));
@@ -195,7 +196,7 @@ impl Reader<'_> {
                     whole,
                     format!("in JSON, `{}` is a list", field.json_name),
                 );
-                self.report(finding.replace_with(format!("[{}]", list.join(", "))));
+                self.report(finding.replace_with(Slip::Spelling, format!("[{}]", list.join(", "))));
             }
             (Kind::One(_), NodeKind::Object, ..) => {
                 self.nested(record, index, whole, |reader, inner| reader.json_record(inner, member, &[]))

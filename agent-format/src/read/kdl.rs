@@ -10,7 +10,7 @@ use super::fields::{Meaning, Name};
 use super::shorthand::Notation;
 use crate::diagnostic::format_rules::{DUPLICATE_FIELD, MISSING_FIELD, NOT_PORTABLE, UNKNOWN_FIELD};
 use crate::diagnostic::wording::{nearest, shortened};
-use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
 use crate::model::record::Record;
 use crate::model::shape::{Field, Form, Kind, Place, same_word};
 use crate::model::vocabulary::belongs_in;
@@ -48,9 +48,9 @@ impl Reader<'_> {
                 format!("the outermost node is `itinerary`, not `{}`", shortened(&root.name)),
             );
             self.report(if is_root(&root) {
-                finding.replace_with("itinerary")
+                finding.replace_with(Slip::Name, "itinerary")
             } else {
-                finding.help("did you mean `itinerary`?")
+                finding.help("did you mean `itinerary`?").suggest("itinerary")
             });
         }
         let mut itinerary = Itinerary::default();
@@ -119,7 +119,7 @@ impl Reader<'_> {
         self.finish(record);
     }
 
-    /// Returns the first argument that standard KDL would not write as one. So do the next two functions.
+    /// Reads the arguments. Returns the first that standard KDL would not write as one.
     fn arguments(
         &mut self,
         record: &mut dyn Record,
@@ -167,6 +167,7 @@ impl Reader<'_> {
         }
     }
 
+    /// Reads the properties. Returns the first that standard KDL would not write as one.
     fn properties<'n>(
         &mut self,
         record: &mut dyn Record,
@@ -260,6 +261,7 @@ impl Reader<'_> {
         None
     }
 
+    /// Reads a child node. Returns its place if standard KDL would not write that field as a child.
     fn child(
         &mut self,
         record: &mut dyn Record,
@@ -334,7 +336,7 @@ impl Reader<'_> {
             Some(end) => {
                 let edits = [Span::new(node.span.start(), end), closing]
                     .map(|span| Edit::delete(crate::syntax::with_own_line(self.text, span)));
-                finding.fix("remove the block, and keep what is in it", edits.to_vec())
+                finding.slip(Slip::Bracket, "remove the block, and keep what is in it", edits.to_vec())
             }
             None => finding.help("remove the block, and keep what is in it"),
         });
@@ -396,8 +398,8 @@ impl Reader<'_> {
             node.children[0].name_span,
             format!("`{}` takes properties, not a block", node.name),
         );
-        let has_comment = block.of(self.text).contains("/*") || block.of(self.text).contains("//");
-        let Some(fields) = fields.collect::<Option<Vec<_>>>().filter(|_| !has_comment) else {
+        let fields: Option<Vec<_>> = if node.damaged { None } else { fields.collect() };
+        let Some(fields) = fields else {
             self.report(
                 finding.help(format!("write its fields as name=value, on the line of `{}`", node.name)),
             );
@@ -409,7 +411,8 @@ impl Reader<'_> {
             properties += &format!(" {}={}", shape.fields[index].name, value.span.of(self.text));
             self.leaf(record, index, value, child.span);
         }
-        self.report(finding.fix(
+        self.report(finding.slip(
+            Slip::Bracket,
             format!("write {}{}", node.name, shortened(&properties)),
             vec![Edit::new(block, properties)],
         ));

@@ -1,41 +1,45 @@
 //! From spanned nodes to the model, with every finding of the `format` group.
 
 mod allow;
+mod built;
 mod fields;
 mod items;
 mod json;
 mod kdl;
 mod references;
 mod shorthand;
+mod slips;
 pub(crate) mod spelling;
 mod values;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 pub(crate) use allow::Allow;
 
-use crate::diagnostic::format_rules::{INVALID_VALUE, MISSING_FIELD, NONSTANDARD_SPELLING, UNKNOWN_FIELD};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::format_rules::UNKNOWN_FIELD;
+use crate::diagnostic::{Diagnostic, Findings, Span};
 use crate::model::{Currency, Itinerary};
 use crate::syntax::{Dialect, Node, Tree};
 
 /// Searching for a suggestion is slow, and nobody reads the thousandth.
 const MOST_SUGGESTIONS: usize = 1000;
 
-/// What could be made of a document.
+/// What could be made of a text.
+#[derive(Default)]
 pub(crate) struct Reading {
     /// Where a value has an error this holds a stand-in, and the record's spans mark the field unknown.
     pub(crate) itinerary: Option<Itinerary>,
-    pub(crate) findings: Vec<Diagnostic>,
+    pub(crate) findings: Findings,
     pub(crate) allows: Vec<Allow>,
-    pub(crate) comments: usize,
     /// Ids that a mistaken reference or an unread node may have meant.
     pub(crate) maybe_used: HashSet<String>,
+    /// What an import left out or had to choose.
+    pub(crate) notices: Vec<String>,
 }
 
 impl Reading {
-    pub(crate) fn of(itinerary: Option<Itinerary>, findings: Vec<Diagnostic>) -> Self {
-        Self { itinerary, findings, allows: Vec::new(), comments: 0, maybe_used: HashSet::new() }
+    pub(crate) fn refused(findings: impl IntoIterator<Item = Diagnostic>) -> Self {
+        Self { findings: findings.into_iter().collect(), ..Self::default() }
     }
 }
 
@@ -43,90 +47,59 @@ struct Reader<'a> {
     text: &'a str,
     dialect: Dialect,
     portable: bool,
-    findings: Vec<Diagnostic>,
+    findings: Findings,
     suggestions_left: usize,
     /// Every string in the nodes that had no place.
     unread: HashSet<String>,
     /// An amount that was written with its currency, until the rest of its record has been read.
     priced_in: Option<(Diagnostic, Currency)>,
+    /// Amounts such as `1.200`, until the currencies are known.
+    padded_amounts: Vec<Span>,
 }
 
-pub(crate) fn read(text: &str, tree: Tree<'_>, portable: bool) -> Reading {
-    let Tree { dialect, nodes, comments, annotations, findings: mut slips, truncated } = tree;
-    let mut reader = Reader {
-        text,
-        dialect,
-        portable,
-        findings: Vec::new(),
-        suggestions_left: MOST_SUGGESTIONS,
-        unread: HashSet::new(),
-        priced_in: None,
+/// Takes over the tree's findings.
+pub(crate) fn read(text: &str, tree: &mut Tree<'_>, portable: bool) -> Reading {
+    let mut reader = Reader::new(text, tree.dialect, portable);
+    let mut of_syntax = std::mem::take(&mut tree.findings);
+    let itinerary = match tree.dialect {
+        _ if tree.truncated && tree.nodes.is_empty() => None,
+        Dialect::Kdl => reader.kdl_document(&tree.nodes),
+        Dialect::Json => reader.json_document(&tree.nodes),
     };
-    let allows = if dialect == Dialect::Kdl { allow::collect(text, &comments, &nodes) } else { Vec::new() };
-    let mut itinerary = match dialect {
-        _ if truncated && nodes.is_empty() => None,
-        Dialect::Kdl => reader.kdl_document(&nodes),
-        Dialect::Json => reader.json_document(&nodes),
-    };
-    drop(nodes);
-    match &mut itinerary {
-        Some(itinerary) => reader.check_references(itinerary),
+    if let Some(itinerary) = &itinerary {
+        reader.check_references(itinerary);
+        reader.check_padded_amounts(itinerary);
+        for &annotation in &tree.annotations {
+            let finding = Diagnostic::new(&UNKNOWN_FIELD, annotation, "the format has no type annotations");
+            reader.report(finding.help("remove it"));
+        }
+    } else {
         // Whatever this text is, it is not ours to repair, and a list of its slips would help nobody.
-        None => {
-            slips.truncate(1);
-            slips.iter_mut().for_each(|slip| slip.fix = None);
+        of_syntax = of_syntax.iter().take(1).map(|finding| finding.get().in_doubt()).collect();
+    }
+    let mut findings = slips::merge(text, of_syntax, &reader.findings);
+    let mut allows = Vec::new();
+    if tree.dialect == Dialect::Kdl {
+        slips::keep_comments(text, &tree.comments, &mut findings);
+        allows = allow::collect(text, &tree.comments, &tree.nodes);
+    }
+    Reading { itinerary, findings, allows, maybe_used: reader.unread, notices: Vec::new() }
+}
+
+impl<'a> Reader<'a> {
+    fn new(text: &'a str, dialect: Dialect, portable: bool) -> Self {
+        Self {
+            text,
+            dialect,
+            portable,
+            findings: Findings::default(),
+            suggestions_left: MOST_SUGGESTIONS,
+            unread: HashSet::new(),
+            priced_in: None,
+            padded_amounts: Vec::new(),
         }
     }
-    for annotation in annotations.into_iter().filter(|_| itinerary.is_some()) {
-        reader.report(
-            Diagnostic::new(&UNKNOWN_FIELD, annotation, "the format has no type annotations")
-                .help("remove it"),
-        );
-    }
-    Reading {
-        itinerary,
-        findings: merge(text, slips, reader.findings),
-        allows,
-        comments: comments.len(),
-        maybe_used: reader.unread,
-    }
-}
 
-/// `min=1.5h` needs quotes to be KDL and respelling to be hours, but it is one mistake with one fix.
-fn merge(text: &str, mut slips: Vec<Diagnostic>, findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let by_span: HashMap<Span, usize> =
-        slips.iter().enumerate().map(|(index, slip)| (slip.span, index)).collect();
-    for finding in findings {
-        match by_span.get(&finding.span) {
-            Some(&index) if *finding.rule == NONSTANDARD_SPELLING && rewrites_itself(&slips[index]) => {
-                let slip = &mut slips[index];
-                if wants_quotes(slip) {
-                    slip.message = finding.message;
-                }
-                (slip.help, slip.fix) = (finding.help, finding.fix);
-            }
-            // Valid KDL would not make a wrong value right, and the finding says what would.
-            Some(&index)
-                if (*finding.rule == INVALID_VALUE || *finding.rule == MISSING_FIELD)
-                    && (wants_quotes(&slips[index]) || finding.span.of(text) == "null") =>
-            {
-                slips[index] = finding
-            }
-            _ => slips.push(finding),
-        }
-    }
-    slips
-}
-
-fn rewrites_itself(slip: &Diagnostic) -> bool {
-    slip.fix.as_ref().is_some_and(|fix| fix.edits.iter().all(|edit| edit.span == slip.span))
-}
-
-fn wants_quotes(slip: &Diagnostic) -> bool {
-    slip.message.contains("needs quotes")
-}
-
-impl Reader<'_> {
     fn report(&mut self, finding: Diagnostic) {
         self.findings.push(finding);
     }

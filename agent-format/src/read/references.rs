@@ -23,7 +23,7 @@ struct Catalogue<'a> {
 }
 
 impl Reader<'_> {
-    pub(super) fn check_references(&mut self, trip: &mut Itinerary) {
+    pub(super) fn check_references(&mut self, trip: &Itinerary) {
         let has_days = !trip.days.is_empty();
         let is_cut = |list: Key| trip.is_unknown(list) && (!has_days || trip.span_of(list.name()).is_none());
         let stops = self.catalogue(
@@ -47,7 +47,7 @@ impl Reader<'_> {
                 {
                     let may_search = budget >= wanted.ids.len();
                     budget = budget.saturating_sub(wanted.ids.len());
-                    return Some(unknown_ref(id, span, wanted, other, may_search));
+                    return Some(unknown_ref(reader, id, span, wanted, other, may_search));
                 }
                 None
             };
@@ -118,6 +118,7 @@ impl Reader<'_> {
 
 /// The finding, and the id that was probably meant.
 fn unknown_ref(
+    reader: &Reader<'_>,
     id: &str,
     span: Span,
     wanted: &Catalogue<'_>,
@@ -140,7 +141,8 @@ fn unknown_ref(
         Some(meant) => {
             let finding = finding
                 .related(wanted.spans[meant], "a similar id")
-                .help(format!("did you mean {}?", quoted(meant)));
+                .help(format!("did you mean {}?", quoted(meant)))
+                .suggest(reader.written_at(span, meant));
             (finding, Some(meant.to_owned()))
         }
         None if (1..=8).contains(&wanted.ids.len()) => {

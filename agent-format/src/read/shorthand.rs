@@ -3,7 +3,7 @@
 use super::{Reader, spelling};
 use crate::diagnostic::format_rules::{INVALID_VALUE, NONSTANDARD_SPELLING};
 use crate::diagnostic::wording::shortened;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Slip, Span};
 use crate::model::record::{Literal, Record, View};
 use crate::model::shape::{Field, Place, Shape};
 use crate::model::{Budget, Coord, Cost, Currency, Duration};
@@ -32,11 +32,16 @@ impl Reader<'_> {
         if values.iter().any(|value| value.scalar == Scalar::Unreadable) {
             return record.mark_incomplete();
         }
-        let words = values.iter().map(|value| match &value.scalar {
-            Scalar::Literal(literal) => literal.to_string(),
-            _ => value.span.of(self.text).to_owned(),
+        // A number counts as it was written, since the zeros of `50.000 VND` may not be decimals.
+        let words = values.iter().map(|value| match (&value.scalar, value.span.of(self.text)) {
+            (Scalar::Literal(Literal::Number(_)), written) if spelling::ambiguity(written).is_some() => {
+                written.to_owned()
+            }
+            (Scalar::Literal(literal), _) => literal.to_string(),
+            (_, written) => written.to_owned(),
         });
-        let literals = expand(shape, &words.collect::<Vec<_>>().join(" ")).unwrap_or_default();
+        let text = words.collect::<Vec<_>>().join(" ");
+        let literals = expand(shape, &text).unwrap_or_default();
         let is_free = |index: usize| record.spans().get(index).is_none();
         let fits = !literals.is_empty() && literals.iter().all(|(index, _)| is_free(*index));
         let shown = shortened(span.of(self.text));
@@ -49,12 +54,9 @@ impl Reader<'_> {
                 ),
                 false => format!("write it like {}", self.spell(record, &example, notation)),
             };
-            let finding = Diagnostic::new(
-                &INVALID_VALUE,
-                span,
-                format!("{shown} has no one clear reading as `{}`", shape.name),
-            );
-            self.report(finding.help(help));
+            let (why, help) = spelling::ambiguity(&text)
+                .unwrap_or((format!("has no one clear reading as `{}`", shape.name), help));
+            self.report(Diagnostic::new(&INVALID_VALUE, span, format!("{shown} {why}")).help(help));
             return (0..shape.fields.len()).for_each(|index| record.spans_mut().mark_unknown(index));
         }
         literals.iter().for_each(|(index, _)| record.spans_mut().set(*index, span));
@@ -63,7 +65,7 @@ impl Reader<'_> {
             span,
             format!("{shown} is not the standard spelling for `{}`", shape.name),
         );
-        self.report(finding.replace_with(self.spell(record, &literals, notation)));
+        self.report(finding.replace_with(Slip::Spelling, self.spell(record, &literals, notation)));
     }
 
     fn spell(&self, record: &dyn Record, literals: &[(usize, Literal<'_>)], notation: Notation) -> String {

@@ -4,10 +4,10 @@ use super::Reader;
 use super::spelling::{self, Verdict};
 use crate::diagnostic::format_rules::{INVALID_VALUE, MISSING_FIELD, NONSTANDARD_SPELLING};
 use crate::diagnostic::wording::shortened;
-use crate::diagnostic::{Diagnostic, Edit, Span};
-use crate::model::Key;
-use crate::model::record::{Literal, Record, View};
+use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
+use crate::model::record::{Literal, Record, View, visit_fields};
 use crate::model::shape::Kind;
+use crate::model::{Currency, Itinerary, Key};
 use crate::syntax::{Dialect, Scalar, Value, json, quote};
 
 impl Reader<'_> {
@@ -29,7 +29,7 @@ impl Reader<'_> {
             vec![Edit::delete(whole)]
         };
         let finding = Diagnostic::new(&INVALID_VALUE, value, format!("`{name}` cannot be null"));
-        self.report(finding.fix("leave out a field that has no value", edits));
+        self.report(finding.slip(Slip::Spelling, "leave out a field that has no value", edits));
     }
 
     /// A list of strings. `span` covers them all.
@@ -93,6 +93,12 @@ impl Reader<'_> {
             }
         };
         if record.slot_mut(index).put(literal) {
+            if matches!(field.kind, Kind::Amount)
+                && written.ends_with('0')
+                && spelling::ambiguity(written).is_some()
+            {
+                self.padded_amounts.push(value.span);
+            }
             return true;
         }
 
@@ -115,26 +121,55 @@ impl Reader<'_> {
                 Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}")),
                 Some(meant),
             ),
-            Verdict::Invalid { why, help } => (
-                Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}"))
-                    .help(help),
-                None,
-            ),
+            Verdict::Invalid { why, help, likely } => {
+                let message = format!("invalid `{name}`: {shown} {why}");
+                let mut finding = Diagnostic::new(&INVALID_VALUE, value.span, message).help(help);
+                if let Some(likely) = likely {
+                    finding = finding.suggest(self.written_at(value.span, &likely));
+                }
+                (finding, None)
+            }
         };
         let Some(meant) = meant else {
             self.report(finding);
             return false;
         };
-        let finding = finding.replace_with(quote::in_style_of(written, &meant, self.dialect));
-        match literal
-            .as_text()
-            .filter(|_| matches!(field.kind, Kind::Amount))
-            .and_then(|text| spelling::price(text)?.1)
-        {
+        let finding = finding.replace_with(Slip::Spelling, quote::in_style_of(written, &meant, self.dialect));
+        let currency = match (field.kind, literal.as_text()) {
+            (Kind::Amount, Some(text)) => spelling::price(text).and_then(|(_, currency)| currency),
+            _ => None,
+        };
+        match currency {
             Some(currency) => self.priced_in = Some((finding, currency)),
             None => self.report(finding),
         }
         true
+    }
+
+    /// `amt=50.000` is 50, but nobody pads a price to three decimals unless its currency has them.
+    pub(super) fn check_padded_amounts(&mut self, trip: &Itinerary) {
+        if self.padded_amounts.is_empty() {
+            return;
+        }
+        let mut has_three_decimals = false;
+        visit_fields(trip, &mut |_, field, view| {
+            if let (Kind::Currency, View::Leaf(Literal::Text(code))) = (field.kind, view) {
+                has_three_decimals |=
+                    code.parse().is_ok_and(|currency: Currency| currency.minor_units() >= 3);
+            }
+        });
+        if has_three_decimals {
+            return;
+        }
+        for span in std::mem::take(&mut self.padded_amounts) {
+            let written = span.of(self.text);
+            let decimal = written.trim_end_matches('0').trim_end_matches('.');
+            let thousands = written.replace('.', "");
+            let message =
+                format!("{written} is read as {decimal}, but its point may be meant to mark thousands");
+            let finding = Diagnostic::new(&NONSTANDARD_SPELLING, span, message);
+            self.report(finding.help(format!("write {thousands} or {decimal}")).suggest(thousands));
+        }
     }
 
     /// `amt="25 USD"` also says what `cur` is, which the record may or may not say again.
@@ -157,7 +192,8 @@ impl Reader<'_> {
             .help("write the amount as a number, and its currency in `cur`"),
             _ => {
                 let key = if self.dialect == Dialect::Json { ", \"cur\": " } else { " cur=" };
-                Diagnostic { help: None, ..finding }.replace_with(format!("{amount}{key}\"{currency}\""))
+                Diagnostic { help: None, ..finding }
+                    .replace_with(Slip::Spelling, format!("{amount}{key}\"{currency}\""))
             }
         };
         if record.spans().get(index).is_none() {

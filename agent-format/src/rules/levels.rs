@@ -4,10 +4,11 @@ use std::fmt;
 
 use super::rules;
 use crate::diagnostic::wording::{nearest, printable_owned, quoted};
-use crate::diagnostic::{Diagnostic, Group, Severity};
+use crate::diagnostic::{Findings, Group, Severity};
 
 /// What to do with a rule's findings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Level {
     /// Leave them out.
@@ -18,9 +19,9 @@ pub enum Level {
     Deny,
 }
 
-/// A name that is no rule's or group's, or a level that a rule cannot have.
+/// A name that is no rule's or group's, a level that a rule cannot have, or another mistake in the settings.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SettingError(String);
+pub struct SettingError(pub(crate) String);
 
 impl SettingError {
     pub(super) fn unknown(name: &str) -> Self {
@@ -40,6 +41,9 @@ impl fmt::Display for SettingError {
 
 impl std::error::Error for SettingError {}
 
+#[cfg(feature = "miette")]
+impl miette::Diagnostic for SettingError {}
+
 /// The levels that have been set. A later setting overrides an earlier one.
 #[derive(Clone, Debug, Default)]
 pub struct Levels(Vec<(String, Level)>);
@@ -55,15 +59,27 @@ impl Levels {
         Ok(())
     }
 
-    /// False if the finding is to be left out.
-    pub(super) fn apply(&self, finding: &mut Diagnostic) -> bool {
-        match self.0.iter().rev().find(|(name, _)| finding.rule.answers_to(name)).map(|(_, level)| level) {
-            Some(Level::Allow) => return false,
-            Some(Level::Warn) => finding.severity = Severity::Warning,
-            Some(Level::Deny) => finding.severity = Severity::Error,
-            None => {}
-        }
-        true
+    /// Sets several levels that were given together. Among them a rule's wins over its group's, in any order.
+    pub fn set_all<'n>(
+        &mut self,
+        named: impl IntoIterator<Item = (&'n str, Level)>,
+    ) -> Result<(), SettingError> {
+        let (groups, rules): (Vec<_>, Vec<_>) =
+            named.into_iter().partition(|(name, _)| Group::ALL.iter().any(|group| group.name() == *name));
+        groups.into_iter().chain(rules).try_for_each(|(name, level)| self.set(name, level))
+    }
+
+    pub(crate) fn apply(&self, findings: &mut Findings) {
+        findings.retain_mut(|finding| {
+            let set = self.0.iter().rev().find(|(name, _)| finding.shared.rule.answers_to(name));
+            match set.map(|(_, level)| level) {
+                Some(Level::Allow) => return false,
+                Some(Level::Warn) => finding.severity = Severity::Warning,
+                Some(Level::Deny) => finding.severity = Severity::Error,
+                None => {}
+            }
+            true
+        });
     }
 }
 

@@ -9,9 +9,9 @@ use std::collections::HashSet;
 
 pub use levels::{Level, Levels, SettingError};
 pub use policy::{Policy, Request};
+pub(crate) use quality::unused_allow;
 
-use crate::diagnostic::{Diagnostic, Rule, format_rules as format};
-use crate::read::Allow;
+use crate::diagnostic::{Findings, Rule, format_rules as format};
 use crate::syntax::Dialect;
 use crate::timeline::Timeline;
 
@@ -26,10 +26,10 @@ pub(crate) struct Context<'a> {
     pub(crate) request: Option<&'a Request>,
 }
 
-type Check = fn(&Context<'_>, &mut Vec<Diagnostic>);
+type Check = fn(&Context<'_>, &mut Findings);
 
 /// The check of a rule that is reported elsewhere: while reading, or once the other findings are in.
-fn reported_elsewhere(_: &Context<'_>, _: &mut Vec<Diagnostic>) {}
+fn reported_elsewhere(_: &Context<'_>, _: &mut Findings) {}
 
 macro_rules! entry {
     ($group:ident::$file:ident) => {
@@ -100,22 +100,6 @@ pub fn rule(name: &str) -> Result<&'static Rule, SettingError> {
     rules().find(|rule| rule.name() == name).ok_or_else(|| SettingError::unknown(name))
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     REGISTRY.iter().for_each(|(_, check)| check(context, findings));
-}
-
-/// Applies the allow comments and then the settings, and puts what remains in the order of the file.
-/// `is_complete` says that every rule had all it needed, so that a comment that silenced nothing is of no use.
-pub(crate) fn settle(
-    mut findings: Vec<Diagnostic>,
-    allows: &[Allow],
-    levels: &Levels,
-    is_complete: bool,
-) -> Vec<Diagnostic> {
-    quality::unused_allow::apply(&mut findings, allows, is_complete);
-    findings.retain_mut(|finding| levels.apply(finding));
-    findings.sort_by_key(|finding| (finding.span.start(), finding.severity));
-    // A route that is listed on many days would otherwise be reported for each.
-    findings.dedup_by(|a, b| a.span == b.span && a.rule == b.rule && a.message == b.message);
-    findings
 }

@@ -16,9 +16,17 @@ pub(super) fn rest_of_line(text: &str, offset: usize) -> &str {
 }
 
 /// How far the thing at `offset` is indented, if it is the first on its line.
-pub(super) fn indentation(text: &str, offset: usize) -> Option<usize> {
+pub(crate) fn indentation(text: &str, offset: usize) -> Option<usize> {
     let before = text[..offset].trim_end_matches([' ', '\t']);
     (before.is_empty() || before.ends_with(['\n', '\r', '\u{feff}'])).then_some(offset - before.len())
+}
+
+/// The white space that the line of `offset` starts with.
+pub(crate) fn margin(text: &str, offset: usize) -> &str {
+    let nearby = text.floor_char_boundary(offset.saturating_sub(WINDOW_BYTES));
+    let start = text[nearby..offset].rfind(['\n', '\r']).map_or(nearby, |end| nearby + end + 1);
+    let line = &text[start..offset];
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
 /// The whole line if `span` is alone on it, so that deleting it leaves no blank one.

@@ -3,12 +3,13 @@
 //! A slip with one reading is reported with its fix and then read as if it had been fixed, so that it hides
 //! no other finding. What has no certain reading is marked, so that it causes no false one.
 
+pub(crate) mod comments;
 mod dialect;
-mod encoding;
+mod escapes;
 pub(crate) mod json;
 pub(crate) mod kdl;
 mod limits;
-mod lines;
+pub(crate) mod lines;
 mod node;
 pub(crate) mod quote;
 mod strings;
@@ -17,7 +18,6 @@ mod wrapper;
 pub(crate) mod yaml;
 
 pub(crate) use dialect::Dialect;
-pub use encoding::{Decoded, decode};
 pub use limits::MAX_INPUT_BYTES;
 pub(crate) use limits::{MAX_DEPTH, check_size, too_deep};
 pub(crate) use lines::{line_ending, start_of, with_own_line};

@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 
 use super::dialect::Dialect;
 use super::limits::SEARCHED_ENTRIES;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Findings, Span};
 use crate::model::record::Literal;
 
 pub(crate) struct Tree<'a> {
@@ -15,19 +15,25 @@ pub(crate) struct Tree<'a> {
     pub(crate) comments: Vec<Span>,
     /// KDL's `(type)` annotations, which the format has no use for.
     pub(crate) annotations: Vec<Span>,
-    pub(crate) findings: Vec<Diagnostic>,
+    pub(crate) findings: Findings,
     /// Whether the text ends early, so that anything may be missing from it.
     pub(crate) truncated: bool,
 }
 
 impl Tree<'_> {
     pub(crate) fn empty(dialect: Dialect) -> Self {
-        let (nodes, comments, annotations, findings) = Default::default();
-        Self { dialect, nodes, comments, annotations, findings, truncated: false }
+        Self {
+            dialect,
+            nodes: Vec::new(),
+            comments: Vec::new(),
+            annotations: Vec::new(),
+            findings: Findings::default(),
+            truncated: false,
+        }
     }
 
     pub(crate) fn refused(dialect: Dialect, reason: Diagnostic) -> Self {
-        Self { findings: vec![reason], truncated: true, ..Self::empty(dialect) }
+        Self { findings: Findings::from_iter([reason]), truncated: true, ..Self::empty(dialect) }
     }
 }
 
@@ -52,7 +58,7 @@ pub(crate) struct Node<'a> {
     pub(crate) name_span: Span,
     /// In KDL, the name and the entries. Elsewhere, the value, or the bracket that opens it.
     pub(crate) head: Span,
-    /// From the name to the last entry or closing bracket.
+    /// From the name to the last entry or closing bracket, with any that is commented out.
     pub(crate) span: Span,
     pub(crate) entries: Box<[NodeEntry<'a>]>,
     pub(crate) children: Vec<Node<'a>>,
@@ -62,8 +68,16 @@ pub(crate) struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub(crate) fn new(kind: NodeKind, span: Span) -> Self {
-        let (name, entries, children) = Default::default();
-        Self { kind, name, name_span: span, head: span, span, entries, children, damaged: false }
+        Self {
+            kind,
+            name: Cow::Borrowed(""),
+            name_span: span,
+            head: span,
+            span,
+            entries: Box::default(),
+            children: Vec::new(),
+            damaged: false,
+        }
     }
 
     pub(crate) fn scalar(value: Value<'a>) -> Self {
@@ -89,6 +103,12 @@ impl<'a> Node<'a> {
     /// The value of a JSON or YAML scalar.
     pub(crate) fn value(&self) -> Option<&Value<'a>> {
         self.arguments().next().filter(|_| self.kind == NodeKind::Scalar)
+    }
+
+    /// The child within which `span` lies.
+    pub(crate) fn child_around(&self, span: Span) -> Option<&Self> {
+        let started = self.children.partition_point(|child| child.span.start() <= span.start());
+        self.children[..started].last().filter(|child| child.span.contains(span))
     }
 
     pub(crate) fn child(&self, name: &str) -> Option<&Self> {

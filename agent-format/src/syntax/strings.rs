@@ -1,14 +1,15 @@
 //! Mends strings, in KDL and JSON alike: foreign quotes, inner quotes, line breaks and escapes.
 
 use super::dialect::Dialect;
+use super::escapes::{must_be_escaped, requote};
 use super::lines::{
     ahead, looks_like_code, rest_of_line, split_word, starts_with_field, starts_with_property,
 };
-use super::quote::push_escaped;
 use super::token::{is_forbidden, is_newline};
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::is_zero_width;
-use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
+use crate::model::vocabulary::kind_of;
 
 /// A string that was written wrongly.
 pub(super) struct Mended {
@@ -30,8 +31,11 @@ pub(super) fn invisible_at(text: &str, offset: usize) -> Diagnostic {
     let after = text[offset..].trim_start_matches(|c| is_zero_width(c) || is_forbidden(c));
     let span = Span::new(offset, text.len() - after.len());
     let code = span.of(text).chars().next().map_or(0, u32::from);
-    Diagnostic::new(&SYNTAX, span, format!("the invisible character U+{code:04X} has no place here"))
-        .fix("remove it", vec![Edit::delete(span)])
+    Diagnostic::new(&SYNTAX, span, format!("the invisible character U+{code:04X} has no place here")).slip(
+        Slip::Invisible,
+        "remove it",
+        vec![Edit::delete(span)],
+    )
 }
 
 /// Whether `rest` is what could follow the closing quote of a value.
@@ -90,7 +94,16 @@ pub(super) fn mend_foreign(text: &str, start: usize, dialect: Dialect) -> Option
     };
     let span = Span::new(start, start + close + closer.len_utf8());
     let message = format!("strings take straight double quotes, not {kind}");
-    Some(requoted(span, &line[opener.len_utf8()..close], dialect, &message, "use straight double quotes"))
+    let content = &line[opener.len_utf8()..close];
+    if holds_another_field(content) {
+        let help = "use straight double quotes, and give each field a line of its own";
+        return Some(Mended {
+            end: span.end(),
+            literal: None,
+            finding: Diagnostic::new(&SYNTAX, span, message).help(help),
+        });
+    }
+    Some(requoted(span, content, dialect, &message, "use straight double quotes"))
 }
 
 /// Whether the string that seems to close just before `end` goes on, the quote there being an inner one.
@@ -118,15 +131,10 @@ pub(super) fn continues(text: &str, end: usize, dialect: Dialect) -> bool {
 pub(super) fn mend_inner_quotes(text: &str, start: usize, dialect: Dialect) -> Mended {
     let line = &rest_of_line(text, start)[1..];
     let marks: Vec<usize> = quotes(line).collect();
-    let is_inch_mark = |offset: usize| line[..offset].ends_with(|c: char| c.is_ascii_digit());
-    let pairs_up =
-        |inner: &[usize]| inner.len().is_multiple_of(2) || inner.iter().any(|&offset| is_inch_mark(offset));
-    let close = (1..marks.len())
-        .find(|&index| pairs_up(&marks[..index]) && follows_value(&line[marks[index] + 1..], dialect));
-    match close
-        .map(|index| marks[index])
-        .filter(|&close| !line[..close].contains("=\"") && !line[..close].contains("\":"))
-    {
+    let close = (1..marks.len()).find(|&index| {
+        follows_value(&line[marks[index] + 1..], dialect) && are_inner(&line[..marks[index]], &marks[..index])
+    });
+    match close.map(|index| marks[index]) {
         Some(close) => {
             let span = Span::new(start, start + close + 2);
             let message = "a quote inside a string must be written \\\"";
@@ -139,6 +147,45 @@ pub(super) fn mend_inner_quotes(text: &str, start: usize, dialect: Dialect) -> M
             Mended { end: span.end(), literal: None, finding }
         }
     }
+}
+
+/// Whether each of the quotes at `marks` stands for inches or belongs to a quotation, as prose has them. Otherwise
+/// they are the ends of several values, as in `"At nine."visibility "private"`.
+fn are_inner(content: &str, marks: &[usize]) -> bool {
+    let mut is_open = false;
+    for &mark in marks {
+        let before = content[..mark].chars().next_back();
+        let after = content[mark + 1..].chars().next();
+        // Some scripts have no spaces around a quotation.
+        let is_boundary = |c: Option<char>, marks: &str| c.is_none_or(|c| !c.is_ascii() || marks.contains(c));
+        let opens = is_boundary(before, " ([/-") && after.is_some_and(|c| !c.is_whitespace());
+        let closes =
+            before.is_some_and(|c| !c.is_whitespace() && c != '=') && is_boundary(after, " )]/-.,;!?");
+        let is_inches = before.is_some_and(|c| c.is_ascii_digit())
+            && after == Some(' ')
+            && !starts_with_key(&content[mark + 2..]);
+        match is_open {
+            true if closes => is_open = false,
+            false if opens => is_open = true,
+            false if is_inches => {}
+            _ => return false,
+        }
+    }
+    !is_open
+}
+
+/// Whether `text` starts with the name of a field that runs straight into a value.
+fn starts_with_key(text: &str) -> bool {
+    let (name, rest) = split_word(text);
+    kind_of(name).is_some() && rest.starts_with(['=', '"', '\\'])
+}
+
+/// Whether a quote in `content` is followed by a field and the quote that opens its value.
+fn holds_another_field(content: &str) -> bool {
+    content.match_indices(is_foreign_quote).any(|(offset, quote)| {
+        let (name, rest) = split_word(content[offset + quote.len()..].trim_start_matches([' ', '\t', ',']));
+        kind_of(name).is_some() && rest.trim_start_matches([' ', ':', '=']).starts_with(is_foreign_quote)
+    })
 }
 
 /// A string with no closing quote on its line.
@@ -186,16 +233,17 @@ pub(super) fn mend_unclosed(text: &str, start: usize, dialect: Dialect) -> Mende
     let is_whole_value = after.starts_with(['\n', '\r'])
         && !after.trim().is_empty()
         && after.lines().find(|line| !line.trim().is_empty()).is_some_and(looks_like_code)
-        && !content.is_empty()
+        // Any other last character may be what was typed for the quote.
+        && content.ends_with(|c: char| c.is_alphanumeric() || !c.is_ascii() || ".!?)%".contains(c))
         && !content.contains(['=', '{', '}', '[', ']', '\\'])
         && !content.contains(" //")
         && !content
             .match_indices(';')
             .any(|(offset, _)| starts_with_field(content[offset + 1..].trim_start()));
     let finding = Diagnostic::new(&SYNTAX, span, "this string is never closed");
-    let literal = requote(content, dialect).ok().filter(|_| is_whole_value);
+    let literal = if is_whole_value { requote(content, dialect).ok() } else { None };
     let finding = match &literal {
-        Some(literal) => finding.fix("add the closing quote", vec![Edit::new(span, literal)]),
+        Some(literal) => finding.slip(Slip::Quoting, "add the closing quote", vec![Edit::new(span, literal)]),
         None => finding.help("add the closing quote"),
     };
     Mended { end: span.end(), literal, finding }
@@ -255,7 +303,11 @@ fn requoted(span: Span, content: &str, dialect: Dialect, message: &str, title: &
     let (literal, finding) = match requote(content, dialect) {
         Ok(literal) => (
             Some(literal.clone()),
-            Diagnostic::new(&SYNTAX, span, message).fix(title, vec![Edit::new(span, literal)]),
+            Diagnostic::new(&SYNTAX, span, message).slip(
+                Slip::Quoting,
+                title,
+                vec![Edit::new(span, literal)],
+            ),
         ),
         Err(escape) => {
             let finding = Diagnostic::new(&SYNTAX, span, format!("`{escape}` is not a valid escape"));
@@ -263,68 +315,4 @@ fn requoted(span: Span, content: &str, dialect: Dialect, message: &str, title: &
         }
     };
     Mended { end: span.end(), literal, finding }
-}
-
-fn must_be_escaped(c: char, dialect: Dialect) -> bool {
-    match dialect {
-        Dialect::Kdl => is_forbidden(c) || (is_newline(c) && !matches!(c, '\n' | '\r')),
-        Dialect::Json => c < ' ',
-    }
-}
-
-/// The valid literal for a string's content, changing as little as it can. Fails with an escape that has no
-/// certain meaning.
-fn requote(content: &str, dialect: Dialect) -> Result<String, String> {
-    let mut literal = String::from('"');
-    let mut rest = content;
-    while let Some(c) = rest.chars().next() {
-        let taken = if c == '\\' {
-            push_escape(&mut literal, rest, dialect)
-                .ok_or_else(|| rest.chars().take(2).collect::<String>())?
-        } else {
-            if c == '"' || is_newline(c) && dialect == Dialect::Kdl || must_be_escaped(c, dialect) {
-                push_escaped(&mut literal, c, dialect);
-            } else {
-                literal.push(c);
-            }
-            c.len_utf8()
-        };
-        rest = &rest[taken..];
-    }
-    literal.push('"');
-    Ok(literal)
-}
-
-/// Copies or translates the escape that `rest` starts with, and says how many bytes it took.
-fn push_escape(literal: &mut String, rest: &str, dialect: Dialect) -> Option<usize> {
-    let is_kdl = dialect == Dialect::Kdl;
-    let (length, translation) = match rest[1..].chars().next()? {
-        '"' | '\\' | 'b' | 'f' | 'n' | 'r' | 't' => (2, None),
-        's' if is_kdl => (2, None),
-        '/' => (2, is_kdl.then_some('/')),
-        '\'' => (2, Some('\'')),
-        c if c.is_whitespace() && is_kdl => (rest.len() - rest[1..].trim_start().len(), None),
-        'u' if rest[2..].starts_with('{') => {
-            let close = rest.bytes().take("\\u{10ffff}".len()).position(|byte| byte == b'}')?;
-            let c = char::from_u32(hexadecimal(&rest[3..close])?)?;
-            (close + 1, (!is_kdl).then_some(c))
-        }
-        'u' => {
-            let unit = |offset: usize| {
-                u16::try_from(hexadecimal(rest.get(offset..offset + 6)?.strip_prefix("\\u")?)?).ok()
-            };
-            let c = char::decode_utf16([unit(0)?].into_iter().chain(unit(6))).next()?.ok()?;
-            (6 * c.len_utf16(), is_kdl.then_some(c))
-        }
-        _ => return None,
-    };
-    match translation {
-        Some(c) => push_escaped(literal, c, dialect),
-        None => literal.push_str(&rest[..length]),
-    }
-    Some(length)
-}
-
-fn hexadecimal(digits: &str) -> Option<u32> {
-    u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
 }

@@ -163,3 +163,27 @@ fn comment_length(bytes: &[u8]) -> Result<usize, usize> {
     }
     Err(bytes.len())
 }
+
+/// Where the node ends that starts at `start`, with its blocks. After a `/-` it may start on a later line.
+pub(crate) fn end_of_node(text: &str, start: usize) -> usize {
+    let mut depth = 0_usize;
+    let mut end = start;
+    let mut runs_on = false;
+    for token in tokens(text, start) {
+        match token.kind {
+            TokenKind::Space | TokenKind::BlockComment => continue,
+            TokenKind::LineComment | TokenKind::Newline if runs_on => continue,
+            TokenKind::LineComment | TokenKind::Newline | TokenKind::Semicolon | TokenKind::Close
+                if depth == 0 =>
+            {
+                break;
+            }
+            TokenKind::Open => depth += 1,
+            TokenKind::Close => depth -= 1,
+            _ => {}
+        }
+        runs_on = matches!(token.kind, TokenKind::Slashdash | TokenKind::Backslash);
+        end = token.span.end();
+    }
+    end
+}

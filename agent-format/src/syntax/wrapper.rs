@@ -2,10 +2,10 @@
 
 use super::dialect::Dialect;
 use super::lines::{looks_like_code, split_word, start_of};
-use super::token::skip_trivia;
+use super::token::{end_of_node, skip_trivia};
 use crate::diagnostic::format_rules::WRAPPED_DOCUMENT;
 use crate::diagnostic::wording::is_zero_width;
-use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
 
 pub(super) struct Body {
     pub(super) start: usize,
@@ -50,39 +50,50 @@ fn opens_document(line: &str) -> Option<Dialect> {
     }
 }
 
+/// The offset of the first thing from `start` on that is not white space, a comment or commented out.
+fn skip_comments(text: &str, start: usize) -> usize {
+    let mut offset = skip_trivia(text, start);
+    while text[offset..].starts_with("/-") {
+        let end = end_of_node(text, offset);
+        offset = skip_trivia(text, end + usize::from(text[end..].starts_with(';')));
+    }
+    offset
+}
+
 pub(super) fn unwrap(text: &str) -> Body {
     let top = start_of(text);
-    let first = skip_trivia(text, top);
     let whole = |dialect| Body { start: top, end: text.len(), dialect, finding: None };
-    let mut lines = lines_from(text, first)
-        .take_while(|(_, line)| opens_document(line).is_some() || !looks_like_code(line));
-    let Some((opening, dialect)) = lines.find_map(|(offset, line)| Some((offset, opens_document(line)?)))
-    else {
-        return whole(Dialect::Kdl);
+    // Each run of lines above the document, but for the comments between them.
+    let mut preamble: Vec<Span> = Vec::new();
+    let mut offset = top;
+    let (opening, dialect) = loop {
+        let Some((start, line)) = lines_from(text, skip_comments(text, offset)).next() else {
+            return whole(Dialect::Kdl);
+        };
+        if let Some(dialect) = opens_document(line) {
+            break (start, dialect);
+        }
+        if looks_like_code(line) {
+            return whole(Dialect::Kdl);
+        }
+        let follows_comment = !text[offset..start].trim().is_empty();
+        preamble.push(Span::new(if follows_comment { start } else { offset }, start + line.len()));
+        offset = start + line.len();
     };
 
-    let preamble = || lines_from(&text[..opening], first);
-    let is_fenced = preamble().any(|(_, line)| is_fence(line));
-    let is_hash_comment = |line: &str| !is_fenced && line.trim_start().starts_with('#');
-    let last_prose =
-        preamble().filter(|(_, line)| !is_comment_or_blank(line) && !is_hash_comment(line)).last();
-    let before = last_prose.map(|(offset, line)| {
-        let blank_lines =
-            lines_from(text, offset + line.len()).take_while(|(_, line)| line.trim().is_empty());
-        let (offset, line) = blank_lines.last().unwrap_or((offset, line));
-        Span::new(if text[top..first].trim().is_empty() { top } else { first }, offset + line.len())
-    });
-    let after = closing_fence(text, opening).filter(|_| is_fenced).or_else(|| trailing_prose(text, opening));
-    let after = after.map(|start| Span::new(start, text.len()));
-
-    let Some(first_extra) = before.or(after) else { return whole(dialect) };
-    let finding = Some(report(text, first_extra, [before, after].into_iter().flatten().collect()));
-    Body {
-        start: before.map_or(top, Span::end),
-        end: after.map_or(text.len(), Span::start),
-        dialect,
-        finding,
+    let is_fenced = preamble.iter().any(|line| is_fence(line.of(text)));
+    // Without a fence, a `#` line just above the document is a comment with the wrong mark, and not a heading.
+    while preamble.pop_if(|line| !is_fenced && line.of(text).trim_start().starts_with('#')).is_some() {}
+    if let Some(last) = preamble.last_mut() {
+        let blank_lines = lines_from(text, last.end()).take_while(|(_, line)| line.trim().is_empty());
+        *last = blank_lines.fold(*last, |span, (offset, line)| span.to(Span::at(offset + line.len())));
     }
+    let start = preamble.last().map_or(top, |last| last.end());
+    let fence = if is_fenced { closing_fence(text, opening) } else { None };
+    let end = fence.or_else(|| trailing_prose(text, opening));
+    let extras: Vec<Span> = preamble.into_iter().chain(end.map(|end| Span::new(end, text.len()))).collect();
+    let finding = (!extras.is_empty()).then(|| report(text, start, &extras));
+    Body { start, end: end.unwrap_or(text.len()), dialect, finding }
 }
 
 /// YAML inside a code fence, and the finding that says so. Any other text is its own body.
@@ -103,10 +114,8 @@ pub(crate) fn unfence_yaml(text: &str) -> (Span, Option<Diagnostic>) {
         .find(|(_, line)| line.starts_with("```"))
         .map_or(text.len(), |(offset, _)| offset);
     let extras = [Span::new(top, start), Span::new(end, text.len())];
-    (
-        Span::new(start, end),
-        Some(report(text, extras[0], extras.into_iter().filter(|extra| !extra.range().is_empty()).collect())),
-    )
+    let extras: Vec<Span> = extras.into_iter().filter(|extra| !extra.range().is_empty()).collect();
+    (Span::new(start, end), Some(report(text, start, &extras)))
 }
 
 fn closing_fence(text: &str, opening: usize) -> Option<usize> {
@@ -115,7 +124,7 @@ fn closing_fence(text: &str, opening: usize) -> Option<usize> {
         in_multiline_string ^= line.matches("\"\"\"").count() % 2 == 1;
         let code = line.trim_end().strip_suffix("```").filter(|code| code.ends_with('}'));
         let fence = if is_fence(line) { Some(offset) } else { code.map(|code| offset + code.len()) };
-        fence.filter(|_| !in_multiline_string)
+        if in_multiline_string { None } else { fence }
     })
 }
 
@@ -126,13 +135,14 @@ fn trailing_prose(text: &str, opening: usize) -> Option<usize> {
         if !is_comment_or_blank(line) && looks_like_code(line) {
             let is_last_brace =
                 line.trim_end() == "}" || (end - line.len() == opening && line.trim_end().ends_with('}'));
-            let start = skip_trivia(text, end);
+            let start = skip_comments(text, end);
             let sentence = text[start..].lines().next().unwrap_or_default().trim();
             let is_prose = is_fence(sentence)
                 || sentence.starts_with("---")
                 || (sentence.contains(' ') || sentence.ends_with(['.', '!']))
-                    && !sentence
-                        .starts_with(|c: char| c.is_ascii_lowercase() || matches!(c, '#' | '/' | '"'));
+                    && !sentence.starts_with(|c: char| {
+                        c.is_ascii_lowercase() || matches!(c, '#' | '/' | '"' | '}' | ']')
+                    });
             // A brace inside a block comment is not the document's last.
             let in_comment = text[end..].contains("*/") && !text[end..].contains("/*");
             let start = if text[end..start].trim().is_empty() { end } else { start };
@@ -143,7 +153,8 @@ fn trailing_prose(text: &str, opening: usize) -> Option<usize> {
     None
 }
 
-fn report(text: &str, first_extra: Span, extras: Vec<Span>) -> Diagnostic {
+/// `extras` are what surrounds the document, which begins at `start`. There is at least one.
+fn report(text: &str, start: usize, extras: &[Span]) -> Diagnostic {
     let first_line = |extra: Span| {
         let content = extra.of(text).trim_start();
         let start = extra.end() - content.len();
@@ -154,20 +165,28 @@ fn report(text: &str, first_extra: Span, extras: Vec<Span>) -> Diagnostic {
         if extra_lines().any(|(_, line)| is_fence(line)) { "a Markdown code fence" } else { "prose" };
     let mut finding = Diagnostic::new(
         &WRAPPED_DOCUMENT,
-        first_line(first_extra),
+        first_line(extras[0]),
         format!("the itinerary is wrapped in {wrapping}"),
     )
     .label("not part of the itinerary");
-    if let [_, after] = extras[..] {
+    if let [_, .., after] = extras[..]
+        && after.start() >= start
+    {
         finding = finding.related(first_line(after), "nor is this");
     }
-    match extra_lines().find(|(_, line)| {
-        opens_document(line).is_some() || line.trim_end().ends_with('{') || line.starts_with("trip:")
-    }) {
+    let is_more_code = |line: &str| {
+        opens_document(line).is_some()
+            || line.trim_end().ends_with('{')
+            || line.starts_with("trip:")
+            || line.trim_start().starts_with("/-")
+            || (looks_like_code(line) && line.contains(['"', '=']))
+    };
+    match extra_lines().find(|(_, line)| is_more_code(line)) {
         Some((offset, line)) => finding
             .related(first_line(Span::new(offset, offset + line.len())), "more code starts here")
             .help("a file holds one itinerary and nothing else; keep the one that is meant"),
-        None => finding.fix(
+        None => finding.slip(
+            Slip::Wrapping,
             "remove everything around the itinerary",
             extras.iter().copied().map(Edit::delete).collect(),
         ),

@@ -1,13 +1,14 @@
-//! YAML, as the same nodes as JSON. Every scalar stays text, so `00481127` keeps its zeros and `19:30` is no number.
+//! YAML, as the same nodes as JSON. A scalar keeps its text, so `00481127` keeps its zeros and `19:30` is no number.
 
 use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::limits::{MAX_DEPTH, MAX_INPUT_BYTES, too_deep};
-use super::node::{Node, NodeKind, Scalar, Value};
+use super::node::{Node, NodeKind, Scalar, Value, parse_number};
 use crate::diagnostic::format_rules::{DUPLICATE_FIELD, INPUT_LIMIT, SYNTAX};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::model::record::Literal;
 
 /// What a node counts towards the size limit besides its text: roughly the line that it would take.
 const NODE_WEIGHT: usize = 32;
@@ -73,12 +74,17 @@ impl<'a> Builder<'a> {
         match event {
             Event::Scalar(text, style, anchor, _) => {
                 let weight = NODE_WEIGHT + text.len();
-                let is_null =
-                    style == ScalarStyle::Plain && matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
-                let node = Node::scalar(Value {
-                    scalar: if is_null { Scalar::Null } else { Scalar::text(text) },
-                    span,
-                });
+                let is_plain = style == ScalarStyle::Plain;
+                // `1.125` without quotes is a decimal, where "1.125" could be thousands.
+                let is_decimal = || {
+                    text.contains('.') && parse_number(&text).is_some_and(|number| number.to_string() == text)
+                };
+                let scalar = match &*text {
+                    "" | "~" | "null" | "Null" | "NULL" if is_plain => Scalar::Null,
+                    _ if is_plain && is_decimal() => Scalar::number(&text),
+                    _ => Scalar::text(text),
+                };
+                let node = Node::scalar(Value { scalar, span });
                 self.add(Measured { node, weight, height: 0 }, anchor)
             }
             Event::SequenceStart(anchor, _) => self.start(NodeKind::Array, anchor, span),
@@ -148,9 +154,8 @@ impl<'a> Builder<'a> {
             }
             None => node,
             Some(key) => match key.entries.into_iter().next().map(|entry| entry.value.scalar) {
-                Some(Scalar::Literal(crate::model::record::Literal::Text(name))) => {
-                    node.named(name, key.head)
-                }
+                Some(Scalar::Literal(Literal::Text(name))) => node.named(name, key.head),
+                Some(Scalar::Literal(number)) => node.named(number.to_string().into(), key.head),
                 _ => return Err(Box::new(Diagnostic::new(&SYNTAX, key.head, "a key must be text"))),
             },
         };

@@ -56,6 +56,20 @@ pub(super) fn unescape(text: &str) -> String {
     plain
 }
 
+/// A calendar may fold a line in the middle of a character. This moves each such fold to the character's end.
+pub(crate) fn rejoin_characters(bytes: &mut [u8]) {
+    if bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).starts_with(b"BEGIN:VCALENDAR") {
+        for end in 3..bytes.len() {
+            let fold = match bytes[end - 3..=end] {
+                [b'\r', b'\n', b' ' | b'\t', 0x80..0xc0] => 3,
+                [_, b'\n', b' ' | b'\t', 0x80..0xc0] => 2,
+                _ => continue,
+            };
+            bytes[end - fold..=end].rotate_right(1);
+        }
+    }
+}
+
 /// Each logical line, with the place of its first physical one.
 fn unfold(text: &str) -> Vec<(String, Span)> {
     let mut lines: Vec<(String, Span)> = Vec::new();

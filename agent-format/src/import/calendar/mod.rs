@@ -12,6 +12,7 @@ mod trips;
 use super::source::{At, Source};
 use super::{Format, ReadOptions};
 use crate::model::Itinerary;
+pub(crate) use content::rejoin_characters;
 use event::Event;
 
 pub(super) fn from_ics(text: &str, source: &Source, options: &ReadOptions) -> Option<Itinerary> {

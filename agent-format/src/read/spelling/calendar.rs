@@ -48,7 +48,10 @@ fn readings(text: &str) -> Option<Readings> {
     }
     let weekday =
         words.iter().enumerate().find_map(|(index, word)| Some((index, position_among(&WEEKDAYS, word)?)));
-    let weekday = weekday.map(|(index, weekday)| (words.remove(index), weekday).1);
+    if let Some((index, _)) = weekday {
+        words.remove(index);
+    }
+    let weekday = weekday.map(|(_, weekday)| weekday);
     let [first, second, third] = words[..] else { return None };
     let number = |word: &str| {
         ["st", "nd", "rd", "th", ""]

@@ -5,9 +5,9 @@ mod names;
 mod numbers;
 
 pub(crate) use calendar::{clock_time, stated_time};
-pub(crate) use numbers::{hours_range, kilometres, position, price};
+pub(crate) use numbers::{ambiguity, hours_range, kilometres, position, price};
 
-use crate::diagnostic::wording::listed;
+use crate::diagnostic::wording::{listed, quoted};
 use crate::model::record::Literal;
 use crate::model::shape::Kind;
 
@@ -16,8 +16,8 @@ pub(crate) enum Verdict {
     Respelt(Literal<'static>),
     /// A wrong value that can only stand for this one, and why it is wrong.
     Synonym(Literal<'static>, String),
-    /// `why` continues a sentence that starts with the value.
-    Invalid { why: String, help: String },
+    /// `why` continues a sentence that starts with the value. `likely` is a guess at what was meant.
+    Invalid { why: String, help: String, likely: Option<String> },
 }
 
 impl Verdict {
@@ -26,7 +26,12 @@ impl Verdict {
     }
 
     fn invalid(why: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::Invalid { why: why.into(), help: help.into() }
+        Self::Invalid { why: why.into(), help: help.into(), likely: None }
+    }
+
+    fn likely(why: &str, meant: &str, otherwise: &str) -> Self {
+        let help = format!("did you mean {}?{otherwise}", quoted(meant));
+        Self::Invalid { why: why.to_owned(), help, likely: Some(meant.to_owned()) }
     }
 
     fn not_a(kind: Kind) -> Self {

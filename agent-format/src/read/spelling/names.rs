@@ -1,7 +1,7 @@
 //! Other spellings of enumerations, zones, currencies and URLs.
 
 use super::Verdict;
-use crate::diagnostic::wording::{listed, nearest, quoted};
+use crate::diagnostic::wording::{listed, nearest};
 use crate::model::record::Literal;
 use crate::model::shape::{Choices, same_word};
 use crate::model::{Currency, Url, Zone};
@@ -16,12 +16,12 @@ pub(super) fn choice(choices: &Choices, text: &str) -> Verdict {
     {
         return Verdict::Synonym(Literal::text(*name), format!("is not one of {allowed}"));
     }
-    let guess =
-        nearest(text, choices.names()).map(|name| format!("did you mean {}? Otherwise ", quoted(name)));
-    Verdict::invalid(
-        "is not an allowed value",
-        format!("{}write one of {allowed}", guess.unwrap_or_default()),
-    )
+    match nearest(text, choices.names()) {
+        Some(meant) => {
+            Verdict::likely("is not an allowed value", meant, &format!(" Otherwise write one of {allowed}"))
+        }
+        None => Verdict::invalid("is not an allowed value", format!("write one of {allowed}")),
+    }
 }
 
 pub(super) fn zone(text: &str, may_suggest: bool) -> Verdict {
@@ -39,14 +39,13 @@ pub(super) fn zone(text: &str, may_suggest: bool) -> Verdict {
     if text.trim_start_matches(char::is_alphabetic).starts_with(['+', '-']) {
         return Verdict::invalid("is an offset, which ignores daylight saving", advice);
     }
-    let names = || Zone::names().iter().map(String::as_str).filter(|_| may_suggest);
+    let searched = if may_suggest { Zone::names() } else { &[] };
+    let names = || searched.iter().map(String::as_str);
     let city = |zone: &str| zone.rsplit('/').next().unwrap_or_default().to_lowercase();
     let wanted = city(&name);
     let is_close = |zone: &&str| strsim::osa_distance(&city(zone), &wanted) <= 2;
     match names().find(|zone| city(zone) == wanted).or_else(|| nearest(&name, names()).filter(is_close)) {
-        Some(meant) => {
-            Verdict::invalid("is not an IANA time zone", format!("did you mean {}?", quoted(meant)))
-        }
+        Some(meant) => Verdict::likely("is not an IANA time zone", meant, ""),
         None => Verdict::invalid(
             "is not an IANA time zone",
             format!("{advice}; a zone is named after its largest city"),
@@ -101,7 +100,7 @@ pub(super) fn url(text: &str) -> Option<Verdict> {
     }
     let with_scheme = format!("https://{text}");
     (text.contains('.') && !text.starts_with(['/', '.']) && is_url(&with_scheme))
-        .then(|| Verdict::invalid("has no scheme", format!("did you mean {}?", quoted(with_scheme))))
+        .then(|| Verdict::likely("has no scheme", &with_scheme, ""))
 }
 
 pub(super) fn boolean(text: &str) -> Option<Verdict> {

@@ -12,10 +12,27 @@ use crate::syntax::parse_number;
 /// No spelling of a number is longer, and the bound keeps the arithmetic here from overflowing.
 const LONGEST_DIGITS: usize = 20;
 
-/// `25`, `.5`, `1,5`, `1,200.50` or `1.200,50`, but not `1,200`, which is 1.2 in much of the world.
+/// `25`, `.5`, `1,5`, `1,200.50` or `1.200,50`. Neither `1,200` nor `1.200`: each is 1200 in much of the world and
+/// 1.2 in the rest.
 fn number(text: &str) -> Option<Decimal> {
+    if two_readings(text).is_some() { None } else { with_decimal_mark(text) }
+}
+
+/// The two values of a number whose one mark could part thousands or decimals.
+fn two_readings(text: &str) -> Option<(Decimal, Decimal)> {
+    let (whole, fraction) = text.trim().trim_start_matches(['+', '-', '−']).split_once(['.', ','])?;
+    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    let could_be_thousands = (1..=3).contains(&whole.len()) && !whole.starts_with('0') && fraction.len() == 3;
+    if !could_be_thousands || !is_digits(whole) || !is_digits(fraction) {
+        return None;
+    }
+    Some((parse_number(&format!("{whole}{fraction}"))?, parse_number(&format!("{whole}.{fraction}"))?))
+}
+
+/// A number in which a lone point or comma marks the decimals.
+fn with_decimal_mark(text: &str) -> Option<Decimal> {
     let text = text.trim().replace('−', "-").replace([' ', '\u{a0}', '\u{202f}', '\''], "_");
-    let digits = text.trim_start_matches(['+', '-']);
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(&text);
     if digits.len() > LONGEST_DIGITS
         || !digits.chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | ',' | '_'))
         || !digits.contains(|c: char| c.is_ascii_digit())
@@ -24,26 +41,37 @@ fn number(text: &str) -> Option<Decimal> {
     }
     let marks: Vec<(usize, &str)> = digits.match_indices(['.', ',', '_']).collect();
     let point = match marks[..] {
-        [(offset, ",")] if digits.len() - offset == 4 && !digits.starts_with("0,") => return None,
         [(offset, "." | ",")] => offset,
         [(_, first), .., (offset, last @ ("." | ","))] if first != last => offset,
         _ => digits.len(),
     };
-    let (whole, fraction) = (&digits[..point], digits.get(point + 1..).unwrap_or_default());
-    if whole.split(['.', ',', '_']).skip(1).any(|group| group.len() != 3) {
+    let whole = &digits[..point];
+    let fraction = digits.get(point + 1..).unwrap_or_default();
+    let mut groups = whole.split(['.', ',', '_']);
+    let has_groups = whole.contains(['.', ',', '_']);
+    if (has_groups
+        && groups.next().is_some_and(|first| first.is_empty() || first.starts_with('0') || first.len() > 3))
+        || (has_groups && groups.any(|group| group.len() != 3))
+    {
         return None;
     }
     let magnitude = parse_number(&format!("0{}.{fraction}0", whole.replace(['.', ',', '_'], "")))?;
     Some(if text.starts_with('-') { -magnitude } else { magnitude })
 }
 
-/// Splits `12.5 km` into the number, and what follows it.
-fn leading_number(text: &str) -> Option<(Decimal, &str)> {
+/// Splits `12.5 km` into the digits, and what follows them.
+fn split_digits(text: &str) -> (&str, &str) {
     let text = text.trim_start();
     let (digits, rest) = text.split_at(
         text.find(|c: char| !c.is_ascii_digit() && !matches!(c, '.' | ',' | '-' | '−')).unwrap_or(text.len()),
     );
-    Some((number(digits)?, rest.trim_start()))
+    (digits, rest.trim_start())
+}
+
+/// Splits `12.5 km` into the number, and what follows it.
+fn leading_number(text: &str) -> Option<(Decimal, &str)> {
+    let (digits, rest) = split_digits(text);
+    Some((number(digits)?, rest))
 }
 
 fn minutes_per(unit: &str) -> Option<i64> {
@@ -64,14 +92,21 @@ fn hours(text: &str, bare_unit: i64) -> Option<Decimal> {
         Some((days, time)) => format!("{days}{time}"),
         None => lower.replace(':', "h"),
     };
-    let (mut rest, mut minutes, mut previous_unit) = (lower.as_str(), Decimal::ZERO, None);
+    let mut rest = lower.as_str();
+    let mut minutes = Decimal::ZERO;
+    let mut previous_unit = None;
     while !rest.is_empty() || previous_unit.is_none() {
         let (count, after) = leading_number(rest)?;
+        // The dash of `1h-30` is a range or a joiner, and no minus.
+        if previous_unit.is_some() && rest.starts_with(['-', '−']) {
+            return None;
+        }
         let (word, after) =
             after.split_at(after.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after.len()));
         let unit = match (word, previous_unit) {
             ("", None) => bare_unit,
-            ("", Some(60)) if count.is_integer() && count < 60.into() => 1,
+            // `1h5` could be five past or fifty past.
+            ("", Some(60)) if rest.len() == 2 && count.is_integer() && count < 60.into() => 1,
             _ => minutes_per(word)?,
         };
         if previous_unit.is_some_and(|previous| previous <= unit) || (word.is_empty() && !after.is_empty()) {
@@ -80,8 +115,11 @@ fn hours(text: &str, bare_unit: i64) -> Option<Decimal> {
         if unit == 60 && previous_unit.is_none() && after.is_empty() {
             return Some(count);
         }
-        (minutes, previous_unit) = (minutes + count * Decimal::from(unit), Some(unit));
-        rest = after.trim_start_matches([' ', ',', '.']).trim_start_matches("and ");
+        minutes += count * Decimal::from(unit);
+        previous_unit = Some(unit);
+        // A point may end an abbreviation such as `hr.`
+        let after = if word.len() > 1 { after.trim_start_matches('.') } else { after };
+        rest = after.trim_start_matches([' ', ',']).trim_start_matches("and ");
     }
     Hours::from_minutes(minutes).map(Hours::value)
 }
@@ -94,7 +132,13 @@ pub(crate) fn hours_range(text: &str) -> Option<(Decimal, Decimal)> {
     }
     let (low, high) = [" to ", "–", "—", "-", "..", " "].iter().find_map(|dash| text.split_once(dash))?;
     let last_word = high.trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
-    Some((hours(low, minutes_per(&last_word).unwrap_or(60))?, hours(high, 60)?))
+    // In `1h-30` and `1h-30m` the second part could be the minutes of the first.
+    if low.contains(char::is_alphabetic) && last_word.is_empty() && !high.contains(':') {
+        return None;
+    }
+    let low = hours(low, minutes_per(&last_word).unwrap_or(60))?;
+    let high = hours(high, 60)?;
+    (low <= high || !text.contains(char::is_alphabetic)).then_some((low, high))
 }
 
 /// `12`, `12 km`, `800 m` or `5 miles`.
@@ -128,7 +172,9 @@ pub(crate) fn price(text: &str) -> Option<(Decimal, Option<Currency>)> {
 
 /// `38.7`, `38.7°` or, with these letters for the two directions, `38.7° N`.
 fn degrees(text: &str, [positive, negative]: [&str; 2]) -> Option<Decimal> {
-    let (value, rest) = leading_number(text)?;
+    // No angle runs to thousands, so `38.714` has one reading.
+    let (digits, rest) = split_digits(text);
+    let value = with_decimal_mark(digits)?;
     match rest.trim_start_matches('°').trim() {
         "" => Some(value),
         letter if value.is_sign_positive() && letter == positive => Some(value),
@@ -161,14 +207,18 @@ pub(super) fn judge(kind: Kind, text: &str) -> Option<Verdict> {
             "write the number alone, and the ISO 4217 code in `cur`",
         ));
     }
+    ambiguity(text).map(|(why, help)| Verdict::invalid(why, help))
+}
+
+/// Why a text with one number in it has two readings, and what to write.
+pub(crate) fn ambiguity(text: &str) -> Option<(String, String)> {
     let digits = text.trim_matches(|c: char| !c.is_ascii_digit());
-    let (thousands, decimal) = (number(&digits.replace(',', ""))?, number(&digits.replace(',', "."))?);
-    (thousands != decimal).then(|| {
-        Verdict::invalid(
-            "is ambiguous: the comma could mark thousands or decimals",
-            format!("write {thousands} or {decimal}"),
-        )
-    })
+    let (thousands, decimal) = two_readings(digits)?;
+    let mark = if digits.contains(',') { "comma" } else { "point" };
+    Some((
+        format!("is ambiguous: the {mark} could mark thousands or decimals"),
+        format!("write {thousands} or {decimal}"),
+    ))
 }
 
 #[cfg(test)]
@@ -195,7 +245,7 @@ mod tests {
         ] {
             assert_eq!(shown(hours_range(text)).as_deref(), Some(range), "{text}");
         }
-        for text in ["", "P1M", "half a day", "1 2 3"] {
+        for text in ["", "P1M", "half a day", "1 2 3", "1h-30", "1h-30m", "1h5", "1.500 min"] {
             assert_eq!(hours_range(text), None, "{text}");
         }
     }
@@ -208,10 +258,15 @@ mod tests {
             ("1.200,50", "1200.5"),
             ("1,200,000", "1200000"),
             ("12 000", "12000"),
+            ("0.125", "0.125"),
+            ("1200.125", "1200.125"),
         ] {
             assert_eq!(number(text).unwrap().to_string(), value);
         }
-        assert_eq!(number("1,200"), None);
+        for text in ["1,200", "1.200", "50.000", "0.1.500", "1234.567.890"] {
+            assert_eq!(number(text), None, "{text}");
+        }
+        assert_eq!(position("38.714, -9.139").unwrap().1.to_string(), "-9.139");
         assert_eq!(price("$25"), None);
     }
 }

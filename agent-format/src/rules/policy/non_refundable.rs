@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, Severity, rule};
+use crate::diagnostic::{Diagnostic, Findings, Severity, rule};
 use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
@@ -19,7 +19,7 @@ rule! {
     RULE = "non-refundable", Policy, Advice
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let required_by =
         context.policies().find(|(_, policy)| policy.require_refundable).map(|(whose, _)| whose);
     for subject in context.timeline.catalogue.definitions().filter(|subject| !subject.is_called_off()) {

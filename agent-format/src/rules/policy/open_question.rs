@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::rules::Context;
 use crate::timeline::questions::question;
 
@@ -23,7 +23,7 @@ rule! {
     RULE = "open-question", Policy, Advice
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for subject in context.timeline.catalogue.definitions() {
         if let Some((question, record)) = question(subject).zip(subject.record()) {
             let finding =

@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::listed;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Money;
 use crate::rules::Context;
 
@@ -22,7 +22,7 @@ rule! {
     RULE = "over-budget", Policy, Error
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let (trip, totals) = (context.timeline.trip, &context.timeline.costs.totals);
     let own = trip
         .budget

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::{RequestedLeg, RequestedStay};
 use crate::diagnostic::wording::listed;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Stop;
 use crate::rules::Context;
 use crate::timeline::{Leg, Night, Timeline};
@@ -53,7 +53,7 @@ const CITIES: &[(&str, &[&str])] = &[
 /// A journey with changes has no more legs than this.
 const MOST_LEGS: usize = 8;
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let (Some(request), timeline) = (context.request, context.timeline) else { return };
     let entries = timeline.entries().filter(|(_, entry)| !entry.subject.is_called_off());
     let legs: Vec<(Date, Leg<'_>)> = entries

@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::model::record::visit_texts;
 use crate::rules::Context;
@@ -22,7 +22,7 @@ rule! {
     RULE = "secret-in-text", Policy, Warning
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     visit_texts(context.timeline.trip, &mut |record, field, text| {
         if !matches!(field.key, Key::Ref | Key::Uid | Key::Phone | Key::Number)
             && let Some((kind, _)) = secrets(text).first()

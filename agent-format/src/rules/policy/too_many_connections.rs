@@ -1,7 +1,7 @@
 use jiff::SignedDuration;
 
 use crate::diagnostic::wording::{counted, quoted, shortened};
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::{Mode, Stop};
 use crate::rules::Context;
 use crate::timeline::{Entry, Leg, TimedDay};
@@ -48,7 +48,7 @@ fn connects(journey: &[Flight<'_, '_>], next: &Flight<'_, '_>) -> bool {
         && !is_same_airport(last.leg.from, next.leg.to)
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let limits = context.policies().filter_map(|(whose, policy)| Some((policy.max_stops?, whose)));
     let Some((limit, whose)) = limits.min() else { return };
     let mut journeys: Vec<Vec<Flight<'_, '_>>> = vec![Vec::new()];

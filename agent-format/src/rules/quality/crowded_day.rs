@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::rules::Context;
 
 rule! {
@@ -24,7 +24,7 @@ rule! {
 
 const MOST_STOPS: usize = 8;
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for day in context.timeline.days.iter().filter(|day| day.entries.len() > MOST_STOPS) {
         let stops: HashSet<_> =
             day.happening().filter_map(|entry| entry.subject.stop()).map(|stop| &stop.id).collect();

@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::record::Record;
 use crate::model::{Duration, Hours, Key};
 use crate::rules::Context;
@@ -24,7 +24,7 @@ rule! {
     RULE = "duration-in-minutes", Quality, Error
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let catalogue = &context.timeline.catalogue;
     for subject in catalogue.definitions() {
         let is_kind_known = subject

@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::record::Record;
 use crate::model::{Category, Key};
 use crate::rules::Context;
@@ -27,7 +27,7 @@ const CLASSES: [(&str, f64, f64, &str); 3] = [
     ("fine dining", 80.0, f64::INFINITY, "80 and up"),
 ];
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let trip = context.timeline.trip;
     for stop in trip.stops.iter().filter(|stop| stop.cat == Some(Category::Food)) {
         let Some(cost) =

@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::record::Record;
 use crate::model::{Category, Item, Key};
 use crate::rules::Context;
@@ -26,7 +26,7 @@ rule! {
 
 const MAJOR_HOURS: f64 = 1.5;
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let (trip, catalogue) = (context.timeline.trip, &context.timeline.catalogue);
     for stop in trip.stops.iter().filter(|stop| stop.alts.is_empty() && !stop.is_unknown(Key::Alt)) {
         let Some(min) = catalogue

@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::record::Record;
 use crate::model::{Item, Key};
 use crate::rules::Context;
@@ -20,7 +20,7 @@ rule! {
     RULE = "missing-flex", Quality, Warning
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for day in context.timeline.trip.days.iter().filter(|day| !day.is_unknown(Key::Item)) {
         if !day.items.iter().any(|item| matches!(item, Item::Flex(_))) {
             let name =

@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::rules::Context;
 
@@ -18,7 +18,7 @@ rule! {
     RULE = "missing-note", Quality, Error
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for subject in context.timeline.catalogue.definitions() {
         let Some(record) = subject.record().filter(|record| !record.is_unknown(Key::Note)) else { continue };
         if subject.note().is_none_or(|note| note.trim().is_empty()) {

@@ -9,6 +9,6 @@ pub(super) mod missing_flex;
 pub(super) mod missing_note;
 pub(super) mod placeholder_text;
 pub(super) mod too_many_alts;
-pub(super) mod unused_allow;
+pub(crate) mod unused_allow;
 pub(super) mod unused_definition;
 pub(super) mod vague_note;

@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::model::record::visit_texts;
 use crate::rules::Context;
@@ -18,7 +18,7 @@ rule! {
     RULE = "placeholder-text", Quality, Warning
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     visit_texts(context.timeline.trip, &mut |record, field, text| {
         if field.key != Key::Code && is_placeholder(text.trim()) {
             let finding = Diagnostic::new(

@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::rules::Context;
 
 rule! {
@@ -20,7 +20,7 @@ rule! {
 
 const MOST_ALTS: usize = 3;
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for stop in &context.timeline.trip.stops {
         if let Some(extra) = stop.alts.get(MOST_ALTS) {
             let finding = Diagnostic::new(

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
-use crate::diagnostic::{Diagnostic, rule};
-use crate::model::{Id, Item, ItemKind, Key};
+use crate::diagnostic::{Diagnostic, Findings, rule};
+use crate::model::{Id, IdKind, Key};
 use crate::rules::Context;
 
 rule! {
@@ -22,20 +22,17 @@ rule! {
     RULE = "unused-definition", Quality, Warning
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let (trip, catalogue) = (context.timeline.trip, &context.timeline.catalogue);
     if catalogue.has_unread_references {
         return;
     }
-    let items = trip.days.iter().flat_map(|day| &day.items).flat_map(Item::flattened);
-    let listed = items.filter_map(|item| Some((item.kind(), &item.listing()?.id)));
-    let ends =
-        trip.routes.iter().flat_map(|route| [(ItemKind::Stop, &route.from), (ItemKind::Stop, &route.to)]);
-    let used: HashSet<(ItemKind, &Id)> = listed.chain(ends).collect();
+    let used: HashSet<(IdKind, &Id)> =
+        trip.references().map(|reference| (reference.kind, reference.id)).collect();
     for subject in catalogue.definitions() {
         let (Some(id), Some(record)) = (subject.id(), subject.record()) else { continue };
         let (kind, users) =
-            if subject.leg().is_some() { (ItemKind::Route, "day") } else { (ItemKind::Stop, "day or route") };
+            if subject.leg().is_some() { (IdKind::Route, "day") } else { (IdKind::Stop, "day or route") };
         if !used.contains(&(kind, id))
             && !record.is_unknown(Key::Id)
             && !context.maybe_used.contains(id.as_str())

@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
@@ -145,7 +145,7 @@ const FILLER: &[&str] = &[
     "your",
 ];
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let trip = context.timeline.trip;
     for stop in &trip.stops {
         findings.extend(judge(stop, &stop.note, [&stop.name, &stop.goal]));

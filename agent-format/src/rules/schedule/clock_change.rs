@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::rules::Context;
 use crate::timeline::conflict::Conflict;
 
@@ -20,7 +20,7 @@ rule! {
     RULE = "clock-change", Schedule, Warning
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::ClockChange { written, stated } = conflict else { continue };
         let (time, zone) =

@@ -1,5 +1,5 @@
 use super::{consecutive_days, reaches};
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
@@ -20,7 +20,7 @@ rule! {
     RULE = "day-gap", Schedule, Advice
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for (day, next) in consecutive_days(context.timeline) {
         let (Ok(first), Ok(last)) = (reaches(context.timeline, day).tomorrow(), next.day.date.yesterday())
         else {

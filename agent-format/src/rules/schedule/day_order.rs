@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
@@ -22,7 +22,7 @@ rule! {
     RULE = "day-order", Schedule, Error
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::DayOrder { previous, day } = conflict else { continue };
         let (message, help) = match day.date == previous.date {

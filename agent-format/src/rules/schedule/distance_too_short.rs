@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::record::Record;
 use crate::model::{Coord, Key, Latitude, Longitude};
 use crate::rules::Context;
@@ -39,7 +39,7 @@ fn swapped(coord: &Coord) -> Option<Coord> {
     })
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for leg in context.timeline.catalogue.definitions().filter_map(Subject::leg) {
         let (Some(dist), Some(straight), Some(from), Some(to)) =
             (leg.route.dist, leg.straight_line_km(), leg.from, leg.to)

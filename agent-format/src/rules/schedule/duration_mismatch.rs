@@ -1,7 +1,7 @@
 use jiff::SignedDuration;
 
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::record::Record;
 use crate::model::{Duration, Hours, Key, Mode};
 use crate::rules::Context;
@@ -34,7 +34,7 @@ rule! {
 /// No two neighbouring zones differ by more, and surface travel seldom crosses several.
 const SURFACE_ZONE_STEP: SignedDuration = SignedDuration::from_hours(3);
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::Mismatch { leg, dep, arr, length } = conflict else { continue };
         let (route, Some(dur)) = (leg.route, &leg.route.dur) else { continue };

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use jiff::SignedDuration;
 
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::record::Record;
 use crate::model::{Id, Key, Mode};
 use crate::rules::Context;
@@ -44,7 +44,7 @@ fn top_speed(mode: Mode) -> Option<f64> {
     })
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let timeline = context.timeline;
     let stated: HashMap<&Id, SignedDuration> =
         timeline.entries().filter_map(|(_, entry)| entry.subject.id().zip(entry.stated_length)).collect();

@@ -1,5 +1,5 @@
 use super::{consecutive_days, reaches};
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
@@ -27,7 +27,7 @@ rule! {
     RULE = "no-lodging", Schedule, Advice
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let timeline = context.timeline;
     let is_in_doubt = |subject: Subject<'_>| {
         matches!(subject, Subject::Unknown)

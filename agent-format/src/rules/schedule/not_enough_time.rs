@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::shortened;
-use crate::diagnostic::{Diagnostic, Span, rule};
+use crate::diagnostic::{Diagnostic, Findings, Span, rule};
 use crate::model::record::Record;
 use crate::model::{Key, Mode};
 use crate::rules::Context;
@@ -29,7 +29,7 @@ rule! {
 /// More steps than this are summed up, to keep the message to a line or two.
 const STEPS_SHOWN: usize = 6;
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::Missed { previous, steps, earliest, stated } = conflict else { continue };
         let date = stated.moment.local().date();

@@ -1,7 +1,7 @@
 use jiff::SignedDuration;
 
 use super::LONG_JOURNEY;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::rules::Context;
 use crate::timeline::durations::spoken;
 
@@ -25,7 +25,7 @@ rule! {
 const LONGEST_DAY: SignedDuration = SignedDuration::from_hours(14);
 const WHOLE_DAY: SignedDuration = SignedDuration::from_hours(24);
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for day in &context.timeline.days {
         let lengths = day.happening().filter_map(|entry| {
             let length = context.timeline.catalogue.shortest(entry.subject)?;

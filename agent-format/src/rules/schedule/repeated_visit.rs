@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Category;
 use crate::rules::Context;
 
@@ -25,7 +25,7 @@ rule! {
     RULE = "repeated-visit", Schedule, Advice
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let mut first_visits = HashMap::new();
     for day in &context.timeline.days {
         for entry in day.happening() {

@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Span, rule};
+use crate::diagnostic::{Diagnostic, Findings, Span, rule};
 use crate::model::record::Record;
 use crate::model::{Key, Stop};
 use crate::rules::Context;
@@ -37,7 +37,7 @@ struct Whereabouts<'a> {
 /// The options of a flex block that are weighed. It keeps the work linear, and no real block has more.
 const MOST_PLACES: usize = 64;
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for day in &context.timeline.days {
         let mut here = Whereabouts::default();
         for entry in day.happening() {

@@ -1,5 +1,5 @@
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
@@ -24,7 +24,7 @@ rule! {
     RULE = "suspect-overnight", Schedule, Warning
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::SuspectOvernight { leg, dep, arr, length } = conflict else { continue };
         let route = leg.route;

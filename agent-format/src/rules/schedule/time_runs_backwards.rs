@@ -1,4 +1,4 @@
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::rules::Context;
 use crate::timeline::conflict::Conflict;
 
@@ -21,7 +21,7 @@ rule! {
     RULE = "time-runs-backwards", Schedule, Error
 }
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::Backwards { previous, stated } = conflict else { continue };
         let date = stated.moment.local().date();

@@ -1,6 +1,6 @@
 use jiff::civil::Weekday;
 
-use crate::diagnostic::{Diagnostic, rule};
+use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::model::record::Record;
 use crate::rules::Context;
@@ -24,7 +24,7 @@ rule! {
 
 const NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Vec<Diagnostic>) {
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for day in context.timeline.trip.days.iter().filter(|day| !day.is_unknown(Key::Date)) {
         let named = day.note.as_deref().and_then(opening_weekday);
         if let Some((name, _)) = named.filter(|(_, weekday)| *weekday != day.date.weekday()) {

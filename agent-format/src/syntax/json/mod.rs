@@ -1,5 +1,6 @@
 //! JSON, with a span for every value, which serde_json cannot give, and with the slips that models make.
 
+mod missing;
 mod scalar;
 
 use super::dialect::Dialect;
@@ -9,7 +10,8 @@ use super::node::{Node, NodeKind, Scalar, Tree, Value};
 use super::strings::invisible_at;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::is_zero_width;
-use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
+use missing::Missing;
 
 pub(crate) fn parse(text: &str, start: usize) -> Tree<'_> {
     let first = Parser::run(text, start, false);
@@ -43,6 +45,7 @@ struct Parser<'a> {
     trusts_indentation: bool,
     met_wrong_bracket: bool,
     refusal: Option<Diagnostic>,
+    missing: Missing,
 }
 
 impl<'a> Parser<'a> {
@@ -58,6 +61,7 @@ impl<'a> Parser<'a> {
             trusts_indentation,
             met_wrong_bracket: false,
             refusal: None,
+            missing: if trusts_indentation { Missing::count(&text[start..]) } else { Missing::default() },
         };
         while let Some(next) = parser.peek() {
             if matches!(next, b'}' | b']' | b',' | b';') {
@@ -77,7 +81,8 @@ impl<'a> Parser<'a> {
             }
         }
         if let Some(refusal) = parser.refusal.take() {
-            (parser.tree, parser.met_wrong_bracket) = (Tree::refused(Dialect::Json, refusal), false);
+            parser.tree = Tree::refused(Dialect::Json, refusal);
+            parser.met_wrong_bracket = false;
         }
         parser
     }
@@ -99,7 +104,11 @@ impl<'a> Parser<'a> {
         let span = self.here();
         let finding =
             Diagnostic::new(&SYNTAX, span, format!("this `{}` is one too many", span.of(self.text)));
-        self.report(finding.fix("remove it", vec![Edit::delete(with_own_line(self.text, span))]));
+        self.report(finding.slip(
+            Slip::Punctuation,
+            "remove it",
+            vec![Edit::delete(with_own_line(self.text, span))],
+        ));
         self.offset = span.end();
     }
 
@@ -113,10 +122,11 @@ impl<'a> Parser<'a> {
                 [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
                 [0x80..=0xff, ..] if rest.starts_with(char::is_whitespace) => {
                     let space = self.here();
-                    self.report(
-                        Diagnostic::new(&SYNTAX, space, "JSON takes only plain spaces")
-                            .fix("write a plain space", vec![Edit::new(space, " ")]),
-                    );
+                    self.report(Diagnostic::new(&SYNTAX, space, "JSON takes only plain spaces").slip(
+                        Slip::Invisible,
+                        "write a plain space",
+                        vec![Edit::new(space, " ")],
+                    ));
                     self.offset = space.end();
                     continue;
                 }
@@ -133,10 +143,14 @@ impl<'a> Parser<'a> {
             let trailing =
                 Span::new(self.text[..self.offset].trim_end_matches([' ', '\t']).len(), comment.end());
             let finding = Diagnostic::new(&SYNTAX, comment, "JSON has no comments");
-            self.report(finding.fix(
-                "remove the comment",
-                vec![Edit::delete(if alone == comment { trailing } else { alone })],
-            ));
+            let edit = Edit::delete(if alone == comment { trailing } else { alone });
+            let finding = finding.slip(Slip::Comment, "remove the comment", vec![edit]);
+            // One stray `#` is enough to hide a member, or the rest of a number.
+            let content = comment.of(self.text);
+            let is_glued =
+                self.text[..self.offset].ends_with(|c: char| c.is_ascii_alphanumeric() || c == '-');
+            let hides_data = content.starts_with('#') && (is_glued || content.contains('"'));
+            self.report(if hides_data { finding.in_doubt() } else { finding });
             self.tree.comments.push(comment);
             self.offset = comment.end();
         }
@@ -180,7 +194,11 @@ impl<'a> Parser<'a> {
                     if let Some(comma) = comma {
                         let finding =
                             Diagnostic::new(&SYNTAX, comma, "JSON allows no comma after the last value");
-                        self.report(finding.fix("remove the comma", vec![Edit::delete(comma)]));
+                        self.report(finding.slip(
+                            Slip::Punctuation,
+                            "remove the comma",
+                            vec![Edit::delete(comma)],
+                        ));
                     }
                     self.offset += 1;
                     self.end = self.offset;
@@ -192,18 +210,19 @@ impl<'a> Parser<'a> {
                 }
                 b',' | b':' | b'}' | b']' => self.stray(),
                 _ => {
-                    if comma.take().is_none()
+                    let lacks_comma = comma.take().is_none()
                         && !node.children.is_empty()
                         && !node.damaged
-                        && self.can_append()
-                    {
-                        let finding = Diagnostic::new(&SYNTAX, self.here(), "a comma is missing before this");
-                        self.report(finding.fix("add the comma", vec![Edit::insert(self.end, ",")]));
+                        && self.can_append();
+                    let gap = self.end;
+                    let first = self.here();
+                    let mut child = if kind == NodeKind::Object { self.member() } else { self.value(first) };
+                    if lacks_comma {
+                        self.missing_comma(&mut node, &mut child, gap, first);
                     }
-                    let child =
-                        if kind == NodeKind::Object { self.member() } else { self.value(self.here()) };
                     if child.value().is_some_and(|value| value.scalar == Scalar::Unreadable) {
-                        (node.damaged, self.unreadable_end) = (true, Some(self.end));
+                        node.damaged = true;
+                        self.unreadable_end = Some(self.end);
                     }
                     node.children.push(child);
                     findings = self.tree.findings.len();
@@ -214,6 +233,27 @@ impl<'a> Parser<'a> {
         node.children.shrink_to_fit();
         node.span = node.span.to(Span::at(self.end));
         node
+    }
+
+    /// Reports that no comma stands at `gap`, before `next`, which starts with `first`.
+    fn missing_comma(&mut self, container: &mut Node<'a>, next: &mut Node<'a>, gap: usize, first: Span) {
+        let mut finding = Diagnostic::new(&SYNTAX, first, "a comma is missing before this").slip(
+            Slip::Punctuation,
+            "add the comma",
+            vec![Edit::insert(gap, ",")],
+        );
+        // In a list, a bare word beside the gap may be the mistake, and must not become one more value.
+        if container.kind == NodeKind::Array {
+            for value in container.children.last_mut().into_iter().chain([next]) {
+                if !value.head.of(self.text).starts_with(['"', '{', '[']) {
+                    self.tree.findings.pop_if(|last| last.span == value.head);
+                    *value = Node::scalar(Value { scalar: Scalar::Unreadable, span: value.head });
+                    finding = finding.in_doubt().help("add the comma, or remove the word that has no quotes");
+                    container.damaged = true;
+                }
+            }
+        }
+        self.report(finding);
     }
 
     fn scalar(&mut self, is_key: bool) -> Value<'a> {
@@ -235,7 +275,8 @@ impl<'a> Parser<'a> {
             Some(b':') => self.offset += 1,
             Some(b'=') => {
                 self.report(
-                    Diagnostic::new(&SYNTAX, self.here(), "a key takes `:`, not `=`").replace_with(":"),
+                    Diagnostic::new(&SYNTAX, self.here(), "a key takes `:`, not `=`")
+                        .replace_with(Slip::Punctuation, ":"),
                 );
                 self.offset += 1;
             }
@@ -250,7 +291,11 @@ impl<'a> Parser<'a> {
             }
             Some(_) => {
                 let finding = Diagnostic::new(&SYNTAX, key.span, "a `:` is missing after this key");
-                self.report(finding.fix("add the `:`", vec![Edit::insert(key.span.end(), ":")]));
+                self.report(finding.slip(
+                    Slip::Punctuation,
+                    "add the `:`",
+                    vec![Edit::insert(key.span.end(), ":")],
+                ));
             }
         }
         self.value(key.span).named(name, key.span)
@@ -300,18 +345,19 @@ impl<'a> Parser<'a> {
         let title = format!("add the missing `{closer}`");
         let is_spread =
             node.children.first().is_some_and(|child| indentation(self.text, child.span.start()).is_some());
-        let text = match indentation(self.text, line_start.start()).filter(|_| is_spread) {
-            Some(indent) => format!(
+        let text = match indentation(self.text, line_start.start()) {
+            Some(indent) if is_spread => format!(
                 "{}{}{closer}",
                 line_ending(&self.text[self.end..]),
                 &self.text[line_start.start() - indent..line_start.start()]
             ),
-            None => closer.to_string(),
+            _ => closer.to_string(),
         };
-        let is_certain = is_certain && self.can_append();
+        // If the text has enough of this closer, another bracket is one too many, and nothing says which.
+        let is_certain = is_certain && self.can_append() && self.missing.is_short_of(node.kind);
         node.damaged |= !is_certain;
         self.report(if is_certain {
-            finding.fix(title, vec![Edit::insert(self.end, text)])
+            finding.slip(Slip::Bracket, title, vec![Edit::insert(self.end, text)])
         } else {
             finding.help(title)
         });

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::{is_zero_width, shortened};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Slip, Span};
 use crate::model::record::Literal;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::lines::rest_of_line;
@@ -79,6 +79,8 @@ fn bare(text: &str, start: usize, is_key: bool) -> Result<usize, Box<Mended>> {
         .ok()
         .filter(|_| written.contains(|c: char| c.is_ascii_digit()))
         .and(completed_number(written));
+    let is_keyword = matches!(written, "True" | "False" | "None" | "undefined");
+    let kind = if is_keyword || number.is_some() { Slip::Spelling } else { Slip::Unquoted };
     let (message, literal) = match written {
         "" if !is_key && (rest.is_empty() || rest.starts_with([',', '}', ']'])) => {
             ("a value is missing here".to_owned(), None)
@@ -96,7 +98,7 @@ fn bare(text: &str, start: usize, is_key: bool) -> Result<usize, Box<Mended>> {
         if is_missing { start } else { text.ceil_char_boundary(start + written.len().max(1)) },
     );
     let finding = Diagnostic::new(&SYNTAX, span, message);
-    let finding = if let Some(literal) = &literal { finding.replace_with(literal) } else { finding };
+    let finding = if let Some(literal) = &literal { finding.replace_with(kind, literal) } else { finding };
     Err(Box::new(Mended { end: span.end(), literal, finding }))
 }
 

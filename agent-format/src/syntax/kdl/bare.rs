@@ -6,7 +6,7 @@ use super::head::{Role, Word};
 use super::scan::Scanner;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::shortened;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Slip, Span};
 use crate::model::shape::Kind;
 use crate::model::vocabulary::kind_of;
 use crate::syntax::dialect::Dialect;
@@ -62,18 +62,24 @@ impl<'a> Scanner<'a> {
         }
         self.offset = span.end();
         let is_key = self.rest().starts_with('=');
+        let is_old_keyword = matches!(written, "true" | "false" | "null");
+        let kind = if is_old_keyword || completed_number(written).is_some() {
+            Slip::Spelling
+        } else {
+            Slip::Unquoted
+        };
         let (message, literal) = match written {
             _ if matches!(role, Role::Name) || is_key => {
                 (format!("`{}` cannot be the name of a field", shortened(written)), None)
             }
-            "true" | "false" | "null" => {
+            _ if is_old_keyword => {
                 (format!("KDL 2 writes `{written}` as `#{written}`"), Some(format!("#{written}")))
             }
             _ => mend_value(written),
         };
         let finding = Diagnostic::new(&SYNTAX, span, message);
         self.report(match &literal {
-            Some(literal) => finding.replace_with(literal),
+            Some(literal) => finding.replace_with(kind, literal),
             None => finding.help("remove it, or put it in quotes if it is a value"),
         });
         Word { span, literal: literal.map(Cow::Owned) }
@@ -82,7 +88,7 @@ impl<'a> Scanner<'a> {
     fn unopened_string(&mut self, content: Span) -> Word<'a> {
         let span = Span::new(content.start(), content.end() + 1);
         let literal = quote(content.of(self.text), Dialect::Kdl);
-        self.slip(span, "this string has no opening quote", "add the opening quote", &literal);
+        self.slip(Slip::Quoting, span, "this string has no opening quote", "add the opening quote", &literal);
         self.offset = span.end();
         Word { span, literal: Some(Cow::Owned(literal)) }
     }
@@ -91,18 +97,26 @@ impl<'a> Scanner<'a> {
 /// Whether a lone quote ends both these words and their line. After a digit it may stand for inches.
 fn lacks_opening_quote(text: &str, length: usize, role: Role<'_, '_>) -> bool {
     let (words, after) = text.split_at(length);
+    // In a list the string may have opened at any of the words before.
+    let is_in_list = matches!(role, Role::Entry(head) if matches!(head.kind(), Some(Kind::Texts)) && !head.entries.is_empty());
     !matches!(role, Role::Name | Role::Element)
+        && !is_in_list
         && after.strip_prefix('"').is_some_and(|rest| rest.starts_with(['\n', '\r']))
         && words.starts_with(char::is_alphabetic)
         && !words.ends_with(|c: char| c.is_ascii_digit())
 }
 
+/// `.5` or `5.`, with a digit on both sides of the point or no point.
+fn completed_number(written: &str) -> Option<String> {
+    let (sign, digits) = written.split_at(usize::from(written.starts_with(['-', '+'])));
+    let zero = if digits.starts_with('.') { "0" } else { "" };
+    let completed = format!("{sign}{zero}{}", digits.trim_end_matches('.'));
+    is_number(&completed).then_some(completed)
+}
+
 fn mend_value(written: &str) -> (String, Option<String>) {
     let shown = shortened(written);
-    let (sign, digits) = written.split_at(usize::from(written.starts_with(['-', '+'])));
-    let completed =
-        format!("{sign}{}{}", if digits.starts_with('.') { "0" } else { "" }, digits.trim_end_matches('.'));
-    if is_number(&completed) {
+    if let Some(completed) = completed_number(written) {
         return ("a number needs a digit on both sides of its point".to_owned(), Some(completed));
     }
     let is_remark = written.starts_with('(') && written.ends_with(')');

@@ -3,10 +3,10 @@
 use super::head::{Head, Role, ScannedEntry};
 use super::scan::Scanner;
 use crate::diagnostic::format_rules::SYNTAX;
-use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
 use crate::model::Itinerary;
-use crate::model::shape::Kind;
-use crate::model::vocabulary::{belongs_in, block_named, kind_of};
+use crate::model::shape::{Form, Kind};
+use crate::model::vocabulary::{belongs_in, block_named, is_field_name, kind_of};
 use crate::syntax::lines::{
     indentation, looks_like_code, rest_of_line, split_word, starts_with_field, starts_with_property,
 };
@@ -21,7 +21,8 @@ impl<'a> Scanner<'a> {
         self.annotation();
         let name = self.word(Role::Name);
         let mut head = Head { name, entries: Vec::new(), written_as_property: false };
-        let (mut end, findings) = (self.offset, self.tree.findings.len());
+        let mut end = self.offset;
+        let findings = self.tree.findings.len();
         loop {
             let is_spaced = self.skip_space() || self.offset > end;
             let token = self.peek();
@@ -64,7 +65,21 @@ impl<'a> Scanner<'a> {
                 {
                     let finding =
                         Diagnostic::new(&SYNTAX, token.span, "two nodes on one line need a `;` between them");
-                    self.report(finding.fix("add a `;` before this", vec![Edit::insert(end, ";")]));
+                    self.report(finding.slip(
+                        Slip::Punctuation,
+                        "add a `;` before this",
+                        vec![Edit::insert(end, ";")],
+                    ));
+                    break;
+                }
+                _ if self.finds_slips() && self.at_field_in_list(&head) => {
+                    let message = format!(
+                        "`{}` could be the next field, or one more value of `{}`",
+                        token.span.of(self.text),
+                        head.name.name()
+                    );
+                    let help = "start a new line before it, or put it in quotes if it is a value";
+                    self.report(Diagnostic::new(&SYNTAX, token.span, message).help(help));
                     break;
                 }
                 _ if self.list_as_arguments(&mut head, is_spaced) => {}
@@ -74,14 +89,28 @@ impl<'a> Scanner<'a> {
                         head.entries.last().map_or(&head.name, |last| &last.value).is_readable();
                     if !is_spaced && entry.value.is_readable() && follows_readable {
                         let finding = Diagnostic::new(&SYNTAX, entry.span(), "this needs a space before it");
-                        self.report(finding.fix("add a space", vec![Edit::insert(end, " ")]));
+                        let finding =
+                            finding.slip(Slip::Punctuation, "add a space", vec![Edit::insert(end, " ")]);
+                        // In a list, a stray mark would become one more value.
+                        let is_list = matches!(head.kind(), Some(Kind::Texts)) && !head.entries.is_empty();
+                        self.report(if is_list { finding.in_doubt() } else { finding });
                     }
                     head.entries.push(entry);
                 }
             }
             end = self.offset;
         }
-        self.parse(head)
+        self.previous_line = match head.kind() {
+            Some(Kind::One(shape) | Kind::Many(shape))
+                if head.entries.len() > 1 || shape.form == Form::Line =>
+            {
+                Some(shape)
+            }
+            _ => None,
+        };
+        let mut node = self.parse(head);
+        node.span = node.span.to(Span::at(end));
+        node
     }
 
     /// Replaces the findings since `first` with one, and skips the rest of the line.
@@ -91,7 +120,8 @@ impl<'a> Scanner<'a> {
         let finding =
             Diagnostic::new(&SYNTAX, head.name.span, "this line has too many mistakes to be read as KDL");
         self.report(finding.help("if it is text, put it in quotes or in a comment"));
-        (head.name.literal, head.entries) = (None, Vec::new());
+        head.name.literal = None;
+        head.entries.clear();
     }
 
     /// Goes on to the next line if that holds the rest of this node: its value, or more of its properties.
@@ -125,7 +155,7 @@ impl<'a> Scanner<'a> {
             first,
             format!("a node ends with its line, so this is cut off from `{}`", head.name.name()),
         );
-        self.report(finding.fix("join the two lines", vec![Edit::new(gap, " ")]));
+        self.report(finding.slip(Slip::Punctuation, "join the two lines", vec![Edit::new(gap, " ")]));
         self.offset = start;
         true
     }
@@ -156,6 +186,14 @@ impl<'a> Scanner<'a> {
         starts_with_field(next) && ((after_comma && !is_key && !is_list()) || is_complete())
     }
 
+    /// `who "Ana" visibility "private"`, which is valid KDL and names three travellers.
+    fn at_field_in_list(&self, head: &Head<'a>) -> bool {
+        !head.entries.is_empty()
+            && matches!(head.kind(), Some(Kind::Texts))
+            && is_field_name(split_word(self.rest()).0)
+            && starts_with_field(self.rest())
+    }
+
     /// A `:` or `=` where a space belongs, as in `name: "x"` or `stop "x" = {`.
     fn assignment(&mut self, head: &mut Head<'a>, previous_end: usize) {
         let sign = &self.rest()[..1];
@@ -172,13 +210,23 @@ impl<'a> Scanner<'a> {
         let has_comment = !self.text[previous_end..mark.start()].trim().is_empty();
         let gap = Span::new(if has_comment { mark.start() } else { previous_end }, mark.end());
         let space = if self.rest().starts_with(char::is_whitespace) { "" } else { " " };
-        self.report(finding.fix(format!("remove the `{sign}`"), vec![Edit::new(gap, space)]));
+        let finding =
+            finding.slip(Slip::Punctuation, format!("remove the `{sign}`"), vec![Edit::new(gap, space)]);
+        let name = head.name.name();
+        match self.previous_line.filter(|shape| head.written_as_property && shape.index_named(name).is_some())
+        {
+            Some(shape) => self.report(finding.in_doubt().help(format!(
+                "if it belongs to the `{}` before it, join the two; otherwise remove the `=`",
+                shape.name
+            ))),
+            None => self.report(finding),
+        }
     }
 
     fn entry(&mut self, head: &Head<'a>) -> ScannedEntry<'a> {
         let annotation = self.annotation();
         let first = self.word(Role::Entry(head));
-        let (comments, findings) = (self.tree.comments.len(), self.tree.findings.len());
+        let before_space = self.checkpoint();
         self.skip_space();
         let mark = Span::new(self.offset, self.offset + 1);
         let after_mark = self.rest().get(1..).unwrap_or_default();
@@ -193,23 +241,25 @@ impl<'a> Scanner<'a> {
         {
             self.offset = self.text.len() - value.len();
             let finding = Diagnostic::new(&SYNTAX, mark, "a property takes `=`, not `:`");
-            self.report(
-                finding.fix("write `=`", vec![Edit::new(Span::new(first.span.end(), self.offset), "=")]),
-            );
+            self.report(finding.slip(
+                Slip::Punctuation,
+                "write `=`",
+                vec![Edit::new(Span::new(first.span.end(), self.offset), "=")],
+            ));
         } else if self.finds_slips()
             && head.takes_property(first.name())
-            && self.tree.comments.len() == comments
+            && self.tree.comments.len() == before_space.comments
             && self.at_value_of(head, first.span)
         {
             let finding = Diagnostic::new(&SYNTAX, first.span, "a property takes `=` before its value");
-            self.report(
-                finding.fix("add the `=`", vec![Edit::new(Span::new(first.span.end(), self.offset), "=")]),
-            );
+            self.report(finding.slip(
+                Slip::Punctuation,
+                "add the `=`",
+                vec![Edit::new(Span::new(first.span.end(), self.offset), "=")],
+            ));
         } else {
             // The caller skips that space again.
-            self.offset = first.span.end();
-            self.tree.comments.truncate(comments);
-            self.tree.findings.truncate(findings);
+            self.go_back(before_space);
             return ScannedEntry { key: None, value: first };
         }
         if let Some(annotation) = annotation {
@@ -243,7 +293,7 @@ impl<'a> Scanner<'a> {
         if !self.rest().starts_with('(') {
             return None;
         }
-        let (start, comments, findings) = (self.offset, self.tree.comments.len(), self.tree.findings.len());
+        let start = self.checkpoint();
         self.offset += 1;
         self.skip_space();
         let name = self.peek();
@@ -255,13 +305,11 @@ impl<'a> Scanner<'a> {
             || self.rest()[1..].trim_start_matches([' ', '\t']).starts_with(['\n', '\r', ';', '{', '}'])
             || !super::parse::is_string(name.span.of(self.text))
         {
-            self.offset = start;
-            self.tree.comments.truncate(comments);
-            self.tree.findings.truncate(findings);
+            self.go_back(start);
             return None;
         }
         self.offset += 1;
-        let span = Span::new(start, self.offset);
+        let span = Span::new(start.offset, self.offset);
         self.skip_space();
         if !self.is_commented_out() {
             self.tree.annotations.push(span);

@@ -2,8 +2,10 @@
 
 use super::scan::Scanner;
 use crate::diagnostic::format_rules::SYNTAX;
-use crate::diagnostic::{Diagnostic, Edit, Span};
-use crate::syntax::lines::{ahead, starts_with_field};
+use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
+use crate::model::shape::Kind;
+use crate::model::vocabulary::kind_of;
+use crate::syntax::lines::{ahead, looks_like_code, split_word, starts_with_field};
 use crate::syntax::token::is_newline;
 
 const HTML_OPENER: &str = "<!--";
@@ -23,7 +25,14 @@ impl Scanner<'_> {
         let marker = Span::new(self.offset, self.offset + rest.len() - after_hashes.len());
         let comment = Span::new(self.offset, self.offset + rest.find(is_newline).unwrap_or(rest.len()));
         let finding = Diagnostic::new(&SYNTAX, comment, "comments start with //, not #");
-        self.report(finding.fix("start it with //", vec![Edit::new(marker, "//")]));
+        let finding = finding.slip(Slip::Comment, "start it with //", vec![Edit::new(marker, "//")]);
+        self.report(if hides_field(&self.text[marker.end()..comment.end()]) {
+            finding
+                .in_doubt()
+                .help("start it with // if it is a comment, or remove the # if the field is meant")
+        } else {
+            finding
+        });
         self.take_comment(comment);
         true
     }
@@ -43,7 +52,11 @@ impl Scanner<'_> {
             |content: &str| !content.contains("/*") && !content.contains("*/") && !content.ends_with('/');
         self.report(if content.is_some_and(is_plain) {
             let closer = Span::new(end - HTML_CLOSER.len(), end);
-            finding.fix("write /* and */", vec![Edit::new(opener, "/*"), Edit::new(closer, "*/")])
+            finding.slip(
+                Slip::Comment,
+                "write /* and */",
+                vec![Edit::new(opener, "/*"), Edit::new(closer, "*/")],
+            )
         } else {
             finding.help("put it between /* and */, or start each of its lines with //")
         });
@@ -67,8 +80,22 @@ impl Scanner<'_> {
             return false;
         }
         let bullet = Span::new(self.offset, self.text.len() - node.len());
-        self.slip(bullet, "KDL lists nodes without a bullet", "remove the bullet", "");
+        self.slip(Slip::Punctuation, bullet, "KDL lists nodes without a bullet", "remove the bullet", "");
         self.offset = bullet.end();
         true
     }
+}
+
+/// Whether what follows a `#` reads as a field, so that the mark may be a stray one.
+fn hides_field(comment: &str) -> bool {
+    let is_heading = kind_of(split_word(comment.trim_start()).0).is_some_and(Kind::is_list)
+        && comment.contains(|c: char| c.is_ascii_digit())
+        && !comment.contains(['"', '=']);
+    let is_glued = comment
+        .starts_with(|c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || matches!(c, '.' | '_' | '='));
+    let has_value = comment.contains(|c: char| c.is_ascii_digit() || matches!(c, '"' | '='))
+        || comment.split(' ').count() == 2;
+    let has_property =
+        comment.split(' ').any(|word| word.split_once('=').is_some_and(|(key, _)| kind_of(key).is_some()));
+    (looks_like_code(comment) && !is_heading) || has_property || (is_glued && has_value)
 }

@@ -2,7 +2,7 @@
 
 use super::head::{Head, Role, ScannedEntry, Word};
 use super::scan::Scanner;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Slip, Span};
 use crate::model::shape::Kind;
 use crate::model::vocabulary::kind_of;
 use crate::syntax::lines::ahead;
@@ -16,6 +16,7 @@ impl<'a> Scanner<'a> {
         let arguments =
             elements.iter().filter_map(|element| element.literal.as_deref()).collect::<Vec<_>>().join(" ");
         self.slip(
+            Slip::Punctuation,
             span,
             MESSAGE,
             "write the values one after another",
@@ -37,7 +38,7 @@ impl<'a> Scanner<'a> {
             return None;
         }
         let literal = format!("\"{}\"", elements.iter().map(Word::name).collect::<Vec<_>>().join(", "));
-        self.slip(span, MESSAGE, "write the values in one string", &literal);
+        self.slip(Slip::Punctuation, span, MESSAGE, "write the values in one string", &literal);
         Some(Word { span, literal: Some(literal.into()) })
     }
 

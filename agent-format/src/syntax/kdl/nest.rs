@@ -4,7 +4,7 @@
 use super::scan::{Statement, Tolerance};
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::shortened;
-use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
 use crate::model::Itinerary;
 use crate::model::shape::Shape;
 use crate::model::vocabulary::{belongs_in, block_named};
@@ -29,6 +29,8 @@ struct Nester<'a> {
     pending: Option<(Node<'a>, bool)>,
     /// How many more `{` than `}` remain unexplained.
     surplus_opens: isize,
+    /// The depth after a `}` that could as well be the one too many as a later one.
+    doubtful_depth: Option<usize>,
     /// The end of the last statement.
     end: usize,
 }
@@ -45,7 +47,8 @@ pub(super) fn nest<'a>(
         Statement::Node { .. } => 0,
     });
     let surplus_opens = if tolerance == Tolerance::Slips { balance.sum() } else { 0 };
-    let mut nester = Nester { text, tree, open: Vec::new(), pending: None, surplus_opens, end: 0 };
+    let mut nester =
+        Nester { text, tree, open: Vec::new(), pending: None, surplus_opens, doubtful_depth: None, end: 0 };
     let mut statements = statements.into_iter().peekable();
     while let Some(statement) = statements.next() {
         match statement {
@@ -65,6 +68,8 @@ impl<'a> Nester<'a> {
             self.open_if_unopened(&node, opens_block);
         }
         self.settle();
+        // With a `}` too many, the end of the block around it would have come too early for this node.
+        self.doubtful_depth.take_if(|depth| self.open.len() < *depth);
         while self.surplus_opens > 0 && self.has_left_block(&node, opens_block) {
             self.close_unclosed(node.name_span);
         }
@@ -98,7 +103,11 @@ impl<'a> Nester<'a> {
             };
             let finding = Diagnostic::new(&SYNTAX, brace, "`{` must stand on the line of its node")
                 .related(node.head, "the node ends here");
-            self.tree.findings.push(if dropped { finding } else { finding.fix("move it up", edits) });
+            self.tree.findings.push(if dropped {
+                finding
+            } else {
+                finding.slip(Slip::Bracket, "move it up", edits)
+            });
         }
         let set_aside = dropped.then(|| std::mem::take(&mut node.children));
         self.end = brace.end();
@@ -111,16 +120,32 @@ impl<'a> Nester<'a> {
 
     fn close(&mut self, brace: Span, next: Option<&Statement<'a>>) {
         self.settle();
-        if self.open.is_empty() || (self.surplus_opens < 0 && self.closes_too_early(next)) {
+        let next = if let Some(Statement::Node { node, .. }) = next { Some(node) } else { None };
+        if self.open.is_empty()
+            || (self.surplus_opens < 0 && next.is_some_and(|next| self.closes_too_early(next)))
+        {
             self.surplus_opens += isize::from(self.surplus_opens < 0);
-            let finding = Diagnostic::new(&SYNTAX, brace, "this `}` is one too many");
-            return self
-                .tree
-                .findings
-                .push(finding.fix("remove it", vec![Edit::delete(with_own_line(self.text, brace))]));
+            let edit = Edit::delete(with_own_line(self.text, brace));
+            let finding = Diagnostic::new(&SYNTAX, brace, "this `}` is one too many").slip(
+                Slip::Bracket,
+                "remove it",
+                vec![edit],
+            );
+            let parts_a_line = next.is_some_and(|next| self.indent(next.name_span).is_none());
+            return self.tree.findings.push(if self.doubtful_depth.take().is_some() || parts_a_line {
+                finding.in_doubt().help("remove it, or an earlier `}`, and check what stands between the two")
+            } else {
+                finding
+            });
         }
         while self.surplus_opens > 0 && self.open.len() > 1 && self.closes_outer_block(brace) {
             self.close_unclosed(brace);
+        }
+        if self.surplus_opens < 0
+            && self.indented_block().is_none()
+            && next.is_some_and(|next| self.belongs_inside(next))
+        {
+            self.doubtful_depth = Some(self.open.len() - 1);
         }
         self.end = brace.end();
         self.pop_block();
@@ -174,14 +199,17 @@ impl<'a> Nester<'a> {
         is_laid_out && inner.zip(self.indent(brace)).is_some_and(|(block, brace)| brace < block)
     }
 
-    /// Whether the node after this `}` can only belong to the block that it would close.
-    fn closes_too_early(&self, next: Option<&Statement<'a>>) -> bool {
-        let (Some(Statement::Node { node, .. }), Some((inner, outer))) = (next, self.open.split_last())
-        else {
-            return false;
-        };
-        let belongs = |block: &OpenBlock<'_>| block.shape.is_some_and(|shape| belongs_in(shape, &node.name));
-        belongs(inner) && !outer.last().is_some_and(belongs)
+    fn belongs_inside(&self, node: &Node<'a>) -> bool {
+        self.open.last().and_then(|block| block.shape).is_some_and(|shape| belongs_in(shape, &node.name))
+    }
+
+    /// Whether the node after a `}` belongs to the block that it would close, by its name or its indentation.
+    fn closes_too_early(&self, next: &Node<'a>) -> bool {
+        let outer = self.open.iter().rev().nth(1).and_then(|block| block.shape);
+        let belongs_outside = outer.is_some_and(|shape| belongs_in(shape, &next.name));
+        let is_set_in =
+            self.indented_block().zip(self.indent(next.name_span)).is_some_and(|(block, node)| node > block);
+        self.belongs_inside(next) && (is_set_in || !belongs_outside)
     }
 
     /// Opens the block of the pending node if `node` can only belong inside it.
@@ -207,7 +235,7 @@ impl<'a> Nester<'a> {
         self.tree.findings.push(if owner.damaged {
             finding.help(title)
         } else {
-            finding.fix(title, vec![Edit::insert(owner.head.end(), " {")])
+            finding.slip(Slip::Bracket, title, vec![Edit::insert(owner.head.end(), " {")])
         });
         self.push_block(owner, dropped, None);
     }
@@ -235,18 +263,17 @@ impl<'a> Nester<'a> {
             _ => Edit::insert(self.end + usize::from(rest.starts_with(';')), " }"),
         };
         // Without indentation to go by, the last `}` inside the block may have been meant for the block itself.
-        let is_certain = self.indented_block().is_some()
-            || node
-                .children
-                .last()
-                .is_none_or(|last| last.kind == NodeKind::Line || block_named(&last.name).is_some());
+        let is_certain = self.indented_block().is_some() || has_only_due_blocks(node, true);
         let is_certain =
             is_certain && !node.damaged && !node.children.last().is_some_and(|last| last.damaged);
         self.tree.findings.push(if is_certain {
-            finding.fix("add the missing `}`", vec![edit])
+            finding.slip(Slip::Bracket, "add the missing `}`", vec![edit])
         } else {
             finding.help("add the missing `}`")
         });
+        if let Some(block) = self.open.last_mut() {
+            block.node.damaged |= !is_certain;
+        }
         self.surplus_opens -= 1;
         self.pop_block();
         self.settle();
@@ -303,4 +330,10 @@ fn fits(shape: Option<&Shape>, node: &Node<'_>, opens_block: bool) -> bool {
         let is_out_of_place = if shape == Itinerary::SHAPE { is_listing } else { is_definition };
         belongs_in(shape, &node.name) && !is_out_of_place
     })
+}
+
+/// Whether `node` and those within it have a block only where the format has one.
+fn has_only_due_blocks(node: &Node<'_>, has_block: bool) -> bool {
+    (!has_block || block_named(&node.name).is_some())
+        && node.children.iter().all(|child| has_only_due_blocks(child, child.kind == NodeKind::Block))
 }

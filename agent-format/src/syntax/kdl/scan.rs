@@ -2,7 +2,8 @@
 
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::wording::is_zero_width;
-use crate::diagnostic::{Diagnostic, Edit, Span};
+use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
+use crate::model::shape::Shape;
 use crate::syntax::dialect::Dialect;
 use crate::syntax::limits::{MAX_DEPTH, too_deep};
 use crate::syntax::node::{Node, Tree};
@@ -37,11 +38,21 @@ pub(super) struct Scanner<'a> {
     pub(super) text: &'a str,
     pub(super) offset: usize,
     pub(super) tree: Tree<'a>,
+    /// The record whose line came last, if no brace has come since. A stray property may be its.
+    pub(super) previous_line: Option<&'static Shape>,
     tolerance: Tolerance,
     /// For each open block, whether it is commented out.
     blocks: Vec<bool>,
     /// Whether the last node is commented out.
     in_dropped_node: bool,
+}
+
+/// How far the scanner has come, for going back after a look ahead.
+#[derive(Clone, Copy)]
+pub(super) struct Checkpoint {
+    pub(super) offset: usize,
+    pub(super) comments: usize,
+    findings: usize,
 }
 
 pub(super) fn scan(
@@ -50,8 +61,15 @@ pub(super) fn scan(
     tolerance: Tolerance,
 ) -> Result<(Vec<Statement<'_>>, Tree<'_>), Box<Diagnostic>> {
     let tree = Tree::empty(Dialect::Kdl);
-    let mut scanner =
-        Scanner { text, offset: start, tree, tolerance, blocks: Vec::new(), in_dropped_node: false };
+    let mut scanner = Scanner {
+        text,
+        offset: start,
+        tree,
+        previous_line: None,
+        tolerance,
+        blocks: Vec::new(),
+        in_dropped_node: false,
+    };
     let statements = scanner.statements()?;
     Ok((statements, scanner.tree))
 }
@@ -63,6 +81,20 @@ impl<'a> Scanner<'a> {
 
     pub(super) fn rest(&self) -> &'a str {
         &self.text[self.offset..]
+    }
+
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            offset: self.offset,
+            comments: self.tree.comments.len(),
+            findings: self.tree.findings.len(),
+        }
+    }
+
+    pub(super) fn go_back(&mut self, checkpoint: Checkpoint) {
+        self.offset = checkpoint.offset;
+        self.tree.comments.truncate(checkpoint.comments);
+        self.tree.findings.truncate(checkpoint.findings);
     }
 
     pub(super) fn is_commented_out(&self) -> bool {
@@ -81,12 +113,13 @@ impl<'a> Scanner<'a> {
     /// Reports a slip that one edit of the same span mends.
     pub(super) fn slip(
         &mut self,
+        kind: Slip,
         span: Span,
         message: impl Into<String>,
         title: impl Into<String>,
         text: &str,
     ) {
-        self.report(Diagnostic::new(&SYNTAX, span, message).fix(title, vec![Edit::new(span, text)]));
+        self.report(Diagnostic::new(&SYNTAX, span, message).slip(kind, title, vec![Edit::new(span, text)]));
     }
 
     fn statements(&mut self) -> Result<Vec<Statement<'a>>, Box<Diagnostic>> {
@@ -109,6 +142,7 @@ impl<'a> Scanner<'a> {
                     self.take(token);
                     self.blocks.push(dropped || self.in_dropped_node);
                     self.in_dropped_node = false;
+                    self.previous_line = None;
                     statements.push(Statement::Open {
                         span: token.span,
                         dropped,
@@ -120,6 +154,7 @@ impl<'a> Scanner<'a> {
                     self.take(token);
                     self.blocks.pop();
                     self.in_dropped_node = false;
+                    self.previous_line = None;
                     statements.push(Statement::Close(token.span));
                     after = After::Block(token.span);
                 }
@@ -132,6 +167,7 @@ impl<'a> Scanner<'a> {
                 _ => {
                     if let After::Block(brace) = after {
                         self.slip(
+                            Slip::Punctuation,
                             brace,
                             "the next node must start on a new line, or after `;`",
                             "add a `;`",
@@ -175,7 +211,7 @@ impl<'a> Scanner<'a> {
             edits.first().and_then(|edit| Some((edit.span, edit.span.of(self.text).chars().next()?)))
         {
             let message = format!("KDL does not allow the invisible character U+{:04X}", u32::from(c));
-            self.report(Diagnostic::new(&SYNTAX, first, message).fix("remove it", edits));
+            self.report(Diagnostic::new(&SYNTAX, first, message).slip(Slip::Comment, "remove it", edits));
         }
     }
 
@@ -187,8 +223,7 @@ impl<'a> Scanner<'a> {
         if self.text[..finding.span.start()].ends_with(is_part_of_word)
             && self.rest().starts_with(is_part_of_word)
         {
-            finding.fix = None;
-            finding = finding.help("remove it, or write a space if it parts two words");
+            finding = finding.in_doubt().help("remove it, or write a space if it parts two words");
         }
         self.report(finding);
     }
@@ -250,7 +285,13 @@ impl<'a> Scanner<'a> {
                 | TokenKind::Semicolon
                 | TokenKind::Slashdash
                 | TokenKind::Equals => {
-                    self.slip(slashdash.span, "`/-` has nothing after it to comment out", "remove it", "");
+                    self.slip(
+                        Slip::Comment,
+                        slashdash.span,
+                        "`/-` has nothing after it to comment out",
+                        "remove it",
+                        "",
+                    );
                     return false;
                 }
                 _ => return true,
@@ -273,12 +314,14 @@ impl<'a> Scanner<'a> {
         self.offset = comma.end();
         let next = self.rest().trim_start_matches([' ', '\t']);
         let is_last = next.is_empty() || next.starts_with(['\n', '\r', '}', '{', ';', '/', '#']);
-        let (title, text) = match () {
-            () if is_last => ("remove the comma", ""),
-            () if between_nodes => ("write `;` between nodes on one line", ";"),
-            () if next.len() < self.rest().len() => ("remove the comma", ""),
-            () => ("write a space instead", " "),
+        let is_spaced = next.len() < self.rest().len();
+        let (title, text) = if between_nodes && !is_last {
+            ("write `;` between nodes on one line", ";")
+        } else if is_last || is_spaced {
+            ("remove the comma", "")
+        } else {
+            ("write a space instead", " ")
         };
-        self.slip(comma, "KDL has no commas between values or nodes", title, text);
+        self.slip(Slip::Punctuation, comma, "KDL has no commas between values or nodes", title, text);
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::head::{Role, Word};
 use super::scan::Scanner;
 use crate::diagnostic::format_rules::SYNTAX;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Slip, Span};
 use crate::syntax::dialect::Dialect;
 use crate::syntax::quote::quote;
 use crate::syntax::strings::{self, Mended};
@@ -91,7 +91,7 @@ impl<'a> Scanner<'a> {
         };
         let span = Span::new(self.offset, self.offset + 1 + literal.0);
         let finding = Diagnostic::new(&SYNTAX, span, "`r\"…\"` is KDL 1; this format is KDL 2")
-            .replace_with(&literal.1);
+            .replace_with(Slip::Quoting, &literal.1);
         Some(Mended { end: span.end(), literal: Some(literal.1), finding })
     }
 }

@@ -3,18 +3,30 @@
 use serde::ser::{Error, Serialize, SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
-use crate::model::record::{Literal, Record, View, present_fields};
+use crate::model::record::{Element, Literal, Record, View, extension_fields, present_fields};
 use crate::model::shape::{Field, Kind};
 use crate::model::{BOOKINGS_SCHEMA, Itinerary, Key, PUBLIC_SCHEMA, VERSION};
 
 /// Without a final newline.
 pub(crate) fn json(trip: &Itinerary, is_indented: bool) -> String {
-    let schema = if super::extension_fields(trip).is_empty() { PUBLIC_SCHEMA } else { BOOKINGS_SCHEMA };
-    let document = Object { leading: &[("$schema", schema), ("version", VERSION)], record: trip };
-    to_text(&document, is_indented)
+    to_text(&Object { leading: &header(trip), record: trip }, is_indented)
 }
 
-pub(super) fn to_text(value: &impl Serialize, is_indented: bool) -> String {
+/// The keys that say which format a document is in.
+pub(crate) fn header(trip: &Itinerary) -> [(&'static str, &'static str); 2] {
+    let schema = if extension_fields(trip).is_empty() { PUBLIC_SCHEMA } else { BOOKINGS_SCHEMA };
+    [("$schema", schema), ("version", VERSION)]
+}
+
+/// As the format's JSON. A trip that is not [valid](Itinerary::check) is an error.
+impl Serialize for Itinerary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.check().map_err(S::Error::custom)?;
+        Object { leading: &header(self), record: self }.serialize(serializer)
+    }
+}
+
+pub(crate) fn to_text(value: &impl Serialize, is_indented: bool) -> String {
     // Serialising fails only on a map whose keys are not strings, or on a failed write. Neither can happen here.
     if is_indented { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }
         .unwrap_or_default()
@@ -59,7 +71,8 @@ impl Serialize for Object<'_> {
     }
 }
 
-struct Member<'a>(&'a Field, &'a View<'a>);
+/// The value of a field.
+pub(crate) struct Member<'a>(pub(crate) &'a Field, pub(crate) &'a View<'a>);
 
 impl Serialize for Member<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -74,24 +87,28 @@ impl Serialize for Member<'_> {
                 object(records[0]).serialize(serializer)
             }
             View::Records(records) => serializer.collect_seq(records.iter().copied().map(object)),
-            View::Items(items) => serializer.collect_seq(items.iter().map(ItemObject)),
+            View::Items(items) => serializer.collect_seq(items.iter().map(Element::item)),
         }
     }
 }
 
-pub(super) struct ItemObject<'a>(pub(super) &'a crate::model::Item);
-
-impl Serialize for ItemObject<'_> {
+impl Serialize for Element<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Object { leading: &[("type", self.0.kind().name())], record: self.0.record() }.serialize(serializer)
+        let kind = self.kind.map(|kind| ("type", kind.name()));
+        Object { leading: kind.as_slice(), record: self.record }.serialize(serializer)
     }
 }
 
 /// A number with all its digits, which a trip through `f64` could change.
-pub(super) struct Exact(pub(super) rust_decimal::Decimal);
+pub(crate) struct Exact(pub(crate) rust_decimal::Decimal);
 
 impl Serialize for Exact {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        RawValue::from_string(self.0.normalize().to_string()).map_err(S::Error::custom)?.serialize(serializer)
+        let digits = self.0.normalize().to_string();
+        // Only serde_json knows a raw value, so it is kept for what no plain number spells.
+        match digits.parse::<serde_json::Number>() {
+            Ok(number) if number.to_string() == digits => number.serialize(serializer),
+            _ => RawValue::from_string(digits).map_err(S::Error::custom)?.serialize(serializer),
+        }
     }
 }

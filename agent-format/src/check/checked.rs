@@ -1,0 +1,130 @@
+//! Checking one text, and the verdict on it.
+
+use std::io::{self, Write};
+
+use super::repair::{Mended, Repair, apply_fixes};
+use crate::diagnostic::{Diagnostic, Error, Findings, LineIndex, Severity};
+use crate::document::{Document, Options};
+use crate::syntax::MAX_DEPTH;
+
+/// Brackets that are missing at one place take a pass each, and other slips seldom nest more than three deep. The
+/// bound only guards against two fixes that undo each other.
+const MOST_PASSES: usize = MAX_DEPTH + 8;
+
+/// How to check.
+///
+/// ```
+/// let mut checker = oitin::Settings::from_toml("strict = true\n[rules]\nquality = 'allow'")?.checker;
+/// checker.fix = true;
+/// let checked = checker.check("porto.kdl", r#"itinerary P { stop a A Go cat=Food; day "2027-04-16"; }"#);
+/// assert!(checked.passes());
+/// assert!(checked.text().contains("cat=food"));
+/// # Ok::<(), oitin::SettingError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Checker {
+    /// What to check against.
+    pub options: Options,
+    /// Whether warnings fail too.
+    pub strict: bool,
+    /// Whether to apply the certain fixes first.
+    pub fix: bool,
+}
+
+impl Checker {
+    /// Checks a text. `name` stands for it in reports.
+    pub fn check(&self, name: &str, text: &str) -> Checked {
+        let mut text = text.to_owned();
+        let mut mended = Vec::new();
+        let mut reading = Document::check(&text, &self.options).into_reading();
+        for _ in 0..if self.fix { MOST_PASSES } else { 0 } {
+            if reading.findings.iter().all(|finding| finding.shared.fix.is_none()) {
+                break;
+            }
+            text = apply_fixes(&text, &reading.findings, &mut mended);
+            drop(reading);
+            reading = Document::check(&text, &self.options).into_reading();
+        }
+        let name = name.to_owned();
+        Checked {
+            name,
+            text,
+            findings: reading.findings,
+            mended,
+            notices: reading.notices,
+            strict: self.strict,
+        }
+    }
+}
+
+/// A text that has been checked.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    name: String,
+    text: String,
+    pub(super) findings: Findings,
+    mended: Vec<Mended>,
+    notices: Vec<String>,
+    strict: bool,
+}
+
+impl Checked {
+    /// Stands for a file that could not be [decoded](crate::decode).
+    pub fn refused(name: &str, error: Error) -> Self {
+        Self {
+            name: name.to_owned(),
+            text: String::new(),
+            findings: error.0.into_iter().collect(),
+            mended: Vec::new(),
+            notices: Vec::new(),
+            strict: false,
+        }
+    }
+
+    /// Its name in reports.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text that the findings point into: after the fixes, if any were applied.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The findings that remain, in the order of the text.
+    pub fn diagnostics(&self) -> impl ExactSizeIterator<Item = Diagnostic> {
+        self.findings.diagnostics()
+    }
+
+    /// The fixes that were applied.
+    pub fn repairs(&self) -> impl ExactSizeIterator<Item = Repair> {
+        self.mended.iter().map(Mended::repair)
+    }
+
+    /// What an import left out or had to choose. Tell the user.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// How many findings have this severity.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// The verdict: no error, and in a strict check no warning.
+    pub fn passes(&self) -> bool {
+        self.count(Severity::Error) == 0 && !(self.strict && self.count(Severity::Warning) > 0)
+    }
+
+    /// Writes a line per finding, in the form that editors can jump to.
+    pub fn write_concise(&self, mut out: impl Write) -> io::Result<()> {
+        let lines = self.lines();
+        self.diagnostics().try_for_each(|finding| writeln!(out, "{}", finding.concise(&self.name, &lines)))
+    }
+
+    /// An index of the text, or of nothing if no finding will need one.
+    pub(super) fn lines(&self) -> LineIndex<'_> {
+        LineIndex::new(if self.findings.is_empty() { "" } else { &self.text })
+    }
+}

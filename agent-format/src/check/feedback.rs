@@ -1,0 +1,47 @@
+//! What to tell the model that wrote the files.
+
+use super::checked::Checked;
+use super::totals::Totals;
+use crate::diagnostic::Severity;
+use crate::diagnostic::wording::counted;
+
+/// Claude Code cuts feedback at 10,000 characters. This leaves room to say how much is left out.
+const MOST_CHARACTERS: usize = 9_500;
+
+/// A line for each file that was fixed, then the errors, then the warnings, in under 10,000 characters. It opens
+/// with an instruction if a file does not pass, and is empty if there is nothing to say.
+pub fn feedback(files: &[Checked]) -> String {
+    let totals = Totals::of(files);
+    let changed: Vec<&Checked> = files.iter().filter(|file| file.repairs().len() > 0).collect();
+    let changes = changed.iter().map(|file| {
+        format!(
+            "oitin fixed {} in {}, so the file has changed; read it again before you edit it.",
+            counted(file.repairs().len(), "slip"),
+            file.name()
+        )
+    });
+    let of_severity = |severity: Severity| {
+        files.iter().flat_map(move |file| {
+            let lines = file.lines();
+            let findings = file.findings.iter().filter(move |finding| finding.severity == severity);
+            findings.map(move |finding| finding.get().concise(file.name(), &lines))
+        })
+    };
+
+    let mut text = String::new();
+    if totals.failing > 0 {
+        text += "oitin: correct all of these in one edit.\n";
+    }
+    let mut left_out = changed.len() + totals.errors + totals.warnings;
+    let mut used = 0;
+    for line in changes.chain(of_severity(Severity::Error)).chain(of_severity(Severity::Warning)) {
+        used += line.encode_utf16().count() + 1;
+        if used > MOST_CHARACTERS {
+            text += &format!("and {left_out} more; `oitin validate --format concise` lists them all\n");
+            break;
+        }
+        text.extend([&line, "\n"]);
+        left_out -= 1;
+    }
+    text
+}

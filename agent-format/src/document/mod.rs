@@ -1,0 +1,174 @@
+//! A text together with all that was read from it.
+
+mod allowed;
+mod lookup;
+mod update;
+
+pub use lookup::Part;
+
+use crate::diagnostic::{Diagnostic, Findings, Span};
+use crate::import::{self, Format, ReadOptions};
+use crate::model::Itinerary;
+use crate::read::{self, Reading};
+use crate::rules::{self, Context, Levels, Policy, Request};
+use crate::syntax::{self, Dialect, Node};
+use crate::timeline::Timeline;
+
+/// What to check a text against.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// How to read it.
+    pub read: ReadOptions,
+    /// Report the dense style and the bookings extension.
+    pub portable: bool,
+    /// Rules that are turned off, down or up.
+    pub levels: Levels,
+    /// The limits for the `policy` rules.
+    pub policy: Policy,
+    /// What the traveller asked for.
+    pub request: Option<Request>,
+}
+
+/// A text, its tree, the trip as far as it could be read, and its findings. Any text makes a document.
+///
+/// ```
+/// use oitin::{Document, Edit};
+///
+/// let text = r#"itinerary Porto {
+///   stop lello "Livraria Lello" "See the stairs" // book ahead
+///   day "2027-04-16" { stop lello; }
+/// }"#;
+/// let document = Document::read(text, &Default::default());
+/// let mut trip = document.trip().unwrap().clone();
+/// trip.stop_mut("lello").unwrap().arr = Some("09:30".parse()?);
+/// let edits = document.update(&trip)?;
+/// assert_eq!(Edit::apply(text, &edits), text.replace(" //", " arr=\"09:30\" //"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Document<'a> {
+    text: &'a str,
+    format: Format,
+    /// Empty for an imported format, which cannot be edited.
+    nodes: Vec<Node<'a>>,
+    pub(crate) comments: Vec<Span>,
+    pub(crate) reading: Reading,
+    is_whole: bool,
+}
+
+impl<'a> Document<'a> {
+    /// Reads a text in any known format. Its findings are those of the `format` group.
+    pub fn read(text: &'a str, options: &ReadOptions) -> Self {
+        let mut document = Self::load(text, options, false);
+        document.reading.findings.sort_by_key(|finding| finding.span.start());
+        document
+    }
+
+    /// Reads a text, and checks it against every rule.
+    pub fn check(text: &'a str, options: &Options) -> Self {
+        let mut document = Self::load(text, &options.read, options.portable);
+        let source = document.dialect().map(|dialect| (text, dialect));
+        let Reading { itinerary, findings, allows, maybe_used, .. } = &mut document.reading;
+        if let Some(trip) = itinerary {
+            let context = Context {
+                source,
+                timeline: &Timeline::new(trip),
+                maybe_used,
+                policy: &options.policy,
+                request: if document.is_whole { options.request.as_ref() } else { None },
+            };
+            rules::check(&context, findings);
+        }
+        allowed::apply(findings, allows, document.is_whole);
+        options.levels.apply(findings);
+        put_in_order(findings);
+        document
+    }
+
+    fn load(text: &'a str, options: &ReadOptions, portable: bool) -> Self {
+        if let Err(refusal) = syntax::check_size(text.len()) {
+            return Self::without_tree(text, (Format::Kdl, Reading::refused(refusal.0)));
+        }
+        let stated = options.from.or_else(|| import::recognise_text(text));
+        let mut tree = match stated {
+            None => syntax::parse(text, None),
+            Some(Format::Kdl) => syntax::parse(text, Some(Dialect::Kdl)),
+            Some(Format::Json | Format::TripIntent | Format::TravelSchedule) => {
+                syntax::parse(text, Some(Dialect::Json))
+            }
+            Some(format) => return Self::without_tree(text, import::from_text(text, format, options)),
+        };
+        let format = stated.unwrap_or_else(|| import::recognise_tree(&tree));
+        if !matches!(format, Format::Kdl | Format::Json) {
+            return Self::without_tree(text, import::from_json(tree, format, options));
+        }
+        let reading = read::read(text, &mut tree, portable);
+        Self { nodes: tree.nodes, comments: tree.comments, ..Self::without_tree(text, (format, reading)) }
+    }
+
+    fn without_tree(text: &'a str, (format, reading): import::Loaded) -> Self {
+        let is_whole = reading.itinerary.is_some() && !reading.findings.blocks_reading();
+        Self { text, format, nodes: Vec::new(), comments: Vec::new(), reading, is_whole }
+    }
+
+    /// The text.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// The format that the text is in.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The trip. Unless the document [is whole](Self::is_whole), a value with an error is absent or a stand-in.
+    pub fn trip(&self) -> Option<&Itinerary> {
+        self.reading.itinerary.as_ref()
+    }
+
+    /// Whether all of the text was read as it was meant, slips included.
+    pub fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+
+    /// The findings, in the order of the text.
+    pub fn diagnostics(&self) -> impl ExactSizeIterator<Item = Diagnostic> {
+        self.reading.findings.diagnostics()
+    }
+
+    /// What an import left out or had to choose. Tell the user.
+    pub fn notices(&self) -> &[String] {
+        &self.reading.notices
+    }
+
+    /// The notation of a text that holds the format itself.
+    fn dialect(&self) -> Option<Dialect> {
+        match self.format {
+            Format::Kdl => Some(Dialect::Kdl),
+            Format::Json => Some(Dialect::Json),
+            _ => None,
+        }
+    }
+
+    /// Frees the tree before the findings are copied out, as a large text has no room for both.
+    pub(crate) fn into_reading(self) -> Reading {
+        self.reading
+    }
+}
+
+impl std::fmt::Debug for Document<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Document")
+            .field("format", &self.format)
+            .field("trip", &self.trip())
+            .finish_non_exhaustive()
+    }
+}
+
+fn put_in_order(findings: &mut Findings) {
+    findings.sort_by_key(|finding| (finding.span.start(), finding.severity));
+    // A route that is listed on many days would otherwise be reported for each.
+    findings.dedup_by(|a, b| {
+        a.span == b.span && a.shared.rule == b.shared.rule && a.shared.message == b.shared.message
+    });
+}

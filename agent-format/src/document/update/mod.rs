@@ -1,0 +1,56 @@
+//! The smallest edits that make a text say another trip.
+
+mod blocks;
+mod edits;
+mod json;
+mod kdl;
+mod pairing;
+
+use super::Document;
+use crate::diagnostic::format_rules::SYNTAX;
+use crate::diagnostic::{Diagnostic, Edit, Error, Span, Stored};
+use crate::import::ReadOptions;
+use crate::model::Itinerary;
+use crate::syntax::Dialect;
+use edits::in_order;
+
+impl Document<'_> {
+    /// The edits that make the text say `trip`, in its order. [`Edit::apply`] applies them.
+    ///
+    /// A changed value is replaced, and what is new is written in the style of the lines around it. What moves takes
+    /// its comments along. Every comment stays, even one on something that is removed, and so does every other byte.
+    ///
+    /// Fails if `trip` is not [valid](Itinerary::check), if the document is not [whole](Self::is_whole) or is in an
+    /// imported format, or if the edited text would not read as `trip`, which a slip in the way can cause.
+    pub fn update(&self, trip: &Itinerary) -> Result<Vec<Edit>, Error> {
+        if !self.is_whole {
+            let errors = self.reading.findings.iter().filter(|finding| finding.shared.blocks_reading());
+            return Err(Error::new(errors.map(Stored::get).collect()));
+        }
+        let (Some(dialect), Some(old), Some(root)) = (self.dialect(), self.trip(), self.root()) else {
+            let message = format!("a file in the {} format cannot be edited", self.format.name());
+            return Err(refusal(message, "convert it to KDL or JSON first"));
+        };
+        trip.check()?;
+        let edits = in_order(match dialect {
+            Dialect::Kdl => kdl::edits(self.text, &self.comments, root, old, trip),
+            Dialect::Json => json::edits(self.text, root, old, trip),
+        });
+
+        let edited = Edit::apply(self.text, &edits);
+        let again =
+            Document::read(&edited, &ReadOptions { from: Some(self.format), ..ReadOptions::default() });
+        let loses_comment = dialect == Dialect::Json && again.comments.len() < self.comments.len();
+        if !again.is_whole || again.trip() != Some(trip) || loses_comment {
+            return Err(refusal(
+                "the file cannot be edited to say this without changing something else",
+                "if it has slips, `oitin validate --fix` removes them; otherwise convert it to JSON and edit that",
+            ));
+        }
+        Ok(edits)
+    }
+}
+
+fn refusal(message: impl Into<String>, help: &str) -> Error {
+    Error::new(vec![Diagnostic::new(&SYNTAX, Span::at(0), message).help(help)])
+}

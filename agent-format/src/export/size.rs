@@ -1,0 +1,57 @@
+//! The limit on output. A view repeats a stop's text wherever a day lists it, so a small file can make a huge one.
+
+use std::collections::HashMap;
+
+use super::target::Target;
+use crate::diagnostic::format_rules::INPUT_LIMIT;
+use crate::diagnostic::{Diagnostic, Error, Span};
+use crate::model::Stop;
+use crate::model::record::text_bytes;
+use crate::timeline::{Night, Subject, Timeline};
+
+/// The most of a trip's own text that a view may hold, with every repeat counted: 64 MiB.
+pub const MAX_OUTPUT_BYTES: usize = 64 << 20;
+
+/// `target` is `None` for `show`.
+pub(super) fn check(timeline: &Timeline<'_>, target: Option<Target>) -> Result<(), Error> {
+    if repeated_bytes(timeline, target) <= MAX_OUTPUT_BYTES {
+        return Ok(());
+    }
+    let message = "with each stop and route repeated wherever it is listed, the output would be over the limit of 64 MiB";
+    let help = "shorten the texts that are listed most often, or split the trip";
+    Err(Error::new(vec![Diagnostic::new(&INPUT_LIMIT, Span::at(0), message).help(help)]))
+}
+
+fn repeated_bytes(timeline: &Timeline<'_>, target: Option<Target>) -> usize {
+    let place =
+        |stop: &Stop| stop.id.as_str().len() + stop.name.len() + stop.addr.as_ref().map_or(0, String::len);
+    let heading = |subject: Subject<'_>| match subject {
+        Subject::Route(leg) => {
+            let number =
+                leg.route.booking.iter().filter_map(|booking| booking.number.as_ref()).map(String::len);
+            [leg.from, leg.to].into_iter().flatten().map(place).chain(number).sum()
+        }
+        subject => subject.stop().map_or(0, place),
+    };
+    // The other views give an item's details only where it is first listed.
+    let repeats_details = matches!(target, Some(Target::Ics | Target::TripFile));
+    let mut details: HashMap<_, usize> = HashMap::new();
+    let mut weigh = |subject: Subject<'_>| match subject.record() {
+        Some(record) if repeats_details => {
+            heading(subject)
+                + *details.entry(std::ptr::from_ref(record).addr()).or_insert_with(|| text_bytes(record))
+        }
+        _ => heading(subject),
+    };
+
+    let nights = timeline.days.iter().filter_map(|day| match day.night {
+        Night::At(stop) => Some(Subject::Stop(stop)),
+        Night::Travelling(leg) => Some(Subject::Route(leg)),
+        Night::Unknown => None,
+    });
+    let listed = timeline.entries().map(|(_, entry)| entry.subject).chain(nights);
+    let titles =
+        if repeats_details { timeline.trip.name.len().saturating_mul(timeline.days.len()) } else { 0 };
+    let defined = timeline.catalogue.definitions().map(heading);
+    listed.map(&mut weigh).chain(defined).fold(titles, usize::saturating_add)
+}
