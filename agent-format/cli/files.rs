@@ -71,7 +71,12 @@ pub fn write(path: &Path, content: &[u8]) -> Result<()> {
 
 /// Writes a new text over the file that `read` came from, in its encoding, unless that has changed meanwhile.
 pub fn rewrite(path: &Path, read: &oitin::Decoded, text: &str) -> Result<()> {
-    replace(path, &read.encode(text), Some(read)).with_context(|| format!("cannot write {}", path.display()))
+    unless_changed(path, read, &read.encode(text))
+}
+
+/// Writes over the file that `read` came from, unless that has changed meanwhile.
+pub fn unless_changed(path: &Path, read: &oitin::Decoded, content: &[u8]) -> Result<()> {
+    replace(path, content, Some(read)).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn replace(path: &Path, content: &[u8], read: Option<&oitin::Decoded>) -> io::Result<()> {
@@ -152,4 +157,22 @@ pub fn diff(name: &str, old: &str, new: &str) -> String {
         return text;
     }
     text.lines().map(|line| oitin::printable(&line.replace('\t', "    ")).into_owned() + "\n").collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changed_after_it_was_read_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("trip.kdl");
+        fs::write(&path, "as read").unwrap();
+        let read = Input(path.clone()).read().unwrap().unwrap();
+        fs::write(&path, "as edited").unwrap();
+        let error = rewrite(&path, &read, "as fixed").unwrap_err();
+        assert!(format!("{error:#}").contains("it changed after it was read"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "as edited");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
 }

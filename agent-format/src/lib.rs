@@ -22,6 +22,8 @@ mod document;
 mod export;
 mod import;
 mod layout;
+#[cfg(test)]
+mod markers;
 pub mod model;
 mod parse;
 mod prompt;

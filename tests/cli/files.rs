@@ -18,15 +18,24 @@ fn a_folder_means_the_trips_below_it_that_git_would_see() {
 #[test]
 fn one_bad_file_does_not_stop_the_others() {
     let folder = Folder::with(&[(NAME, &with_error())]);
-    std::fs::write(folder.path("binary.oitinerary.kdl"), [0xff, 0, 0x80]).unwrap();
-    let done = folder.run("validate absent.kdl binary.oitinerary.kdl trip.oitinerary.kdl");
-    assert!(
-        done.status == 2
-            && done.err.contains("absent.kdl")
-            && done.out.contains("binary")
-            && done.out.contains("blimp"),
-        "{done:?}"
-    );
+    std::fs::write(folder.path("odd.oitinerary.kdl"), [0xff, 0, 0x80]).unwrap();
+    let done = folder.run("validate absent.kdl odd.oitinerary.kdl trip.oitinerary.kdl");
+    assert_eq!(done.status, 2);
+    assert!(done.err.contains("cannot read absent.kdl"), "{done:?}");
+    assert!(done.out.contains("odd.oitinerary.kdl: line 1 is not UTF-8"), "{done:?}");
+    assert!(done.out.contains("\"blimp\" is not an allowed value"), "{done:?}");
+}
+
+#[test]
+fn one_yaml_format_replaces_another_only_by_force() {
+    let skill = std::fs::read_to_string(crate::in_repository("fixtures/travel-skill/oslo.yaml")).unwrap();
+    for old in [&skill, "services: {}\n"] {
+        let folder = Folder::with(&[(NAME, TRIP), ("out.yaml", old)]);
+        assert_eq!(folder.run("convert trip.oitinerary.kdl -o out.yaml").status, 2);
+        assert_eq!(folder.read("out.yaml"), old);
+        assert_eq!(folder.run("convert trip.oitinerary.kdl -o out.yaml --force").status, 0);
+        assert_eq!(folder.run("convert trip.oitinerary.kdl -o out.yaml --audience team").status, 0);
+    }
 }
 
 #[test]
@@ -82,7 +91,7 @@ fn an_unchanged_file_is_not_rewritten_and_a_fixed_one_keeps_its_encoding() {
 #[cfg(target_os = "linux")]
 mod linux {
     use std::os::unix::ffi::OsStrExt;
-    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
     use std::process::{Command, Stdio};
 
     use super::*;
@@ -101,6 +110,18 @@ mod linux {
             ),
             (TRIP.to_owned(), 0o640)
         );
+    }
+
+    #[test]
+    fn a_write_keeps_the_owner() {
+        let folder = Folder::with(&[(NAME, &with_slip())]);
+        // Only root can give the file away. For anyone else it stays their own, which must hold too.
+        _ = std::os::unix::fs::chown(folder.path(NAME), Some(1234), Some(1235));
+        let owner = || folder.path(NAME).metadata().map(|file| (file.uid(), file.gid())).unwrap();
+        let before = owner();
+        assert_eq!(folder.run("validate --fix").status, 0);
+        assert_eq!(folder.read(NAME), TRIP);
+        assert_eq!(owner(), before);
     }
 
     #[test]

@@ -2,6 +2,9 @@
 //!
 //! `UPDATE_SPEC=1 cargo test` rewrites the generated files.
 
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
 use oitin::{Group, Rule};
 
 use crate::{Folder, NAME, in_repository, run_in};
@@ -75,7 +78,7 @@ fn each_rule_finds_its_bad_example_and_passes_its_good_one() {
     }
 }
 
-fn files_below(folder: &str, extension: &str) -> Vec<std::path::PathBuf> {
+fn files_below(folder: &str, extension: &str) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(in_repository(folder)).unwrap().map(|entry| entry.unwrap().path());
     let paths = entries.flat_map(|path| {
         if path.is_dir() { files_below(path.to_str().unwrap(), extension) } else { vec![path] }
@@ -198,5 +201,50 @@ fn no_module_imports_against_the_order_in_the_architecture_page() {
                 path.display()
             );
         }
+    }
+}
+
+/// The files of `folder` that the file at `path` imports from, by `super::` or by the folder's own path.
+fn imported_neighbours(path: &Path, folder: &Path) -> Vec<PathBuf> {
+    let source = std::fs::read_to_string(path).unwrap();
+    let code = source.split("#[cfg(test)]").next().unwrap();
+    let mut found = Vec::new();
+    for import in code.split("use ").skip(1).map(|rest| rest.split(';').next().unwrap()) {
+        let own = if path.ends_with("mod.rs") {
+            path.parent().unwrap().to_owned()
+        } else {
+            path.with_extension("")
+        };
+        let mut module = if import.starts_with("crate::") { in_repository("agent-format/src") } else { own };
+        let (stem, names) =
+            import.split_once('{').or_else(|| import.rsplit_once("::")).unwrap_or((import, ""));
+        for part in stem.split("::").filter(|part| !matches!(*part, "" | "crate")) {
+            module = if part == "super" { module.parent().unwrap().to_owned() } else { module.join(part) };
+        }
+        for name in names.split([',', '}']).map(str::trim).filter(|name| !name.is_empty()) {
+            let files =
+                [module.join(name).with_extension("rs"), module.with_extension("rs"), module.join("mod.rs")];
+            found.extend(files.into_iter().find(|file| file.is_file()));
+        }
+    }
+    found.retain(|file| file.starts_with(folder) && file != path);
+    found
+}
+
+#[test]
+fn the_files_of_these_folders_import_each_other_in_no_circle() {
+    for name in ["syntax", "export/agenda", "import/calendar"] {
+        let folder = format!("agent-format/src/{name}");
+        let mut left: BTreeMap<PathBuf, Vec<PathBuf>> = files_below(&folder, "rs")
+            .into_iter()
+            .map(|path| (path.clone(), imported_neighbours(&path, &in_repository(&folder))))
+            .collect();
+        assert!(left.values().flatten().count() > 3, "no imports were found in {name}");
+        while let Some(free) =
+            left.iter().find(|(_, imports)| imports.iter().all(|file| !left.contains_key(file)))
+        {
+            left.remove(&free.0.clone());
+        }
+        assert_eq!(left, BTreeMap::new());
     }
 }

@@ -3,6 +3,7 @@
 use oitin::{Audience, ConvertOptions, Target};
 use proptest::prelude::*;
 
+use crate::invariants::convert;
 use crate::{read, rules, seeded, trip};
 
 /// Every sensitive field holds a marker. Those in capitals are replaced.
@@ -69,28 +70,101 @@ fn each_audience_gets_its_own_column() {
     };
     let [team, exec, admin] =
         [Audience::Team, Audience::Exec, Audience::Admin].map(|audience| copy(audience, Target::Markdown));
-    assert_eq!(
-        (team.notices, admin.notices),
-        (
-            vec!["3 items withheld from the team copy".to_owned()],
-            vec!["1 item withheld from the admin copy".to_owned()]
-        )
-    );
-    assert!(
-        team.text.contains(r"Q7TM\*\*")
-            && team.text.contains("google.com/maps")
-            && !team.text.contains("DKK")
-    );
-    assert!(
-        !exec.text.contains("Q7TM")
-            && !exec.text.contains("google.com/maps")
-            && !exec.text.contains("Refshalevej")
-            && exec.text.contains("Sankt Annæ Plads")
-    );
-    assert!(
-        admin.text.contains("Q7TM4X")
-            && admin.text.contains("~~**Harbour")
-            && admin.text.contains(r"r\*\*\*\*\@studio.example")
-    );
+    assert_eq!(team.notices[0], "3 items withheld from the team copy");
+    assert_eq!(admin.notices[0], "1 item withheld from the admin copy");
+    for (copy, has, lacks) in [
+        (team, &[r"Q7TM\*\*", "google.com/maps"][..], &["DKK"][..]),
+        (exec, &["Sankt Annæ Plads"], &["Q7TM", "google.com/maps", "Refshalevej"]),
+        (admin, &["Q7TM4X", "999-2201884410", "~~**Harbour", r"r\*\*\*\*\@studio.example"], &["rival"]),
+    ] {
+        has.iter().for_each(|text| assert!(copy.text.contains(text), "no {text}"));
+        lacks.iter().for_each(|text| assert!(!copy.text.contains(text), "{text}"));
+    }
     assert_eq!(rules(&copy(Audience::Team, Target::Kdl).text), [""; 0]);
+}
+
+fn copy_for(audience: Audience, trip: &oitin::model::Itinerary) -> oitin::model::Itinerary {
+    let mut options = ConvertOptions::default();
+    options.audience = audience;
+    crate::trip(&oitin::convert(trip, Target::Json, &options).text)
+}
+
+#[test]
+fn masking_does_not_depend_on_how_a_secret_is_typed() {
+    let mut trip = trip(
+        r#"itinerary T {
+          person Ana phone="020 7946 0321"
+          stop hotel Hotel Sleep cost=480 { booking ref="RH-204518"; }
+          stop office Office Work addr="Rua Dois 2, Lisboa"
+          stop school "École Médicale" Go visibility=private with="Dr Işık"
+          stop ward Онкология Go visibility=private
+          stop clinic "診療所" Go visibility=private
+          stop far "Rival Works" Go
+          route secret hotel far drive visibility=private
+          day "2027-05-10" { stop hotel; stop office; route secret; }
+        }"#,
+    );
+    for (written, shown) in [
+        ("Then ECOLE\nMÉDICALE.", "Then [withheld]."),
+        ("At e\u{301}cole–me\u{301}dicale's", "At [withheld]'s"),
+        ("See DR IŞIK and ОНКОЛОГИЯ", "See [withheld] and [withheld]"),
+        ("次は診療所へ", "次は[withheld]へ"),
+        ("Past Rival  Works", "Past [withheld]"),
+        ("Quote rh 204518 or ＲＨ－２０４５１８", "Quote [withheld] or [withheld]"),
+        ("At https://example.org/?q=%C3%89cole+M%C3%A9dicale now", "At [withheld] now"),
+        ("At https://example.org/?q=Rival%2520Works", "At [withheld]"),
+        ("Ring at Rua Dois 2: https://MAPS.example/x", "Ring at [withheld]: [withheld]"),
+        ("Room 12 +351 912 345 679.", "Room 12 [withheld]."),
+        ("+1 415–555–0132, ٠٢٠ ٧٩٤٦ ٠٣٢١, 7946\n0321", "[withheld], [withheld], [withheld]"),
+        ("Mail josé.núñez@exämple.com or jo%40example.com", "Mail [withheld] or [withheld]"),
+        ("It was €480, and the tram is €3", "It was [withheld], and the tram is €3"),
+    ] {
+        trip.summary = Some(written.to_owned());
+        assert_eq!(copy_for(Audience::Exec, &trip).summary.unwrap(), shown);
+    }
+    let harmless = "Open 9.00-12.30 14.00-18.00 from 2027-05-10 09:00 at 38.7139 -9.1394; see https://example.org/p/1234567890";
+    trip.summary = Some(harmless.to_owned());
+    assert_eq!(copy_for(Audience::Exec, &trip).summary.unwrap(), harmless);
+}
+
+#[test]
+fn a_route_to_a_private_stop_is_marked_private() {
+    let trip = trip(
+        r#"itinerary T { stop a A Go; stop b Clinic Go visibility=private
+        route r a b walk dep="09:00" min=1; day "2027-05-10" { route r; }; }"#,
+    );
+    assert!(convert(&trip, Target::Text).contains("Walk to Clinic [private]"));
+    assert_eq!(convert(&trip, Target::Ics).matches("CLASS:PRIVATE").count(), 2);
+}
+
+#[test]
+fn an_import_keeps_references_prices_and_unknown_keys_out_of_shared_text() {
+    let log = "trip: {name: Lyon (booking ZX81KQ)}
+itinerary:
+  - date: 2027-05-06
+    mood: uneasy
+    entries:
+      - {activity: 'Opera, ticket 5512, 90 EUR', time: evening, notes: 'Dress warmly. Paid $95; conf. no. ABCDEF.', seats: stalls}
+bookings:
+  hotels: [{name: Inn, checkin: 2027-05-06, checkout: 2027-05-07, notes: Company card, rate: corporate}]";
+    let calendar = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Doctor\nCLASS:PRIVATE\nDTSTART:20270506T090000\nEND:VEVENT\n\
+        BEGIN:VEVENT\nSUMMARY:Talk\nDESCRIPTION:uneasy\nDTSTART:20270506T120000\nEND:VEVENT\nEND:VCALENDAR\n";
+    for (source, name, secrets) in [
+        (
+            log,
+            "Lyon",
+            &["ZX81KQ", "uneasy", "5512", "90 EUR", "$95", "ABCDEF", "stalls", "Company", "corporate"][..],
+        ),
+        (calendar, "Talk", &["Doctor", "uneasy"]),
+    ] {
+        let whole = trip(source);
+        let shared = copy_for(Audience::Team, &whole);
+        assert_eq!(shared.name, name);
+        for secret in secrets {
+            assert!(convert(&whole, Target::Kdl).contains(secret), "{secret} is lost");
+            assert!(!convert(&shared, Target::Kdl).contains(secret), "{secret} is shared");
+        }
+    }
+    let opera = trip(log).stop("opera").cloned().unwrap();
+    assert_eq!(opera.note.unwrap(), "Dress warmly.\nTime: evening");
 }

@@ -65,12 +65,8 @@ fn show_fits_eighty_columns_with_wide_text() {
     let shown = oitin::show(&trip(&text), Audience::Internal).text;
     let width = unicode_width::UnicodeWidthStr::width;
     assert!(shown.lines().all(|line| width(line) <= 80));
-    assert!(
-        shown
-            .lines()
-            .filter(|line| line.ends_with("¥1,000") || line.ends_with("¥1,380"))
-            .all(|line| width(line) == 80)
-    );
+    let priced = shown.lines().filter(|line| line.ends_with("¥1,000") || line.ends_with("¥1,380"));
+    assert_eq!(priced.map(width).collect::<Vec<_>>(), [80, 80, 80]);
 }
 
 #[test]
@@ -126,7 +122,7 @@ fn stops_without_coordinates_are_counted() {
     let trip = trip(&edited(TRIP, "    coord 51.0561 3.7217\n", ""));
     for target in [Target::GeoJson, Target::Gpx] {
         assert_eq!(
-            oitin::convert(&trip, target, &ConvertOptions::default()).notices,
+            oitin::convert(&trip, target, &ConvertOptions::default()).notices[1..],
             ["left out 1 stop with no coordinates, and 1 route to or from them"]
         );
     }
@@ -163,4 +159,32 @@ fn text_stays_text_in_every_target() {
     assert!(!markdown.contains("<script>") && !markdown.contains("javascript:z"));
     let events = |trip| values(&convert(trip, Target::Ics), "BEGIN:VEVENT").len();
     assert_eq!(events(&hostile), events(&clean));
+}
+
+#[test]
+fn a_view_that_would_be_huge_is_refused_and_one_that_repeats_nothing_is_not() {
+    let mut trip = trip(TRIP);
+    trip.stops[1].note = Some("Mind the step. ".repeat(20_000));
+    let castle = trip.days[1].items[2].clone();
+    trip.days[1].items.extend(vec![castle; 300]);
+    let options = ConvertOptions::default();
+    for target in [Target::Ics, Target::TripFile] {
+        let error = oitin::try_convert(&trip, target, &options).unwrap_err();
+        assert_eq!(error.diagnostics()[0].rule.name(), "input-limit");
+        assert_eq!(oitin::convert(&trip, target, &options).notices, [error.to_string()]);
+    }
+    assert_eq!(convert(&trip, Target::Markdown).matches("Mind the step.").count(), 20_000);
+}
+
+#[test]
+fn what_is_on_no_day_is_given_or_counted() {
+    let mut trip = trip(TRIP);
+    trip.days[1].items.drain(3..5);
+    for target in [Target::Markdown, Target::Html, Target::Ics] {
+        assert!(unfolded(&convert(&trip, target)).contains("Order the waterzooi"), "{target:?}");
+    }
+    for target in [Target::Text, Target::TripFile] {
+        let notices = oitin::convert(&trip, target, &ConvertOptions::default()).notices;
+        assert!(notices.contains(&"left out 2 items on no day".to_owned()), "{notices:?}");
+    }
 }

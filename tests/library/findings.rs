@@ -187,3 +187,39 @@ fn the_prompts_example_is_clean() {
         assert!(oitin::tokens::Tokenizer::new(Default::default()).unwrap().count(&prompt).unwrap() < 900);
     }
 }
+
+#[cfg(feature = "miette")]
+#[test]
+fn an_error_is_a_miette_diagnostic_with_its_places() {
+    use miette::Diagnostic;
+
+    let text = edited(&edited(TRIP, "\"food\"", "\"blimp\""), "dist 0.8", "dist -1");
+    let error = oitin::parse(&text).unwrap_err();
+    assert_eq!(error.code().unwrap().to_string(), "invalid-value");
+    assert_eq!(error.labels().unwrap().next().unwrap().offset(), text.find("\"blimp").unwrap());
+    assert_eq!(error.related().unwrap().count(), 1);
+}
+
+#[test]
+fn a_rule_wins_over_its_group_in_any_order_and_strictness_decides_the_verdict() {
+    let text = edited(TRIP, "Cross at the Grasbrug.", "Lovely walk");
+    let mut checker = oitin::Checker::default();
+    checker.options.levels.set_all([("vague-note", Level::Warn), ("quality", Level::Allow)]).unwrap();
+    assert!(checker.check("trip", &text).passes());
+    checker.strict = true;
+    let checked = checker.check("trip", &text);
+    assert!(!checked.passes());
+    assert!(
+        oitin::feedback(&[checked])
+            .starts_with("oitin: correct all of these in one edit.\ntrip:53:10: warning")
+    );
+}
+
+#[test]
+fn an_empty_text_passes_in_no_format() {
+    for format in oitin::Format::ALL {
+        let mut options = Options::default();
+        options.read.from = Some(*format);
+        assert!(oitin::validate(" \n", &options).count(Severity::Error) > 0, "{format:?}");
+    }
+}

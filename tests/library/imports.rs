@@ -222,3 +222,45 @@ fn our_own_calendar_comes_back_with_its_stated_times_and_no_others() {
         assert_eq!(rules(&format!("// oitin: allow quality\n{}", convert(&back, Target::Kdl))), [""; 0]);
     }
 }
+
+#[test]
+fn our_own_calendar_comes_back_with_its_items_and_their_marks() {
+    let original = trip(&read("examples/copenhagen-booked.oitinerary.kdl"));
+    let calendar = convert(&original, Target::Ics);
+    let back = trip(&calendar);
+    for (before, after) in original.days.iter().zip(&back.days) {
+        assert_eq!(after.items, before.items);
+    }
+    for before in &original.stops {
+        let mut after = back.stop(before.id.as_str()).unwrap().clone();
+        after.arr = before.arr.clone();
+        after.dep = before.dep.clone();
+        assert_eq!(&after, before);
+    }
+
+    let changed = edited(
+        &edited(&calendar.replace("\r\n ", ""), "Agree the autumn order\\n", "Offer less.\\n"),
+        ":20270610T100000",
+        ":20270610T103000",
+    );
+    let supplier = trip(&changed).stop("supplier").cloned().unwrap();
+    assert_eq!(supplier.arr.unwrap().as_str(), "2027-06-10T10:30+02:00");
+    assert_eq!(supplier.note.unwrap(), "Bring the oak samples.");
+    assert!(supplier.private_note.unwrap().contains("Offer less."));
+}
+
+#[test]
+fn an_amount_whose_point_could_mark_thousands_is_refused_unless_yaml_calls_it_a_number() {
+    let log =
+        |amount: &str| edited(&sample("trip-file/krakow.yaml"), "amount: 182", &format!("amount: {amount}"));
+    for amount in ["\"1.200 €\"", "1.200", "\"1.125\""] {
+        assert!(oitin::parse(&log(amount)).unwrap_err().to_string().contains("ambiguous"), "{amount}");
+    }
+    assert_eq!(trip(&log("1.125")).expenses[1].amt.to_string(), "1.125");
+}
+
+#[test]
+fn stays_that_add_up_to_centuries_are_refused() {
+    let hotels = "  - {name: H, checkin: 2027-01-01, checkout: 2027-12-31}\n".repeat(300);
+    assert_eq!(rules(&format!("trip: {{name: T}}\nbookings:\n  hotels:\n{hotels}")), ["input-limit"]);
+}

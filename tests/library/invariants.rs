@@ -46,10 +46,17 @@ pub fn writing(trip: &oitin::model::Itinerary) {
     for target in Target::ALL {
         let converted = oitin::convert(trip, *target, &ConvertOptions::default());
         assert!(!converted.text.is_empty());
-        if matches!(target, Target::Kdl | Target::Dense | Target::Json) && converted.notices.is_empty() {
-            let again = oitin::parse(&converted.text)
+        if matches!(target, Target::Kdl | Target::Dense | Target::Json) {
+            let mut again = oitin::parse(&converted.text)
                 .unwrap_or_else(|error| panic!("{error:?} in\n{}", converted.text));
-            assert_eq!((&again.itinerary, &again.repairs[..]), (trip, &[][..]), "{}", converted.text);
+            // The one thing that KDL cannot hold, and that has a notice: a lone tag that would be split or trimmed.
+            if again.itinerary.tags != trip.tags {
+                assert_eq!(trip.tags.len(), 1);
+                assert!(converted.notices[0].contains("lone tag"));
+                again.itinerary.tags = trip.tags.clone();
+            }
+            assert_eq!(&again.itinerary, trip, "{}", converted.text);
+            assert_eq!(again.repairs, []);
         }
     }
     assert!(!oitin::show(trip, Audience::Team).text.contains('\x1b'));

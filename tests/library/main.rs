@@ -12,6 +12,7 @@ mod imports;
 mod invariants;
 mod layout;
 mod properties;
+mod released;
 mod slips;
 mod sound_trips;
 mod timeline;

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use oitin::{ConvertOptions, Target};
+use oitin::{ConvertOptions, Document, Format, ReadOptions, Target};
 
 use super::load::{load, tell};
 use crate::args::{Beside, Convert};
-use crate::console::{Status, counted, notice, print};
+use crate::console::{Status, Stream, counted, notice, print};
 use crate::files::{self, Input};
+use crate::report;
 
 pub fn run(args: &Convert) -> Result<Status> {
     let input = Input(args.file.clone());
@@ -17,13 +18,20 @@ pub fn run(args: &Convert) -> Result<Status> {
         .to
         .or_else(|| target_for(output?))
         .context("the name of the output does not show its format; add --to")?;
-    let Some((_, parsed)) = load(&input, &args.source)? else { return Ok(Status::BadInput) };
+    let Some((decoded, parsed)) = load(&input, &args.source)? else { return Ok(Status::BadInput) };
 
     let mut options = ConvertOptions::default();
-    (options.portable, options.audience, options.allowed) =
-        (args.portable, args.sharing.audience, parsed.allowed);
+    options.portable = args.portable;
+    options.audience = args.sharing.audience;
+    options.allowed = parsed.allowed;
     options.now = oitin::jiff::Timestamp::try_from(std::time::SystemTime::now()).ok();
-    let converted = oitin::convert(&parsed.itinerary, target, &options);
+    let converted = match oitin::try_convert(&parsed.itinerary, target, &options) {
+        Ok(converted) => converted,
+        Err(error) => {
+            Stream::Err.write(report::refusal(&input.name(), "", &error))?;
+            return Ok(Status::BadInput);
+        }
+    };
     if parsed.comments > 0 {
         notice(&input.name(), format!("{} not carried over", counted(parsed.comments, "comment")));
     }
@@ -39,19 +47,37 @@ pub fn run(args: &Convert) -> Result<Status> {
     tell(&input.name(), &converted.notices);
 
     let Some(output) = output else { return print(converted.text) };
+    let is_input =
+        output.canonicalize().is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output));
     if !args.force && files::differs(output, converted.text.as_bytes()) {
         // KDL is what people edit and comment, so it is never just a product of something else.
         if files::is_kdl(output) || matches!(target, Target::Kdl | Target::Dense) {
             bail!("{} exists and differs; --force replaces it, comments and all", output.display());
         }
-        if output
-            .canonicalize()
-            .is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output))
-        {
+        if is_input {
             bail!("{} is the input; --force replaces it", output.display());
         }
+        if is_another_source(output, target) {
+            bail!("{} is in another format than {}; --force replaces it", output.display(), target.name());
+        }
     }
-    files::write(output, converted.text.as_bytes()).map(|()| Status::Fine)
+    if is_input {
+        files::unless_changed(output, &decoded, converted.text.as_bytes())?;
+    } else {
+        files::write(output, converted.text.as_bytes())?;
+    }
+    Ok(Status::Fine)
+}
+
+/// Whether the file is one that no conversion could have written, although its name would fit the target.
+fn is_another_source(path: &Path, target: Target) -> bool {
+    let Ok(Ok(decoded)) = Input(path.to_owned()).read() else { return target == Target::TripFile };
+    let document = Document::read(decoded.text(), &ReadOptions::default());
+    match document.format() {
+        Format::TravelSkill | Format::TripIntent | Format::TravelSchedule => true,
+        Format::TripFile => target != Target::TripFile || !document.is_whole(),
+        _ => target == Target::TripFile && !decoded.text().trim().is_empty(),
+    }
 }
 
 fn target_for(path: &Path) -> Option<Target> {

@@ -15,5 +15,6 @@ pub fn run(args: &Show) -> Result<Status> {
         OutputFormat::Json => oitin::show_json(&parsed.itinerary, args.sharing.audience),
     };
     tell(&input.name(), &shown.notices);
-    print(shown.text)
+    // Only a trip that is over the limit on output shows nothing.
+    if shown.text.is_empty() { Ok(Status::BadInput) } else { print(shown.text) }
 }

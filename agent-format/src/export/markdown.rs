@@ -35,7 +35,7 @@ fn item(row: &Row<'_>, indent: &str, lines: &mut Vec<String>) {
     if let Some(url) = &about.link {
         title = link(&title, url);
     }
-    if matches!(row.entry.subject, Subject::Stop(_)) {
+    if matches!(row.subject, Subject::Stop(_)) {
         title = format!("**{title}**");
     }
     if row.is_called_off() {

@@ -20,14 +20,16 @@ mod trip_file;
 use std::borrow::Cow;
 
 pub use audience::Audience;
+#[cfg(test)]
+pub(crate) use audience::Sight;
 pub use schema::schema;
 pub use size::MAX_OUTPUT_BYTES;
 pub use target::Target;
 
 use crate::diagnostic::Error;
 use crate::diagnostic::wording::{counted, listed};
-use crate::model::Itinerary;
 use crate::model::record::{edit_fields, extension_fields};
+use crate::model::{Itinerary, Visibility};
 use crate::timeline::Timeline;
 use crate::timeline::conflict::Conflict;
 use crate::write::{json, kdl};
@@ -162,7 +164,7 @@ fn resolve<'a>(
     {
         notices.push("some of this trip's times cannot all hold; `oitin validate` shows which".to_owned());
     }
-    notices.extend(target.and_then(|target| left_out::notice(&timeline, target)));
+    notices.extend(target.into_iter().flat_map(|target| left_out::notices(&timeline, target)));
     Ok(timeline)
 }
 
@@ -178,7 +180,7 @@ fn make_portable(trip: &mut Itinerary, notices: &mut Vec<String>) {
     let catalogue = crate::timeline::catalogue::Catalogue::new(trip);
     let changes_meaning = |subject: crate::timeline::Subject<'_>| {
         subject.is_called_off()
-            || subject.visibility().unwrap_or_default() != Default::default()
+            || subject.visibility() != Visibility::Shared
             || subject.cost().is_some_and(|cost| cost.per.is_some())
     };
     let changed = catalogue.definitions().filter(|subject| changes_meaning(*subject)).count();

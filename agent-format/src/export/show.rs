@@ -63,7 +63,7 @@ impl Screen {
             Some(time) => format!("{}{time}", if time.is_stated { " " } else { "" }),
             None => String::new(),
         });
-        let kind = match row.entry.subject {
+        let kind = match row.subject {
             Subject::Route(_) if bullet.is_empty() => "→",
             Subject::Note(_) if bullet.is_empty() => "·",
             _ => bullet,

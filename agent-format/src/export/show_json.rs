@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use super::agenda::{Agenda, AgendaDay, Row, Topic, spending};
+use super::agenda::{Agenda, AgendaDay, Topic, spending};
 use crate::model::record::Element;
-use crate::timeline::{Costs, Moment, Stay, Subject};
+use crate::timeline::{Costs, Entry, Moment, Stay, Subject};
 use crate::write::json::{Exact, to_text};
 
 #[derive(Serialize)]
@@ -130,11 +130,11 @@ fn day<'a>(day: &'a AgendaDay<'_>) -> Day<'a> {
         night: timed.night.stop().map(|stop| stop.id.as_str()),
         costs: Totals(&timed.costs),
         unpriced: timed.costs.unpriced,
-        items: day.rows.iter().map(item).collect(),
+        items: timed.entries.iter().map(item).collect(),
     }
 }
 
-fn item<'a>(Row { entry, .. }: &'a Row<'_>) -> Item<'a> {
+fn item<'a>(entry: &'a Entry<'_>) -> Item<'a> {
     let flex = if let Subject::Flex(flex) = entry.subject { Some(flex) } else { None };
     Item {
         r#type: entry.item.kind().name(),

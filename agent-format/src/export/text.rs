@@ -28,8 +28,8 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
 
 /// A stop that is only passed through, and that the route beside it names.
 fn goes_without_saying(row: &Row<'_>, rows: &[Row<'_>], index: usize) -> bool {
-    let Some(stop) = row.entry.subject.stop() else { return false };
-    let leg = |index: Option<usize>| rows.get(index?)?.entry.subject.leg();
+    let Some(stop) = row.subject.stop() else { return false };
+    let leg = |index: Option<usize>| rows.get(index?)?.subject.leg();
     let is_named = leg(index.checked_sub(1)).is_some_and(|leg| leg.route.to == stop.id)
         || leg(Some(index + 1)).is_some_and(|leg| leg.route.from == stop.id);
     let is_waypoint =

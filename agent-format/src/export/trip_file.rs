@@ -1,54 +1,22 @@
 //! The YAML trip log. Every string is quoted, so that no parser takes `00481127` or `19:30` for a number.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
 use super::agenda::journey;
-use crate::diagnostic::wording::listed;
-use crate::model::record::visit_fields;
-use crate::model::{Category, Itinerary, Mode, Status, Stop};
+use crate::diagnostic::wording::counted;
+use crate::model::{Category, Id, Itinerary, Mode, Status, Stop, Visibility};
 use crate::syntax::{Dialect, quote};
 use crate::timeline::{Entry, Moment, Stay, Subject, TimedDay, Timeline};
-
-/// The fields that go into a trip file, by record.
-const CARRIED: &[(&str, &[&str])] = &[
-    (
-        "itinerary",
-        &[
-            "name",
-            "summary",
-            "cur",
-            "status",
-            "note",
-            "private_note",
-            "budget",
-            "contact",
-            "expense",
-            "stop",
-            "route",
-            "day",
-        ],
-    ),
-    ("stop", &["id", "name", "cat", "addr", "dur", "dep", "arr", "note", "code", "status", "booking"]),
-    ("route", &["id", "from", "to", "mode", "dur", "dep", "note", "status", "booking"]),
-    ("day", &["date", "item"]),
-    ("item", &["ref", "txt"]),
-    ("flex", &["pick", "option"]),
-    ("dur", &["min"]),
-    ("booking", &["ref", "provider", "number"]),
-    ("budget", &["amt", "cur"]),
-    ("contact", &["name", "phone"]),
-    ("expense", &["date", "item", "amt", "cur", "cat"]),
-];
 
 pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> String {
     let trip = timeline.trip;
     let dates = || trip.days.iter().map(|day| day.date.to_string());
-    let days = timeline
-        .days
-        .iter()
-        .map(|day| json!({"date": day.day.date.to_string(), "entries": entries(timeline, day)}));
+    let mut described = HashSet::new();
+    let days = timeline.days.iter().map(
+        |day| json!({"date": day.day.date.to_string(), "entries": entries(timeline, day, &mut described)}),
+    );
     let notes: Vec<&str> = trip.note.iter().chain(&trip.private_note).map(String::as_str).collect();
     let contacts: Vec<Value> =
         trip.contacts.iter().map(|contact| json!({"name": contact.name, "phone": contact.phone})).collect();
@@ -64,29 +32,13 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
         "budget": budget(trip, notices),
         "documents": {"emergency_contacts": contacts, "notes": notes.join("\n")},
     });
-    notices.extend(left_out(trip));
+    let mut statuses = timeline.catalogue.definitions().filter_map(Subject::status);
+    if statuses.any(|status| !matches!(status, Status::Done | Status::Skipped)) {
+        notices.push("a trip file has no status but planned, completed and skipped".to_owned());
+    }
     let mut out = String::new();
     document.as_object().into_iter().for_each(|map| write_map(map, "", "", &mut out));
     out
-}
-
-fn left_out(trip: &Itinerary) -> Option<String> {
-    let mut names = BTreeSet::new();
-    visit_fields(trip, &mut |record, field, _| {
-        let owner = record.shape().name;
-        if CARRIED.iter().any(|(name, fields)| *name == owner && !fields.contains(&field.name)) {
-            names.insert(format!("{owner} {}", field.name));
-        }
-    });
-    let catalogue = crate::timeline::catalogue::Catalogue::new(trip);
-    if catalogue
-        .definitions()
-        .filter_map(Subject::status)
-        .any(|status| !matches!(status, Status::Done | Status::Skipped))
-    {
-        names.insert("the status of a booking".to_owned());
-    }
-    (!names.is_empty()).then(|| format!("a trip file has no place for: {}", listed(names, "and")))
 }
 
 fn stated(moment: &Option<Moment>) -> Option<&Moment> {
@@ -97,13 +49,20 @@ fn date_time(moment: Option<&Moment>) -> Option<String> {
     moment.map(|moment| moment.local().strftime("%Y-%m-%dT%H:%M").to_string())
 }
 
-fn entries(timeline: &Timeline<'_>, day: &TimedDay<'_>) -> Vec<Value> {
+/// `described` are the stops that no day lists, and that have had their entry beside a route.
+fn entries<'a>(timeline: &Timeline<'a>, day: &TimedDay<'a>, described: &mut HashSet<&'a Id>) -> Vec<Value> {
     let date = day.day.date;
     let desk = |stay: &Stay<'_>, action: &str, moment: &Option<Moment>| {
         let moment = moment.as_ref().filter(|moment| moment.local().date() == date)?;
-        Some(
-            json!({"time": moment.clock(), "activity": format!("{action} {}", stay.stop.name), "location": stay.stop.name, "type": "accommodation", "status": "planned"}),
-        )
+        let subject = Subject::Stop(stay.stop);
+        Some(json!({
+            "time": moment.clock(),
+            "activity": format!("{action} {}", stay.stop.name),
+            "location": stay.stop.name,
+            "type": "accommodation",
+            "status": if subject.is_called_off() { "skipped" } else { "planned" },
+            "visibility": visibility(subject),
+        }))
     };
     let nearby = || {
         let first = timeline.stays.partition_point(|stay| {
@@ -113,12 +72,26 @@ fn entries(timeline: &Timeline<'_>, day: &TimedDay<'_>) -> Vec<Value> {
     };
     let check_outs = nearby().filter_map(|stay| desk(stay, "Check out of", &stay.check_out));
     let check_ins = nearby().filter_map(|stay| desk(stay, "Check in at", &stay.check_in));
-    let items = day
-        .entries
-        .iter()
-        .filter(|entry| entry.subject.stop().is_none_or(|stop| !is_implied(stop)))
-        .map(entry);
-    check_outs.chain(items).chain(check_ins).collect()
+    let mut end_of_route = |stop: Option<&'a Stop>| {
+        let stop = stop.filter(|stop| timeline.catalogue.listings(stop).is_empty() && !is_implied(stop))?;
+        described.insert(&stop.id).then(|| untimed(Subject::Stop(stop), &stop.name))
+    };
+    let mut entries: Vec<Value> = check_outs.collect();
+    for listed in day.entries.iter().filter(|entry| entry.subject.stop().is_none_or(|stop| !is_implied(stop)))
+    {
+        let leg = listed.subject.leg();
+        entries.extend(end_of_route(leg.and_then(|leg| leg.from)));
+        entries.push(entry(listed));
+        entries.extend(end_of_route(leg.and_then(|leg| leg.to)));
+    }
+    entries.extend(check_ins);
+    entries
+}
+
+/// The format has no such key, but our importer reads it, so that what is private stays marked.
+fn visibility(subject: Subject<'_>) -> Option<&'static str> {
+    let visibility = subject.visibility();
+    (visibility != Visibility::Shared).then(|| visibility.as_str())
 }
 
 /// A hotel has its booking, and a bare airport is named by its flight.
@@ -126,9 +99,11 @@ fn is_implied(stop: &Stop) -> bool {
     let is_bare = stop.arr.is_none()
         && stop.dep.is_none()
         && stop.dur.is_none()
+        && stop.addr.is_none()
+        && stop.private_note.is_none()
         && stop.note.is_none()
         && stop.booking.is_none();
-    stop.is_accommodation() || (stop.code.is_some() && is_bare)
+    (stop.is_accommodation() && !Subject::Stop(stop).is_called_off()) || (stop.code.is_some() && is_bare)
 }
 
 fn title(entry: &Entry<'_>) -> String {
@@ -145,13 +120,13 @@ fn title(entry: &Entry<'_>) -> String {
     }
 }
 
-fn entry(entry: &Entry<'_>) -> Value {
-    let subject = entry.subject;
+fn untimed(subject: Subject<'_>, title: &str) -> Value {
     let kind = match subject.stop().and_then(|stop| stop.cat) {
         _ if subject.leg().is_some() => "travel",
         Some(Category::Transport) => "travel",
+        Some(Category::Accommodation) => "accommodation",
         Some(Category::Food | Category::Drink) => "food",
-        _ if subject.stop().is_some_and(|stop| stop.goal == "Meeting") => "meeting",
+        _ if subject.stop().is_some_and(Stop::is_meeting) => "meeting",
         Some(Category::Other | Category::Rest) | None => "other",
         Some(_) => "activity",
     };
@@ -160,52 +135,97 @@ fn entry(entry: &Entry<'_>) -> Value {
         Some(Status::Cancelled | Status::Skipped) => "skipped",
         _ => "planned",
     };
-    let between_stated =
-        stated(&entry.end).zip(stated(&entry.start)).and_then(|(end, start)| end.since(start));
-    let minutes = between_stated
-        .or(subject.dur().and_then(|dur| dur.min).map(|min| min.duration()))
-        .map(|length| length.as_mins())
-        .filter(|minutes| *minutes > 0);
+    // A booking that is called off has no place among the others, so its reference stays with its entry.
+    let cancelled = if subject.status() == Some(Status::Cancelled) { subject.booking() } else { None };
     json!({
-        "time": stated(&entry.start).map(Moment::clock),
-        "activity": title(entry),
+        "time": null,
+        "activity": title,
         "location": subject.stop().and_then(|stop| stop.addr.as_deref()),
         "type": kind,
         "status": status,
         "notes": subject.note(),
-        "duration": minutes.map(|minutes| match (minutes / 60, minutes % 60) {
-            (0, minutes) => format!("{minutes}m"),
-            (hours, 0) => format!("{hours}h"),
-            (hours, minutes) => format!("{hours}h{minutes}m"),
-        }),
+        "duration": null,
+        "confirmation": cancelled.and_then(|booking| booking.reference.as_deref()),
+        "visibility": visibility(subject),
+        "private_notes": subject.private_note(),
     })
+}
+
+fn entry(entry: &Entry<'_>) -> Value {
+    let between_stated =
+        stated(&entry.end).zip(stated(&entry.start)).and_then(|(end, start)| end.since(start));
+    let minutes = between_stated
+        .or(entry.subject.dur().and_then(|dur| dur.min).map(|min| min.duration()))
+        .map(|length| length.as_mins())
+        .filter(|minutes| *minutes > 0);
+    let mut value = untimed(entry.subject, &title(entry));
+    value["time"] = json!(stated(&entry.start).map(Moment::clock));
+    value["duration"] = json!(minutes.map(|minutes| match (minutes / 60, minutes % 60) {
+        (0, minutes) => format!("{minutes}m"),
+        (hours, 0) => format!("{hours}h"),
+        (hours, minutes) => format!("{hours}h{minutes}m"),
+    }));
+    // A choice names its options, so it is as private as any of them.
+    if let Some(option) =
+        entry.options.iter().map(|option| option.subject).max_by_key(|option| option.visibility())
+    {
+        value["visibility"] = json!(visibility(option));
+    }
+    value
+}
+
+/// Adds the keys that every kind of booking ends with.
+fn booked(mut value: Value, subject: Subject<'_>) -> Value {
+    let booking = subject.booking();
+    value["confirmation"] = json!(booking.and_then(|booking| booking.reference.as_ref()));
+    value["notes"] = json!(booking.and_then(|booking| booking.note.as_ref()));
+    value["visibility"] = json!(visibility(subject));
+    value
 }
 
 fn bookings(timeline: &Timeline<'_>) -> Value {
     let reference = |subject: Subject<'_>| subject.booking().and_then(|booking| booking.reference.clone());
-    let (mut flights, mut reservations, mut other) = (Vec::new(), Vec::new(), Vec::<Value>::new());
-    let mut booked_stops = BTreeSet::new();
-    for (day, entry) in
-        timeline.entries().filter(|(_, entry)| entry.subject.status() != Some(Status::Cancelled))
+    let mut flights = Vec::new();
+    let mut reservations = Vec::new();
+    let mut other: Vec<Value> = Vec::new();
+    let mut booked_stops = HashSet::new();
+    let listed = timeline.entries().flat_map(|(day, entry)| {
+        let ends = entry.subject.leg().into_iter().flat_map(|leg| [leg.from, leg.to]).flatten();
+        let unlisted = ends
+            .filter(|end| timeline.catalogue.listings(end).is_empty())
+            .map(|end| (Subject::Stop(end), None));
+        unlisted
+            .chain([(entry.subject, stated(&entry.start))])
+            .map(move |(subject, start)| (day, subject, start))
+    });
+    for (day, subject, start) in listed.filter(|(_, subject, _)| subject.status() != Some(Status::Cancelled))
     {
-        let (subject, booking) = (entry.subject, entry.subject.booking());
-        let start = date_time(stated(&entry.start)).unwrap_or_else(|| day.day.date.to_string());
+        let booking = subject.booking();
+        let start = date_time(start).unwrap_or_else(|| day.day.date.to_string());
         let provider = booking.and_then(|booking| booking.provider.as_ref());
         match subject {
             Subject::Route(leg) if leg.route.mode == Mode::Fly => {
                 let [from, to] = [leg.from, leg.to]
                     .map(|end| end.map_or("", |stop| stop.code.as_ref().unwrap_or(&stop.name)));
                 let number = booking.and_then(|booking| booking.number.as_ref());
-                flights.push(json!({"flight": number, "route": format!("{from} → {to}"), "datetime": start, "confirmation": reference(subject)}));
+                flights.push(booked(
+                    json!({"flight": number, "route": format!("{from} → {to}"), "datetime": start}),
+                    subject,
+                ));
             }
             _ if booking.is_none()
                 || subject
                     .stop()
                     .is_some_and(|stop| stop.is_accommodation() || !booked_stops.insert(&stop.id)) => {}
-            Subject::Stop(stop) if provider.is_none() => reservations
-                .push(json!({"name": stop.name, "datetime": start, "confirmation": reference(subject)})),
+            Subject::Stop(stop) if provider.is_none() => {
+                reservations.push(booked(json!({"name": stop.name, "datetime": start}), subject))
+            }
             _ => {
-                let kind = subject.stop().map_or_else(|| title(entry), |stop| stop.goal.clone());
+                let kind = subject
+                    .leg()
+                    .map(journey)
+                    .or(subject.stop().map(|stop| stop.goal.clone()))
+                    .unwrap_or_default();
                 let is_same_hire = |last: &&mut Value| {
                     last["type"] == kind
                         && last["provider"] == json!(provider)
@@ -214,7 +234,10 @@ fn bookings(timeline: &Timeline<'_>) -> Value {
                 };
                 match other.last_mut().filter(is_same_hire) {
                     Some(hire) => hire["dropoff"] = json!(start),
-                    None => other.push(json!({"type": kind, "provider": provider, "pickup": start, "dropoff": null, "confirmation": reference(subject)})),
+                    None => other.push(booked(
+                        json!({"type": kind, "provider": provider, "pickup": start, "dropoff": null}),
+                        subject,
+                    )),
                 }
             }
         }
@@ -232,7 +255,17 @@ fn bookings(timeline: &Timeline<'_>) -> Value {
             .or(nights.last().and_then(|day| day.day.date.tomorrow().ok()));
         let [check_in, check_out] = [check_in, check_out].map(|date| date.map(|date| date.to_string()));
         let stop = stay.stop;
-        json!({"name": stop.name, "address": stop.addr, "checkin": check_in, "checkout": check_out, "confirmation": reference(Subject::Stop(stop)), "notes": stop.note})
+        let hotel =
+            json!({"name": stop.name, "address": stop.addr, "checkin": check_in, "checkout": check_out});
+        let mut hotel = booked(hotel, Subject::Stop(stop));
+        if let Some(note) = &stop.note {
+            // The importer takes a booking's notes to be confidential, unless they are marked.
+            hotel["booking_notes"] = hotel["notes"].take();
+            hotel["notes"] = json!(note);
+            hotel["notes_are_shared"] = json!(true);
+        }
+hotel["private_notes"] = json!(stop.private_note);
+        hotel
     };
     let hotels: Vec<Value> =
         timeline.stays.iter().filter(|stay| !Subject::Stop(stay.stop).is_called_off()).map(hotel).collect();
@@ -252,14 +285,14 @@ fn budget(trip: &Itinerary, notices: &mut Vec<String>) -> Value {
     if !foreign.is_empty() {
         notices.push(format!(
             "a trip file has one currency, so {} not in {currency} were left out",
-            crate::diagnostic::wording::counted(foreign.len(), "expense")
+            counted(foreign.len(), "expense")
         ));
     }
     let expenses = own.into_iter().map(|(expense, money)| {
         json!({"date": expense.date.map(|date| date.to_string()), "item": expense.item, "amount": number(money.amount), "category": expense.cat.map(|cat| cat.as_str())})
     });
     json!({
-        "currency": Some(currency.as_str()).filter(|_| currency != Default::default()),
+        "currency": (currency != Default::default()).then(|| currency.as_str()),
         "planned": number(planned.map(|money| money.amount).unwrap_or_default()),
         "expenses": expenses.collect::<Vec<_>>(),
     })

@@ -5,13 +5,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::civil::Date;
 use jiff::tz::Offset;
 
+use super::sift::Sifted;
 use super::source::Source;
 use crate::diagnostic::Span;
-use crate::model::record::Spans;
-use crate::model::{
-    Booking, Category, Day, Duration, Hours, Id, Item, Itinerary, Origin, Route, StatedTime, Stop,
-};
-use crate::read::spelling;
+use crate::export::MAX_OUTPUT_BYTES;
+use crate::model::record::{Spans, text_bytes};
+use crate::model::{Day, Id, Item, Itinerary, Route, StatedTime, Stop};
 
 /// A longer run of dates is a slip in a year, and would fill the trip with empty days.
 const LONGEST_RUN: i32 = 366;
@@ -21,6 +20,8 @@ const LONGEST_RUN: i32 = 366;
 pub(super) enum Order {
     First,
     At(StatedTime),
+    /// After all that starts at this time.
+    After(StatedTime),
     /// Straight after whatever was listed before it.
     Next,
     Last,
@@ -41,6 +42,11 @@ pub(super) struct Builder {
     /// The index of each stop that others may share, by its code or name.
     places: HashMap<String, usize>,
     stop_indices: HashMap<Id, usize>,
+    /// About how many bytes the trip has so far.
+    size: usize,
+    route_ids: HashSet<Id>,
+    /// Whether the source marks what is private itself, so that the trip's and the days' text needs no sifting.
+    pub(super) is_marked: bool,
 }
 
 impl Builder {
@@ -57,8 +63,51 @@ impl Builder {
         }
     }
 
+    /// Whether the trip is over the limit, so that nothing more need be added.
+    pub(super) fn is_full(&self) -> bool {
+        self.size > MAX_OUTPUT_BYTES
+    }
+
     pub(super) fn add_stop(&mut self, mut stop: Stop) -> Id {
+        let mut sifted = Sifted::default();
+        sifted.name(&mut stop.goal, "Booking");
+        sifted.name(&mut stop.name, &stop.goal);
+        sifted.prose(&mut stop.note);
+        sifted.keep(stop.booking.as_mut(), &mut stop.private_note);
         stop.id = self.new_id(&[stop.code.as_deref().unwrap_or_default(), &stop.name, &stop.goal, "stop"]);
+        self.push_stop(stop)
+    }
+
+    /// Adds a stop of our own calendar as it is, under its own id if that is free.
+    pub(super) fn restore_stop(&mut self, mut stop: Stop) -> Id {
+        stop.id = self.own_id(stop.id);
+        self.push_stop(stop)
+    }
+
+    /// Adds a route of our own calendar as it is, under its own id if that is free.
+    pub(super) fn restore_route(&mut self, mut route: Route) -> Id {
+        if self.route_ids.contains(&route.id) {
+            route.id = self.new_id(&[route.id.as_str(), "route"]);
+        }
+        self.push_route(route)
+    }
+
+    fn own_id(&mut self, id: Id) -> Id {
+        if self.stop_indices.contains_key(&id) { self.new_id(&[id.as_str(), "stop"]) } else { id }
+    }
+
+    fn push_route(&mut self, route: Route) -> Id {
+        self.size += text_bytes(&route);
+        let id = route.id.clone();
+        self.taken_ids.insert(id.to_string());
+        self.route_ids.insert(id.clone());
+        self.trip.routes.push(route);
+        id
+    }
+
+    fn push_stop(&mut self, stop: Stop) -> Id {
+        self.size += text_bytes(&stop);
+        self.taken_ids.insert(stop.id.to_string());
         let id = stop.id.clone();
         self.stop_indices.insert(id.clone(), self.trip.stops.len());
         self.trip.stops.push(stop);
@@ -87,8 +136,8 @@ impl Builder {
     /// The end of a route. One that is known already gains the details that it lacked.
     pub(super) fn place(&mut self, stop: Stop) -> Id {
         let differs = |known: &Stop| known.addr.is_some() && stop.addr.is_some() && known.addr != stop.addr;
-        let by_name =
-            || self.places.get(&stop.name.to_lowercase()).filter(|_| stop.code.as_ref() != Some(&stop.name));
+        let is_only_code = stop.code.as_ref() == Some(&stop.name);
+        let by_name = || if is_only_code { None } else { self.places.get(&stop.name.to_lowercase()) };
         let Some(known) = self
             .places
             .get(&place_key(&stop))
@@ -118,6 +167,9 @@ impl Builder {
     pub(super) fn travel(&mut self, date: Date, order: Order, mut route: Route) {
         route.id =
             self.new_id(&[&format!("{}-{}", first_words(&route.from), first_words(&route.to)), "route"]);
+        let mut sifted = Sifted::default();
+        sifted.prose(&mut route.note);
+        sifted.keep(route.booking.as_mut(), &mut route.private_note);
         let happens = !route.status.is_some_and(|status| status.is_called_off());
         if happens {
             self.list(date, order.clone(), Item::stop(route.from.clone()), route.span());
@@ -133,11 +185,12 @@ impl Builder {
             Some(arrival) => self.list(arrival, Order::First, Item::stop(route.to.clone()), route.span()),
             None => self.list(date, Order::Next, Item::stop(route.to.clone()), route.span()),
         }
-        self.trip.routes.push(route);
+        self.push_route(route);
     }
 
     pub(super) fn visit(&mut self, date: Date, stop: Stop) -> Id {
-        let (order, span) = (stop.arr.clone().or(stop.dep.clone()).into(), stop.span());
+        let order = stop.arr.clone().or(stop.dep.clone()).into();
+        let span = stop.span();
         let id = self.add_stop(stop);
         self.list(date, order, Item::stop(id.clone()), span);
         id
@@ -145,7 +198,8 @@ impl Builder {
 
     /// Lists a stay on each of its nights, or on its one date if it has none.
     pub(super) fn lodge(&mut self, id: &Id, check_in: Date, check_out: Date, span: Span, source: &Source) {
-        let last_night = check_out.yesterday().ok().filter(|_| check_out != check_in).unwrap_or(check_out);
+        let last_night =
+            if check_out == check_in { check_out } else { check_out.yesterday().unwrap_or(check_out) };
         for night in dates(check_in, last_night, span, source) {
             self.list(night, Order::Last, Item::stop(id.clone()), span);
         }
@@ -161,17 +215,28 @@ impl Builder {
 
     pub(super) fn list(&mut self, date: Date, order: Order, mut item: Item, span: Span) {
         self.day(date, span);
+        self.size += text_bytes(item.record());
         item.record_mut().spans_mut().head = span;
         self.days.entry(date).or_default().1.push((order, item));
     }
 
     pub(super) fn finish(mut self, span: Span, source: &Source) -> Option<Itinerary> {
+        if self.is_full() {
+            source.over_limit(
+                span,
+                "with everything written out where it is used, this trip is over the limit of 64 MiB",
+            );
+            return None;
+        }
         self.trip.spans = Spans::at(span);
         self.trip.days = self
             .days
             .into_values()
             .map(|(day, listings)| Day { items: in_order(day.date, listings), ..day })
             .collect();
+        if !self.is_marked {
+            sift_plan(&mut self.trip);
+        }
         let lacks = [
             (self.trip.days.is_empty(), "no date"),
             (self.trip.stops.is_empty(), "no place, booking or event"),
@@ -189,6 +254,24 @@ impl Builder {
     }
 }
 
+/// Sifts the text that belongs to no stop or route.
+fn sift_plan(trip: &mut Itinerary) {
+    let mut sifted = Sifted::default();
+    sifted.name(&mut trip.name, "Trip");
+    sifted.prose(&mut trip.summary);
+    for day in &mut trip.days {
+        sifted.prose(&mut day.note);
+        day.items.retain_mut(|item| {
+            let Item::Note(note) = item else { return true };
+            let mut text = Some(std::mem::take(&mut note.txt));
+            sifted.prose(&mut text);
+            note.txt = text.unwrap_or_default();
+            !note.txt.is_empty()
+        });
+    }
+    sifted.keep(None, &mut trip.private_note);
+}
+
 fn first_words(id: &Id) -> String {
     id.as_str().split('-').take(2).collect::<Vec<_>>().join("-")
 }
@@ -199,7 +282,8 @@ fn place_key(stop: &Stop) -> String {
 }
 
 fn in_order(date: Date, listings: Vec<(Order, Item)>) -> Vec<Item> {
-    let offset_of = |order: &Order| if let Order::At(time) = order { time.offset() } else { None };
+    let offset_of =
+        |order: &Order| if let Order::At(time) | Order::After(time) = order { time.offset() } else { None };
     // A time with no offset is on the clock of the time before it.
     let mut offset = listings.iter().find_map(|(order, _)| offset_of(order)).unwrap_or(Offset::UTC);
     let mut previous = i64::MIN + 1;
@@ -208,9 +292,11 @@ fn in_order(date: Date, listings: Vec<(Order, Item)>) -> Vec<Item> {
         offset = offset_of(&order).unwrap_or(offset);
         let key = match &order {
             Order::First => i64::MIN,
-            Order::At(time) => offset
+            Order::At(time) | Order::After(time) => offset
                 .to_timestamp(time.date().unwrap_or(date).to_datetime(time.time()))
-                .map_or(previous, |instant| instant.as_second()),
+                .map_or(previous, |instant| {
+                    instant.as_millisecond() + i64::from(matches!(order, Order::After(_)))
+                }),
             Order::Next => previous,
             Order::Last => i64::MAX,
         };
@@ -231,70 +317,8 @@ pub(super) fn dates(first: Date, last: Date, span: Span, source: &Source) -> Vec
         source.invalid(span, format!("this starts on {first} and {fault}"), "correct its dates");
         return Vec::new();
     }
+    if !source.spend_dates(length.unsigned_abs() as usize + 1, span) {
+        return Vec::new();
+    }
     first.series(jiff::Span::new().days(1)).take_while(|date| *date <= last).collect()
-}
-
-/// A stop with the fields that every one has. `goal` names its kind, as an import knows no better reason to go.
-pub(super) fn stop(name: impl Into<String>, goal: &str, cat: Option<Category>, span: Span) -> Stop {
-    Stop { name: name.into(), goal: goal.to_owned(), cat, spans: Spans::at(span), ..Stop::default() }
-}
-
-/// An end of a journey, written `SFO`, `San Francisco (SFO)` or `Paris Nord`.
-pub(super) fn terminal(name: &str, mode: crate::model::Mode, span: Span) -> Stop {
-    use crate::model::Mode::{Bus, Ferry, Fly, Train};
-    let (goal, cat) = match mode {
-        Fly => ("Airport", Some(Category::Transport)),
-        Train | Bus => ("Station", Some(Category::Transport)),
-        Ferry => ("Port", Some(Category::Transport)),
-        _ => ("Start or end of a journey", None),
-    };
-    let name = name.trim();
-    let code = name.strip_suffix(')').and_then(|name| name.rsplit_once('(')).map_or(name, |(_, code)| code);
-    let is_code = code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_uppercase());
-    Stop { code: is_code.then(|| code.to_owned()), ..stop(name, goal, cat, span) }
-}
-
-/// `BOS → LIS`, `BOS -> LIS`, `BOS-LIS` or `Boston to Lisbon`.
-pub(super) fn split_route(text: &str) -> Option<[&str; 2]> {
-    let mut splits =
-        ["→", "->", "=>", " to ", " – ", " - ", "–"].iter().filter_map(|arrow| text.split_once(arrow));
-    let codes = || text.split_once('-').filter(|(from, to)| from.len() == 3 && to.len() == 3);
-    splits
-        .next()
-        .or_else(codes)
-        .map(|(from, to)| [from.trim(), to.trim()])
-        .filter(|ends| ends.iter().all(|end| !end.is_empty()))
-}
-
-/// `2h`, `35–45 min` or `~30 min (estimate)`. A bare number could be hours or minutes, so it is none.
-pub(super) fn duration(text: &str, span: Span) -> Option<Duration> {
-    let text = text
-        .split('(')
-        .next()?
-        .trim_start_matches(['~', '≈'])
-        .trim_start_matches("about ")
-        .trim_start_matches("approx. ");
-    let (min, max) = spelling::hours_range(text)
-        .filter(|(min, max)| min <= max && text.contains(|c: char| c.is_alphabetic() || c == ':'))?;
-    Some(Duration { min: Some(Hours::new(min)?), max: Some(Hours::new(max)?), spans: Spans::at(span) })
-}
-
-/// Whether an event runs past a whole night, so that other things will happen before its end.
-pub(super) fn lasts_for_days(start: &StatedTime, end: &StatedTime) -> bool {
-    let local = |time: &StatedTime| Some(time.date()?.to_datetime(time.time()));
-    local(end).zip(local(start)).is_some_and(|(end, start)| end.duration_since(start).as_hours() >= 24)
-}
-
-/// `None` for a booking that says nothing.
-pub(super) fn booking(booking: Booking) -> Option<Booking> {
-    (booking != Booking::default()).then_some(booking)
-}
-
-pub(super) fn origin(kind: super::Format, uid: Option<String>) -> Option<Origin> {
-    Some(Origin { kind: kind.name().to_owned(), uid: uid?, spans: Spans::default() })
-}
-
-/// Lines of text as one note.
-pub(super) fn note(lines: impl IntoIterator<Item = String>) -> Option<String> {
-    Some(lines.into_iter().collect::<Vec<_>>().join("\n")).filter(|note| !note.is_empty())
 }

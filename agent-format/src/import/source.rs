@@ -1,9 +1,9 @@
 //! Walking another format's tree, keeping track of what has been read so that the rest can be named.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::diagnostic::format_rules::{DUPLICATE_FIELD, INVALID_VALUE, MISSING_FIELD};
+use crate::diagnostic::format_rules::{DUPLICATE_FIELD, INPUT_LIMIT, INVALID_VALUE, MISSING_FIELD};
 use crate::diagnostic::wording::{quoted, shortened};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::{HasKind, Leaf, Literal, Spans};
@@ -18,7 +18,12 @@ pub(super) struct Source {
     notices: RefCell<Vec<String>>,
     /// By address, as the copies of a YAML anchor share one span.
     read: RefCell<HashSet<usize>>,
+    /// How many dates its stays and ranges have been expanded to.
+    dates: Cell<usize>,
 }
+
+/// A short line can stand for a year of nights. This is 270 years of them.
+const MOST_DATES: usize = 100_000;
 
 impl Source {
     pub(super) fn report(&self, finding: Diagnostic) {
@@ -39,6 +44,22 @@ impl Source {
 
     pub(super) fn invalid(&self, span: Span, message: impl Into<String>, help: impl Into<String>) {
         self.report(Diagnostic::new(&INVALID_VALUE, span, message).help(help));
+    }
+
+    pub(super) fn over_limit(&self, span: Span, message: &str) {
+        self.report(
+            Diagnostic::new(&INPUT_LIMIT, span, message)
+                .help("correct its dates, or split it into several trips"),
+        );
+    }
+
+    /// Counts dates towards the limit. False once that is passed, which is reported once.
+    pub(super) fn spend_dates(&self, count: usize, span: Span) -> bool {
+        let before = self.dates.replace(self.dates.get() + count);
+        if before <= MOST_DATES && self.dates.get() > MOST_DATES {
+            self.over_limit(span, "the stays and date ranges add up to more than the limit of 100,000 dates");
+        }
+        self.dates.get() <= MOST_DATES
     }
 
     /// Names what was left out, each with how often.

@@ -4,26 +4,26 @@ use jiff::civil::Date;
 
 use super::declare::record;
 use super::plan::{AMT, CAT, CUR, NOTE};
-use super::shape::field;
+use super::shape::{Seen, field};
 use super::{Amount, Currency, ExpenseCategory, Key, StatedTime};
 
 record! {
     /// One reservation. Several legs may share a reference.
     Booking, "booking", Line {
         /// The confirmation code.
-        reference: Option<String> = field(Key::Ref).also(&["reference", "confirmation"]),
+        reference: Option<String> = field(Key::Ref, Seen::AsReference).also(&["reference", "confirmation"]),
         /// The airline, operator or agency.
-        provider: Option<String> = field(Key::Provider),
+        provider: Option<String> = field(Key::Provider, Seen::ByAll),
         /// The flight or train number.
-        number: Option<String> = field(Key::Number),
+        number: Option<String> = field(Key::Number, Seen::ByAll),
         /// The seat or room.
-        seat: Option<String> = field(Key::Seat),
+        seat: Option<String> = field(Key::Seat, Seen::ByStaff),
         /// Whether the money can be had back.
-        refundable: Option<bool> = field(Key::Refundable),
+        refundable: Option<bool> = field(Key::Refundable, Seen::ByAdmin),
         /// The last moment to cancel.
-        cancel_by: Option<StatedTime> = field(Key::CancelBy),
+        cancel_by: Option<StatedTime> = field(Key::CancelBy, Seen::ByAdmin),
         /// Details for whoever handles the booking, such as a ticket number or who pays.
-        note: Option<String> = NOTE,
+        note: Option<String> = NOTE.seen(Seen::ByAdmin),
     }
 }
 
@@ -31,9 +31,9 @@ record! {
     /// The record in another file that an item was imported from.
     Origin, "origin", Line {
         /// The other file's format.
-        kind: String = field(Key::Kind).required(),
+        kind: String = field(Key::Kind, Seen::ByNobody).required(),
         /// The record's id there.
-        uid: String = field(Key::Uid).required(),
+        uid: String = field(Key::Uid, Seen::ByNobody).required(),
     }
 }
 
@@ -51,15 +51,15 @@ record! {
     /// A traveller.
     Person, "person", Line {
         /// Their name.
-        name: String = field(Key::Name).argument(),
+        name: String = field(Key::Name, Seen::ByAll).argument(),
         /// Their job or part in the trip.
-        role: Option<String> = field(Key::Role),
+        role: Option<String> = field(Key::Role, Seen::ByAll),
         /// Their email address.
-        email: Option<String> = field(Key::Email),
+        email: Option<String> = field(Key::Email, Seen::AsContact),
         /// Their phone number.
-        phone: Option<String> = field(Key::Phone),
+        phone: Option<String> = field(Key::Phone, Seen::AsContact),
         /// Anything personal, such as a diet. No shared copy holds it.
-        note: Option<String> = NOTE,
+        note: Option<String> = NOTE.seen(Seen::ByNobody),
     }
 }
 
@@ -67,11 +67,11 @@ record! {
     /// Someone to reach in an emergency.
     Contact, "contact", Line {
         /// Their name.
-        name: String = field(Key::Name).argument(),
+        name: String = field(Key::Name, Seen::ByAll).argument(),
         /// Their email address.
-        email: Option<String> = field(Key::Email),
+        email: Option<String> = field(Key::Email, Seen::AsContact),
         /// Their phone number.
-        phone: Option<String> = field(Key::Phone),
+        phone: Option<String> = field(Key::Phone, Seen::AsContact),
     }
 }
 
@@ -79,9 +79,9 @@ record! {
     /// Money that was spent.
     Expense, "expense", Line {
         /// When.
-        date: Option<Date> = field(Key::Date),
+        date: Option<Date> = field(Key::Date, Seen::ByAll),
         /// On what.
-        item: String = field(Key::Item).required(),
+        item: String = field(Key::Item, Seen::ByAll).required(),
         /// How much.
         amt: Amount = AMT,
         /// The currency, where that is not the itinerary's.

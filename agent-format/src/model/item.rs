@@ -2,7 +2,7 @@
 
 use super::declare::record;
 use super::record::{HasKind, Record, Slot, Spans, View};
-use super::shape::{Kind, field};
+use super::shape::{Kind, Seen, field};
 use super::{Id, Key, Pick};
 
 /// One step of a day, or one option of a flex block.
@@ -23,7 +23,7 @@ record! {
     /// A stop or a route, by its id.
     Listing, "item", Line {
         /// The id.
-        id: Id = field(Key::Ref).required().also(&["reference", "id"]),
+        id: Id = field(Key::Ref, Seen::ByAll).required().also(&["reference", "id"]),
     }
 }
 
@@ -31,7 +31,7 @@ record! {
     /// A line of text among a day's items.
     Note, "item", Line {
         /// The text.
-        txt: String = field(Key::Txt).required().also(&["text"]),
+        txt: String = field(Key::Txt, Seen::ByAll).required().also(&["text"]),
     }
 }
 
@@ -39,9 +39,9 @@ record! {
     /// Options of which the traveller chooses some.
     Flex, "flex", Block {
         /// How many to choose.
-        pick: Pick = field(Key::Pick).property().default("1"),
+        pick: Pick = field(Key::Pick, Seen::ByAll).property().default("1"),
         /// What there is to choose from.
-        options: Vec<Item> = field(Key::Option).json("opts").required().also(&["options", "opt"]),
+        options: Vec<Item> = field(Key::Option, Seen::ByAll).json("opts").required().also(&["options", "opt"]),
     }
 }
 

@@ -22,6 +22,7 @@ mod bookings;
 mod build;
 mod choices;
 mod declare;
+mod digest;
 mod item;
 mod key;
 mod names;
@@ -42,6 +43,7 @@ pub use quantity::{Amount, Hours, Kilometres, Latitude, Longitude, Money, Pick};
 pub use time::{StatedTime, Timestamp, Zone};
 
 pub(crate) use build::Mention;
+pub(crate) use digest::digest;
 pub(crate) use item::ItemKind;
 pub(crate) use key::Key;
 pub(crate) use time::{offset_text, parse_date, parse_offset};

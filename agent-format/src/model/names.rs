@@ -97,12 +97,14 @@ impl Id {
     /// As much of `text` as kebab-case can hold, for making an id out of a name.
     pub(crate) fn slug(text: &str) -> String {
         let plain = without_accents(text).to_lowercase();
-        plain
+        let slug = plain
             .split(|c: char| !c.is_ascii_alphanumeric())
             .filter(|word| !word.is_empty())
             .take(5)
             .collect::<Vec<_>>()
-            .join("-")
+            .join("-");
+        // Every listing repeats an id, and a name may have a word of any length.
+        slug[..slug.len().min(60)].trim_end_matches('-').to_owned()
     }
 }
 

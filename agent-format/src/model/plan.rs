@@ -3,60 +3,60 @@
 use jiff::civil::Date;
 
 use super::declare::record;
-use super::shape::{Field, field};
+use super::shape::{Field, Seen, field};
 use super::{
     Amount, Booking, Budget, Category, Contact, CoordSource, CostBasis, Currency, Expense, Hours, Id, Item,
     Key, Kilometres, Latitude, Longitude, Mode, Money, Origin, Person, PlaceId, StatedTime, Status,
     Timestamp, TripStatus, Url, Visibility, Zone,
 };
 
-const ADDR: Field = field(Key::Addr).also(&["address"]);
-const ARR: Field = field(Key::Arr).also(&["arrival", "arrive", "arrives", "arrival_time"]);
-pub(super) const AMT: Field = field(Key::Amt).required().also(&["amount"]);
-pub(super) const CAT: Field = field(Key::Cat).also(&["category"]);
-pub(super) const CUR: Field = field(Key::Cur).also(&["currency"]);
-const DEP: Field = field(Key::Dep).also(&["departure", "depart", "departs", "departure_time"]);
-const DUR: Field = field(Key::Dur).also(&["duration", "duration_hours"]);
-pub(super) const NOTE: Field = field(Key::Note).also(&["notes"]);
-const TZ: Field = field(Key::Tz).also(&["timezone"]);
+const ADDR: Field = field(Key::Addr, Seen::AsAddress).also(&["address"]);
+const ARR: Field = field(Key::Arr, Seen::ByAll).also(&["arrival", "arrive", "arrives", "arrival_time"]);
+pub(super) const AMT: Field = field(Key::Amt, Seen::ByAdmin).required().also(&["amount"]);
+pub(super) const CAT: Field = field(Key::Cat, Seen::ByAll).also(&["category"]);
+pub(super) const CUR: Field = field(Key::Cur, Seen::ByAll).also(&["currency"]);
+const DEP: Field = field(Key::Dep, Seen::ByAll).also(&["departure", "depart", "departs", "departure_time"]);
+const DUR: Field = field(Key::Dur, Seen::ByAll).also(&["duration", "duration_hours"]);
+pub(super) const NOTE: Field = field(Key::Note, Seen::ByAll).also(&["notes"]);
+const TZ: Field = field(Key::Tz, Seen::ByAll).also(&["timezone"]);
 
 record! {
     /// A trip: catalogues of stops and routes, and the days that list them.
     Itinerary, "itinerary", Block {
         /// The trip's title.
-        name: String = field(Key::Name).argument(),
+        name: String = field(Key::Name, Seen::ByAll).argument(),
         /// The trip in a sentence or two.
-        summary: Option<String> = field(Key::Summary),
+        summary: Option<String> = field(Key::Summary, Seen::ByAll),
         /// The zone of every day and stop that has none of its own.
         tz: Option<Zone> = TZ,
         /// The currency of every amount that has none of its own.
         cur: Option<Currency> = CUR,
         /// Labels to find the trip by.
-        tags: Vec<String> = field(Key::Tags).comma_separated().also(&["tag"]),
+        tags: Vec<String> = field(Key::Tags, Seen::ByAll).comma_separated().also(&["tag"]),
         /// The model or program that wrote it.
-        generated_by: Option<String> = field(Key::GeneratedBy),
+        generated_by: Option<String> = field(Key::GeneratedBy, Seen::ByAll),
         /// When it was written.
-        created_at: Option<Timestamp> = field(Key::CreatedAt),
+        created_at: Option<Timestamp> = field(Key::CreatedAt, Seen::ByAll),
         /// How far along the trip is.
-        status: Option<TripStatus> = field(Key::Status).extension(),
+        status: Option<TripStatus> = field(Key::Status, Seen::ByAll).extension(),
         /// Anything else about the trip.
         note: Option<String> = NOTE.extension(),
         /// Text that no shared copy holds.
-        private_note: Option<String> = field(Key::PrivateNote).extension().also(&["private_notes"]),
+        private_note: Option<String> = field(Key::PrivateNote, Seen::ByNobody).extension().also(&["private_notes"]),
         /// The most that the trip should cost.
-        budget: Option<Budget> = field(Key::Budget).extension(),
+        budget: Option<Budget> = field(Key::Budget, Seen::ByAdmin).extension(),
         /// The travellers.
-        people: Vec<Person> = field(Key::Person).json("people").extension(),
+        people: Vec<Person> = field(Key::Person, Seen::ByAll).json("people").extension(),
         /// Whom to reach in an emergency.
-        contacts: Vec<Contact> = field(Key::Contact).json("contacts").extension(),
+        contacts: Vec<Contact> = field(Key::Contact, Seen::ByAdmin).json("contacts").extension(),
         /// Money spent so far.
-        expenses: Vec<Expense> = field(Key::Expense).json("expenses").extension(),
+        expenses: Vec<Expense> = field(Key::Expense, Seen::ByAdmin).json("expenses").extension(),
         /// Every place of the trip.
-        stops: Vec<Stop> = field(Key::Stop).json("stops").required(),
+        stops: Vec<Stop> = field(Key::Stop, Seen::ByAll).json("stops").required(),
         /// Every journey between two stops.
-        routes: Vec<Route> = field(Key::Route).json("routes"),
+        routes: Vec<Route> = field(Key::Route, Seen::ByAll).json("routes"),
         /// The days, in order.
-        days: Vec<Day> = field(Key::Day).json("days").required(),
+        days: Vec<Day> = field(Key::Day, Seen::ByAll).json("days").required(),
     }
 }
 
@@ -64,51 +64,51 @@ record! {
     /// A place where time is spent.
     Stop, "stop", Block {
         /// Unique among stops.
-        id: Id = field(Key::Id).argument(),
+        id: Id = field(Key::Id, Seen::ByAll).argument(),
         /// What a traveller would search for.
-        name: String = field(Key::Name).required(),
+        name: String = field(Key::Name, Seen::ByAll).required(),
         /// Why to go.
-        goal: String = field(Key::Goal).required(),
+        goal: String = field(Key::Goal, Seen::ByAll).required(),
         /// What kind of place it is.
         cat: Option<Category> = CAT,
         /// Its street address.
         addr: Option<String> = ADDR,
         /// Its position.
-        coord: Option<Coord> = field(Key::Coord).json("coords").also(&["coordinates", "coordinate"]),
+        coord: Option<Coord> = field(Key::Coord, Seen::ByAll).json("coords").also(&["coordinates", "coordinate"]),
         /// Its id in another database.
-        place_id: Option<PlaceId> = field(Key::PlaceId),
+        place_id: Option<PlaceId> = field(Key::PlaceId, Seen::ByAll),
         /// Its zone, where that is not the day's.
         tz: Option<Zone> = TZ,
         /// How long to stay.
         dur: Option<Duration> = DUR,
         /// The price: for a night at accommodation, else for a day's visit.
-        cost: Option<Cost> = field(Key::Cost),
+        cost: Option<Cost> = field(Key::Cost, Seen::ByAdmin),
         /// When to leave. On accommodation, check-out.
         dep: Option<StatedTime> = DEP,
         /// When to be there. On accommodation, check-in.
         arr: Option<StatedTime> = ARR,
         /// Where to read more or to book.
-        url: Option<Url> = field(Key::Url),
+        url: Option<Url> = field(Key::Url, Seen::ByAll),
         /// A concrete tip.
         note: Option<String> = NOTE,
         /// An airport or station code.
-        code: Option<String> = field(Key::Code).extension(),
+        code: Option<String> = field(Key::Code, Seen::ByAll).extension(),
         /// How firm it is.
-        status: Option<Status> = field(Key::Status).extension(),
+        status: Option<Status> = field(Key::Status, Seen::ByAll).extension(),
         /// Who may see it. Without this it is shared.
-        visibility: Option<Visibility> = field(Key::Visibility).extension(),
+        visibility: Option<Visibility> = field(Key::Visibility, Seen::ByAll).extension(),
         /// Its reservation.
-        booking: Option<Booking> = field(Key::Booking).extension(),
+        booking: Option<Booking> = field(Key::Booking, Seen::ByAll).extension(),
         /// The travellers who go.
-        who: Vec<String> = field(Key::Who).extension(),
+        who: Vec<String> = field(Key::Who, Seen::ByAll).extension(),
         /// The people whom they meet.
-        with: Vec<String> = field(Key::With).extension(),
+        with: Vec<String> = field(Key::With, Seen::ByAll).extension(),
         /// Text that no shared copy holds.
-        private_note: Option<String> = field(Key::PrivateNote).extension().also(&["private_notes"]),
+        private_note: Option<String> = field(Key::PrivateNote, Seen::ByNobody).extension().also(&["private_notes"]),
         /// The record that it was imported from.
-        origin: Option<Origin> = field(Key::Origin).extension(),
+        origin: Option<Origin> = field(Key::Origin, Seen::ByNobody).extension(),
         /// Places to go instead.
-        alts: Vec<Alt> = field(Key::Alt).json("alts").also(&["alternative", "alternatives"]),
+        alts: Vec<Alt> = field(Key::Alt, Seen::ByAll).json("alts").also(&["alternative", "alternatives"]),
     }
 }
 
@@ -116,9 +116,9 @@ record! {
     /// A place to go instead of a stop.
     Alt, "alt", Block {
         /// What a traveller would search for.
-        name: String = field(Key::Name).required(),
+        name: String = field(Key::Name, Seen::ByAll).required(),
         /// Why to choose it.
-        goal: String = field(Key::Goal).required(),
+        goal: String = field(Key::Goal, Seen::ByAll).required(),
         /// What kind of place it is.
         cat: Option<Category> = CAT,
         /// Its street address.
@@ -134,41 +134,41 @@ record! {
     /// A journey between two stops.
     Route, "route", Block {
         /// Unique among routes.
-        id: Id = field(Key::Id).argument(),
+        id: Id = field(Key::Id, Seen::ByAll).argument(),
         /// The stop where it starts.
-        from: Id = field(Key::From).required(),
+        from: Id = field(Key::From, Seen::ByAll).required(),
         /// The stop where it ends.
-        to: Id = field(Key::To).required(),
+        to: Id = field(Key::To, Seen::ByAll).required(),
         /// How it is travelled.
-        mode: Mode = field(Key::Mode).required(),
+        mode: Mode = field(Key::Mode, Seen::ByAll).required(),
         /// How long it takes.
         dur: Option<Duration> = DUR,
         /// How far it is, in kilometres.
-        dist: Option<Kilometres> = field(Key::Dist).also(&["distance", "distance_km"]),
+        dist: Option<Kilometres> = field(Key::Dist, Seen::ByAll).also(&["distance", "distance_km"]),
         /// When it leaves, by the clock at its start.
         dep: Option<StatedTime> = DEP,
         /// When it arrives, by the clock at its end.
         arr: Option<StatedTime> = ARR,
         /// The price of one journey.
-        cost: Option<Cost> = field(Key::Cost),
+        cost: Option<Cost> = field(Key::Cost, Seen::ByAdmin),
         /// A timetable, or where to book.
-        url: Option<Url> = field(Key::Url),
+        url: Option<Url> = field(Key::Url, Seen::ByAll),
         /// A concrete tip.
         note: Option<String> = NOTE,
         /// How firm it is.
-        status: Option<Status> = field(Key::Status).extension(),
+        status: Option<Status> = field(Key::Status, Seen::ByAll).extension(),
         /// Who may see it. Without this it is shared.
-        visibility: Option<Visibility> = field(Key::Visibility).extension(),
+        visibility: Option<Visibility> = field(Key::Visibility, Seen::ByAll).extension(),
         /// Its reservation.
-        booking: Option<Booking> = field(Key::Booking).extension(),
+        booking: Option<Booking> = field(Key::Booking, Seen::ByAll).extension(),
         /// The travellers who go.
-        who: Vec<String> = field(Key::Who).extension(),
+        who: Vec<String> = field(Key::Who, Seen::ByAll).extension(),
         /// The people whom they meet.
-        with: Vec<String> = field(Key::With).extension(),
+        with: Vec<String> = field(Key::With, Seen::ByAll).extension(),
         /// Text that no shared copy holds.
-        private_note: Option<String> = field(Key::PrivateNote).extension().also(&["private_notes"]),
+        private_note: Option<String> = field(Key::PrivateNote, Seen::ByNobody).extension().also(&["private_notes"]),
         /// The record that it was imported from.
-        origin: Option<Origin> = field(Key::Origin).extension(),
+        origin: Option<Origin> = field(Key::Origin, Seen::ByNobody).extension(),
     }
 }
 
@@ -176,13 +176,13 @@ record! {
     /// One date of the trip.
     Day, "day", Block {
         /// The local date.
-        date: Date = field(Key::Date).required().property(),
+        date: Date = field(Key::Date, Seen::ByAll).required().property(),
         /// The day in a few words.
         note: Option<String> = NOTE,
         /// Its zone, where that is not the itinerary's.
         tz: Option<Zone> = TZ,
         /// What happens, in order.
-        items: Vec<Item> = field(Key::Item).json("items"),
+        items: Vec<Item> = field(Key::Item, Seen::ByAll).json("items"),
     }
 }
 
@@ -190,9 +190,9 @@ record! {
     /// A range of decimal hours. Either end may be left open.
     Duration, "dur", Spread {
         /// The shortest.
-        min: Option<Hours> = field(Key::Min).also(&["minimum", "min_hours"]),
+        min: Option<Hours> = field(Key::Min, Seen::ByAll).also(&["minimum", "min_hours"]),
         /// The longest.
-        max: Option<Hours> = field(Key::Max).also(&["maximum", "max_hours"]),
+        max: Option<Hours> = field(Key::Max, Seen::ByAll).also(&["maximum", "max_hours"]),
     }
 }
 
@@ -204,7 +204,7 @@ record! {
         /// The currency, where that is not the itinerary's.
         cur: Option<Currency> = CUR,
         /// What it is the price of, where that is not the usual for its item.
-        per: Option<CostBasis> = field(Key::Per).extension(),
+        per: Option<CostBasis> = field(Key::Per, Seen::ByAdmin).extension(),
     }
 }
 
@@ -212,13 +212,13 @@ record! {
     /// A position in WGS 84.
     Coord, "coord", Spread {
         /// Degrees north.
-        lat: Latitude = field(Key::Lat).argument().also(&["latitude"]),
+        lat: Latitude = field(Key::Lat, Seen::ByAll).argument().also(&["latitude"]),
         /// Degrees east.
-        lng: Longitude = field(Key::Lng).argument().also(&["longitude", "lon", "long"]),
+        lng: Longitude = field(Key::Lng, Seen::ByAll).argument().also(&["longitude", "lon", "long"]),
         /// Where the position came from.
-        source: CoordSource = field(Key::Source).default("manual"),
+        source: CoordSource = field(Key::Source, Seen::ByAll).default("manual"),
         /// When it was looked up.
-        geocoded_at: Option<Timestamp> = field(Key::GeocodedAt),
+        geocoded_at: Option<Timestamp> = field(Key::GeocodedAt, Seen::ByAll),
     }
 }
 
@@ -230,6 +230,13 @@ impl Itinerary {
 }
 
 impl Stop {
+    /// The `goal` that an import gives a meeting, as the format has no category for one.
+    pub(crate) const MEETING: &str = "Meeting";
+
+    pub(crate) fn is_meeting(&self) -> bool {
+        !self.with.is_empty() || self.goal.starts_with(Self::MEETING)
+    }
+
     pub(crate) fn is_accommodation(&self) -> bool {
         self.cat == Some(Category::Accommodation)
     }

@@ -60,6 +60,23 @@ impl Choices {
     }
 }
 
+/// Who may see a field of an item that they may see. The traveller sees all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Seen {
+    /// Every audience.
+    ByAll,
+    /// The team and the administrator.
+    ByStaff,
+    ByAdmin,
+    ByNobody,
+    /// The administrator, and the team in part.
+    AsReference,
+    /// The administrator, in part.
+    AsContact,
+    /// Every audience, but management only where it is that of accommodation.
+    AsAddress,
+}
+
 /// Where KDL puts a field.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
@@ -71,6 +88,7 @@ pub(crate) enum Place {
 #[derive(Clone, Copy)]
 pub(crate) struct Field {
     pub(crate) key: Key,
+    pub(crate) seen: Seen,
     pub(crate) name: &'static str,
     pub(crate) json_name: &'static str,
     /// Its name on the parent node, where the dense style spreads this field's record over that node.
@@ -90,10 +108,12 @@ pub(crate) struct Field {
     pub(crate) doc: &'static str,
 }
 
-pub(crate) const fn field(key: Key) -> Field {
+/// There is no default for `seen`, so that no new field is shared by oversight.
+pub(crate) const fn field(key: Key, seen: Seen) -> Field {
     let name = key.name();
     Field {
         key,
+        seen,
         name,
         json_name: name,
         spread_name: name,
@@ -109,6 +129,10 @@ pub(crate) const fn field(key: Key) -> Field {
 }
 
 impl Field {
+    pub(crate) const fn seen(self, seen: Seen) -> Self {
+        Self { seen, ..self }
+    }
+
     pub(crate) const fn required(self) -> Self {
         Self { required: true, ..self }
     }

@@ -37,20 +37,11 @@ impl Reader<'_> {
                 View::Leaf(Literal::Text(text)) if field.required && text.trim().is_empty() => {
                     self.lacks(record, field)
                 }
-                View::Leaf(Literal::Text(text))
-                    if matches!(
-                        field.kind,
-                        Kind::Date | Kind::Time | Kind::Timestamp | Kind::Url | Kind::PlaceId
-                    ) =>
-                {
-                    // Only a default is blank, and only a date is of a type that takes more than the format does.
-                    if text.is_empty() || (matches!(field.kind, Kind::Date) && parse_date(&text).is_none()) {
-                        let message =
-                            format!("the `{}` of {} is not valid", field.name, self.describe(record));
-                        self.report(Diagnostic::new(&INVALID_VALUE, Span::at(0), message));
-                    }
+                View::Leaf(Literal::Text(text)) if is_unwritable(field.kind, &text) => {
+                    let message = format!("the `{}` of {} is not valid", field.name, self.describe(record));
+                    self.report(Diagnostic::new(&INVALID_VALUE, Span::at(0), message));
                 }
-                View::Records(records) => records.into_iter().for_each(|inner| self.built_record(inner)),
+View::Records(records) => records.into_iter().for_each(|inner| self.built_record(inner)),
                 View::Items(items) => {
                     if record.shape() == Flex::SHAPE && items.iter().any(|item| matches!(item, Item::Flex(_)))
                     {
@@ -70,5 +61,14 @@ impl Reader<'_> {
     fn lacks(&mut self, record: &dyn Record, field: &Field) {
         let message = format!("{} has no `{}`", self.describe(record), field.name);
         self.report(Diagnostic::new(&MISSING_FIELD, Span::at(0), message));
+    }
+}
+
+/// A checked type can still hold its blank default, and a date can lie outside the years that the format takes.
+fn is_unwritable(kind: Kind, text: &str) -> bool {
+    match kind {
+        Kind::Date => parse_date(text).is_none(),
+        Kind::Time | Kind::Timestamp | Kind::Url | Kind::PlaceId => text.is_empty(),
+        _ => false,
     }
 }

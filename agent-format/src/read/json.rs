@@ -20,7 +20,11 @@ const SITE_SCHEMA: &str = "https://openitinerary.org/schema/v0.2/itinerary.schem
 
 impl Reader<'_> {
     pub(super) fn json_document(&mut self, nodes: &[Node<'_>]) -> Option<Itinerary> {
-        let (outer, others) = nodes.split_first()?;
+        let Some((outer, others)) = nodes.split_first() else {
+            let finding = Diagnostic::new(&MISSING_FIELD, Span::at(0), "the file holds no itinerary");
+            self.report(finding.help("an itinerary is an object with \"name\", \"stops\" and \"days\""));
+            return None;
+        };
         let root = self.unwrapped(outer);
         if !is_itinerary(root) {
             let finding = Diagnostic::new(&MISSING_FIELD, root.head, "this JSON is not an itinerary");

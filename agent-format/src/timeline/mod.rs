@@ -33,6 +33,8 @@ pub(crate) mod questions;
 mod subject;
 mod walk;
 
+use std::collections::HashSet;
+
 use jiff::SignedDuration;
 
 pub use costs::{CostRange, Costs};
@@ -106,6 +108,18 @@ impl<'a> Timeline<'a> {
         let stays = nights::stays(trip, &days);
         let costs = costs::total(trip, &mut days);
         Self { trip, days, stays, costs, catalogue, conflicts }
+    }
+
+    /// The stops and routes that no day lists, and that are no end of a route that one does.
+    pub(crate) fn on_no_day(&self) -> impl Iterator<Item = Subject<'a>> {
+        let key = |subject: Subject<'a>| (subject.leg().is_some(), subject.id());
+        let listed = self.entries().map(|(_, entry)| entry.subject);
+        let with_ends = |subject: Subject<'a>| {
+            let ends = subject.leg().into_iter().flat_map(|leg| [leg.from, leg.to]).flatten();
+            ends.map(Subject::Stop).chain([subject])
+        };
+        let reached: HashSet<_> = listed.flat_map(with_ends).map(key).collect();
+        self.catalogue.definitions().filter(move |subject| !reached.contains(&key(*subject)))
     }
 
     /// Every entry, flex options included, with its day.

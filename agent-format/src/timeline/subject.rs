@@ -64,12 +64,25 @@ impl<'a> Subject<'a> {
         url -> &'a Url = |it| it.url.as_ref();
         note -> &'a str = |it| it.note.as_deref();
         status -> Status = |it| it.status;
-        visibility -> Visibility = |it| it.visibility;
         booking -> &'a Booking = |it| it.booking.as_ref();
         who -> &'a [String] = |it| Some(&it.who);
         with -> &'a [String] = |it| Some(&it.with);
         private_note -> &'a str = |it| it.private_note.as_deref();
         origin -> &'a Origin = |it| it.origin.as_ref();
+    }
+
+    /// Who may see it. A route would give its ends away, so it is no more open than they are.
+    pub(crate) fn visibility(self) -> Visibility {
+        let visibility = match self {
+            Self::Stop(stop) => stop.visibility,
+            Self::Route(leg) => [leg.from, leg.to]
+                .into_iter()
+                .flatten()
+                .map(|end| end.visibility)
+                .fold(leg.route.visibility, Option::max),
+            _ => None,
+        };
+        visibility.unwrap_or_default()
     }
 
     pub(crate) fn is_called_off(self) -> bool {

@@ -19,6 +19,13 @@ struct Walk<'a, 'c> {
     catalogue: &'c Catalogue<'a>,
     day: &'a Day,
     listed_at: ItemIndex,
+    progress: Progress<'a>,
+    conflicts: Vec<Conflict<'a>>,
+}
+
+/// How far the traveller has come.
+#[derive(Default)]
+struct Progress<'a> {
     clock: Option<Clock<'a>>,
     /// Whether the clock's date is sure enough to hold the next day to it.
     carries_over: bool,
@@ -26,7 +33,13 @@ struct Walk<'a, 'c> {
     last_offset: Option<Offset>,
     /// The stop that was listed last, if nothing has happened since.
     at: Option<&'a Stop>,
-    conflicts: Vec<Conflict<'a>>,
+}
+
+impl Progress<'_> {
+    /// Returns all of it, and goes on without a clock.
+    fn set_aside(&mut self) -> Self {
+        Self { clock: self.clock.take(), ..*self }
+    }
 }
 
 pub(super) fn walk<'a>(
@@ -39,11 +52,7 @@ pub(super) fn walk<'a>(
         catalogue,
         day,
         listed_at: (0, 0),
-        clock: None,
-        carries_over: true,
-        spent_today: SignedDuration::ZERO,
-        last_offset: None,
-        at: None,
+progress: Progress { carries_over: true, ..Progress::default() },
         conflicts: Vec::new(),
     };
     let days = trip.days.iter().enumerate().map(|(index, day)| walk.day(index, day)).collect();
@@ -58,12 +67,12 @@ impl<'a> Walk<'a, '_> {
         if is_out_of_order {
             self.conflicts.push(Conflict::DayOrder { previous, day });
         }
-        let carries_over = std::mem::replace(&mut self.carries_over, !is_out_of_order);
-        self.clock.take_if(|_| is_out_of_order || !are_dated || !carries_over);
-        if let Some(clock) = &mut self.clock {
+        let carries_over = std::mem::replace(&mut self.progress.carries_over, !is_out_of_order);
+        self.progress.clock.take_if(|_| is_out_of_order || !are_dated || !carries_over);
+        if let Some(clock) = &mut self.progress.clock {
             (clock.is_todays, clock.is_estimate) = (false, false);
         }
-        self.spent_today = SignedDuration::ZERO;
+        self.progress.spent_today = SignedDuration::ZERO;
         let entries = day
             .items
             .iter()
@@ -118,7 +127,7 @@ impl<'a> Walk<'a, '_> {
             Subject::Note(_) => {}
             // It may have been a night train or a flight to the day before.
             Subject::Unknown if matches!(item, Item::Route(_)) || self.day.is_unknown(Key::Item) => {
-                self.clock = None
+                self.progress.clock = None
             }
             Subject::Unknown => {}
         }
@@ -128,22 +137,15 @@ impl<'a> Walk<'a, '_> {
     /// An option, or something that is called off: it has its own stated times, and leaves the walk as it was.
     fn aside(&mut self, item: &'a Item) -> Entry<'a> {
         let mut entry = Entry::untimed(item, self.catalogue.subject(item));
-        let kept = (
-            self.clock.take(),
-            self.carries_over,
-            self.spent_today,
-            self.last_offset,
-            self.at,
-            self.conflicts.len(),
-        );
-        match entry.subject {
+        let kept = self.progress.set_aside();
+        let conflicts = self.conflicts.len();
+match entry.subject {
             Subject::Stop(stop) => self.visit(stop, &mut entry),
             Subject::Route(leg) => self.travel(leg, &mut entry),
             _ => {}
         }
-        let conflicts;
-        (self.clock, self.carries_over, self.spent_today, self.last_offset, self.at, conflicts) = kept;
-        if entry.subject.is_called_off() {
+        self.progress = kept;
+if entry.subject.is_called_off() {
             self.conflicts.truncate(conflicts);
         }
         entry
@@ -151,22 +153,22 @@ impl<'a> Walk<'a, '_> {
 
     fn frame(&self, day: &Day, stop: Option<&Stop>) -> Frame {
         match Frame::of(self.trip, day, stop) {
-            Frame::Floating => self.last_offset.map_or(Frame::Floating, Frame::Offset),
+            Frame::Floating => self.progress.last_offset.map_or(Frame::Floating, Frame::Offset),
             frame => frame,
         }
     }
 
     /// The walking clock, where it is worth showing, as the clock at a place shows it.
     fn estimate(&self, frame: Option<&Frame>) -> Option<Moment> {
-        let now = &self.clock.as_ref().filter(|clock| clock.is_estimate)?.now;
+        let now = &self.progress.clock.as_ref().filter(|clock| clock.is_estimate)?.now;
         frame.map_or(Some(now.clone()), |frame| now.seen_from(frame))
     }
 
     /// Adds an item's least duration. `None` if it has none.
     fn spend(&mut self, subject: Subject<'a>) -> Option<()> {
         let length = self.catalogue.shortest(subject)?;
-        self.spent_today = self.spent_today.saturating_add(length);
-        if let Some(clock) = &mut self.clock {
+        self.progress.spent_today = self.progress.spent_today.saturating_add(length);
+        if let Some(clock) = &mut self.progress.clock {
             clock.advance(subject, length);
         }
         Some(())
@@ -189,7 +191,7 @@ impl<'a> Walk<'a, '_> {
         let frame = self.frame(self.day, Some(stop));
         let [arr, dep] = [&stop.arr, &stop.dep]
             .map(|time| time.as_ref().filter(|time| !stop.is_accommodation() && self.owns(stop, time)));
-        let is_still_here = self.at.replace(stop).is_some_and(|last| std::ptr::eq(last, stop));
+        let is_still_here = self.progress.at.replace(stop).is_some_and(|last| std::ptr::eq(last, stop));
         entry.start = match arr {
             Some(time) => Some(self.pin(entry, Key::Arr, time, Some(stop), &frame)),
             None => self.estimate(Some(&frame)),
@@ -204,7 +206,7 @@ impl<'a> Walk<'a, '_> {
 
     fn travel(&mut self, leg: Leg<'a>, entry: &mut Entry<'a>) {
         let route = leg.route;
-        self.at = None;
+        self.progress.at = None;
         // A date-time names one journey, however often the route is listed.
         let is_another_days = |time: &StatedTime| time.date().is_some_and(|date| date < self.day.date);
         let is_repeat = route.dep.as_ref().is_some_and(|dep| {
@@ -239,12 +241,12 @@ impl<'a> Walk<'a, '_> {
         let spent = if is_repeat { None } else { self.spend(entry.subject) };
         let estimate = spent.and_then(|()| self.estimate(Some(&destination)));
         let has_broken_time = [Key::Dep, Key::Arr, Key::Dur].iter().any(|field| route.is_unknown(*field));
-        self.clock.take_if(|_| !are_zones_known || has_broken_time);
+        self.progress.clock.take_if(|_| !are_zones_known || has_broken_time);
         entry.end = match arr {
             Some(time) => Some(self.pin(entry, Key::Arr, time, leg.to, &destination)),
             None => estimate.filter(|end| are_zones_known || end.instant().is_some()),
         };
-        if let Some(clock) = &mut self.clock {
+        if let Some(clock) = &mut self.progress.clock {
             clock.is_estimate &= entry.end.is_some();
             clock.now = clock.now.seen_from(&destination).unwrap_or_else(|| clock.now.clone());
         }
@@ -287,8 +289,8 @@ impl<'a> Walk<'a, '_> {
             }
         });
         // Either time may be the wrong one, so neither can be held against what follows.
-        self.clock = conflict.is_none().then(|| Clock::pinned(stated));
-        self.carries_over &= are_zones_known || dur.is_some() || arr.date().is_some();
+        self.progress.clock = conflict.is_none().then(|| Clock::pinned(stated));
+        self.progress.carries_over &= are_zones_known || dur.is_some() || arr.date().is_some();
         entry.stated_length =
             length.filter(|_| conflict.is_none()).map(|length| length + dep.leeway + moment.leeway);
         entry.end = Some(moment);
@@ -304,9 +306,9 @@ impl<'a> Walk<'a, '_> {
         place: Option<&Stop>,
         frame: &Frame,
     ) -> Moment {
-        let clock = self.clock.take();
+        let clock = self.progress.clock.take();
         let date = clock.as_ref().map_or(self.day.date, |clock| {
-            clock.date_for(time.time(), frame, self.day.date, self.spent_today)
+            clock.date_for(time.time(), frame, self.day.date, self.progress.spent_today)
         });
         let moment = frame.stated(
             time,
@@ -320,12 +322,12 @@ impl<'a> Walk<'a, '_> {
             entry.slack = if is_first { slack } else { entry.slack };
             self.conflicts.extend(conflict);
         }
-        self.clock = Some(Clock::pinned(stated));
+        self.progress.clock = Some(Clock::pinned(stated));
         moment
     }
 
     fn note_pin(&mut self, subject: Subject<'a>, field: Key, time: &StatedTime, moment: Moment) -> Pin<'a> {
-        self.last_offset = time.offset().or(self.last_offset);
+        self.progress.last_offset = time.offset().or(self.progress.last_offset);
         let stated = Pin { subject, field, moment };
         if !stated.moment.leeway.is_zero() && !self.day.is_unknown(Key::Date) {
             let written = stated.moment.local().date().to_datetime(time.time());

@@ -1,8 +1,8 @@
 //! What follows the days: costs, spending, deadlines, open questions, people, and what was not checked.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
-use super::row::About;
+use super::row::Row;
 use super::words::{journey, plain, spoken_time, total};
 use crate::diagnostic::wording::counted;
 use crate::export::Audience;
@@ -42,9 +42,10 @@ impl Section {
     }
 }
 
-pub(super) fn sections(timeline: &Timeline<'_>, audience: Audience) -> Vec<Section> {
+pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: Audience) -> Vec<Section> {
     let trip = timeline.trip;
-    let questions = timeline.catalogue.definitions().filter(|_| audience == Audience::Internal);
+    let questions =
+        if audience == Audience::Internal { timeline.catalogue.definitions().collect() } else { Vec::new() };
     let joined = |parts: [Option<&String>; 5]| {
         parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(", ")
     };
@@ -64,10 +65,11 @@ pub(super) fn sections(timeline: &Timeline<'_>, audience: Audience) -> Vec<Secti
         (
             Topic::OpenQuestions,
             questions
+                .into_iter()
                 .filter_map(|subject| Some(format!("{}: {}", name(subject), question(subject)?)))
                 .collect(),
         ),
-        (Topic::Unlisted, unlisted(timeline)),
+        (Topic::Unlisted, unlisted.iter().map(in_one_line).collect()),
         (Topic::Travellers, people.collect()),
         (Topic::Contacts, contacts.collect()),
         (
@@ -138,20 +140,12 @@ fn deadlines(timeline: &Timeline<'_>) -> Vec<String> {
         .collect()
 }
 
-/// The stops and routes that no day reaches, which would otherwise go unmentioned.
-fn unlisted(timeline: &Timeline<'_>) -> Vec<String> {
-    let key = |subject: Subject<'_>| subject.id().map(|id| (subject.leg().is_some(), id.clone()));
-    let ends = timeline
-        .trip
-        .routes
-        .iter()
-        .flat_map(|route| [&route.from, &route.to])
-        .map(|id| Some((false, id.clone())));
-    let reached: HashSet<_> = timeline.entries().map(|(_, entry)| key(entry.subject)).chain(ends).collect();
-    let line = |subject: Subject<'_>| {
-        [name(subject)].into_iter().chain(About::of(subject).details).collect::<Vec<_>>().join(". ")
-    };
-    timeline.catalogue.definitions().filter(|subject| !reached.contains(&key(*subject))).map(line).collect()
+fn in_one_line(row: &Row<'_>) -> String {
+    let about = &row.about;
+    let parts = about.addr.iter().cloned().chain(row.description(about)).chain(about.link.clone());
+    parts.fold(row.title.clone() + &row.marks_in_brackets(), |line, part| {
+        format!("{}. {part}", line.trim_end_matches('.'))
+    })
 }
 
 pub(super) fn not_checked(timeline: &Timeline<'_>) -> Vec<String> {

@@ -26,6 +26,8 @@ pub(super) struct Agenda<'a> {
     /// `16 Apr 2027 to 18 Apr 2027, 3 days`.
     pub(super) dates: String,
     pub(super) days: Vec<AgendaDay<'a>>,
+    /// The stops and routes that are on no day.
+    pub(super) unlisted: Vec<Row<'a>>,
     /// What follows the days: costs, deadlines, open questions and the like.
     pub(super) sections: Vec<Section>,
     pub(super) not_checked: Vec<String>,
@@ -62,11 +64,12 @@ impl<'a> Agenda<'a> {
             date: timed.day.date.strftime("%A, %-d %b %Y").to_string(),
             zone: zone_of(timed),
             note: plain_if_any(timed.day.note.as_deref()),
-            rows: timed.entries.iter().map(|entry| rows.row(timed, entry)).collect(),
+            rows: rows.of_day(timed),
             night: night(timed, index, stays.get(&index).copied()),
             cost: (!timed.costs.totals.is_empty()).then(|| total(&timed.costs)),
         };
         let days: Vec<AgendaDay<'a>> = timeline.days.iter().enumerate().map(day).collect();
+        let unlisted = rows.rest();
         let dates = || trip.days.iter().map(|day| day.date);
         let dates = match dates().min().zip(dates().max()) {
             Some((first, last)) if first < last => {
@@ -86,7 +89,8 @@ impl<'a> Agenda<'a> {
             summary: plain_if_any(trip.summary.as_deref()),
             dates: trip.status.map_or(dates.clone(), |status| format!("{dates}, {status}")),
             days,
-            sections: appendix::sections(timeline, audience),
+            sections: appendix::sections(timeline, &unlisted, audience),
+            unlisted,
             not_checked: appendix::not_checked(timeline),
         }
     }

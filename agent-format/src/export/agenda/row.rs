@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use super::directions::directions;
 use super::words::{journey, plain, plain_if_any, spoken_time};
 use crate::export::Audience;
-use crate::model::{Alt, Booking, CostBasis, Status, Visibility};
+use crate::model::{Alt, Booking, CostBasis, Status, Stop, Visibility};
 use crate::timeline::durations::{spoken, spoken_range};
 use crate::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
 
@@ -38,7 +38,9 @@ impl fmt::Display for Time {
 }
 
 pub(crate) struct Row<'a> {
-    pub(crate) entry: &'a Entry<'a>,
+    pub(crate) subject: Subject<'a>,
+    /// `None` for a stop that no day lists, and that a route leaves or reaches here.
+    pub(crate) entry: Option<&'a Entry<'a>>,
     pub(crate) start: Option<Time>,
     pub(crate) end: Option<Time>,
     pub(crate) title: String,
@@ -79,11 +81,11 @@ impl Row<'_> {
     }
 
     pub(crate) fn is_route(&self) -> bool {
-        self.entry.subject.leg().is_some()
+        self.subject.leg().is_some()
     }
 
     pub(crate) fn is_called_off(&self) -> bool {
-        self.entry.subject.is_called_off()
+        self.subject.is_called_off()
     }
 
     /// ` [tentative, private]`, or nothing.
@@ -120,8 +122,54 @@ impl<'a> Rows<'a> {
         Self { timeline, audience, described: HashSet::new(), slept_at }
     }
 
-    pub(super) fn row(&mut self, day: &TimedDay<'a>, entry: &'a Entry<'a>) -> Row<'a> {
-        let (subject, date) = (entry.subject, day.day.date);
+    /// The rows of a day. A stop that no day lists gets one beside the first route that it is an end of.
+    pub(super) fn of_day(&mut self, day: &'a TimedDay<'a>) -> Vec<Row<'a>> {
+        let mut rows = Vec::new();
+        for entry in &day.entries {
+            let leg = if entry.subject.is_called_off() { None } else { entry.subject.leg() };
+            rows.extend(leg.and_then(|leg| self.unlisted_end(leg.from?)));
+            rows.push(self.listed(day, entry));
+            rows.extend(leg.and_then(|leg| self.unlisted_end(leg.to?)));
+        }
+        rows
+    }
+
+    /// The stops and routes that no row has described.
+    pub(super) fn rest(mut self) -> Vec<Row<'a>> {
+        let all = self.timeline.catalogue.definitions();
+        let rest: Vec<Subject<'a>> = all.filter(|subject| !self.is_described(*subject)).collect();
+rest.into_iter().map(|subject| self.untimed(subject)).collect()
+    }
+
+    fn is_described(&self, subject: Subject<'a>) -> bool {
+        subject.id().is_some_and(|id| self.described.contains(&(subject.leg().is_some(), id.as_str())))
+    }
+
+    fn unlisted_end(&mut self, stop: &'a Stop) -> Option<Row<'a>> {
+        let subject = Subject::Stop(stop);
+        let is_new = self.timeline.catalogue.listings(stop).is_empty() && !self.is_described(subject);
+        is_new.then(|| self.untimed(subject))
+    }
+
+    fn listed(&mut self, day: &TimedDay<'a>, entry: &'a Entry<'a>) -> Row<'a> {
+        let mut row = self.untimed(entry.subject);
+        if let (Subject::Unknown, Some(listing)) = (entry.subject, entry.item.listing()) {
+            row.title = plain(listing.id.as_str());
+        }
+        Row {
+            entry: Some(entry),
+            start: Time::of(&entry.start, day.day.date),
+            end: Time::of(&entry.end, day.day.date),
+            zone_change: zone_change(entry),
+            slack: entry.slack.filter(|slack| !slack.is_zero()).map(|slack| {
+                format!("{} {}", spoken(slack), if slack.is_negative() { "too late" } else { "to spare" })
+            }),
+            options: entry.options.iter().map(|option| self.listed(day, option)).collect(),
+            ..row
+        }
+    }
+
+    fn untimed(&mut self, subject: Subject<'a>) -> Row<'a> {
         let is_first =
             subject.id().is_some_and(|id| self.described.insert((subject.leg().is_some(), id.as_str())));
         let bed = subject.stop().filter(|stop| stop.is_accommodation());
@@ -138,23 +186,22 @@ impl<'a> Rows<'a> {
         let is_charged_here = is_first
             || (bed.is_none() && subject.cost().is_some_and(|cost| cost.per != Some(CostBasis::Trip)));
         Row {
-            entry,
-            start: Time::of(&entry.start, date),
-            end: Time::of(&entry.end, date),
-            title: title(entry),
+            subject,
+            entry: None,
+            start: None,
+            end: None,
+            title: title(subject),
             marks: marks(subject),
             facts,
-            zone_change: zone_change(entry),
-            slack: entry.slack.filter(|slack| !slack.is_zero()).map(|slack| {
-                format!("{} {}", spoken(slack), if slack.is_negative() { "too late" } else { "to spare" })
-            }),
-            cost: self.price(subject).filter(|_| is_charged_here),
-            directions: subject
-                .leg()
-                .filter(|_| self.audience.gets_map_links() && !subject.is_called_off())
-                .and_then(directions),
+            zone_change: None,
+            slack: None,
+            cost: if is_charged_here { self.price(subject) } else { None },
+            directions: match subject.leg() {
+                Some(leg) if self.audience.gets_map_links() && !subject.is_called_off() => directions(leg),
+                _ => None,
+            },
             about: if is_first { About::of(subject) } else { About::default() },
-            options: entry.options.iter().map(|option| self.row(day, option)).collect(),
+            options: Vec::new(),
         }
     }
 
@@ -194,13 +241,13 @@ impl About {
     }
 }
 
-fn title(entry: &Entry<'_>) -> String {
-    match entry.subject {
+fn title(subject: Subject<'_>) -> String {
+    match subject {
         Subject::Stop(stop) => plain(&stop.name),
         Subject::Route(leg) => journey(leg),
         Subject::Note(text) => plain(text),
         Subject::Flex(flex) => format!("Choose {} of {}", flex.pick.get(), flex.options.len()),
-        Subject::Unknown => plain(entry.item.listing().map_or("", |listing| listing.id.as_str())),
+        Subject::Unknown => String::new(),
     }
 }
 
@@ -208,10 +255,8 @@ fn marks(subject: Subject<'_>) -> Vec<&'static str> {
     let status = subject
         .status()
         .map(|status| if status == Status::Unknown { "status unknown" } else { status.as_str() });
-    let visibility = subject
-        .visibility()
-        .filter(|visibility| *visibility != Visibility::Shared)
-        .map(|visibility| visibility.as_str());
+    let visibility = subject.visibility();
+    let visibility = (visibility != Visibility::Shared).then(|| visibility.as_str());
     status.into_iter().chain(visibility).collect()
 }
 

@@ -1,160 +1,63 @@
-//! Hiding references, phone numbers, addresses and withheld names inside free text.
+//! Hiding references, contact details and withheld names inside free text, however they are typed.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
+use rust_decimal::Decimal;
 
-use super::Audience;
-use crate::model::{Id, Itinerary};
+use super::partly::{self, WITHHELD};
+use super::secrets::{Phrase, Secrets};
+use super::who::{Audience, Sight};
+use crate::model::shape::Seen;
+use crate::sensitive::bookings::prices;
+use crate::sensitive::contacts::{PHONE_DIGITS, digits, emails, phone_numbers};
+use crate::sensitive::folded::{Folded, runs};
 use crate::sensitive::secrets::{numbers_after, secrets};
-use crate::timeline::Subject;
-use crate::timeline::catalogue::Catalogue;
 
-const WITHHELD: &str = "[withheld]";
-/// Anything shorter also occurs inside other words, so it is masked only where it stands alone.
-const DISTINCTIVE_LENGTH: usize = 5;
-/// A number's last digits are the same with and without its country and area codes.
-const PHONE_DIGITS: usize = 7;
-
+/// A shorter code also occurs inside other words, so it is masked only where it stands alone.
+const DISTINCTIVE_CODE: usize = 5;
+/// A name of this many letters is masked even where it is part of a longer word.
+const DISTINCTIVE_NAME: usize = 8;
 /// Words that a personal number follows.
 const CODE_WORDS: &[&str] = &["loyalty", "flyer", "membership", "pin", "passcode"];
+const PERSONAL_SCHEMES: [&str; 6] = ["tel:", "mailto:", "sms:", "callto:", "facetime:", "whatsapp:"];
+const MAP_MARKS: [&str; 8] =
+    ["/maps", "maps.", "map.", "openstreetmap", "osm.org", "geo:", "waze.com", "mapy."];
 
 pub(super) struct Masks {
     audience: Audience,
-    /// `None` only if there are more patterns than the automaton can hold. Then all text is withheld.
-    known: Option<AhoCorasick>,
-    replacements: Vec<String>,
+    /// `None` only if there are more phrases than the automaton can hold. Then all text is withheld.
+    finder: Option<AhoCorasick>,
+    phrases: Vec<Phrase>,
     phones: HashSet<String>,
-    withheld_ids: HashSet<String>,
+    amounts: HashSet<Decimal>,
+    open_codes: HashSet<String>,
 }
 
-/// `K7Q2**`. Only a six-character reference is known to keep four, so any other keeps less.
-pub(super) fn reference(text: &str) -> String {
-    let length = text.chars().count();
-    let kept = if length == 6 { 4 } else { (length / 3).min(4) };
-    text.chars().enumerate().map(|(index, c)| if index < kept { c } else { '*' }).collect()
-}
-
-/// `+1 6** *** **42`.
-pub(super) fn phone(text: &str) -> String {
-    let (count, mut seen) = (digits(text).len(), 0);
-    let mask = |c: char| {
-        seen += usize::from(c.is_ascii_digit());
-        let is_kept = count >= PHONE_DIGITS && (seen <= 2 || seen + 2 > count);
-        if c.is_alphabetic() || (c.is_ascii_digit() && !is_kept) { '*' } else { c }
-    };
-    text.chars().map(mask).collect()
-}
-
-fn email(text: &str) -> String {
-    text.split_once('@').map_or(WITHHELD.to_owned(), |(name, domain)| {
-        format!("{}****@{domain}", name.chars().take(1).collect::<String>())
-    })
-}
-
-fn digits(text: &str) -> String {
-    text.chars().filter(char::is_ascii_digit).collect()
-}
-
-fn last_digits(text: &str) -> Option<String> {
-    let digits = digits(text);
-    Some(digits[digits.len().checked_sub(PHONE_DIGITS)?..].to_owned())
-}
+/// A part of a text, and what is shown in its place.
+type Mask = (Range<usize>, String);
 
 impl Masks {
-    /// `shown` is what remains of `whole` once the items that the audience may not see are gone.
-    pub(super) fn new(whole: &Itinerary, shown: &Itinerary, audience: Audience) -> Self {
-        let (all, visible) = (Catalogue::new(whole), Catalogue::new(shown));
-        let mut known: BTreeMap<String, String> = BTreeMap::new();
-        let mut hide =
-            |text: &str, replacement: String| _ = known.insert(text.trim().to_owned(), replacement);
-
-        let is_admin = audience == Audience::Admin;
-        let seen_by_admin: HashSet<&str> =
-            visible.definitions().filter(|_| is_admin).flat_map(references).collect();
-        let seen_by_team: HashSet<&str> = visible
-            .definitions()
-            .filter(|_| audience == Audience::Team)
-            .filter_map(|subject| subject.booking()?.reference.as_deref())
-            .collect();
-        for text in all.definitions().flat_map(references).filter(|text| !seen_by_admin.contains(text)) {
-            let replacement = if seen_by_team.contains(text) { reference(text) } else { WITHHELD.to_owned() };
-            [text, text.trim_matches('?'), &text.replace([' ', '-'], ""), &text.replace('-', " ")]
-                .iter()
-                .for_each(|form| hide(form, replacement.clone()));
-        }
-
-        let people = whole.people.iter().map(|it| (&it.email, &it.phone));
-        let (emails, phones): (Vec<_>, Vec<_>) =
-            people.chain(whole.contacts.iter().map(|it| (&it.email, &it.phone))).unzip();
-        for (texts, mask) in [(&emails, email as fn(&str) -> String), (&phones, phone)] {
-            texts
-                .iter()
-                .copied()
-                .flatten()
-                .for_each(|text| hide(text, if is_admin { mask(text) } else { WITHHELD.to_owned() }));
-        }
-
-        let shown_texts: HashSet<&str> = shown
-            .stops
-            .iter()
-            .flat_map(|stop| [Some(stop.name.as_str()), stop.addr.as_deref()])
-            .flatten()
-            .collect();
-        let hidden = || whole.stops.iter().filter(|stop| !audience.may_see(stop.visibility));
-        let names = hidden().flat_map(|stop| [Some(stop.name.as_str()), stop.addr.as_deref()]).flatten();
-        // A one-word title such as "Rest" or "Lunch" is an everyday word, which gives nothing away elsewhere.
-        let is_telling = |name: &&str| name.contains(' ') || name.len() > 8;
-        names
-            .filter(is_telling)
-            .filter(|name| !shown_texts.contains(name))
-            .for_each(|name| hide(name, WITHHELD.to_owned()));
-
-        known.remove("");
-        Self {
-            audience,
-            known: AhoCorasick::builder()
-                .ascii_case_insensitive(true)
-                .match_kind(MatchKind::LeftmostLongest)
-                .build(known.keys())
-                .ok(),
-            replacements: known.into_values().collect(),
-            phones: phones.into_iter().flatten().filter_map(|text| last_digits(text)).collect(),
-            withheld_ids: hidden()
-                .map(|stop| Id::slug(&stop.name))
-                .filter(|slug| slug.contains('-'))
-                .collect(),
-        }
+    pub(super) fn new(Secrets { phrases, phones, amounts, open_codes }: Secrets, audience: Audience) -> Self {
+        let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(phrases.keys()).ok();
+        Self { audience, finder, phrases: phrases.into_values().collect(), phones, amounts, open_codes }
     }
 
     pub(super) fn apply(&self, text: &str) -> String {
-        let Some(known) = &self.known else { return WITHHELD.to_owned() };
-        let is_admin = self.audience == Audience::Admin;
-        let personal = |range: Range<usize>, mask: fn(&str) -> String| {
-            (range.clone(), if is_admin { mask(&text[range]) } else { WITHHELD.to_owned() })
-        };
-        let stands_alone = |range: Range<usize>| {
-            !text[..range.start].ends_with(char::is_alphanumeric)
-                && !text[range.end..].starts_with(char::is_alphanumeric)
-        };
-        let codes =
-            numbers_after(text, CODE_WORDS, |word| word.bytes().filter(u8::is_ascii_digit).count() >= 4);
-        let redacted = secrets(text).into_iter().map(|(_, range)| range).chain(codes);
-        let mut found: Vec<(Range<usize>, String)> =
-            redacted.map(|range| (range, "[REDACTED]".to_owned())).collect();
-        found.extend(emails(text).map(|range| personal(range, email)));
-        found.extend(self.phone_numbers(text).map(|range| personal(range, phone)));
-        let matches = known
-            .find_iter(text)
-            .filter(|found| found.len() >= DISTINCTIVE_LENGTH || stands_alone(found.range()));
-        found.extend(
-            matches.map(|found| (found.range(), self.replacements[found.pattern().as_usize()].clone())),
+        let mut masks = self.find(text);
+        // A link cannot be masked and still work, and its other parts may say as much.
+        let links = runs(text, |c| !c.is_whitespace()).filter(|word| is_link(&text[word.clone()]));
+        masks.extend(
+            links
+                .filter(|link| !self.allows_link(&text[link.clone()]))
+                .map(|link| (link, WITHHELD.to_owned())),
         );
-        found.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+        masks.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
 
-        let (mut masked, mut copied) = (String::new(), 0);
-        for (range, replacement) in found {
+        let mut masked = String::new();
+        let mut copied = 0;
+        for (range, replacement) in masks {
             if range.start >= copied {
                 masked.extend([&text[copied..range.start], &replacement]);
             }
@@ -163,67 +66,102 @@ impl Masks {
         masked + &text[copied..]
     }
 
-    /// Any number with a country code, and a known one however it is spaced.
-    fn phone_numbers<'t>(&'t self, text: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
-        let runs = runs(text, |c| c.is_ascii_digit() || " +-.()/\u{a0}".contains(c));
-        runs.filter_map(move |run| {
-            let written = &text[run.clone()];
-            let (start, end) = (
-                written.find(|c: char| c.is_ascii_digit() || "+(".contains(c))?,
-                written.rfind(|c: char| c.is_ascii_digit())? + 1,
-            );
-            let (number, digits) = (written.get(start..end)?, digits(written));
-            let is_known = (0..digits.len())
-                .filter_map(|offset| digits.get(offset..offset + PHONE_DIGITS))
-                .any(|part| self.phones.contains(part));
-            (is_known
-                || (number.trim_start_matches(['(', ' ']).starts_with('+') && digits.len() > PHONE_DIGITS))
-                .then_some(run.start + start..run.start + end)
-        })
-    }
-
     /// Whether an id spells out something that is masked.
     pub(super) fn gives_away(&self, id: &str) -> bool {
-        [id.to_owned(), id.replace('-', " ")].iter().any(|form| self.apply(form) != *form)
-            || self.withheld_ids.contains(id)
+        !self.find(id).is_empty()
     }
 
-    /// A link cannot be masked and still work, so one that holds anything masked is left out.
     pub(super) fn allows_link(&self, url: &str) -> bool {
-        let decoded = percent_encoding::percent_decode_str(url).decode_utf8_lossy();
-        let is_map = ["/maps", "maps.", "openstreetmap", "geo:"].iter().any(|mark| url.contains(mark));
-        let is_personal = url.starts_with("tel:") || url.starts_with("mailto:");
-        !is_personal && (!is_map || self.audience.gets_map_links()) && self.apply(&decoded) == decoded
+        let folded = Folded::new(url);
+        let is_map = MAP_MARKS.iter().any(|mark| folded.text.contains(mark));
+        let is_personal = PERSONAL_SCHEMES.iter().any(|scheme| folded.text.starts_with(scheme));
+        // The numbers in a link are mostly ids, so only a phone number that is known counts.
+        let is_known_phone = phone_numbers(&folded.text, |_| true)
+            .into_iter()
+            .any(|number| self.is_known_phone(&folded.text[number]));
+        !is_personal
+            && (!is_map || self.audience.gets_map_links())
+            && !is_known_phone
+            && emails(&folded.text).next().is_none()
+            && self.phrases(&folded).is_empty()
+            && secrets(&folded.text).is_empty()
+    }
+
+    fn find(&self, text: &str) -> Vec<Mask> {
+        let folded = Folded::new(text);
+        let codes = numbers_after(&folded.text, CODE_WORDS, |word| {
+            word.bytes().filter(u8::is_ascii_digit).count() >= 4
+        });
+        let redacted = secrets(&folded.text).into_iter().map(|(_, range)| range).chain(codes);
+        let mut masks: Vec<Mask> = redacted.map(|range| (range, "[REDACTED]".to_owned())).collect();
+        let links: Vec<Range<usize>> =
+            runs(&folded.text, |c| c != ' ').filter(|word| is_link(&folded.text[word.clone()])).collect();
+        let mut phones = phone_numbers(&folded.text, |digits| self.is_known_phone(digits));
+        phones.retain(|phone| {
+            let link = links[..links.partition_point(|link| link.start <= phone.start)].last();
+            let number = &folded.text[phone.clone()];
+            let is_open_code = self.open_codes.contains(&digits(number))
+                && !number.starts_with('+')
+                && !self.is_known_phone(number);
+            link.is_none_or(|link| link.end < phone.end) && !is_open_code
+        });
+        for range in emails(&folded.text).chain(phones) {
+            let shown = match self.audience.sight(Seen::AsContact) {
+                Sight::Nothing => WITHHELD.to_owned(),
+                _ => partly::contact(&folded.text[range.clone()]),
+            };
+            masks.push((range, shown));
+        }
+        masks.extend(self.phrases(&folded));
+        for (range, _) in &mut masks {
+            *range = folded.origin(range.clone());
+        }
+        let known = prices(text)
+            .into_iter()
+            .filter(|(_, amount)| amount.is_some_and(|amount| self.amounts.contains(&amount)));
+        masks.extend(known.map(|(range, _)| (range, WITHHELD.to_owned())));
+        masks
+    }
+
+    fn is_known_phone(&self, number: &str) -> bool {
+        let digits = digits(number);
+        (0..digits.len())
+            .filter_map(|start| digits.get(start..start + PHONE_DIGITS))
+            .any(|part| self.phones.contains(part))
+    }
+
+    /// Where the known phrases stand in the folded text.
+    fn phrases(&self, folded: &Folded) -> Vec<Mask> {
+        let Some(finder) = &self.finder else {
+            return (!folded.text.is_empty())
+                .then(|| (0..folded.text.len(), WITHHELD.to_owned()))
+                .into_iter()
+                .collect();
+        };
+        let squeezed = folded.squeezed();
+        let mut masks = Vec::new();
+        let mut start = 0;
+        while let Some(found) = finder.find(aho_corasick::Input::new(&squeezed.text).range(start..)) {
+            let range = squeezed.origin(found.range());
+            // Scripts without capitals have no spaces between words either, or join small words to the next.
+            let is_in_word = |c: char| c.is_lowercase() || c.is_ascii_digit();
+            let stands_alone = !folded.text[..range.start].ends_with(is_in_word)
+                && !folded.text[range.end..].starts_with(is_in_word);
+            let phrase = &self.phrases[found.pattern().as_usize()];
+            let distinctive = if let Phrase::Name = phrase { DISTINCTIVE_NAME } else { DISTINCTIVE_CODE };
+            if stands_alone || found.len() >= distinctive {
+                let shown = if let Phrase::Partly(shown) = phrase { shown } else { WITHHELD };
+                masks.push((range, shown.to_owned()));
+                start = found.end();
+            } else {
+                start = found.start() + 1;
+            }
+        }
+        masks
     }
 }
 
-/// A booking's reference, and the ticket numbers and the like in its note.
-fn references(subject: Subject<'_>) -> impl Iterator<Item = &str> {
-    let booking = subject.booking();
-    let note = booking.and_then(|booking| booking.note.as_deref()).unwrap_or_default();
-    let words = note.split(|c: char| !c.is_alphanumeric() && c != '-');
-    let numbers = words.filter(|word| {
-        word.len() > DISTINCTIVE_LENGTH
-            && word.contains(|c: char| c.is_ascii_digit())
-            && crate::model::parse_date(word).is_none()
-    });
-    booking.and_then(|booking| booking.reference.as_deref()).into_iter().chain(numbers)
-}
-
-fn runs(text: &str, is_part: fn(char) -> bool) -> impl Iterator<Item = Range<usize>> + '_ {
-    let mut next = 0;
-    std::iter::from_fn(move || {
-        let start = next + text[next..].find(is_part)?;
-        next = text[start..].find(|c| !is_part(c)).map_or(text.len(), |length| start + length);
-        Some(start..next)
-    })
-}
-
-fn emails(text: &str) -> impl Iterator<Item = Range<usize>> + '_ {
-    runs(text, |c| c.is_ascii_alphanumeric() || "@._%+-'".contains(c)).filter_map(|run| {
-        let address = text[run.clone()].trim_end_matches(['.', '\'']);
-        let (name, domain) = address.split_once('@')?;
-        (!name.is_empty() && domain.contains('.') && domain.ends_with(|c: char| c.is_ascii_alphabetic()))
-            .then_some(run.start..run.start + address.len())
-    })
+fn is_link(word: &str) -> bool {
+    let word = word.trim_start_matches(['(', '<', '"']).to_ascii_lowercase();
+    word.contains("://") || word.starts_with("www.") || word.starts_with("maps.") || word.starts_with("geo:")
 }

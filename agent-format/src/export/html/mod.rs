@@ -64,11 +64,11 @@ fn placed_stops<'a>(entry: &Entry<'a>) -> impl Iterator<Item = &'a Stop> + use<'
 
 impl Page<'_> {
     fn number(&self, row: &Row<'_>) -> Option<usize> {
-        self.numbers.get(&row.entry.subject.stop()?.id).copied()
+        self.numbers.get(&row.subject.stop()?.id).copied()
     }
 
     fn class(&self, row: &Row<'_>) -> &'static str {
-        match row.entry.subject {
+        match row.subject {
             Subject::Route(_) => "route",
             Subject::Note(_) => "remark",
             Subject::Flex(_) => "choice",

@@ -1,5 +1,6 @@
 //! iCalendar (RFC 5545). The `X-OITIN-` properties let the importer take a calendar back.
 
+mod data;
 mod lines;
 mod zones;
 
@@ -8,14 +9,16 @@ use std::collections::HashMap;
 use jiff::{SignedDuration, Timestamp};
 
 use super::agenda::{About, Agenda, AgendaDay, Row, Topic, plain};
-use crate::model::{Id, Itinerary, Status, Stop, Visibility};
-use crate::timeline::{Moment, Stay, Subject};
+use crate::model::{Id, Item, Itinerary, Status, Stop, Visibility, digest};
+use crate::timeline::{Moment, Stay, Subject, TimedDay};
+use data::{Data, Times};
 use lines::Lines;
 
 /// Long enough to show in a calendar, and too short to look like the whole stay.
 const CHECK_IN_LENGTH: SignedDuration = SignedDuration::from_mins(15);
 
 struct Calendar<'a> {
+    trip: &'a Itinerary,
     events: Lines,
     zones: zones::Used,
     stamp: Timestamp,
@@ -28,6 +31,7 @@ struct Calendar<'a> {
 pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut Vec<String>) -> String {
     let trip = agenda.timeline.trip;
     let mut calendar = Calendar {
+        trip,
         events: Lines::default(),
         zones: zones::Used::default(),
         stamp: trip.created_at.as_ref().map(|created| created.instant()).or(now).unwrap_or_default(),
@@ -39,7 +43,7 @@ pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut V
     for day in &agenda.days {
         let repeat = *repeats.entry(day.timed.day.date).and_modify(|count| *count += 1).or_insert(1);
         calendar.all_day_event(agenda, day, repeat);
-        day.rows.iter().filter(|row| has_own_event(row)).for_each(|row| calendar.item_event(row));
+        day.rows.iter().filter(|row| has_own_event(row)).for_each(|row| calendar.item_event(day, row));
     }
     agenda.timeline.stays.iter().for_each(|stay| calendar.stay_events(stay));
     if calendar.has_floating_times {
@@ -60,18 +64,15 @@ pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut V
     out.into()
 }
 
-/// FNV-1a, which unlike the standard library's hasher will never change. The year keeps an annual trip from
-/// replacing last year's events.
+/// The year keeps an annual trip from replacing last year's events.
 fn trip_key(trip: &Itinerary) -> u64 {
     let year = trip.days.first().map_or(0, |day| day.date.year());
-    format!("{year} {}", trip.name)
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    digest(&format!("{year} {}", trip.name))
 }
 
 /// A stop that is only passed through has no time of its own to put in a calendar.
 fn has_own_event(row: &Row<'_>) -> bool {
-    let entry = row.entry;
+    let Some(entry) = row.entry else { return false };
     let has_time =
         entry.end.is_some() || entry.start.as_ref().is_some_and(|start| start.is_stated() || row.is_route());
     has_time && entry.subject.id().is_some()
@@ -120,11 +121,58 @@ impl<'a> Calendar<'a> {
         self.events.date("DTSTART", date).date("DTEND", date.tomorrow().unwrap_or(date));
         let note = day.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
         self.events.text("SUMMARY", &format!("{}, day {}{note}", agenda.title, day.number));
-        self.events.text("DESCRIPTION", &lines.join("\n")).raw("TRANSP", "TRANSPARENT").raw("END", "VEVENT");
+        self.describe(&lines);
+
+        let mut data = Data::new(self.trip, date, Some(day.timed));
+        // For each item, the start of the last event before it.
+        let mut after = Vec::new();
+        let mut last_start = "-".to_owned();
+        let unlisted = if day.number == 1 { &agenda.unlisted[..] } else { &[] };
+        unlisted.iter().for_each(|row| data.define(row.subject, Times::Kept));
+        let mut is_shared = unlisted.iter().all(|row| row.subject.visibility() == Visibility::Shared);
+        for row in &day.rows {
+            if has_own_event(row) {
+                last_start = row
+                    .entry
+                    .and_then(|entry| entry.start.as_ref().or(entry.end.as_ref()))
+                    .map_or(last_start, Moment::to_string);
+                continue;
+            }
+            data.define(row.subject, Times::Dropped);
+            row.options.iter().for_each(|option| data.define(option.subject, Times::Kept));
+            data.list(
+                row.entry
+                    .map(|entry| entry.item.clone())
+                    .unwrap_or_else(|| Item::stop(row.subject.id().cloned().unwrap_or_default())),
+            );
+            after.push(last_start.clone());
+            is_shared &= std::iter::once(row)
+                .chain(&row.options)
+                .all(|row| row.subject.visibility() == Visibility::Shared);
+        }
+        is_shared &=
+            day.timed.night.stop().is_none_or(|bed| Subject::Stop(bed).visibility() == Visibility::Shared);
+        self.events.text("X-OITIN-DATA", &data.text()).raw("X-OITIN-AFTER", &after.join(" "));
+        self.events.raw("CLASS", if is_shared { "" } else { "PRIVATE" });
+        self.events.raw("TRANSP", "TRANSPARENT").raw("END", "VEVENT");
     }
 
-    fn item_event(&mut self, row: &Row<'a>) {
-        let (entry, subject) = (row.entry, row.entry.subject);
+    /// The digest shows the importer whether someone has written more into the description.
+    fn describe(&mut self, lines: &[String]) {
+        let description = lines.join("\n");
+        self.events.text("DESCRIPTION", &description);
+        self.events.raw("X-OITIN-DIGEST", &format!("{:016x}", digest(description.trim())));
+    }
+
+    fn own_data(&mut self, subject: Subject<'_>, moment: &Moment, day: Option<&TimedDay<'_>>) {
+        let mut data = Data::new(self.trip, moment.local().date(), day);
+        data.define(subject, Times::Dropped);
+        self.events.text("X-OITIN-DATA", &data.text());
+    }
+
+    fn item_event(&mut self, day: &AgendaDay<'_>, row: &Row<'a>) {
+        let Some(entry) = row.entry else { return };
+        let subject = row.subject;
         let (Some(id), Some(start)) = (subject.id(), entry.start.as_ref().or(entry.end.as_ref())) else {
             return;
         };
@@ -163,6 +211,7 @@ impl<'a> Calendar<'a> {
                 .text("X-OITIN-FROM", &from)
                 .text("X-OITIN-TO", &to);
         }
+        self.own_data(subject, start, Some(day.timed));
         self.end_event(subject, subject.stop().or(subject.leg().and_then(|leg| leg.from)), &lines);
     }
 
@@ -178,14 +227,15 @@ impl<'a> Calendar<'a> {
             self.events
                 .text("SUMMARY", &format!("{title}: {}{}", plain(&stay.stop.name), status_mark(subject)))
                 .raw("TRANSP", "TRANSPARENT");
+            self.own_data(subject, moment, None);
             let About { note, details, .. } = About::of(subject);
             self.end_event(subject, Some(stay.stop), &note.into_iter().chain(details).collect::<Vec<_>>());
         }
     }
 
     fn end_event(&mut self, subject: Subject<'_>, place: Option<&Stop>, description: &[String]) {
+        self.describe(description);
         let events = &mut self.events;
-        events.text("DESCRIPTION", &description.join("\n"));
         if let Some(stop) = subject.stop() {
             events
                 .text("X-OITIN-NAME", &plain(&stop.name))
@@ -209,11 +259,7 @@ impl<'a> Calendar<'a> {
             Some(Status::Confirmed | Status::Done) => "CONFIRMED",
             Some(Status::Unknown) | None => "",
         };
-        let class = if subject.visibility().is_some_and(|visibility| visibility != Visibility::Shared) {
-            "PRIVATE"
-        } else {
-            ""
-        };
+        let class = if subject.visibility() != Visibility::Shared { "PRIVATE" } else { "" };
         events.raw("URL", &subject.url().and_then(|url| url.link()).unwrap_or_default());
         events.raw("STATUS", status).raw("CLASS", class).raw("END", "VEVENT");
     }

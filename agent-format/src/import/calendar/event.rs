@@ -4,7 +4,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 
 use crate::diagnostic::Span;
-use crate::model::{Mode, StatedTime, Stop, Zone};
+use crate::model::{Itinerary, Mode, StatedTime, Stop, Zone};
 
 /// When an event starts or ends.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -75,6 +75,16 @@ pub(super) struct Event {
     pub(super) destination: Option<crate::model::Coord>,
     /// Whether its times are only our own estimates.
     pub(super) is_estimated: bool,
+    /// What an event of our own calendar shows, with its marks of privacy.
+    pub(super) own: Option<Own>,
+}
+
+/// The stops, routes and items that an event of ours carries.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Own {
+    pub(super) data: Itinerary,
+    /// For each item of its day, the start of the event that it comes after.
+    pub(super) after: Vec<Option<StatedTime>>,
 }
 
 impl Event {

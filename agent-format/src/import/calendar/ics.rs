@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::content::{self, Component};
-use super::event::{Event, Role, When, recognise_role};
+use super::event::{Event, When, recognise_role};
 use super::time_zones::{Zones, named};
-use super::tripit;
+use super::{own, tripit};
 use crate::diagnostic::wording::{counted, shortened};
-use crate::import::builder;
+use crate::import::parts;
+use crate::import::sift::append;
 use crate::import::source::Source;
-use crate::model::{Category, Coord, Itinerary, Latitude, Longitude, Status, Stop, Visibility};
+use crate::model::{Coord, Itinerary, Latitude, Longitude, Status, Stop, Visibility};
 use crate::syntax::parse_number;
 
 /// What is read, and what only concerns the calendar that held the event.
@@ -52,8 +53,10 @@ pub(super) fn read(text: &str, source: &Source) -> Option<(Itinerary, Vec<Event>
     };
     let is_tripit_feed = about("X-WR-CALDESC").as_deref() == Some("TripIt Calendar");
 
-    let (mut events, mut unplaced, mut clocks, mut repeating) =
-        (Vec::new(), BTreeMap::new(), tripit::Clocks::default(), 0);
+    let mut events = Vec::new();
+    let mut unplaced = BTreeMap::new();
+    let mut clocks = tripit::Clocks::default();
+    let mut repeating = 0;
     for component in components().filter(|component| component.name != "VTIMEZONE") {
         let mut leave = |name: &str| *unplaced.entry(shortened(name).into_owned()).or_default() += 1;
         if component.name != "VEVENT" {
@@ -74,7 +77,7 @@ pub(super) fn read(text: &str, source: &Source) -> Option<(Itinerary, Vec<Event>
             .for_each(|name| leave(name));
         repeating += usize::from(component.get("RRULE").is_some());
         if is_ours {
-            read_ours(component, &mut event);
+            own::read(component, &mut event);
         } else if is_tripit_feed || event.uid.as_ref().is_some_and(|uid| uid.ends_with("@tripit.com")) {
             clocks.interpret(&mut event, None, events.len());
         } else {
@@ -88,11 +91,13 @@ pub(super) fn read(text: &str, source: &Source) -> Option<(Itinerary, Vec<Event>
         source
             .notice(format!("took only the first date of {} (RRULE)", counted(repeating, "repeating event")));
     }
-    let [name, summary] = ["X-WR-CALNAME", "X-WR-CALDESC"].map(about);
+    let [name, description] = ["X-WR-CALNAME", "X-WR-CALDESC"].map(about);
+    let is_ours = components().any(|component| component.get("X-OITIN-KIND").is_some());
     Some((
         Itinerary {
             name: name.unwrap_or_default(),
-            summary: summary.filter(|_| !is_tripit_feed),
+            summary: if is_ours { description.clone() } else { None },
+            private_note: if is_ours || is_tripit_feed { None } else { description },
             ..Itinerary::default()
         },
         events,
@@ -110,9 +115,10 @@ fn event(component: &Component, zones: &Zones<'_>, source: &Source) -> Option<Ev
         .map_or_else(|| after(&start, component, source), |end| zones.when(end, source));
     let word = |name: &str| component.text(name).unwrap_or_default().to_uppercase();
     let attendees = component.properties.iter().filter(|property| property.name == "ATTENDEE");
-    let details = Stop {
+    let mut details = Stop {
         addr: component.text("LOCATION"),
-        note: component.text("DESCRIPTION"),
+        // Nothing says which of its words are for sharing.
+        private_note: component.text("DESCRIPTION"),
         coord: component.get("GEO").and_then(|geo| position(geo, source)),
         url: component.get("URL").and_then(|url| url.value.trim().parse().ok()),
         status: [
@@ -130,16 +136,15 @@ fn event(component: &Component, zones: &Zones<'_>, source: &Source) -> Option<Ev
                 attendee.parameter("CN").unwrap_or(attendee.value.trim_start_matches("mailto:")).to_owned()
             })
             .collect(),
-        ..builder::stop(
+        ..parts::stop(
             component.text("SUMMARY").unwrap_or_else(|| "Untitled event".to_owned()),
             "Event",
             None,
             component.span,
         )
     };
-    let unusable_link = component.text("URL").filter(|_| details.url.is_none());
-    let details =
-        Stop { note: builder::note(details.note.clone().into_iter().chain(unusable_link)), ..details };
+    let unusable_link = if details.url.is_none() { component.text("URL") } else { None };
+    append(&mut details.private_note, unusable_link);
     // A changed date of a repeating event has the UID of the series.
     let uid = component.text("UID").map(|uid| {
         component.text("RECURRENCE-ID").map_or(uid.clone(), |instance| format!("{uid}#{instance}"))
@@ -182,43 +187,4 @@ fn position(geo: &content::Property, source: &Source) -> Option<Coord> {
         source.invalid(geo.span, "invalid GEO", "write latitude;longitude in degrees");
     }
     coord
-}
-
-/// An event that `oitin convert --to ics` wrote. Its estimates must not come back as stated times.
-fn read_ours(component: &Component, event: &mut Event) {
-    let estimated = component.text("X-OITIN-ESTIMATED").unwrap_or_default();
-    let details = &mut event.details;
-    details.cat = component.text("CATEGORIES").and_then(|name| name.parse::<Category>().ok());
-    details.name = component.text("X-OITIN-NAME").unwrap_or(std::mem::take(&mut details.name));
-    let lines = details
-        .note
-        .iter()
-        .flat_map(|note| note.lines())
-        .filter(|line| !line.starts_with("Estimated ") && !line.starts_with("Directions: "));
-    details.note = builder::note(lines.map(str::to_owned));
-    let ends = component.text("X-OITIN-FROM").zip(component.text("X-OITIN-TO"));
-    let place = ends.as_ref().map_or(&details.name, |(from, _)| from);
-    details.addr = details.addr.as_ref().and_then(|location| {
-        Some(
-            location
-                .strip_prefix(place.as_str())
-                .map_or(Some(location.as_str()), |rest| rest.strip_prefix(", "))?
-                .to_owned(),
-        )
-    });
-    event.role = match (component.text("X-OITIN-KIND").as_deref(), ends) {
-        (_, Some((from, to))) => Role::Journey(
-            component.text("X-OITIN-MODE").and_then(|mode| mode.parse().ok()).unwrap_or_default(),
-            [from, to],
-        ),
-        (Some("check-in"), _) => Role::CheckIn,
-        (Some("check-out"), _) => Role::CheckOut,
-        (Some("day"), _) => Role::Day,
-        _ => Role::Visit,
-    };
-    event.end.take_if(|_| estimated.contains("end"));
-    event.is_estimated = estimated.contains("start");
-    if component.get("X-OITIN-ONLY").is_some() {
-        (event.end, event.is_estimated) = (Some(event.start.clone()).filter(|_| !event.is_estimated), true);
-    }
 }

@@ -3,6 +3,7 @@
 mod content;
 mod event;
 mod ics;
+mod own;
 mod plan;
 mod schedule;
 mod time_zones;

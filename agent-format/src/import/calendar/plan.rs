@@ -1,17 +1,21 @@
 //! From one trip's events to its stops, routes and days.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
 
 use super::event::{Event, Role, When};
+use super::own::{self, Restored};
 use super::trips::last_day;
 use crate::diagnostic::Span;
 use crate::diagnostic::wording::{counted, quoted};
 use crate::import::Format;
-use crate::import::builder::{Builder, Order, dates, lasts_for_days, note, origin, terminal};
+use crate::import::builder::{Builder, Order, dates};
+use crate::import::parts::{lasts_for_days, note, origin, terminal};
+use crate::import::sift::append;
 use crate::import::source::Source;
-use crate::model::{Category, Item, Itinerary, Mode, Route, Stop};
+use crate::model::{Category, Item, Itinerary, Mode, Route, Stop, Visibility};
+use crate::sensitive::folded::essence;
 
 pub(super) fn build(
     header: Itinerary,
@@ -23,25 +27,38 @@ pub(super) fn build(
     let mut builder = Builder::default();
     builder.trip = header;
     let span = trip.as_ref().or(events.first()).map_or(Span::default(), Event::span);
+    builder.is_marked = events.iter().all(|event| event.own.is_some()) && trip.is_none();
+    builder.trip.cur = events.iter().find_map(|event| event.own.as_ref()?.data.cur);
     if let Some(trip) = &trip {
-        builder.trip.name = trip.details.name.clone();
-        builder.trip.summary = trip.details.addr.clone().filter(|place| place != "No destination specified");
+        let place = trip.details.addr.clone().filter(|place| place != "No destination specified");
+        if trip.details.visibility.is_some() {
+            builder.trip.name.clear();
+            append(&mut builder.trip.private_note, [trip.details.name.clone()].into_iter().chain(place));
+        } else {
+            builder.trip.name = trip.details.name.clone();
+            builder.trip.summary = place;
+        }
+        append(&mut builder.trip.private_note, trip.details.private_note.clone());
         dates(trip.start.local.date(), last_day(trip), span, source)
             .into_iter()
             .for_each(|date| _ = builder.day(date, span));
     }
+    hide_ways_to_private_places(&mut events);
     events.sort_by_key(|event| {
         event.start.instant().map_or(event.start.local, |instant| jiff::tz::Offset::UTC.to_datetime(instant))
     });
     if builder.trip.name.is_empty() {
-        builder.trip.name = events.first().map(|event| event.details.name.clone()).unwrap_or_default();
+        let shared = events.iter().find(|event| event.details.visibility.is_none());
+        builder.trip.name = shared.map_or("Trip".to_owned(), |event| event.details.name.clone());
     }
-    if let Some(trip) = trip.filter(|_| events.is_empty()) {
+    if let Some(trip) = trip
+        && events.is_empty()
+    {
         let place = builder.trip.summary.clone().unwrap_or(trip.details.name.clone());
         events.push(Event {
             role: Role::Visit,
             end: None,
-            details: Stop { name: place, goal: "Destination".to_owned(), ..trip.details },
+            details: Stop { name: place, goal: "Destination".to_owned(), private_note: None, ..trip.details },
             ..trip
         });
     }
@@ -63,17 +80,29 @@ pub(super) fn build(
     let mut latest: Option<Date> = None;
     let mut checked_in: HashMap<String, Event> = HashMap::new();
     let mut stays = Vec::new();
+    let mut restored = Restored::default();
     for mut event in events {
         event.details.origin = origin(format, event.uid.clone());
+        if matches!(event.role, Role::Visit | Role::CheckIn | Role::CheckOut)
+            && let Some(stop) = own::stop_of(&event)
+        {
+            event.details = stop;
+        }
         // After a flight east over the date line, what follows is on an earlier date, but must not come first.
         let own = event.start.local.date();
         let is_timed = event.start.offset.is_some() && matches!(event.role, Role::Visit | Role::Journey(..));
         let date = latest.filter(|latest| is_timed && *latest > own).unwrap_or(own);
         latest = if is_timed { Some(date) } else { latest };
+        if let Some(zone) = event.own.as_ref().and_then(|own| own.data.days[0].tz.clone()) {
+            builder.day(date, event.span()).tz.get_or_insert(zone);
+        }
         match event.role.clone() {
-            Role::Visit | Role::Trip => visit(event, date, &mut builder),
-            Role::Journey(mode, ends) => journey(event, date, mode, &ends, &mut builder),
-            Role::Day => day(&event, &mut builder),
+            Role::Visit | Role::Trip => visit(event, date, &mut restored, &mut builder),
+            Role::Journey(mode, ends) => match &event.own {
+                Some(own) => restored.journey(&event, &own.data, date, &mut builder),
+                None => journey(event, date, mode, &ends, &mut builder),
+            },
+            Role::Day => day(&event, &mut restored, &mut builder),
             Role::Stay => stays.push((
                 Some(event.clone()),
                 event.end.clone().map(|start| Event { start, details: Stop::default(), uid: None, ..event }),
@@ -92,11 +121,39 @@ pub(super) fn build(
     stays.sort_by_key(|(check_in, check_out)| {
         check_in.as_ref().or(check_out.as_ref()).map(|event| (event.start.local, event.span()))
     });
-    stays.into_iter().for_each(|(check_in, check_out)| stay(check_in, check_out, &mut builder, source));
+    stays
+        .into_iter()
+        .for_each(|(check_in, check_out)| stay(check_in, check_out, &mut restored, &mut builder, source));
     builder.finish(span, source)
 }
 
-fn visit(Event { start, end, mut details, is_estimated, .. }: Event, date: Date, builder: &mut Builder) {
+/// A journey names its ends, so one to or from a private place is private.
+fn hide_ways_to_private_places(events: &mut [Event]) {
+    let mut private = HashSet::new();
+    for Event { role, details, .. } in events.iter().filter(|event| event.own.is_none()) {
+        match role {
+            Role::Day => private
+                .extend(details.private_note.iter().flat_map(|text| own::marked_names(text)).map(essence)),
+            Role::Journey(..) => {}
+            _ if details.visibility.is_some() => _ = private.insert(essence(&details.name)),
+            _ => {}
+        }
+    }
+    for event in events {
+        if let Role::Journey(_, ends) = &event.role
+            && ends.iter().any(|end| private.contains(&essence(end)))
+        {
+            event.details.visibility = Some(Visibility::Private);
+        }
+    }
+}
+
+fn visit(
+    Event { start, end, mut details, is_estimated, own, .. }: Event,
+    date: Date,
+    restored: &mut Restored,
+    builder: &mut Builder,
+) {
     let (arr, dep) = (start.stated(), end.as_ref().and_then(When::stated));
     let last_date = end
         .as_ref()
@@ -107,11 +164,14 @@ fn visit(Event { start, end, mut details, is_estimated, .. }: Event, date: Date,
     let until = last_date.map(|date| date.to_string()).or(late_end.as_ref().map(ToString::to_string));
     details.note = note(details.note.into_iter().chain(until.map(|until| format!("Until {until}"))));
     details.dep = dep.filter(|dep| late_end.is_none() && (is_estimated || Some(dep) != arr.as_ref()));
-    details.arr = arr.clone().filter(|_| !is_estimated);
+    details.arr = if is_estimated { None } else { arr.clone() };
     // With a zone at each end it is a journey whose ends have no names, and each time keeps its offset.
-    details.tz = start.zone.clone().filter(|_| end.is_none_or(|end| end.zone == start.zone));
-    let (span, order) = (details.span(), arr.map_or(Order::First, Order::At));
-    let id = builder.add_stop(details);
+    if own.is_none() && end.is_none_or(|end| end.zone == start.zone) {
+        details.tz = start.zone.clone();
+    }
+    let span = details.span();
+    let order = arr.map_or(Order::First, Order::At);
+    let id = if own.is_some() { restored.stop(details, builder) } else { builder.add_stop(details) };
     builder.list(date, order, Item::stop(id), span);
 }
 
@@ -122,7 +182,9 @@ fn journey(
     [from, to]: &[String; 2],
     builder: &mut Builder,
 ) {
-    let Stop { addr, coord, url, note, status, visibility, booking, with, origin, spans, .. } = details;
+    let Stop {
+        addr, coord, url, note, private_note, status, visibility, booking, with, origin, spans, ..
+    } = details;
     let addr = addr.filter(|addr| addr != from);
     let from = builder.place(Stop {
         addr,
@@ -137,7 +199,8 @@ fn journey(
         visibility,
         ..terminal(to, mode, spans.head)
     });
-    let (dep, arr) = (start.stated().filter(|_| !is_estimated), end.as_ref().and_then(When::stated));
+    let dep = if is_estimated { None } else { start.stated() };
+    let arr = end.as_ref().and_then(When::stated);
     let route = Route {
         from,
         to,
@@ -146,6 +209,7 @@ fn journey(
         arr,
         url,
         note,
+        private_note,
         status,
         visibility,
         booking,
@@ -157,41 +221,49 @@ fn journey(
     builder.travel(date, start.stated().into(), route);
 }
 
-fn day(event: &Event, builder: &mut Builder) {
+fn day(event: &Event, restored: &mut Restored, builder: &mut Builder) {
     let date = event.start.local.date();
     let title = event.details.name.split_once(", day ").and_then(|(_, rest)| rest.split_once(": "));
     builder.day(date, event.span()).note = title.map(|(_, note)| note.to_owned());
-    event
-        .details
-        .note
-        .iter()
-        .for_each(|text| builder.list(date, Order::First, Item::note(text), event.span()));
+    if let Some(own) = &event.own {
+        restored.day(event, own, builder);
+    }
+    append(
+        &mut builder.trip.private_note,
+        event.details.private_note.iter().map(|text| format!("{date}:\n{text}")),
+    );
 }
 
-fn stay(check_in: Option<Event>, check_out: Option<Event>, builder: &mut Builder, source: &Source) {
-    let Some(Event { details, start, .. }) = check_in.as_ref().or(check_out.as_ref()) else { return };
-    let mut stop = Stop {
-        goal: "Stay".to_owned(),
-        cat: Some(Category::Accommodation),
-        tz: start.zone.clone(),
-        ..details.clone()
-    };
-    (stop.arr, stop.dep) = (
-        check_in.as_ref().and_then(|event| event.start.stated()),
-        check_out.as_ref().and_then(|event| event.start.stated()),
-    );
+fn stay(
+    check_in: Option<Event>,
+    check_out: Option<Event>,
+    restored: &mut Restored,
+    builder: &mut Builder,
+    source: &Source,
+) {
+    let Some(Event { details, start, own, .. }) = check_in.as_ref().or(check_out.as_ref()) else { return };
+    let mut stop = details.clone();
+    if own.is_none() {
+        stop.goal = "Stay".to_owned();
+        stop.cat = Some(Category::Accommodation);
+        stop.tz = start.zone.clone();
+    }
+    stop.arr = check_in.as_ref().and_then(|event| event.start.stated());
+    stop.dep = check_out.as_ref().and_then(|event| event.start.stated());
     match (&check_in, &check_out) {
         (Some(_), Some(Event { details: other, uid, .. })) => {
-            stop.note = note(
-                stop.note
-                    .clone()
-                    .into_iter()
-                    .chain(other.note.clone().filter(|note| Some(note) != stop.note.as_ref())),
-            );
-            (stop.addr, stop.coord) = (stop.addr.or(other.addr.clone()), stop.coord.or(other.coord.clone()));
+            if other.private_note != stop.private_note {
+                append(&mut stop.private_note, other.private_note.clone());
+            }
+            stop.addr = stop.addr.or(other.addr.clone());
+            stop.coord = stop.coord.or(other.coord.clone());
             stop.visibility = stop.visibility.max(other.visibility);
-            stop.private_note = uid.as_ref().map(|uid| format!("Check-out uid: {uid}"));
+            if own.is_none() {
+                append(&mut stop.private_note, uid.as_ref().map(|uid| format!("Check-out uid: {uid}")));
+            }
         }
+        // The days of our own calendar list the nights.
+        _ if own.is_some() => {}
         (None, _) => source.notice(format!(
             "{} has a check-out and no check-in, so its nights are not known",
             quoted(&stop.name)
@@ -201,8 +273,13 @@ fn stay(check_in: Option<Event>, check_out: Option<Event>, builder: &mut Builder
             quoted(&stop.name)
         )),
     }
-    let (span, first, order) =
-        (stop.span(), start.local.date(), start.stated().map_or(Order::First, Order::At));
+    if own.is_some() {
+        restored.stop(stop, builder);
+        return;
+    }
+    let span = stop.span();
+    let first = start.local.date();
+    let order = start.stated().map_or(Order::First, Order::At);
     let id = builder.add_stop(stop);
     match check_out.as_ref().map(|event| event.start.local.date()) {
         Some(_) if check_in.is_none() => builder.list(first, order, Item::stop(id), span),

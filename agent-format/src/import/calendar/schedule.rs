@@ -7,7 +7,7 @@ use super::content::unescape;
 use super::event::{Event, When};
 use super::tripit;
 use crate::diagnostic::wording::{counted, quoted};
-use crate::import::builder;
+use crate::import::parts;
 use crate::import::source::At;
 use crate::model::{StatedTime, Stop, parse_date};
 
@@ -68,8 +68,8 @@ fn event(record: At<'_>, version: i64) -> Option<Event> {
     let (start, end) = (when(start, record.get("start_local")), when(end, record.get("end_local")));
     let details = Stop {
         addr: decoded(record.get("location"), 4),
-        note: decoded(record.get("description"), i64::MAX),
-        ..builder::stop(
+        private_note: decoded(record.get("description"), i64::MAX),
+        ..parts::stop(
             decoded(summary, 5).filter(|name| !name.trim().is_empty())?,
             "Event",
             None,

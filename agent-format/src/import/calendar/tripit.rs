@@ -6,7 +6,7 @@ use jiff::civil::Time;
 use jiff::tz::Offset;
 
 use super::event::{Event, Role, When, recognise_role};
-use crate::import::builder::{self, split_route};
+use crate::import::parts::{self, split_route};
 use crate::model::{Booking, Category, Mode};
 use crate::read::spelling::clock_time;
 
@@ -109,7 +109,7 @@ fn local(when: &When, printed: &Printed) -> Option<When> {
 impl Clocks {
     /// `kind` is a cached record's `type`, and `index` the place that the event will have among the events.
     pub(super) fn interpret(&mut self, event: &mut Event, kind: Option<String>, index: usize) {
-        let mut description = describe(&event.details.note.take().unwrap_or_default());
+        let mut description = describe(&event.details.private_note.take().unwrap_or_default());
         event.trip_id = description.trip_id.take();
         let is_trip = kind.as_deref().map_or(
             event.start.is_date && !event.uid.as_ref().is_some_and(|uid| uid.contains("item-")),
@@ -117,6 +117,7 @@ impl Clocks {
         );
         if is_trip {
             event.role = Role::Trip;
+            event.details.private_note = parts::note(description.rest);
             return;
         }
         self.set_clock(&mut event.start, description.clocks[0].as_ref());
@@ -151,7 +152,13 @@ impl Clocks {
                 && !line.starts_with("Check-In:")
                 && !line.starts_with("Check-Out:")
         };
-        event.details.note = builder::note(description.rest.into_iter().filter(is_news));
+        let (boarding, rest): (Vec<_>, Vec<_>) = description
+            .rest
+            .into_iter()
+            .filter(is_news)
+            .partition(|line| line.contains("Terminal ") || line.contains("Gate "));
+        event.details.note = parts::note(boarding);
+        event.details.private_note = parts::note(rest);
     }
 
     fn set_clock(&mut self, when: &mut When, printed: Option<&Printed>) {
@@ -241,7 +248,7 @@ fn journey(event: &mut Event, mode: Mode, description: &mut Description) {
     } else {
         Booking { provider: carrier, ..Booking::default() }
     };
-    details.booking = builder::booking(booking);
+    details.booking = parts::booking(booking);
     event.role = Role::Journey(
         mode,
         [fuller(from, description.departs.take()), fuller(to, description.arrives.take())],

@@ -2,7 +2,8 @@
 
 use jiff::civil::Date;
 
-use crate::import::builder::{self, duration, note};
+use crate::import::parts::{self, duration, note};
+use crate::import::sift::append;
 use crate::import::source::At;
 use crate::model::{Booking, Coord, Cost, Kilometres, Mode, Route, StatedTime, Stop, Zone};
 use crate::read::spelling;
@@ -68,7 +69,8 @@ pub(super) fn mode(name: Option<&str>) -> Option<Mode> {
     MODES.iter().find(|(known, _)| Some(*known) == name).map(|(_, mode)| *mode)
 }
 
-/// Gives a route the mode, duration, distance and link of a `route` object, and returns the rest as lines of text.
+/// Gives a route the mode, duration, distance and link of a `route` object, and returns the lines for its note.
+/// Keys that are not known go into its private note.
 pub(super) fn way(at: At<'_>, own_mode: Option<String>, route: &mut Route) -> Vec<String> {
     let names: Vec<String> = own_mode.into_iter().chain(at.get("mode").text()).collect();
     route.mode = names.iter().find_map(|name| mode(Some(name))).unwrap_or(route.mode);
@@ -86,11 +88,11 @@ pub(super) fn way(at: At<'_>, own_mode: Option<String>, route: &mut Route) -> Ve
     };
     let means =
         names.iter().find(|name| !is_plain(name)).map(|name| format!("By: {}", name.replace('_', " ")));
-    means
-        .into_iter()
-        .chain(at.get("directions_summary").prose())
-        .chain(at.leftovers_except("checked_at"))
-        .collect()
+    let loose = [("estimated_duration", route.dur.is_some()), ("distance", route.dist.is_some())];
+    let loose = loose.into_iter().filter(|(_, is_read)| !is_read).flat_map(|(key, _)| at.facts(&[key]));
+    let lines = means.into_iter().chain(at.get("directions_summary").prose()).chain(loose).collect();
+    append(&mut route.private_note, at.leftovers_except("checked_at"));
+    lines
 }
 
 pub(super) fn cost(at: At<'_>) -> Option<Cost> {
@@ -112,22 +114,21 @@ pub(super) fn booking(at: At<'_>, date: Date) -> Option<Booking> {
         }
         chosen
     };
-    let (reference, provider, number) = (
-        first(&REFERENCES),
-        first(&["provider", "airline", "operator"]),
-        first(&["flight_number", "train_number"]),
-    );
+    let reference = first(&REFERENCES);
+    let provider = first(&["provider", "airline", "operator"]);
+    let number = first(&["flight_number", "train_number"]);
     let deadline = at.get("cancellation_deadline");
     let has_time = deadline.peek().is_some_and(|text| spelling::stated_time(&text).is_some());
     let cancel_by = if has_time { time(deadline, date) } else { None };
     others.extend(at.facts(&[
         "ticket_number",
+        "check_in_url",
         "cost.payer",
         "cost.billable_to",
         "cost.payment_method_redacted",
     ]));
     others.extend(if has_time { Vec::new() } else { at.facts(&["cancellation_deadline"]) });
-    builder::booking(Booking {
+    parts::booking(Booking {
         reference,
         provider,
         number,
@@ -141,7 +142,8 @@ pub(super) fn booking(at: At<'_>, date: Date) -> Option<Booking> {
 
 /// The people whom the travellers meet, and their contact details, which are not for sharing.
 pub(super) fn met(at: At<'_>) -> (Vec<String>, Vec<String>) {
-    let (mut names, mut details) = (Vec::new(), Vec::new());
+    let mut names = Vec::new();
+    let mut details = Vec::new();
     if !at.is(NodeKind::Array) {
         return (at.texts(), details);
     }
@@ -152,7 +154,8 @@ pub(super) fn met(at: At<'_>) -> (Vec<String>, Vec<String>) {
         }
         let name =
             ["name", "role"].iter().filter_map(|key| person.get(key).text()).collect::<Vec<_>>().join(", ");
-        details.extend(person.leftovers().into_iter().map(|detail| format!("{name}. {detail}")));
+        let rest = person.leftovers();
+        details.extend((!rest.is_empty()).then(|| format!("{name}. {}", rest.join(". "))));
         names.extend(Some(name).filter(|name| !name.is_empty()));
     }
     (names, details)

@@ -7,7 +7,8 @@ use std::collections::HashMap;
 
 use jiff::civil::Date;
 
-use super::builder::{self, Builder, Order, dates, note};
+use super::builder::{Builder, Order, dates};
+use super::parts::{self, note};
 use super::source::At;
 use crate::diagnostic::wording::counted;
 use crate::model::{Booking, Category, Id, Item, Itinerary, Person, Route, StatedTime, Stop, Visibility};
@@ -167,7 +168,7 @@ fn overnight_stay(
                 builder.shared(&name).filter(|stop| stop.is_accommodation()).map(|stop| stop.id.clone());
             let visibility = (at.get("shareable").value() != Some(true)).then_some(Visibility::Private);
             let stop =
-                Stop { visibility, ..builder::stop(&name, "Stay", Some(Category::Accommodation), at.span) };
+                Stop { visibility, ..parts::stop(&name, "Stay", Some(Category::Accommodation), at.span) };
             known.unwrap_or_else(|| by_name.entry(name).or_insert_with(|| builder.add_stop(stop)).clone())
         }
     };
@@ -182,7 +183,7 @@ fn overnight_stay(
     fill(&mut stop.addr, at.get("address"));
     let mut booking = stop.booking.take().unwrap_or(Booking { spans: at.spans(), ..Booking::default() });
     fill(&mut booking.reference, at.get("confirmation_ref"));
-    stop.booking = builder::booking(booking);
+    stop.booking = parts::booking(booking);
     for (known, key) in [(&mut stop.arr, "check_in"), (&mut stop.dep, "check_out")] {
         let time: Option<StatedTime> = at.get(key).value();
         *known = known.take().or(time);

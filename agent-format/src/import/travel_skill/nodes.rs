@@ -5,7 +5,9 @@ use jiff::civil::Date;
 use super::fields::{self, locate, time, zone};
 use crate::diagnostic::Span;
 use crate::import::Format;
-use crate::import::builder::{self, Builder, note, origin, terminal};
+use crate::import::builder::Builder;
+use crate::import::parts::{self, note, origin, terminal};
+use crate::import::sift::append;
 use crate::import::source::At;
 use crate::model::{Category, CostBasis, Id, Mode, Route, StatedTime, Status, Stop, Visibility};
 
@@ -117,19 +119,19 @@ fn read(
     let (start, end) = (time(at.get("starts_at"), date), time(at.get("ends_at"), date));
 
     // Every node is read as a stop first, as a route has the same bookings fields.
-    let mut stop = builder::stop("", &goal(&kind, &subtype), Some(category(&kind, &subtype)), at.span);
+    let mut stop = parts::stop("", &goal(&kind, &subtype), Some(category(&kind, &subtype)), at.span);
     let contact_details;
     (stop.with, contact_details) = fields::met(at.get("meeting_with"));
     stop.who = ["participants", "guests", "attending_from_travel_party"]
         .iter()
         .flat_map(|key| at.get(key).texts())
         .collect();
-    (stop.booking, stop.cost) = (fields::booking(at, date), fields::cost(at.get("cost")));
+    stop.booking = fields::booking(at, date);
+    stop.cost = fields::cost(at.get("cost"));
     let is_booked = stop.booking.as_ref().is_some_and(|booking| booking.reference.is_some());
     stop.status = at.get("status").value().or(is_booked.then_some(Status::Confirmed));
     stop.visibility = Some(visibility).filter(|visibility| *visibility != Visibility::Shared);
-    (stop.origin, stop.url) =
-        (origin(Format::TravelSkill, uid.clone()), at.get("check_in_url").value_if_clear());
+    stop.origin = origin(Format::TravelSkill, uid.clone());
     let mut lines: Vec<String> =
         ["notes", "body"].iter().filter_map(|key| at.get(key).prose()).chain(at.facts(OPEN_FACTS)).collect();
     let private = |at: At<'_>| {
@@ -165,7 +167,8 @@ fn read(
             at.get("mode").text().or(Some(subtype).filter(|name| !name.is_empty())),
             &mut route,
         ));
-        (route.note, route.private_note) = (note(title.into_iter().chain(lines)), private(at));
+        route.note = note(title.into_iter().chain(lines));
+        append(&mut route.private_note, private(at));
         Built::Route(Box::new(route))
     } else {
         let place = locate(at.any(&["location", "location_start"]), &mut stop);
@@ -187,7 +190,8 @@ fn read(
                 holds_another,
             ));
         }
-        (stop.note, stop.private_note) = (note(lines), private(at));
+        stop.note = note(lines);
+        stop.private_note = private(at);
         let id = builder.add_stop(stop);
         if nights.is_some() && !status.is_some_and(Status::is_called_off) {
             builder.share(&id);
@@ -220,7 +224,7 @@ fn set_times(
         (Some(start), Some(end)) if is_loose && holds_another(&start, &end) => {
             return Some(format!("From {start} until {end}"));
         }
-        (Some(start), Some(end)) if builder::lasts_for_days(&start, &end) => {
+        (Some(start), Some(end)) if parts::lasts_for_days(&start, &end) => {
             stop.arr = Some(start);
             return Some(format!("Until {end}"));
         }
@@ -260,7 +264,7 @@ fn journey_ends(
         ["location_start", "departure_airport", "departure_station", "timezone_start"],
         ["location_end", "arrival_airport", "arrival_station", "timezone_end"],
     ];
-    let from_title = title.filter(|title| title.contains('→')).and_then(builder::split_route);
+    let from_title = title.filter(|title| title.contains('→')).and_then(parts::split_route);
     if subtype == "car_rental"
         || (from_title.is_none() && !keys.iter().all(|keys| at.any(&keys[..3]).exists()))
     {

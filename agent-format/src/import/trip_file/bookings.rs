@@ -3,9 +3,11 @@
 use jiff::civil::Date;
 use unicode_normalization::UnicodeNormalization;
 
-use super::entries::{Entries, LogEntry, dated, is_check_out};
+use super::entries::{Entries, LogEntry, dated, is_check_out, private_part};
 use crate::diagnostic::wording::quoted;
-use crate::import::builder::{self, Builder, note, split_route, terminal};
+use crate::import::builder::Builder;
+use crate::import::parts::{self, note, split_route, terminal};
+use crate::import::sift::append;
 use crate::import::source::At;
 use crate::model::{Booking, Category, Mode, Route, StatedTime, Stop};
 
@@ -27,8 +29,19 @@ fn when(at: At<'_>) -> Option<When> {
     Some((at.value()?, None))
 }
 
-fn reference(at: At<'_>) -> Booking {
-    Booking { reference: at.get("confirmation").text(), spans: at.spans(), ..Booking::default() }
+/// A stop with what every kind of booking has. Call it last, as it takes the keys that nothing else has read.
+fn booked(at: At<'_>, booking: Booking, stop: Stop) -> Stop {
+    let notes = at.get("notes").prose();
+    let is_shared = at.get("notes_are_shared").value_if_clear() == Some(true);
+    let (note, booking_note) = if is_shared { (notes, at.get("booking_notes").prose()) } else { (None, notes) };
+    let booking = Booking {
+        reference: at.get("confirmation").text(),
+        note: booking_note,
+        spans: at.spans(),
+        ..booking
+    };
+    let (visibility, private_note) = private_part(at);
+    Stop { booking: parts::booking(booking), note, visibility, private_note, ..stop }
 }
 
 fn mentions(stop: &Stop, name: &str) -> bool {
@@ -40,12 +53,6 @@ fn mentions(stop: &Stop, name: &str) -> bool {
 
 fn is_at(stop: &Stop, time: &Option<StatedTime>) -> bool {
     stop.arr.as_ref().map(StatedTime::time) == time.as_ref().map(StatedTime::time)
-}
-
-/// The rest of a booking: its notes, and the keys that nothing else has read.
-fn remarks(at: At<'_>) -> Vec<String> {
-    let notes = at.get("notes").prose();
-    notes.into_iter().chain(at.leftovers()).collect()
 }
 
 /// Joins `stop` to the entry that it matches, or else adds it.
@@ -69,7 +76,9 @@ fn place(
     match entries.find(date, is_same) {
         Some(LogEntry::Stop(entry)) => {
             let booked_as = (!mentions(entry, &stop.name)).then(|| format!("Booked as: {}", stop.name));
-            entry.note = note(entry.note.take().into_iter().chain(booked_as).chain(stop.note));
+            append(&mut entry.note, booked_as.into_iter().chain(stop.note));
+            append(&mut entry.private_note, stop.private_note);
+            entry.visibility = entry.visibility.max(stop.visibility);
             entry.booking = stop.booking;
         }
         _ => {
@@ -80,21 +89,28 @@ fn place(
 }
 
 fn flight(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
-    let (number, route, when) = (at.get("flight").text(), at.get("route").text(), when(at.get("datetime")));
-    let booking = builder::booking(Booking { number: number.clone(), ..reference(at) });
-    let remarks = remarks(at);
+    let number = at.get("flight").text();
+    let route = at.get("route").text();
+    let when = when(at.get("datetime"));
     let name =
         ["Flight"].into_iter().chain(number.as_deref()).chain(route.as_deref()).collect::<Vec<_>>().join(" ");
+    let stop = parts::stop(&name, "Flight", Some(Category::Transport), at.span);
+    let stop = booked(at, Booking { number: number.clone(), ..Booking::default() }, stop);
     let Some((ends, (date, dep))) = route.as_deref().and_then(split_route).zip(when.clone()) else {
-        let stop = Stop {
-            booking,
-            note: note(remarks),
-            ..builder::stop(&name, "Flight", Some(Category::Transport), at.span)
-        };
         return place(stop, when, number.as_ref().unwrap_or(&name), at, entries, builder);
     };
-    let [from, to] = ends.map(|end| builder.place(terminal(end, Mode::Fly, at.span)));
-    let mut route = Route { from, to, mode: Mode::Fly, booking, spans: at.spans(), ..Route::default() };
+    let Stop { booking, note: shared_note, visibility, private_note, .. } = stop;
+    let [from, to] = ends.map(|end| builder.place(Stop { visibility, ..terminal(end, Mode::Fly, at.span) }));
+    let mut route = Route {
+        from,
+        to,
+        mode: Mode::Fly,
+        booking,
+        visibility,
+        private_note,
+        spans: at.spans(),
+        ..Route::default()
+    };
     let is_same = |entry: &Stop| {
         is_at(entry, &dep)
             && (entry.cat == Some(Category::Transport)
@@ -103,12 +119,16 @@ fn flight(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
     let mut matched = entries.find(date, is_same);
     let mut lines = Vec::new();
     if let Some(entry) = matched.as_mut().and_then(|entry| entry.take_stop()) {
-        (route.dur, route.status) = (entry.dur, entry.status);
+        route.dur = entry.dur;
+        route.status = entry.status;
+        route.visibility = route.visibility.max(entry.visibility);
+        append(&mut route.private_note, entry.private_note);
         // A title that only restates the booking, as our own export writes, adds nothing.
         lines.extend(Some(entry.name).filter(|title| !ends.iter().all(|end| title.contains(end))));
         lines.extend(entry.addr.map(|addr| format!("Location: {addr}")).into_iter().chain(entry.note));
     }
-    (route.dep, route.note) = (dep, note(lines.into_iter().chain(remarks)));
+    route.dep = dep;
+    route.note = note(lines.into_iter().chain(shared_note));
     match matched {
         Some(entry) => *entry = LogEntry::Route(route),
         None => entries.add(date, LogEntry::Route(route)),
@@ -118,12 +138,12 @@ fn flight(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
 fn hotel(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
     let name = at.require("name", "this hotel").text().unwrap_or_default();
     let [check_in, check_out] = ["checkin", "checkout"].map(|key| when(at.get(key)));
-    let mut stop = Stop {
+    let stop = Stop {
         addr: at.get("address").text(),
-        booking: builder::booking(reference(at)),
-        ..builder::stop(&name, "Stay", Some(Category::Accommodation), at.span)
+        ..parts::stop(&name, "Stay", Some(Category::Accommodation), at.span)
     };
-    let mut lines = remarks(at);
+    let mut stop = booked(at, Booking::default(), stop);
+    let mut lines: Vec<String> = stop.note.take().into_iter().collect();
     let mut desk = |when: &Option<When>, is_out: bool| {
         let (date, time) = when.as_ref()?;
         let is_plain = |entry: &Stop| entry.addr.is_none() && entry.name.len() <= "Hotel check-out".len();
@@ -142,6 +162,8 @@ fn hotel(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
         else {
             return dated(*date, time.as_ref()?);
         };
+        append(&mut stop.private_note, entry.private_note);
+        stop.visibility = stop.visibility.max(entry.visibility);
         let elsewhere = entry.addr.filter(|addr| *addr != name && Some(addr) != stop.addr.as_ref());
         let length = entry.dur.as_ref().and_then(crate::timeline::durations::spoken_range);
         let said: Vec<String> = entry
@@ -155,8 +177,9 @@ fn hotel(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
         lines.extend((!said.is_empty()).then(|| format!("{}: {}", entry.name, said.join("; "))));
         dated(*date, &entry.arr?)
     };
-    let times = (desk(&check_in, false), desk(&check_out, true));
-    (stop.arr, stop.dep) = times;
+    let arr = desk(&check_in, false);
+    stop.dep = desk(&check_out, true);
+    stop.arr = arr;
     stop.note = note(lines);
     let id = builder.add_stop(stop);
     let [first, last] = [check_in, check_out].map(|when| when.map(|(date, _)| date));
@@ -168,18 +191,18 @@ fn hotel(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
 
 fn reservation(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
     let name = at.require("name", "this reservation").text().unwrap_or_default();
-    let (when, booking) = (when(at.get("datetime")), builder::booking(reference(at)));
-    let stop =
-        Stop { booking, note: note(remarks(at)), ..builder::stop(&name, "Reservation", None, at.span) };
+    let when = when(at.get("datetime"));
+    let stop = booked(at, Booking::default(), parts::stop(&name, "Reservation", None, at.span));
     place(stop, when, &name, at, entries, builder);
 }
 
 fn other(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
-    let (kind, provider) =
-        (at.get("type").text().unwrap_or_else(|| "Booking".to_owned()), at.get("provider").text());
-    let booking = builder::booking(Booking { provider: provider.clone(), ..reference(at) });
-    let (pickup, dropoff) = (when(at.any(&["pickup", "datetime", "date"])), when(at.get("dropoff")));
-    let mut note = note(remarks(at));
+    let kind = at.get("type").text().unwrap_or_else(|| "Booking".to_owned());
+    let provider = at.get("provider").text();
+    let pickup = when(at.any(&["pickup", "datetime", "date"]));
+    let dropoff = when(at.get("dropoff"));
+    let mut details =
+        booked(at, Booking { provider: provider.clone(), ..Booking::default() }, Stop::default());
     let name = provider.as_ref().map_or(kind.clone(), |provider| format!("{kind}, {provider}"));
     let ends = if dropoff.is_some() {
         vec![(" (pick up)", pickup), (" (drop off)", dropoff)]
@@ -189,9 +212,11 @@ fn other(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
     let cat = (ends.len() > 1).then_some(Category::Transport);
     for (action, when) in ends.into_iter().filter(|(action, when)| action.is_empty() || when.is_some()) {
         let stop = Stop {
-            booking: booking.clone(),
-            note: note.take(),
-            ..builder::stop(format!("{name}{action}"), &kind, cat, at.span)
+            booking: details.booking.clone(),
+            visibility: details.visibility,
+note: details.note.take(),
+            private_note: details.private_note.take(),
+            ..parts::stop(format!("{name}{action}"), &kind, cat, at.span)
         };
         place(stop, when, provider.as_ref().unwrap_or(&kind), at, entries, builder);
     }

@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 
-use crate::import::builder::{self, Builder, duration, note};
+use crate::import::builder::Builder;
+use crate::import::parts::{self, duration, note};
+use crate::import::sift::append;
 use crate::import::source::At;
-use crate::model::{Category, Route, StatedTime, Status, Stop};
+use crate::model::{Booking, Category, Route, StatedTime, Status, Stop, Visibility};
 
 const TYPES: &[(&str, (&str, Option<Category>))] = &[
     ("travel", ("Travel", Some(Category::Transport))),
     ("accommodation", ("Accommodation", Some(Category::Accommodation))),
     ("food", ("Meal", Some(Category::Food))),
     ("activity", ("Activity", Some(Category::Activity))),
-    ("meeting", ("Meeting", Some(Category::Other))),
+    ("meeting", (Stop::MEETING, Some(Category::Other))),
     ("other", ("Other", Some(Category::Other))),
 ];
 
@@ -47,8 +49,11 @@ impl Entries {
             let stops: Vec<Stop> = day.get("entries").list().filter_map(entry).collect();
             let Some(date) = date else { continue };
             stops.into_iter().for_each(|stop| entries.add(date, LogEntry::Stop(stop)));
-            let known = &mut builder.day(date, day.span).note;
-            *known = note(known.take().into_iter().chain(day.leftovers()));
+            append(&mut builder.day(date, day.span).note, day.facts(&["title", "notes"]));
+            append(
+                &mut builder.trip.private_note,
+                day.leftovers().into_iter().map(|text| format!("{date}. {text}")),
+            );
         }
         entries
     }
@@ -97,11 +102,18 @@ pub(super) fn dated(date: Date, time: &StatedTime) -> Option<StatedTime> {
     StatedTime::dated(date.to_datetime(time.time()), time.offset())
 }
 
+/// The `visibility` that our own export writes, and the keys that nothing has read, which may hold anything.
+pub(super) fn private_part(at: At<'_>) -> (Option<Visibility>, Option<String>) {
+    let mark = at.get("visibility");
+    let visibility = mark.exists().then(|| mark.value_if_clear().unwrap_or(Visibility::Private));
+    let said = at.get("private_notes").prose();
+    (visibility, note(said.into_iter().chain(at.leftovers())))
+}
+
 fn entry(at: At<'_>) -> Option<Stop> {
     let addr = at.get("location").prose();
     let name =
         at.get("activity").text().or(addr.clone()).or_else(|| at.require("activity", "this entry").text())?;
-    // A type that the format does not list stays in the note, with the other leftovers.
     let kind = at
         .get("type")
         .peek()
@@ -117,13 +129,25 @@ fn entry(at: At<'_>) -> Option<Stop> {
     let length = at.get("duration");
     let dur = length.peek().and_then(|text| duration(&text, length.span)).inspect(|_| length.skip());
     let status = at.get("status").choice(STATUSES).flatten();
-    let notes = at.get("notes").prose();
+    // The format's own keys stay in the note where their value is loose text.
+    let loose = [("time", arr.is_some()), ("type", kind.is_some()), ("duration", dur.is_some())];
+    let loose = loose.into_iter().filter(|(_, is_read)| !is_read).flat_map(|(key, _)| at.facts(&[key]));
+    let notes = note(at.get("notes").prose().into_iter().chain(loose));
+    let booking = parts::booking(Booking {
+        reference: at.get("confirmation").text(),
+        spans: at.spans(),
+        ..Booking::default()
+    });
+    let (visibility, private_note) = private_part(at);
     Some(Stop {
         addr,
         arr,
         dur,
         status,
-        note: note(notes.into_iter().chain(at.leftovers())),
-        ..builder::stop(name, goal, cat, at.span)
+        note: notes,
+        booking,
+        visibility,
+        private_note,
+        ..parts::stop(name, goal, cat, at.span)
     })
 }

@@ -5,7 +5,9 @@ mod entries;
 
 use jiff::civil::Date;
 
-use super::builder::{self, Builder, Order, dates, note};
+use super::builder::{Builder, Order, dates};
+use super::parts::{self};
+use super::sift::append;
 use super::source::At;
 use crate::diagnostic::wording::counted;
 use crate::model::{Amount, Budget, Contact, Expense, Item, Itinerary};
@@ -43,7 +45,7 @@ pub(super) fn import(root: At<'_>) -> Option<Itinerary> {
     if let Some((destination, (start, _))) =
         destination.zip(planned).filter(|_| builder.trip.stops.is_empty())
     {
-        let id = builder.add_stop(builder::stop(destination, "Destination", None, header.span));
+        let id = builder.add_stop(parts::stop(destination, "Destination", None, header.span));
         builder.list(start, Order::First, Item::stop(id), header.span);
     }
     let unplaced = budget(root.get("budget"), &mut builder.trip);
@@ -109,5 +111,5 @@ fn documents(at: At<'_>, unplaced: Vec<String>, trip: &mut Itinerary) {
         trip.contacts.push(Contact { name, email, phone, spans: contact.spans() });
     }
     let notes = at.get("notes").prose().into_iter().chain(at.facts(&["packing_notes"]));
-    trip.private_note = note(notes.chain(at.leftovers()).chain(unplaced));
+    append(&mut trip.private_note, notes.chain(at.leftovers()).chain(unplaced));
 }

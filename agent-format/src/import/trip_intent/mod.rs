@@ -8,7 +8,8 @@ use std::collections::HashSet;
 use jiff::civil::Date;
 
 use super::Format;
-use super::builder::{self, Builder, Order, note, origin, terminal};
+use super::builder::{Builder, Order};
+use super::parts::{self, note, origin, terminal};
 use super::source::At;
 use crate::diagnostic::wording::{counted, listed, quoted};
 use crate::model::{
@@ -217,6 +218,9 @@ impl Import<'_> {
         };
         let mut dates = Vec::new();
         for leg in legs.list() {
+            if self.builder.is_full() {
+                break;
+            }
             let end =
                 |keys: [&str; 2]| leg.any(&keys).text().or_else(|| leg.require(keys[0], "this leg").text());
             let (dep, arr) = (
@@ -277,7 +281,7 @@ impl Import<'_> {
     /// One stop for a stay, with the prices of its rooms added up.
     fn stay(&mut self, stay: &RequestedStay, rooms: &[At<'_>]) {
         let span = rooms.first().map_or(self.root.get("itinerary.lodging").span, |room| room.span);
-        let mut stop = builder::stop(
+        let mut stop = parts::stop(
             format!("Lodging in {}", stay.place.as_deref().unwrap_or("the destination")),
             "Stay",
             Some(Category::Accommodation),
@@ -307,7 +311,7 @@ impl Import<'_> {
                 terms.iter().all(Option::is_some).then_some(true)
             };
             (stop.status, stop.booking) =
-                (Some(self.state.status), builder::booking(self.booking(*first, refundable)));
+                (Some(self.state.status), parts::booking(self.booking(*first, refundable)));
             let descriptions = rooms
                 .iter()
                 .filter_map(|room| room.get("room_description").text())

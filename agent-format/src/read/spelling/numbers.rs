@@ -47,15 +47,13 @@ fn with_decimal_mark(text: &str) -> Option<Decimal> {
     };
     let whole = &digits[..point];
     let fraction = digits.get(point + 1..).unwrap_or_default();
-    let mut groups = whole.split(['.', ',', '_']);
-    let has_groups = whole.contains(['.', ',', '_']);
-    if (has_groups
-        && groups.next().is_some_and(|first| first.is_empty() || first.starts_with('0') || first.len() > 3))
-        || (has_groups && groups.any(|group| group.len() != 3))
-    {
-        return None;
+    if let Some((first, rest)) = whole.split_once(['.', ',', '_']) {
+        let starts_well = (1..=3).contains(&first.len()) && !first.starts_with('0');
+        if !starts_well || rest.split(['.', ',', '_']).any(|group| group.len() != 3) {
+            return None;
+        }
     }
-    let magnitude = parse_number(&format!("0{}.{fraction}0", whole.replace(['.', ',', '_'], "")))?;
+let magnitude = parse_number(&format!("0{}.{fraction}0", whole.replace(['.', ',', '_'], "")))?;
     Some(if text.starts_with('-') { -magnitude } else { magnitude })
 }
 

@@ -54,6 +54,9 @@ impl<'a> Scanner<'a> {
         }
         let span = Span::new(self.offset, self.offset + length);
         let written = &rest[..length];
+        if self.finds_slips() && runs_into_hash(rest, length, role) {
+            return self.text_with_hash();
+        }
         if self.finds_slips() && lacks_opening_quote(rest, length, role) {
             return self.unopened_string(span);
         }
@@ -85,6 +88,16 @@ impl<'a> Scanner<'a> {
         Word { span, literal: literal.map(Cow::Owned) }
     }
 
+    /// `addr Calle 10 # 5-51`, where nothing shows whether the text ends at the `#`.
+    fn text_with_hash(&mut self) -> Word<'a> {
+        let span = Span::new(self.offset, self.offset + rest_of_line(self.text, self.offset).trim_end().len());
+        let finding = Diagnostic::new(&SYNTAX, span, "this `#` could be part of the text, or start a comment");
+        let quoted = quote(span.of(self.text), Dialect::Kdl);
+        self.report(finding.help("put the text in quotes, and start any comment with //").suggest(quoted));
+        self.offset = span.end();
+        Word { span, literal: None }
+    }
+
     fn unopened_string(&mut self, content: Span) -> Word<'a> {
         let span = Span::new(content.start(), content.end() + 1);
         let literal = quote(content.of(self.text), Dialect::Kdl);
@@ -92,6 +105,17 @@ impl<'a> Scanner<'a> {
         self.offset = span.end();
         Word { span, literal: Some(Cow::Owned(literal)) }
     }
+}
+
+/// Whether these words are free text with no quotes, and a `#` follows them.
+fn runs_into_hash(text: &str, length: usize, role: Role<'_, '_>) -> bool {
+    let after = text[length..].trim_start_matches([' ', '\t', ',']);
+    let kind = || match role {
+        Role::Entry(head) => head.kind(),
+        Role::Value(key) => kind_of(key),
+        Role::Name | Role::Element => None,
+    };
+    after.starts_with('#') && !after.trim_start_matches('#').starts_with('"') && matches!(kind(), Some(Kind::Text | Kind::Texts))
 }
 
 /// Whether a lone quote ends both these words and their line. After a digit it may stand for inches.

@@ -5,6 +5,8 @@
 //! its quadratic cases, and one broken line cannot hide the others.
 
 mod bare;
+#[cfg(test)]
+mod comparison;
 mod entries;
 mod foreign;
 mod head;

@@ -1,0 +1,61 @@
+//! Files that earlier releases wrote still open, whole. A folder in fixtures/released is named after its commit.
+
+use oitin::{Audience, ConvertOptions, Target};
+
+use crate::invariants::convert;
+use crate::{read, trip};
+
+fn saved(name: &str) -> String {
+    read(&format!("fixtures/released/8629d36/{name}"))
+}
+
+#[test]
+fn the_format_itself_is_read_and_written_as_it_was() {
+    let booked = trip(&saved("standard.kdl"));
+    for (name, target) in
+        [("standard.kdl", Target::Kdl), ("dense.kdl", Target::Dense), ("bookings.json", Target::Json)]
+    {
+        assert_eq!(trip(&saved(name)), booked);
+        assert_eq!(convert(&booked, target), saved(name));
+    }
+    assert_eq!(convert(&trip(&saved("plain.json")), Target::Json), saved("plain.json"));
+}
+
+#[test]
+fn an_old_calendar_and_trip_log_keep_their_facts() {
+    for name in ["calendar.ics", "log.yaml"] {
+        let text = convert(&trip(&saved(name)), Target::Kdl);
+        for fact in
+            ["Q7TM4X", "SA-88214", "Bring the oak samples.", "Swim at the harbour bath.", "Refshalevej 400"]
+        {
+            assert!(text.contains(fact), "{name} lost {fact}");
+        }
+    }
+}
+
+#[test]
+fn what_an_old_calendar_does_not_mark_as_shared_is_private() {
+    let mut options = ConvertOptions::default();
+    options.audience = Audience::Team;
+    let copy = oitin::convert(&trip(&saved("calendar.ics")), Target::Kdl, &options).text;
+    assert!(copy.contains("Showrooms on Bredgade"));
+    for secret in ["Q7TM4X", "SA-88214", "rival", "old friend", "VAT form", "2,900"] {
+        assert!(!copy.contains(secret), "{secret} in {copy}");
+    }
+}
+
+#[test]
+fn an_unchanged_trip_keeps_its_uids() {
+    let uids = |calendar: String| -> Vec<String> {
+        calendar
+            .replace("\r\n ", "")
+            .lines()
+            .filter(|line| line.starts_with("UID:"))
+            .map(str::to_owned)
+            .collect()
+    };
+    let now = uids(convert(&trip(&saved("standard.kdl")), Target::Ics));
+    for uid in uids(saved("calendar.ics")) {
+        assert!(now.contains(&uid), "{uid}");
+    }
+}
