@@ -6,6 +6,17 @@ source=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export PRE_COMMIT_HOME=$scratch/cache
+
+# pre-commit builds with `cargo install`. Without optimisation that can use the dependencies that are built already.
+mkdir "$scratch/bin"
+cat >"$scratch/bin/cargo" <<SCRIPT
+#!/bin/sh
+if [ "\$1" = install ]; then set -- "\$@" --debug --locked; fi
+exec "$(command -v cargo)" "\$@"
+SCRIPT
+chmod +x "$scratch/bin/cargo"
+export PATH=$scratch/bin:$PATH
+
 git init --quiet "$scratch/trips"
 cd "$scratch/trips"
 

@@ -13,7 +13,8 @@ pub fn map<T: Sync, R: Send>(files: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     if let [only] = files {
         return vec![work(only)];
     }
-    let (started, reveal) = (Instant::now(), std::sync::Once::new());
+    let started = Instant::now();
+    let reveal = std::sync::Once::new();
     let bar = ProgressBar::with_draw_target(Some(files.len() as u64), ProgressDrawTarget::hidden());
     let tracked = |file: &T| {
         let result = work(file);

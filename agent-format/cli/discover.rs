@@ -51,7 +51,9 @@ pub fn find(paths: &[PathBuf], is_wanted: impl Fn(&Path) -> bool) -> Result<Foun
         }
     }
 
-    let (mut finder, mut seen, mut files) = (Finder::default(), HashSet::new(), Vec::new());
+    let mut finder = Finder::default();
+    let mut seen = HashSet::new();
+    let mut files = Vec::new();
     for input in inputs.into_iter().filter(|input| seen.insert(input.0.clone())) {
         if let Some(settings) = finder.unless_excluded(&input)? {
             files.push((input, settings));

@@ -47,7 +47,10 @@ impl Input {
 
     /// How long ago the file was written; negative if that is in the future.
     pub fn age(&self) -> Option<SignedDuration> {
-        let modified = fs::metadata(&self.0).ok().filter(|_| !self.is_stdin())?.modified().ok()?;
+        if self.is_stdin() {
+            return None;
+        }
+        let modified = fs::metadata(&self.0).ok()?.modified().ok()?;
         SignedDuration::system_until(modified, SystemTime::now()).ok()
     }
 }

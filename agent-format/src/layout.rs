@@ -73,7 +73,8 @@ impl Layout {
                 if text == "\u{b}" && self.last.is_some() && self.breaks == 0 && !self.continues =>
             {
                 self.out.push_str(text);
-                (self.last, self.wants_break) = (None, false);
+                self.last = None;
+                self.wants_break = false;
             }
             TokenKind::Newline => {
                 self.breaks += 1;
@@ -129,7 +130,8 @@ impl Layout {
         self.continues = kind == Backslash || (self.continues && is_comment && !is_continued);
         self.wants_break = kind == Open || (self.wants_break && is_comment);
         self.depth += usize::from(kind == Open);
-        (self.last, self.breaks) = (Some(kind), 0);
+        self.last = Some(kind);
+        self.breaks = 0;
     }
 
     fn end_line(&mut self) {

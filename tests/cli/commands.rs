@@ -15,9 +15,8 @@ fn validate_exits_by_severity_and_ends_with_a_summary() {
     ] {
         let done = folder.pipe(&format!("validate -{flags}"), &text);
         assert_eq!(done.status, status);
-        assert!(
-            done.out.lines().last().unwrap().starts_with("Checked 1 file:") && !done.out.contains('\x1b')
-        );
+        assert!(done.out.lines().last().unwrap().starts_with("Checked 1 file:"));
+        assert!(!done.out.contains('\x1b'));
     }
 }
 
@@ -67,25 +66,23 @@ fn annotations_escape_what_would_start_another() {
 fn the_human_report_survives_long_lines_and_control_characters() {
     let text = TRIP.replace("cat \"food\"", &format!("{}cat \"\x1b[2J\u{202e}\"", " ".repeat(70_000)));
     let done = Folder::with(&[(NAME, &text)]).run("validate");
-    assert!(
-        done.out.contains(":38:70009]") && done.out.len() < 3000 && !done.out.contains(['\x1b', '\u{202e}']),
-        "{done:?}"
-    );
+    assert!(done.out.contains(":38:70009]"), "{done:?}");
+    assert!(done.out.len() < 3000, "{done:?}");
+    assert!(!done.out.contains(['\x1b', '\u{202e}']), "{done:?}");
 }
 
 #[test]
 fn fix_writes_only_when_asked_and_says_what_it_did() {
     let folder = Folder::with(&[(NAME, &with_slip())]);
     let shown = folder.run("validate --fix --diff");
-    assert!(shown.status == 1 && shown.out.contains("-    cat: \"Food\"\n+    cat \"food\"\n"));
+    assert!(shown.status == 1);
+    assert!(shown.out.contains("-    cat: \"Food\"\n+    cat \"food\"\n"));
     assert_eq!(folder.read(NAME), with_slip());
     assert_eq!(folder.pipe("validate --fix -", &with_slip()).out, TRIP);
     let done = folder.run("validate --fix");
-    assert!(
-        done.status == 0
-            && done.out.contains("trip.oitinerary.kdl:38: fixed[syntax]")
-            && done.out.contains("Applied 2 fixes.")
-    );
+    assert!(done.status == 0);
+    assert!(done.out.contains("trip.oitinerary.kdl:38: fixed[syntax]"));
+    assert!(done.out.contains("Applied 2 fixes."));
     assert_eq!(folder.read(NAME), TRIP);
 }
 
@@ -187,9 +184,7 @@ fn every_command_has_an_example_and_completions_name_them() {
         "validate fmt tokens convert show explain hook prompt schema to-json from-json parse completions"
             .split(' ')
     {
-        assert!(
-            folder.run(&format!("{command} --help")).out.contains("Example") && completions.contains(command),
-            "{command}"
-        );
+        assert!(folder.run(&format!("{command} --help")).out.contains("Example"), "{command}");
+        assert!(completions.contains(command), "{command}");
     }
 }

@@ -62,7 +62,8 @@ fn a_failed_command_writes_nothing() {
 fn too_much_standard_input_is_refused() {
     let done =
         Folder::with(&[]).pipe("validate --format concise -", &"\n".repeat(oitin::MAX_INPUT_BYTES + 1));
-    assert!(done.status == 1 && done.out.contains("error[input-limit]"));
+    assert!(done.status == 1);
+    assert!(done.out.contains("error[input-limit]"));
 }
 
 #[test]

@@ -26,12 +26,9 @@ fn errors_block_and_come_first() {
     let patch = "*** Begin Patch\n*** Add File: a.oitinerary.kdl\n*** Update File: old.kdl\n*** Move to: sub/b.oitinerary.kdl\n*** End Patch";
     let done = hook(&folder, "hook", "PostToolUse", json!({"command": patch}));
     let lines: Vec<&str> = done.err.lines().skip(1).collect();
-    assert!(
-        done.status == 2
-            && lines[0].starts_with("sub/b.oitinerary.kdl:38:9: error")
-            && lines[1].contains("vague-note"),
-        "{done:?}"
-    );
+    assert!(done.status == 2, "{done:?}");
+    assert!(lines[0].starts_with("sub/b.oitinerary.kdl:38:9: error"), "{done:?}");
+    assert!(lines[1].contains("vague-note"), "{done:?}");
 }
 
 #[test]
@@ -67,7 +64,8 @@ fn feedback_stays_under_the_agents_limit() {
     let folder =
         Folder::with(&[(NAME, &TRIP.replacen("  day", &format!("{}  day", "  bogus 1\n".repeat(500)), 1))]);
     let done = after_write(&folder, "hook");
-    assert!(done.err.len() < 10_000 && done.err.contains(" more; "));
+    assert!(done.err.len() < 10_000);
+    assert!(done.err.contains(" more; "));
 }
 
 #[test]

@@ -40,7 +40,9 @@ fn a_mistake_in_the_settings_is_named() {
         ("[policy]\nmax_budget = { amt = 5, cur = 'EURO' }", "EURO"),
     ] {
         let done = Folder::with(&[("oitin.toml", settings), (NAME, TRIP)]).run("validate");
-        assert!(done.status == 2 && done.err.contains("oitin.toml") && done.err.contains(named), "{done:?}");
+        assert!(done.status == 2, "{done:?}");
+        assert!(done.err.contains("oitin.toml"), "{done:?}");
+        assert!(done.err.contains(named), "{done:?}");
     }
 }
 

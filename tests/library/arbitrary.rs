@@ -39,7 +39,8 @@ const TIMES: &[&str] =
 prop_compose! {
     fn duration()(min in of(number()), extra in of(number())) -> Duration {
         let mut dur = Duration::default();
-        (dur.min, dur.max) = (min.and_then(Hours::new), extra.and_then(|extra| Hours::new(min.unwrap_or_default() + extra)));
+        dur.min = min.and_then(Hours::new);
+        dur.max = extra.and_then(|extra| Hours::new(min.unwrap_or_default() + extra));
         dur
     }
 }
@@ -47,7 +48,9 @@ prop_compose! {
 prop_compose! {
     fn cost()(amt in number(), cur in parsed(&["JPY", "KWD"]), per in parsed(&["night", "trip"])) -> Cost {
         let mut cost = Cost::default();
-        (cost.amt, cost.cur, cost.per) = (Amount::new(amt).unwrap(), cur, per);
+        cost.amt = Amount::new(amt).unwrap();
+        cost.cur = cur;
+        cost.per = per;
         cost
     }
 }
@@ -55,8 +58,10 @@ prop_compose! {
 prop_compose! {
     fn coord()(lat in number(), lng in number(), source in parsed(&["photon", "manual"]), at in parsed(&["2027-01-02T03:04:05+01:00"])) -> Coord {
         let mut coord = Coord::default();
-        (coord.lat, coord.lng) = (Latitude::new(-lat).unwrap(), Longitude::new(lng * Decimal::TWO).unwrap());
-        (coord.source, coord.geocoded_at) = (source.unwrap_or_default(), at);
+        coord.lat = Latitude::new(-lat).unwrap();
+        coord.lng = Longitude::new(lng * Decimal::TWO).unwrap();
+        coord.source = source.unwrap_or_default();
+        coord.geocoded_at = at;
         coord
     }
 }
@@ -64,7 +69,9 @@ prop_compose! {
 prop_compose! {
     fn booking()(reference in of(text()), refundable in of(any::<bool>()), cancel_by in parsed(TIMES)) -> Booking {
         let mut booking = Booking::default();
-        (booking.reference, booking.refundable, booking.cancel_by) = (reference, refundable, cancel_by);
+        booking.reference = reference;
+        booking.refundable = refundable;
+        booking.cancel_by = cancel_by;
         booking
     }
 }
@@ -78,7 +85,11 @@ prop_compose! {
         alts in vec((text(), text(), of(duration())), 0..2),
     ) -> Stop {
         let mut stop = Stop::default();
-        (stop.id, stop.name, stop.goal, stop.note, stop.who) = (texts.0.parse().unwrap(), texts.1, texts.2, texts.3, texts.4);
+        stop.id = texts.0.parse().unwrap();
+        stop.name = texts.1;
+        stop.goal = texts.2;
+        stop.note = texts.3;
+        stop.who = texts.4;
         (stop.coord, stop.dur, stop.cost, stop.booking) = records;
         (stop.cat, stop.tz, stop.dep, stop.arr, stop.status) = values;
         (stop.url, stop.place_id) = links;
@@ -101,21 +112,31 @@ prop_compose! {
         stops.sort_by(|a, b| a.id.cmp(&b.id));
         stops.dedup_by(|a, b| a.id == b.id);
         let mut route = Route::default();
-        (route.id, route.from, route.to) = (stops[0].id.clone(), stops[0].id.clone(), stops[stops.len() - 1].id.clone());
-        (route.dur, route.cost, route.dep, route.arr, route.note, route.mode) = (journey.0, journey.1, journey.2, journey.3, journey.4, journey.5.unwrap_or_default());
+        route.id = stops[0].id.clone();
+        route.from = stops[0].id.clone();
+        route.to = stops[stops.len() - 1].id.clone();
+        route.dur = journey.0;
+        route.cost = journey.1;
+        route.dep = journey.2;
+        route.arr = journey.3;
+        route.note = journey.4;
+        route.mode = journey.5.unwrap_or_default();
         let mut trip = Itinerary::default();
         for (offset, note, items) in days {
             let mut day = Day::default();
-            (day.date, day.note) = (oitin::jiff::civil::date(2027, 3, 20 + offset as i8), note);
+            day.date = oitin::jiff::civil::date(2027, 3, 20 + offset as i8);
+            day.note = note;
             for (kind, index, text) in items {
                 let mut flex = Flex::default();
-                (flex.pick, flex.options) = (Pick::new(1 + index.index(2)).unwrap(), vec![Item::note(&text), Item::stop(index.get(&stops).id.clone())]);
+                flex.pick = Pick::new(1 + index.index(2)).unwrap();
+                flex.options = vec![Item::note(&text), Item::stop(index.get(&stops).id.clone())];
                 day.items.push([Item::stop(index.get(&stops).id.clone()), Item::route(route.id.clone()), Item::note(text), Item::Flex(flex)][kind as usize].clone());
             }
             trip.days.push(day);
         }
         (trip.name, trip.summary, trip.tags) = texts;
-        (trip.stops, trip.routes) = (stops, vec![route]);
+        trip.stops = stops;
+        trip.routes = vec![route];
         trip
     }
 }

@@ -40,7 +40,8 @@ proptest! {
 
     #[test]
     fn no_marker_reaches_any_target(never in "[a-z]{6,9}", admin in "[a-z]{6,9}", number in "[1-9]{4}", user in "[a-z]{7}") {
-        let (mail, phone) = (format!("{user}@mail.example"), format!("+47 555 {number} 11"));
+        let mail = format!("{user}@mail.example");
+        let phone = format!("+47 555 {number} 11");
         let text = MARKED.replace("NEVER", &never).replace("ADMIN", &admin).replace("MAIL", &mail).replace("PHONE", &phone).replace("NUMBER", &number);
         let trip = trip(&text);
         let personal = [never.as_str(), &user, &format!("555 {number}"), &format!("555-{number}"), &format!("01 {number}"), "4111 1111", "99887766"];

@@ -219,7 +219,8 @@ fn layouts(trip: &Itinerary, commented: &[Index]) -> Vec<String> {
 fn blend(base: &Itinerary, other: &Itinerary, choices: &[Index]) -> Itinerary {
     let mut trip = base.clone();
     for (number, choice) in choices.iter().enumerate() {
-        let (stop, theirs) = (choice.get_mut(&mut trip.stops), choice.get(&other.stops));
+        let stop = choice.get_mut(&mut trip.stops);
+        let theirs = choice.get(&other.stops);
         match choice.index(7) {
             0 => {
                 *stop = {

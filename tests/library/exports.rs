@@ -15,7 +15,8 @@ fn values<'a>(calendar: &'a str, name: &str) -> Vec<&'a str> {
 
 #[test]
 fn snapshots_of_every_target() {
-    let (plain, booked) = (trip(TRIP), trip(&read("examples/copenhagen-booked.oitinerary.kdl")));
+    let plain = trip(TRIP);
+    let booked = trip(&read("examples/copenhagen-booked.oitinerary.kdl"));
     for target in Target::ALL {
         let without_style =
             |text: String| text.split_once("<body>").map_or(text.clone(), |(_, body)| body.to_owned());
@@ -46,10 +47,13 @@ fn a_lone_tag_with_a_comma_is_named() {
 fn portable_leaves_the_extension_out_and_says_so() {
     let booked = trip(&read("examples/copenhagen-booked.oitinerary.kdl"));
     assert!(convert(&booked, Target::Json).contains("urn:oitin:schema:bookings:1"));
-    let (mut options, mut checks) = (ConvertOptions::default(), oitin::Options::default());
-    (options.portable, checks.portable) = (true, true);
+    let mut options = ConvertOptions::default();
+    let mut checks = oitin::Options::default();
+    options.portable = true;
+    checks.portable = true;
     let plain = oitin::convert(&booked, Target::Json, &options);
-    assert!(plain.text.contains("open-itin.schema.json") && plain.notices[0].contains("`booking`"));
+    assert!(plain.text.contains("open-itin.schema.json"));
+    assert!(plain.notices[0].contains("`booking`"));
     assert!(
         oitin::validate(&plain.text, &checks)
             .diagnostics
@@ -113,7 +117,8 @@ fn a_pacific_crossing_is_cut_at_the_antimeridian() {
         .find(|feature| feature["properties"]["id"] == "outbound")
         .unwrap();
     let [west, east] = &flight["geometry"]["coordinates"].as_array().unwrap()[..] else { panic!("{flight}") };
-    let (last, first) = (west.as_array().unwrap().last().unwrap(), &east[0]);
+    let last = west.as_array().unwrap().last().unwrap();
+    let first = &east[0];
     assert_eq!((last[0].as_f64(), first[0].as_f64(), &last[1]), (Some(-180.0), Some(180.0), &first[1]));
 }
 
@@ -145,18 +150,21 @@ fn text_stays_text_in_every_target() {
     ] {
         text = edited(&text, old, hostile);
     }
-    let (hostile, clean) = (trip(&text), trip(TRIP));
+    let hostile = trip(&text);
+    let clean = trip(TRIP);
     for target in Target::ALL {
         assert!(!convert(&hostile, *target).contains('\x1b'), "{target:?}");
     }
     for markup in [Target::Html, Target::Gpx].map(|target| convert(&hostile, target)) {
-        assert!(!markup.contains("<script") && !markup.contains("href=\"javascript"));
+        assert!(!markup.contains("<script"));
+        assert!(!markup.contains("href=\"javascript"));
     }
     let markdown = convert(&hostile, Target::Markdown);
     assert!(markdown.contains(
         r"1\. \<script\>x\</script\> \[a\](javascript:y) \*b\* http\://c.example BEGIN:VEVENT \# d"
     ));
-    assert!(!markdown.contains("<script>") && !markdown.contains("javascript:z"));
+    assert!(!markdown.contains("<script>"));
+    assert!(!markdown.contains("javascript:z"));
     let events = |trip| values(&convert(trip, Target::Ics), "BEGIN:VEVENT").len();
     assert_eq!(events(&hostile), events(&clean));
 }

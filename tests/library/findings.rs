@@ -130,10 +130,8 @@ fn levels_change_findings_but_cannot_hide_a_format_error() {
     options.levels.set("quality", Level::Deny).unwrap();
     let report = oitin::validate(&edited(TRIP, "Cross at the Grasbrug.", "Lovely walk"), &options);
     assert_eq!(report.count(Severity::Error), 1);
-    assert!(
-        options.levels.set("format", Level::Allow).is_err()
-            && options.levels.set("syntax", Level::Warn).is_err()
-    );
+    assert!(options.levels.set("format", Level::Allow).is_err());
+    assert!(options.levels.set("syntax", Level::Warn).is_err());
 }
 
 #[test]

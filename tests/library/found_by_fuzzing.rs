@@ -61,7 +61,8 @@ fn an_odd_space_after_a_json_number_is_the_only_slip() {
 fn an_invisible_character_between_two_words_is_named_and_left() {
     let text = edited(TRIP, "flex pick", "flex\u{1b}pick");
     let [finding] = &findings(&text)[..] else { panic!("{:?}", findings(&text)) };
-    assert!(finding.message.contains("U+001B") && finding.fix.is_none(), "{finding:?}");
+    assert!(finding.message.contains("U+001B"), "{finding:?}");
+    assert!(finding.fix.is_none(), "{finding:?}");
 }
 
 #[test]

@@ -90,7 +90,8 @@ fn a_malformed_source_has_findings_at_its_own_lines() {
         ("ics/outlook.ics", "TZID=Europe/Berlin", "TZID=Middle Earth"),
     ] {
         let text = edited(&sample(path), old, new);
-        let (error, lines) = (oitin::parse(&text).unwrap_err(), LineIndex::new(&text));
+        let error = oitin::parse(&text).unwrap_err();
+        let lines = LineIndex::new(&text);
         let found: Vec<usize> =
             error.diagnostics().iter().map(|finding| lines.position(finding.span.start()).line).collect();
         assert_eq!(found, [lines.position(text.find(new).unwrap()).line], "{error:?}");
@@ -109,9 +110,8 @@ fn a_schedules_utc_may_be_spelt_as_an_offset() {
 fn several_trips_are_listed() {
     let error = oitin::parse(&sample("ics/tripit.ics")).unwrap_err();
     let help = error.diagnostics()[0].help.as_ref().unwrap();
-    assert!(
-        help.contains("\"Honolulu, June 2027\" (2027-06-01 to 2027-06-03)") && help.contains("Alps by rail")
-    );
+    assert!(help.contains("\"Honolulu, June 2027\" (2027-06-01 to 2027-06-03)"));
+    assert!(help.contains("Alps by rail"));
 }
 
 #[test]

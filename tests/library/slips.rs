@@ -334,7 +334,8 @@ fn a_file_that_is_cut_anywhere_is_reported_as_truncated_and_nothing_else() {
         {
             let text = &whole[..cut];
             let [finding] = &findings(text)[..] else { panic!("{text}\n{:#?}", findings(text)) };
-            assert!(finding.message.contains("truncated") && finding.fix.is_none(), "{text}\n{finding:?}");
+            assert!(finding.message.contains("truncated"), "{text}\n{finding:?}");
+            assert!(finding.fix.is_none(), "{text}\n{finding:?}");
         }
     }
 }

@@ -12,6 +12,8 @@ use inputs::Inputs;
 use measure::{Call, Measured, side_by_side};
 
 const OITIN: &str = env!("CARGO_BIN_EXE_oitin");
+/// The first release, which later ones must keep up with.
+const RELEASED: &str = "8629d36";
 const KDLJS: &str = "if (require('kdljs').parse(require('fs').readFileSync(process.argv[1], 'utf8')).errors.length) process.exit(2)";
 const JS_TIKTOKEN: &str = "const { Tiktoken } = require('js-tiktoken/lite'), tokenizer = new Tiktoken(require('js-tiktoken/ranks/cl100k_base'));
     for (const path of process.argv.slice(1)) console.log(tokenizer.encode(require('fs').readFileSync(path, 'utf8')).length)";
@@ -42,12 +44,17 @@ fn install_baselines(folder: &Path) -> Result<()> {
         ("node_modules/js-tiktoken", ["npm", "install", "--prefix", &root, "kdljs@0.3", "js-tiktoken@1"]),
         ("bin/kdlfmt", ["cargo", "install", "--root", &root, "--locked", "kdlfmt"]),
     ];
-    for (_, [program, arguments @ ..]) in
-        installs.into_iter().filter(|(installed, _)| !folder.join(installed).exists())
-    {
+    let repository = format!("file://{}", env!("CARGO_MANIFEST_DIR"));
+    let released = ["cargo", "install", "--root", &root, "--locked", "--git", &repository, "--rev", RELEASED];
+    let installs = installs
+        .iter()
+        .map(|(installed, call)| (*installed, &call[..]))
+        .chain([("bin/oitin", &released[..])]);
+    for (_, call) in installs.filter(|(installed, _)| !folder.join(installed).exists()) {
         ensure!(
-            std::process::Command::new(program).args(arguments).status()?.success(),
-            "{program} could not install a baseline"
+            std::process::Command::new(call[0]).args(&call[1..]).status()?.success(),
+            "{} could not install a baseline",
+            call[0]
         );
     }
     Ok(())
@@ -61,7 +68,7 @@ fn against_baselines(inputs: &Inputs) -> Result<()> {
         let measured = side_by_side(&[vec![ours], calls].concat())?;
         for (name, theirs) in names.iter().zip(&measured[1..]) {
             println!(
-                "| {work} | {} | {name} | {theirs} | {:.1}× |",
+                "| {work} | {} | {name} | {theirs} | {:.2}× |",
                 measured[0],
                 theirs.seconds / measured[0].seconds
             );
@@ -70,6 +77,7 @@ fn against_baselines(inputs: &Inputs) -> Result<()> {
     };
     for (size, path) in [("11 KB", inputs.small), ("1 MB", inputs.clean[0])] {
         let parsers = vec![
+            (RELEASED, Call::new(&["bin/oitin", "validate", "--strict", path], 0)),
             ("kdljs", Call::new(&["node", "-e", KDLJS, path], 0)),
             ("kdl crate", Call::new(&[&this, "--kdl-parse", path], 0)),
         ];
@@ -110,10 +118,9 @@ fn scaling(inputs: &Inputs) -> Result<()> {
         ("validate --format json", 1),
         ("validate --fix --diff", 1),
         ("fmt --check", 1),
-        ("tokens", 0),
         ("show", 0),
     ];
-    let conversions = oitin::Target::ALL.iter().map(|target| (format!("convert --to {}", target.name()), 0));
+    let conversions = ["kdl", "json", "ics", "html"].map(|target| (format!("convert --to {target}"), 0));
     for (command, status) in
         checks.into_iter().map(|(command, status)| (command.to_owned(), status)).chain(conversions)
     {

@@ -59,7 +59,8 @@ impl Call {
 /// The calls take turns, so that whatever else the machine is doing falls on all alike.
 pub fn side_by_side(calls: &[Call]) -> Result<Vec<Measured>> {
     let memory: Vec<f64> = calls.iter().map(Call::peak_megabytes).collect::<Result<_>>()?;
-    let (started, mut times) = (Instant::now(), vec![Vec::new(); calls.len()]);
+    let started = Instant::now();
+    let mut times = vec![Vec::new(); calls.len()];
     for _ in (0..MOST_ROUNDS).take_while(|round| *round < LEAST_ROUNDS || started.elapsed() < ENOUGH_TIME) {
         for (call, times) in calls.iter().zip(&mut times) {
             times.push(call.run(&[])?);

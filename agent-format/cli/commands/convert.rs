@@ -114,7 +114,9 @@ pub fn beside(args: Beside, target: Target, extension: &str) -> Result<Status> {
         args.output.or_else(|| (args.file.as_os_str() != "-").then(|| stem.with_added_extension(extension)));
     let name = Input(args.file.clone()).name();
     let status = run(&plain(args.file, target, output.clone(), args.force))?;
-    if let Some(output) = output.filter(|_| status == Status::Fine) {
+    if let Some(output) = output
+        && status == Status::Fine
+    {
         notice(&name, format!("wrote {}", output.display()));
     }
     Ok(status)

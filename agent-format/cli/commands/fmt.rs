@@ -17,7 +17,9 @@ enum Outcome {
 pub fn run(args: &Fmt) -> Result<Status> {
     let found = discover::find(&args.paths, |path| discover::is_itinerary(path) && files::is_kdl(path))?;
     let only_checks = args.check || args.diff;
-    let (mut status, mut changed, mut unchanged) = (found.status, 0, 0);
+    let mut status = found.status;
+    let mut changed = 0;
+    let mut unchanged = 0;
     for result in batch::map(&found.files, |(input, _)| format(input, args)) {
         let (outcome, output) = match result {
             Ok(done) => done,

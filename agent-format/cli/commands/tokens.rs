@@ -39,7 +39,8 @@ pub fn run(args: &Tokens) -> Result<Status> {
         )
     });
 
-    let (mut status, mut rows) = (found.status, Vec::new());
+    let mut status = found.status;
+    let mut rows = Vec::new();
     for ((input, _), result) in found.files.iter().zip(results) {
         status = status.max(match result {
             Ok(Some(Ok(Counts { file, kdl, dense, json, json_minified, values, .. }))) => {

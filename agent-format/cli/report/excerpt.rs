@@ -118,13 +118,15 @@ impl SourceCode for Excerpt<'_> {
         let line_at = |offset: usize| {
             self.lines.iter().position(|(_, range)| range.contains(&offset)).ok_or(MietteError::OutOfBounds)
         };
-        let (first, last) = (line_at(span.offset())?, line_at(span.offset() + span.len())?);
+        let first = line_at(span.offset())?;
+        let last = line_at(span.offset() + span.len())?;
         if self.lines[first..=last].windows(2).any(|pair| pair[0].0 + 1 != pair[1].0) {
             return Err(MietteError::OutOfBounds);
         }
         let bytes = self.lines[first].1.start..self.lines[last].1.end;
         let column = self.spans.iter().position(|label| label == span).map_or(1, |label| self.columns[label]);
-        let (data, line) = (&self.text.as_bytes()[bytes.clone()], self.lines[first].0);
+        let data = &self.text.as_bytes()[bytes.clone()];
+        let line = self.lines[first].0;
         Ok(Box::new(MietteSpanContents::new_named(
             self.name.to_owned(),
             data,

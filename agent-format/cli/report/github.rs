@@ -3,7 +3,8 @@
 use oitin::{Diagnostic, LineIndex, Severity};
 
 pub fn annotation(name: &str, lines: &LineIndex<'_>, finding: &Diagnostic) -> String {
-    let (start, end) = (lines.position(finding.span.start()), lines.position(finding.span.end()));
+    let start = lines.position(finding.span.start());
+    let end = lines.position(finding.span.end());
     let level = if finding.severity == Severity::Advice { "notice" } else { finding.severity.name() };
     // GitHub takes columns only within one line.
     let columns = if start.line == end.line {

@@ -34,10 +34,8 @@ pub(super) fn placed<'a>(timeline: &Timeline<'a>, notices: &mut Vec<String>) -> 
         .filter_map(|leg| Some((leg, ends(leg)?)))
         .collect();
     if stops.len() < trip.stops.len() {
-        let (stops, routes) = (
-            counted(trip.stops.len() - stops.len(), "stop"),
-            counted(trip.routes.len() - legs.len(), "route"),
-        );
+        let stops = counted(trip.stops.len() - stops.len(), "stop");
+        let routes = counted(trip.routes.len() - legs.len(), "route");
         notices.push(format!("left out {stops} with no coordinates, and {routes} to or from them"));
     }
     Placed { stops, legs }
@@ -46,10 +44,12 @@ pub(super) fn placed<'a>(timeline: &Timeline<'a>, notices: &mut Vec<String>) -> 
 /// Points along the great circle between two positions, both included.
 pub(super) fn great_circle([from, to]: [&Coord; 2]) -> Vec<Point> {
     let vector = |[lng, lat]: Point| {
-        let (lng, lat) = (lng.to_radians(), lat.to_radians());
+        let lng = lng.to_radians();
+        let lat = lat.to_radians();
         [lat.cos() * lng.cos(), lat.cos() * lng.sin(), lat.sin()]
     };
-    let (a, b) = (vector(point(from)), vector(point(to)));
+    let a = vector(point(from));
+    let b = vector(point(to));
     let angle = (0..3).map(|axis| a[axis] * b[axis]).sum::<f64>().clamp(-1.0, 1.0).acos();
     // Between opposite points every way round is as short, so none is drawn.
     let steps = if angle.sin() < 1e-6 { 1 } else { (straight_line_km(from, to) / STEP_KM).ceil() as u32 };

@@ -24,7 +24,8 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
         } else {
             Geometry::new_multi_line_string(lines)
         };
-        let (name, route) = (journey(*leg), leg.route);
+        let name = journey(*leg);
+        let route = leg.route;
         let own = [
             ("name", name.as_str()),
             ("from", route.from.as_str()),
@@ -60,7 +61,8 @@ fn feature(geometry: Geometry, subject: Subject<'_>, own: &[(&str, Option<&str>)
 
 /// Otherwise a map would draw a Pacific crossing the long way round.
 fn cut_at_antimeridian(points: &[Point]) -> Vec<Vec<Point>> {
-    let (mut lines, mut line) = (Vec::new(), Vec::<Point>::new());
+    let mut lines = Vec::new();
+    let mut line = Vec::<Point>::new();
     for &[lng, lat] in points {
         if let Some(&[last_lng, last_lat]) =
             line.last().filter(|[last_lng, _]| (lng - last_lng).abs() > 180.0)

@@ -8,12 +8,14 @@ use crate::model::{Coord, Status};
 use crate::timeline::{Subject, Timeline};
 
 pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> String {
-    let (trip, placed) = (timeline.trip, placed(timeline, notices));
+    let trip = timeline.trip;
+    let placed = placed(timeline, notices);
     let waypoints = placed.stops.iter().map(|(stop, coord)| {
         let About { goal, addr, note, link, .. } = About::of(Subject::Stop(stop));
         let mut waypoint = waypoint(coord, &marked(&stop.name, stop.status));
         waypoint.description = Some([goal, note].into_iter().flatten().collect::<Vec<_>>().join("\n"));
-        (waypoint.comment, waypoint.type_) = (addr, stop.cat.map(|cat| cat.to_string()));
+        waypoint.comment = addr;
+        waypoint.type_ = stop.cat.map(|cat| cat.to_string());
         waypoint.links.extend(link.map(|href| Link { href, ..Link::default() }));
         waypoint
     });

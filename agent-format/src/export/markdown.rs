@@ -71,7 +71,7 @@ fn link(label: &str, url: &str) -> String {
 /// Keeps text from becoming markup or a link, in CommonMark and in GitHub's and pandoc's extensions of it.
 fn escape(text: &str) -> String {
     let first_word = text.split(' ').next().unwrap_or_default();
-    let list_mark = first_word.len().checked_sub(1).filter(|_| first_word.ends_with(['.', ')']));
+    let list_mark = if first_word.ends_with(['.', ')']) { first_word.len().checked_sub(1) } else { None };
     let is_numbering = |mark: &usize| {
         *mark <= 1 || first_word[..*mark].chars().all(|c| c.is_ascii_digit() || "ivxIVX(".contains(c))
     };

@@ -56,8 +56,8 @@ impl Builder {
             .iter()
             .filter(|field| field.required || field.key == Key::Source)
             .map(|field| field.json_name);
-        let required: Vec<&str> =
-            leading.iter().filter(|_| requires_leading).map(|(key, _)| *key).chain(own).collect();
+        let required_leading = if requires_leading { leading } else { &[] };
+        let required: Vec<&str> = required_leading.iter().map(|(key, _)| *key).chain(own).collect();
         let parts = [
             ("description", json!(shape.doc.trim())),
             ("type", json!("object")),

@@ -41,7 +41,8 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
 impl Screen {
     /// `text` wrapped from `column` on, with `left` before its first line and `right` at that line's end.
     fn line(&mut self, left: &str, column: usize, text: &str, right: Option<&str>) {
-        let (text, column) = (printable(text), column.max(left.width() + usize::from(!left.is_empty())));
+        let text = printable(text);
+        let column = column.max(left.width() + usize::from(!left.is_empty()));
         let room = WIDTH.saturating_sub(column + right.map_or(0, |right| right.width() + 2)).max(10);
         let options = textwrap::Options::new(room).word_splitter(textwrap::WordSplitter::NoHyphenation);
         for (index, line) in textwrap::wrap(&text, options).iter().enumerate() {

@@ -84,7 +84,8 @@ impl Serialize for Totals<'_> {
 }
 
 pub(super) fn write(agenda: &Agenda<'_>) -> String {
-    let (timeline, trip) = (agenda.timeline, agenda.timeline.trip);
+    let timeline = agenda.timeline;
+    let trip = agenda.timeline.trip;
     let sums = |costs: &Costs| {
         costs.totals.iter().map(|total| (total.currency.as_str(), Exact(total.min))).collect()
     };

@@ -264,7 +264,7 @@ fn bookings(timeline: &Timeline<'_>) -> Value {
             hotel["notes"] = json!(note);
             hotel["notes_are_shared"] = json!(true);
         }
-hotel["private_notes"] = json!(stop.private_note);
+        hotel["private_notes"] = json!(stop.private_note);
         hotel
     };
     let hotels: Vec<Value> =

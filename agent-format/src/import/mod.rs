@@ -44,7 +44,7 @@ pub(crate) fn recognise_text(text: &str) -> Option<Format> {
 }
 
 pub(crate) fn recognise_tree(tree: &Tree<'_>) -> Format {
-    let root = tree.nodes.first().filter(|_| tree.dialect == Dialect::Json);
+    let root = if tree.dialect == Dialect::Json { tree.nodes.first() } else { None };
     let is_record = |node: &Node<'_>| node.child("uid").is_some() && node.child("start").is_some();
     match root {
         None if tree.dialect == Dialect::Kdl => Format::Kdl,

@@ -64,7 +64,10 @@ fn parse_date_time(text: &str) -> Option<(DateTime, Option<Offset>)> {
     }
     let offset = if offset.is_empty() { None } else { Some(parse_offset(offset)?) };
     let digits_only = time.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b':' | b'.'));
-    Some((parse_date(date)?.to_datetime(time.parse().ok().filter(|_| digits_only)?), offset))
+    if !digits_only {
+        return None;
+    }
+    Some((parse_date(date)?.to_datetime(time.parse().ok()?), offset))
 }
 
 /// A `dep` or an `arr`: `HH:MM`, or an ISO 8601 date-time with or without an offset. Kept as written.
@@ -151,8 +154,8 @@ impl FromStr for Timestamp {
     fn from_str(text: &str) -> Result<Self, InvalidValue> {
         let has_seconds = text.as_bytes().get("2027-04-16T09:30".len()) == Some(&b':');
         let has_full_offset = text.ends_with('Z') || text.bytes().rev().nth(2) == Some(b':');
-        let instant = parse_date_time(text)
-            .filter(|_| has_seconds && has_full_offset)
+        let parts = if has_seconds && has_full_offset { parse_date_time(text) } else { None };
+        let instant = parts
             .and_then(|(local, offset)| offset?.to_timestamp(local).ok())
             .ok_or(InvalidValue { expected: "an RFC 3339 timestamp" })?;
         Ok(Self { text: text.to_owned(), instant })

@@ -41,7 +41,7 @@ impl Reader<'_> {
                     let message = format!("the `{}` of {} is not valid", field.name, self.describe(record));
                     self.report(Diagnostic::new(&INVALID_VALUE, Span::at(0), message));
                 }
-View::Records(records) => records.into_iter().for_each(|inner| self.built_record(inner)),
+                View::Records(records) => records.into_iter().for_each(|inner| self.built_record(inner)),
                 View::Items(items) => {
                     if record.shape() == Flex::SHAPE && items.iter().any(|item| matches!(item, Item::Flex(_)))
                     {

@@ -185,7 +185,11 @@ impl Reader<'_> {
     fn stray_part(&mut self, record: &mut dyn Record, name: Name<'_>) -> bool {
         let shape = record.shape();
         let is_own = || shape.fields.iter().any(|field| field.answers_to(name.text));
-        let part = shape.spread_fields().find(|(.., part)| part.answers_to(name.text)).filter(|_| !is_own());
+        let part = if !is_own() {
+            shape.spread_fields().find(|(.., part)| part.answers_to(name.text))
+        } else {
+            None
+        };
         let Some((outer, _, part)) = part else { return false };
         let whole = self.name_of(&shape.fields[outer]);
         let written = match self.dialect {

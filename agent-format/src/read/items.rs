@@ -146,7 +146,8 @@ impl Reader<'_> {
         kind: ItemKind,
         value: &Value<'_>,
     ) {
-        let (name, key) = (kind.name(), kind.value_key());
+        let name = kind.name();
+        let key = kind.value_key();
         let text = quote::quote(value.as_text().unwrap_or_default(), self.dialect);
         let standard = match self.dialect {
             Dialect::Kdl => format!("{} type=\"{name}\" {key}={text}", record.shape().fields[index].name),

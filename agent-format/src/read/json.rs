@@ -97,11 +97,11 @@ impl Reader<'_> {
     /// `handled` are the keys that the caller has read already.
     fn json_record(&mut self, record: &mut dyn Record, object: &Node<'_>, handled: &[&str]) {
         let shape = record.shape();
-        let identity = shape
-            .fields
-            .first()
-            .and_then(|field| object.child(field.json_name))
-            .filter(|_| shape.fields[0].required);
+        let identity = if shape.fields[0].required {
+            shape.fields.first().and_then(|field| object.child(field.json_name))
+        } else {
+            None
+        };
         record.spans_mut().head = identity.map_or(object.head, |member| member.span);
         let names = std::cell::OnceCell::new();
         let is_sibling = |name: &str| {
@@ -159,7 +159,9 @@ impl Reader<'_> {
         let is_absent =
             |index: usize| record.spans().get(index).is_none() && !record.spans().is_unknown(index);
         let last = object.children.last().filter(|last| last.kind == NodeKind::Scalar);
-        if let Some(last) = last.filter(|_| record.shape().index_of(Key::Source).is_some_and(is_absent)) {
+        if let Some(last) = last
+            && record.shape().index_of(Key::Source).is_some_and(is_absent)
+        {
             let finding = Diagnostic::new(
                 &NONSTANDARD_SPELLING,
                 object.head,

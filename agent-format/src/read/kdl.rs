@@ -108,7 +108,9 @@ impl Reader<'_> {
         if node.damaged {
             record.mark_incomplete();
         }
-        if let Some(span) = dense.filter(|_| self.portable) {
+        if let Some(span) = dense
+            && self.portable
+        {
             let finding = Diagnostic::new(
                 &NOT_PORTABLE,
                 span,
@@ -161,7 +163,9 @@ impl Reader<'_> {
 
     /// After a broken value they may be its remains, and are not reported.
     fn extra_values(&mut self, node: &Node<'_>, extra: &[&Value<'_>], help: &str) {
-        if let Some(span) = extra.iter().map(|value| value.span).reduce(Span::to).filter(|_| !node.damaged) {
+        if let Some(span) = extra.iter().map(|value| value.span).reduce(Span::to)
+            && !node.damaged
+        {
             let message = format!("`{}` has no place for {}", node.name, shortened(span.of(self.text)));
             self.report(Diagnostic::new(&UNKNOWN_FIELD, span, message).help(help));
         }
@@ -314,8 +318,10 @@ impl Reader<'_> {
     fn list_wrapper(&mut self, record: &mut dyn Record, node: &Node<'_>) -> bool {
         let wraps =
             |field: &&Field| field.kind.is_list() && field.name != node.name && field.answers_to(&node.name);
-        let is_wrapper = node.entries.is_empty() && node.kind == NodeKind::Block;
-        let Some(field) = record.shape().fields.iter().find(wraps).filter(|_| is_wrapper) else {
+        if !node.entries.is_empty() || node.kind != NodeKind::Block {
+            return false;
+        }
+        let Some(field) = record.shape().fields.iter().find(wraps) else {
             return false;
         };
         if matches!(field.kind, Kind::Many(inner) if node.children.iter().any(|child| belongs_in(inner, &child.name)))
@@ -332,13 +338,13 @@ impl Reader<'_> {
             .strip_prefix('{')
             .map(|rest| self.text.len() - rest.len());
         let closing = Span::new(node.span.end() - 1, node.span.end());
-        self.report(match opening.filter(|_| closing.of(self.text) == "}" && !node.damaged) {
-            Some(end) => {
+        self.report(match opening {
+            Some(end) if closing.of(self.text) == "}" && !node.damaged => {
                 let edits = [Span::new(node.span.start(), end), closing]
                     .map(|span| Edit::delete(crate::syntax::with_own_line(self.text, span)));
                 finding.slip(Slip::Bracket, "remove the block, and keep what is in it", edits.to_vec())
             }
-            None => finding.help("remove the block, and keep what is in it"),
+            _ => finding.help("remove the block, and keep what is in it"),
         });
         node.children.iter().for_each(|child| _ = self.child(record, child, &|_| false));
         true

@@ -102,7 +102,8 @@ impl Reader<'_> {
     }
 
     fn check_pick(&mut self, flex: &Flex) {
-        let (pick, options) = (flex.pick.get(), flex.options.len());
+        let pick = flex.pick.get();
+        let options = flex.options.len();
         if pick > options && !flex.is_unknown(Key::Option) {
             let message = format!(
                 "the traveller is to pick {pick}, but this flex block has {}",
@@ -137,7 +138,11 @@ fn unknown_ref(
     let ids = || wanted.ids.iter().copied().take(if may_search { usize::MAX } else { 0 });
     let mut overlapping =
         ids().filter(|known| known.len().min(id.len()) > 3 && (known.contains(id) || id.contains(known)));
-    match nearest(id, ids()).or_else(|| overlapping.next().filter(|_| overlapping.next().is_none())) {
+    let only_overlapping = || match (overlapping.next(), overlapping.next()) {
+        (only, None) => only,
+        _ => None,
+    };
+    match nearest(id, ids()).or_else(only_overlapping) {
         Some(meant) => {
             let finding = finding
                 .related(wanted.spans[meant], "a similar id")

@@ -65,5 +65,5 @@ fn push_escape(literal: &mut String, rest: &str, dialect: Dialect) -> Option<usi
 }
 
 fn hexadecimal(digits: &str) -> Option<u32> {
-    u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
+    if !digits.starts_with('+') { u32::from_str_radix(digits, 16).ok() } else { None }
 }

@@ -102,7 +102,7 @@ impl<'a> Node<'a> {
 
     /// The value of a JSON or YAML scalar.
     pub(crate) fn value(&self) -> Option<&Value<'a>> {
-        self.arguments().next().filter(|_| self.kind == NodeKind::Scalar)
+        if self.kind == NodeKind::Scalar { self.arguments().next() } else { None }
     }
 
     /// The child within which `span` lies.

@@ -152,7 +152,8 @@ fn raw_length(text: &str, hashes: usize) -> Result<usize, usize> {
 }
 
 fn comment_length(bytes: &[u8]) -> Result<usize, usize> {
-    let (mut depth, mut offset) = (0_usize, 0);
+    let mut depth = 0_usize;
+    let mut offset = 0;
     while let Some(pair) = bytes.get(offset..offset + 2) {
         match pair {
             b"/*" => (depth, offset) = (depth + 1, offset + 2),

@@ -38,7 +38,8 @@ struct Builder<'a> {
 
 /// Parses the part of `text` that `body` covers.
 pub(crate) fn parse(text: &str, body: Span) -> Result<Node<'_>, Box<Diagnostic>> {
-    let (start, body) = (body.start(), body.of(text));
+    let start = body.start();
+    let body = body.of(text);
     // The parser counts characters.
     let offsets: Vec<u32> = if body.is_ascii() {
         Vec::new()
@@ -58,7 +59,7 @@ pub(crate) fn parse(text: &str, body: Span) -> Result<Node<'_>, Box<Diagnostic>>
         let (event, span) = event.map_err(|error| {
             let at = byte(error.marker().index());
             // The parser points at the value before a line that is indented with a tab.
-            let tab = text[at..].find('\t').filter(|_| error.info().contains("tab"));
+            let tab = if error.info().contains("tab") { text[at..].find('\t') } else { None };
             let at = at + tab.unwrap_or_default();
             let span = Span::new(at, text.ceil_char_boundary(at + 1));
             let help = "check the indentation, which takes spaces only, and put quotes around text with `: ` or ` #` in it";
@@ -146,7 +147,8 @@ impl<'a> Builder<'a> {
         let Some(Open { measured: parent, key, .. }) = self.open.last_mut() else {
             return self.set_root(node);
         };
-        (parent.weight, parent.height) = (parent.weight + weight, parent.height.max(height + 1));
+        parent.weight += weight;
+        parent.height = parent.height.max(height + 1);
         let child = match key.take() {
             None if parent.node.kind == NodeKind::Object => {
                 *key = Some(node);

@@ -56,7 +56,8 @@ impl<'a> Clock<'a> {
                 day
             };
         }
-        let (pinned, now) = (seen(&self.pin.moment), seen(&self.now));
+        let pinned = seen(&self.pin.moment);
+        let now = seen(&self.now);
         if self.now.since(&self.pin.moment).is_some_and(|elapsed| elapsed >= ONE_DAY) {
             return now.date();
         }

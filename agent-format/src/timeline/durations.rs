@@ -59,7 +59,7 @@ impl<'a> Catalogue<'a> {
     /// The duration of a stop or a route, if it counts.
     pub(crate) fn dur(&self, subject: Subject<'a>) -> Option<&'a Duration> {
         let is_bed = subject.stop().is_some_and(Stop::is_accommodation);
-        subject.dur().filter(|_| !is_bed && !subject.is_called_off() && !self.is_in_minutes(subject))
+        if !is_bed && !subject.is_called_off() && !self.is_in_minutes(subject) { subject.dur() } else { None }
     }
 
     /// The least time that an item takes: its `min`, or that of a flex block's `pick` shortest options.

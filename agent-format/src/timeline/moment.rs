@@ -155,6 +155,14 @@ impl Moment {
             .to_string()
     }
 
+    /// ` (Europe/Lisbon)`, for a message in which the zone is not obvious.
+    pub(crate) fn zone_unless(&self, is_obvious: bool) -> String {
+        match self.zone_name() {
+            Some(zone) if !is_obvious => format!(" ({zone})"),
+            _ => String::new(),
+        }
+    }
+
     /// `Europe/Lisbon` or `UTC+01:00`.
     pub(crate) fn zone_name(&self) -> Option<String> {
         match &self.frame {

@@ -63,10 +63,11 @@ fn overnight_journey<'a>(day: &TimedDay<'a>) -> Option<Leg<'a>> {
     day.happening().find_map(|entry| {
         let (start, end) = entry.start.as_ref().zip(entry.end.as_ref())?;
         let is_long = end.since(start).is_none_or(|length| length >= SHORTEST_NIGHT);
-        entry
-            .subject
-            .leg()
-            .filter(|_| is_long && start.local() < dead_of_night && end.local() >= dead_of_night)
+        if is_long && start.local() < dead_of_night && end.local() >= dead_of_night {
+            entry.subject.leg()
+        } else {
+            None
+        }
     })
 }
 
@@ -106,7 +107,8 @@ fn bed<'a>(day: &TimedDay<'a>, next: Option<&TimedDay<'a>>) -> Option<&'a Stop> 
 
 pub(super) fn assign(days: &mut [TimedDay<'_>]) {
     for index in 0..days.len() {
-        let (day, next) = (&days[index], days.get(index + 1));
+        let day = &days[index];
+        let next = days.get(index + 1);
         // Across the date line a date comes twice, and has one night.
         let repeats = next.is_some_and(|next| next.day.date == day.day.date);
         let night = overnight_journey(day)
@@ -142,8 +144,10 @@ pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>
     // A date-time names one check-in or check-out, however many stays there are.
     let mut used: HashSet<(&str, Key)> = HashSet::new();
     for stay in &mut stays {
-        let (stop, has_nights) = (stay.stop, !stay.days.is_empty());
-        let (first, last) = (days[stay.days.start].day, days[stay.days.end.max(stay.days.start + 1) - 1].day);
+        let stop = stay.stop;
+        let has_nights = !stay.days.is_empty();
+        let first = days[stay.days.start].day;
+        let last = days[stay.days.end.max(stay.days.start + 1) - 1].day;
         let mut resolve = |field: Key, time: &Option<StatedTime>, day, date: Date| {
             let time = time
                 .as_ref()

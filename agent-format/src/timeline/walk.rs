@@ -52,7 +52,7 @@ pub(super) fn walk<'a>(
         catalogue,
         day,
         listed_at: (0, 0),
-progress: Progress { carries_over: true, ..Progress::default() },
+        progress: Progress { carries_over: true, ..Progress::default() },
         conflicts: Vec::new(),
     };
     let days = trip.days.iter().enumerate().map(|(index, day)| walk.day(index, day)).collect();
@@ -70,7 +70,8 @@ impl<'a> Walk<'a, '_> {
         let carries_over = std::mem::replace(&mut self.progress.carries_over, !is_out_of_order);
         self.progress.clock.take_if(|_| is_out_of_order || !are_dated || !carries_over);
         if let Some(clock) = &mut self.progress.clock {
-            (clock.is_todays, clock.is_estimate) = (false, false);
+            clock.is_todays = false;
+            clock.is_estimate = false;
         }
         self.progress.spent_today = SignedDuration::ZERO;
         let entries = day
@@ -139,13 +140,13 @@ impl<'a> Walk<'a, '_> {
         let mut entry = Entry::untimed(item, self.catalogue.subject(item));
         let kept = self.progress.set_aside();
         let conflicts = self.conflicts.len();
-match entry.subject {
+        match entry.subject {
             Subject::Stop(stop) => self.visit(stop, &mut entry),
             Subject::Route(leg) => self.travel(leg, &mut entry),
             _ => {}
         }
         self.progress = kept;
-if entry.subject.is_called_off() {
+        if entry.subject.is_called_off() {
             self.conflicts.truncate(conflicts);
         }
         entry
@@ -229,8 +230,8 @@ if entry.subject.is_called_off() {
                 || time.is_some_and(|time| time.offset().is_some())
         };
         let are_ends_known = leg.from.is_some() && leg.to.is_some();
-        let (origin_has_zone, destination_has_zone) =
-            (has_zone(self.day, leg.from, dep), has_zone(arrival_day, leg.to, arr));
+        let origin_has_zone = has_zone(self.day, leg.from, dep);
+        let destination_has_zone = has_zone(arrival_day, leg.to, arr);
         let may_change_zone = route.mode == Mode::Fly || route.is_unknown(Key::Mode);
         let are_zones_known =
             are_ends_known && ((origin_has_zone && destination_has_zone) || !may_change_zone);
@@ -268,9 +269,10 @@ if entry.subject.is_called_off() {
             None => journey::arrival(dep, arr.time(), frame, dur, are_zones_known),
         };
         let stated = self.note_pin(entry.subject, Key::Arr, arr, moment.clone());
-        let length = moment.since(dep).filter(|_| are_zones_known);
+        let length = if are_zones_known { moment.since(dep) } else { None };
         let conflict = length.and_then(|length| {
-            let (dep, arr) = (dep.clone(), moment.clone());
+            let dep = dep.clone();
+            let arr = moment.clone();
             match dur {
                 _ if arr.is_surely_before(&dep) => Some(Conflict::Backwards {
                     previous: Pin { field: Key::Dep, moment: dep, ..stated },

@@ -89,7 +89,8 @@ fn name(subject: Subject<'_>) -> String {
 }
 
 fn costs(timeline: &Timeline<'_>) -> Vec<String> {
-    let (trip, costs) = (timeline.trip, &timeline.costs);
+    let trip = timeline.trip;
+    let costs = &timeline.costs;
     let mut lines: Vec<String> = costs.totals.iter().map(|range| format!("Total: {range}")).collect();
     if !lines.is_empty() && costs.unpriced > 0 {
         lines.push(format!("Not counted: {} with no price", counted(costs.unpriced, "item")));
@@ -101,7 +102,8 @@ fn costs(timeline: &Timeline<'_>) -> Vec<String> {
 
 /// What has been spent, in all and by category.
 pub(crate) fn spending(trip: &Itinerary) -> (Costs, BTreeMap<ExpenseCategory, Costs>) {
-    let (mut all, mut by_category) = (Costs::default(), BTreeMap::<_, Costs>::new());
+    let mut all = Costs::default();
+    let mut by_category = BTreeMap::<_, Costs>::new();
     for expense in &trip.expenses {
         let money = trip.money(expense.amt, expense.cur);
         all.add_money(money);
@@ -116,10 +118,8 @@ fn spent(trip: &Itinerary) -> Vec<String> {
     let totals =
         all.totals.iter().map(|range| match budget.filter(|budget| budget.currency == range.currency) {
             Some(budget) => {
-                let (difference, word) = (
-                    Money::new((budget.amount - range.min).abs(), budget.currency),
-                    if range.min > budget.amount { "over" } else { "left" },
-                );
+                let difference = Money::new((budget.amount - range.min).abs(), budget.currency);
+                let word = if range.min > budget.amount { "over" } else { "left" };
                 format!("In all: {range} of {budget}, {difference} {word}")
             }
             None => format!("In all: {range}"),

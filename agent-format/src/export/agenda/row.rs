@@ -138,7 +138,7 @@ impl<'a> Rows<'a> {
     pub(super) fn rest(mut self) -> Vec<Row<'a>> {
         let all = self.timeline.catalogue.definitions();
         let rest: Vec<Subject<'a>> = all.filter(|subject| !self.is_described(*subject)).collect();
-rest.into_iter().map(|subject| self.untimed(subject)).collect()
+        rest.into_iter().map(|subject| self.untimed(subject)).collect()
     }
 
     fn is_described(&self, subject: Subject<'a>) -> bool {

@@ -57,7 +57,8 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
 }
 
 fn placed_stops<'a>(entry: &Entry<'a>) -> impl Iterator<Item = &'a Stop> + use<'a> {
-    let (leg, is_on) = (entry.subject.leg(), !entry.subject.is_called_off());
+    let leg = entry.subject.leg();
+    let is_on = !entry.subject.is_called_off();
     let stops = [entry.subject.stop(), leg.and_then(|leg| leg.from), leg.and_then(|leg| leg.to)];
     stops.into_iter().flatten().filter(move |stop| is_on && stop.coord.is_some())
 }

@@ -29,7 +29,8 @@ impl Lines {
             return self;
         }
         let line = format!("{name}:{value}");
-        let (mut rest, mut indent) = (line.as_str(), "");
+        let mut rest = line.as_str();
+        let mut indent = "";
         while !rest.is_empty() {
             let piece;
             (piece, rest) = rest.split_at(rest.floor_char_boundary(LONGEST_LINE - indent.len()));

@@ -21,14 +21,15 @@ impl Used {
         let Some((zone, instant)) = moment.zone().zip(moment.instant()) else { return };
         let (_, first, last) =
             self.0.entry(zone.to_string()).or_insert_with(|| (zone.rules().clone(), instant, instant));
-        (*first, *last) = (instant.min(*first), instant.max(*last));
+        *first = instant.min(*first);
+        *last = instant.max(*last);
     }
 
     pub(super) fn define(&self, out: &mut Lines) {
         for (name, (zone, first, last)) in &self.0 {
             out.raw("BEGIN", "VTIMEZONE").raw("TZID", name);
-            let (start, end) =
-                (first.checked_sub(MARGIN).unwrap_or(*first), last.checked_add(MARGIN).unwrap_or(*last));
+            let start = first.checked_sub(MARGIN).unwrap_or(*first);
+            let end = last.checked_add(MARGIN).unwrap_or(*last);
             let changes =
                 zone.following(start).map(|change| change.timestamp()).take_while(|change| *change <= end);
             let mut before = zone.to_offset(start);

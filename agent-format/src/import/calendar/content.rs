@@ -91,7 +91,8 @@ fn property(line: &str, span: Span) -> Option<Property> {
         in_quotes ^= c == '"';
         !in_quotes && matches!(c, ';' | ':')
     });
-    let (mut parts, mut start) = (Vec::new(), 0);
+    let mut parts = Vec::new();
+    let mut start = 0;
     loop {
         let (offset, mark) = marks.next()?;
         parts.push(&line[start..offset]);
@@ -120,7 +121,8 @@ pub(super) fn parse(text: &str, source: &Source) -> Option<Vec<Component>> {
         source.report(finding);
         None
     };
-    let (mut open, mut calendars) = (Vec::<Component>::new(), Vec::new());
+    let mut open = Vec::<Component>::new();
+    let mut calendars = Vec::new();
     let lines = unfold(text);
     for (index, (line, span)) in lines.iter().enumerate() {
         let Some(property) = property(line, *span) else {
@@ -132,7 +134,8 @@ pub(super) fn parse(text: &str, source: &Source) -> Option<Vec<Component>> {
             }
             continue;
         };
-        let (name, depth) = (property.value.trim().to_uppercase(), open.len());
+        let name = property.value.trim().to_uppercase();
+        let depth = open.len();
         match (property.name.as_str(), open.last_mut()) {
             ("BEGIN", _) if depth == MAX_DEPTH => return refuse(too_deep(*span)),
             ("BEGIN", Some(inner)) if inner.name == "VEVENT" && name == "VEVENT" => {

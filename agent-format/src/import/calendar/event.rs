@@ -41,7 +41,7 @@ impl When {
     }
 
     pub(super) fn stated(&self) -> Option<StatedTime> {
-        StatedTime::dated(self.local, self.offset).filter(|_| !self.is_date)
+        if !self.is_date { StatedTime::dated(self.local, self.offset) } else { None }
     }
 }
 
@@ -109,7 +109,8 @@ pub(super) fn recognise_role(event: &mut Event) {
             .split_at_checked(prefix.len())
             .filter(|(start, _)| start.eq_ignore_ascii_case(prefix));
         if let Some(name) = name.map(|(_, name)| name.trim().to_owned()).filter(|name| !name.is_empty()) {
-            (event.role, event.details.name) = (role, name);
+            event.role = role;
+            event.details.name = name;
             return;
         }
     }

@@ -179,8 +179,8 @@ fn after(start: &When, component: &Component, source: &Source) -> Option<When> {
 fn position(geo: &content::Property, source: &Source) -> Option<Coord> {
     let value = geo.value.replace('\\', "");
     let coord = value.split_once([';', ',']).and_then(|(lat, lng)| {
-        let (lat, lng) =
-            (Latitude::new(parse_number(lat.trim())?)?, Longitude::new(parse_number(lng.trim())?)?);
+        let lat = Latitude::new(parse_number(lat.trim())?)?;
+        let lng = Longitude::new(parse_number(lng.trim())?)?;
         Some(Coord { lat, lng, spans: crate::model::record::Spans::at(geo.span), ..Coord::default() })
     });
     if coord.is_none() {

@@ -154,7 +154,8 @@ fn visit(
     restored: &mut Restored,
     builder: &mut Builder,
 ) {
-    let (arr, dep) = (start.stated(), end.as_ref().and_then(When::stated));
+    let arr = start.stated();
+    let dep = end.as_ref().and_then(When::stated);
     let last_date = end
         .as_ref()
         .filter(|end| end.is_date)

@@ -29,7 +29,9 @@ pub(super) fn read(root: At<'_>, age: Option<SignedDuration>) -> Vec<Event> {
         }
         _ => {}
     }
-    let (mut events, mut unusable, mut clocks) = (Vec::new(), Vec::new(), tripit::Clocks::default());
+    let mut events = Vec::new();
+    let mut unusable = Vec::new();
+    let mut clocks = tripit::Clocks::default();
     for record in root.list() {
         let written = record.get("schema_version").text();
         let Some(version) = written
@@ -65,7 +67,8 @@ fn event(record: At<'_>, version: i64) -> Option<Event> {
         |at: At<'_>, since: i64| at.text().map(|text| if version < since { unescape(&text) } else { text });
     let [uid, summary, start, end] =
         ["uid", "summary", "start", "end"].map(|key| record.require(key, "this record"));
-    let (start, end) = (when(start, record.get("start_local")), when(end, record.get("end_local")));
+    let start = when(start, record.get("start_local"));
+    let end = when(end, record.get("end_local"));
     let details = Stop {
         addr: decoded(record.get("location"), 4),
         private_note: decoded(record.get("description"), i64::MAX),

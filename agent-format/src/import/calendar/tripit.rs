@@ -43,7 +43,7 @@ struct Description {
 
 fn printed_day(line: &str) -> Option<i8> {
     let [weekday, month, day] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
-    day.parse().ok().filter(|_| weekday.len() == 4 && weekday.ends_with(',') && month.len() == 3)
+    if weekday.len() == 4 && weekday.ends_with(',') && month.len() == 3 { day.parse().ok() } else { None }
 }
 
 fn printed_clock(line: &str) -> Option<(Time, String)> {
@@ -53,14 +53,16 @@ fn printed_clock(line: &str) -> Option<(Time, String)> {
 }
 
 fn describe(text: &str) -> Description {
-    let (text, mut description) = (text.replace('\u{a0}', " "), Description::default());
+    let text = text.replace('\u{a0}', " ");
+    let mut description = Description::default();
     let mut day_of_month = None;
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
     while let Some(line) = lines.next() {
-        let marker = line
-            .strip_prefix('[')
-            .and_then(|line| line.split_once(']'))
-            .filter(|_| description.marker.is_none());
+        let marker = if description.marker.is_none() {
+            line.strip_prefix('[').and_then(|line| line.split_once(']'))
+        } else {
+            None
+        };
         let clock = printed_clock(line);
         let is_arrival =
             description.marker.is_some() && lines.peek().is_some_and(|next| next.starts_with("Arrive "));
@@ -122,7 +124,9 @@ impl Clocks {
         }
         self.set_clock(&mut event.start, description.clocks[0].as_ref());
         event.end.iter_mut().for_each(|end| self.set_clock(end, description.clocks[1].as_ref()));
-        if let Some(printed) = description.clocks[0].take().filter(|_| event.start.offset.is_none()) {
+        if let Some(printed) = description.clocks[0].take()
+            && event.start.offset.is_none()
+        {
             self.floating.push((index, printed.zone));
         }
 
@@ -169,7 +173,10 @@ impl Clocks {
                 local.offset == Some(Offset::UTC) && !ZERO_OFFSET_ZONES.contains(&printed.zone.as_str());
             *when = When { offset: local.offset.filter(|_| !is_false_utc), ..local };
         }
-        if let Some(offset) = when.offset.filter(|_| !when.is_bare_utc && !printed.zone.is_empty()) {
+        if let Some(offset) = when.offset
+            && !when.is_bare_utc
+            && !printed.zone.is_empty()
+        {
             self.offsets
                 .entry(printed.zone.clone())
                 .and_modify(|known| *known = known.filter(|known| *known == offset))

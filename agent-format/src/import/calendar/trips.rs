@@ -17,7 +17,9 @@ const MOST_TRIPS: usize = 500;
 
 /// Of copies that differ, the highest version is kept, and then the first.
 pub(super) fn without_duplicates(events: Vec<Event>, source: &Source) -> Vec<Event> {
-    let (mut kept, mut by_uid, mut exact) = (Vec::<Event>::new(), HashMap::new(), 0);
+    let mut kept = Vec::<Event>::new();
+    let mut by_uid = HashMap::new();
+    let mut exact = 0;
     for event in events {
         let index = event.uid.clone().map_or(kept.len(), |uid| *by_uid.entry(uid).or_insert(kept.len()));
         match kept.get_mut(index) {

@@ -16,7 +16,8 @@ use crate::syntax::NodeKind;
 use nodes::{Built, Node};
 
 pub(super) fn import(root: At<'_>) -> Option<Itinerary> {
-    let (at, source) = (root.require("trip", "a travel-skill file"), root.source);
+    let at = root.require("trip", "a travel-skill file");
+    let source = root.source;
     let mut builder = Builder::default();
     builder.trip = header(at);
     let range = at.get("date_range");
@@ -118,8 +119,11 @@ fn count_visibilities<'n>(nodes: impl Iterator<Item = &'n Node> + Clone, at: At<
 /// The id of the node that a link leads to, and its route. A link with no route stays unread.
 fn read_link<'n>(at: At<'_>, nodes: &HashMap<&'n str, &'n Node>) -> Option<(&'n str, Route)> {
     let node = |key: &str| nodes.get_key_value(at.get(key).peek()?.as_str());
-    let ((_, from), (uid, to)) =
-        node("from_node_id").zip(node("to_node_id")).filter(|_| at.get("route").exists())?;
+    if !at.get("route").exists() {
+        return None;
+    }
+    let (_, from) = node("from_node_id")?;
+    let (uid, to) = node("to_node_id")?;
     ["from_node_id", "to_node_id"].iter().for_each(|key| at.get(key).skip());
     let mut route = Route {
         from: from.ends()[1].clone(),

@@ -114,9 +114,11 @@ fn read(
         .unwrap_or_else(|| "other".to_owned())
         .to_lowercase();
     let subtype = at.get("subtype").text().unwrap_or_default().to_lowercase();
-    let (uid, title) = (at.get("id").text(), at.get("title").text());
+    let uid = at.get("id").text();
+    let title = at.get("title").text();
     let visibility = at.get("visibility").choice(VISIBILITIES).unwrap_or(Visibility::Private);
-    let (start, end) = (time(at.get("starts_at"), date), time(at.get("ends_at"), date));
+    let start = time(at.get("starts_at"), date);
+    let end = time(at.get("ends_at"), date);
 
     // Every node is read as a stop first, as a route has the same bookings fields.
     let mut stop = parts::stop("", &goal(&kind, &subtype), Some(category(&kind, &subtype)), at.span);
@@ -139,7 +141,8 @@ fn read(
         note(said.into_iter().chain(contact_details).chain(at.leftovers_except("source_refs")))
     };
 
-    let (status, span) = (stop.status, at.span);
+    let status = stop.status;
+    let span = at.span;
     let ends = matches!(kind.as_str(), "travel" | "transfer")
         .then(|| journey_ends(at, &subtype, title.as_deref(), &stop, [&start, &end], &mut lines))
         .flatten();
@@ -172,7 +175,7 @@ fn read(
         Built::Route(Box::new(route))
     } else {
         let place = locate(at.any(&["location", "location_start"]), &mut stop);
-        let property = at.get("property_name").text().or(place.clone()).filter(|_| kind == "stay");
+        let property = if kind == "stay" { at.get("property_name").text().or(place.clone()) } else { None };
         stop.name = property
             .or(title.clone())
             .or(place.clone())
@@ -243,9 +246,10 @@ fn stay(at: At<'_>, date: Date, [start, end]: [Option<StatedTime>; 2], stop: &mu
         at.get("nights").value_if_clear::<crate::model::Pick>().map_or(1, |nights| nights.get().min(1000));
     let check_out = date_of(&end, "ends_at")
         .unwrap_or_else(|| check_in.saturating_add(jiff::Span::new().days(nights as i64)));
-    let (by_clock_in, by_clock_out) =
-        (time(at.get("check_in"), check_in), time(at.get("check_out"), check_out));
-    (stop.arr, stop.dep) = (start.or(by_clock_in), end.or(by_clock_out));
+    let by_clock_in = time(at.get("check_in"), check_in);
+    let by_clock_out = time(at.get("check_out"), check_out);
+    stop.arr = start.or(by_clock_in);
+    stop.dep = end.or(by_clock_out);
     stop.cost.iter_mut().for_each(|cost| cost.per = Some(CostBasis::Trip));
     // Someone who arrives in the small hours sleeps there the night before.
     (if date < check_in && (check_in - date).get_days() == 1 { date } else { check_in }, check_out)

@@ -33,7 +33,8 @@ fn when(at: At<'_>) -> Option<When> {
 fn booked(at: At<'_>, booking: Booking, stop: Stop) -> Stop {
     let notes = at.get("notes").prose();
     let is_shared = at.get("notes_are_shared").value_if_clear() == Some(true);
-    let (note, booking_note) = if is_shared { (notes, at.get("booking_notes").prose()) } else { (None, notes) };
+    let (note, booking_note) =
+        if is_shared { (notes, at.get("booking_notes").prose()) } else { (None, notes) };
     let booking = Booking {
         reference: at.get("confirmation").text(),
         note: booking_note,
@@ -214,7 +215,7 @@ fn other(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
         let stop = Stop {
             booking: details.booking.clone(),
             visibility: details.visibility,
-note: details.note.take(),
+            note: details.note.take(),
             private_note: details.private_note.take(),
             ..parts::stop(format!("{name}{action}"), &kind, cat, at.span)
         };

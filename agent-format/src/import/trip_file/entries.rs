@@ -77,7 +77,9 @@ impl Entries {
                     // Checking out makes no night, and the date of the time says so.
                     if stop.is_accommodation() && is_check_out(&stop) {
                         stop.dep = stop.arr.take().and_then(|time| dated(date, &time));
-                        stop.cat = stop.cat.filter(|_| stop.dep.is_some());
+                        if stop.dep.is_none() {
+                            stop.cat = None;
+                        }
                     }
                     builder.visit(date, stop);
                 }

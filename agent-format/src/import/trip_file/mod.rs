@@ -14,7 +14,8 @@ use crate::model::{Amount, Budget, Contact, Expense, Item, Itinerary};
 use entries::Entries;
 
 pub(super) fn import(root: At<'_>) -> Option<Itinerary> {
-    let (header, source) = (root.require("trip", "a trip file"), root.source);
+    let header = root.require("trip", "a trip file");
+    let source = root.source;
     let mut builder = Builder::default();
     let destination = header.get("destination").prose();
     let name = header
@@ -42,8 +43,8 @@ pub(super) fn import(root: At<'_>) -> Option<Itinerary> {
     let mut entries = Entries::read(root.get("itinerary"), &mut builder);
     bookings::merge(root.get("bookings"), &mut entries, &mut builder);
     entries.list(&mut builder);
-    if let Some((destination, (start, _))) =
-        destination.zip(planned).filter(|_| builder.trip.stops.is_empty())
+    if let Some((destination, (start, _))) = destination.zip(planned)
+        && builder.trip.stops.is_empty()
     {
         let id = builder.add_stop(parts::stop(destination, "Destination", None, header.span));
         builder.list(start, Order::First, Item::stop(id), header.span);
@@ -83,7 +84,8 @@ fn budget(at: At<'_>, trip: &mut Itinerary) -> Vec<String> {
             .peek()
             .and_then(|text| crate::read::spelling::price(&text)?.1)
             .or(expense.get("currency").value());
-        let (date, cat) = (expense.get("date").value(), expense.get("category").value_if_clear());
+        let date = expense.get("date").value();
+        let cat = expense.get("category").value_if_clear();
         let item = expense.require("item", "this expense").text().unwrap_or_default();
         trip.expenses.extend(amount.value().map(|amt| Expense {
             date,
@@ -106,7 +108,8 @@ fn budget(at: At<'_>, trip: &mut Itinerary) -> Vec<String> {
 /// The notes hold things like door codes, and the file has no privacy marks, so they stay private.
 fn documents(at: At<'_>, unplaced: Vec<String>, trip: &mut Itinerary) {
     for contact in at.get("emergency_contacts").list() {
-        let (phone, email) = (contact.get("phone").text(), contact.get("email").text());
+        let phone = contact.get("phone").text();
+        let email = contact.get("email").text();
         let name = contact.get("name").text().unwrap_or_else(|| "Emergency contact".to_owned());
         trip.contacts.push(Contact { name, email, phone, spans: contact.spans() });
     }

@@ -96,7 +96,8 @@ fn booking_state(memory: At<'_>, is_selected: bool) -> State {
             .filter(|entry| is_selected && entry.get("status").peek().as_deref() == Some(status))
             .collect::<Vec<_>>()
     };
-    let (confirmed, held) = (with_status("bookings", "confirmed"), with_status("holds", "held"));
+    let confirmed = with_status("bookings", "confirmed");
+    let held = with_status("holds", "held");
     confirmed.iter().for_each(|booking| booking.get("status").skip());
     let mut locators: Vec<String> =
         confirmed.iter().filter_map(|booking| booking.get("record_locator").text()).collect();
@@ -141,7 +142,8 @@ fn header(root: At<'_>, request: &Request, choice: &Choice<'_>) -> Itinerary {
             .into_iter()
             .filter_map(count)
             .collect();
-    let (email, phone) = (party.get("contact.email").text(), party.get("contact.phone").text());
+    let email = party.get("contact.email").text();
+    let phone = party.get("contact.phone").text();
     let created = root.get("created_at");
     let risks = if choice.is_selected {
         root.get("working_memory.risk_report").facts(&[
@@ -210,7 +212,8 @@ impl Import<'_> {
     fn flight(&mut self, quote: At<'_>) -> Vec<Date> {
         // One price covers all the legs, so only the first carries it.
         let mut cost = price(quote.any(&["total_price", "price"]), CostBasis::Trip);
-        let (uid, cabin) = (quote.any(&["option_id", "id"]).text(), quote.facts(&["cabin"]));
+        let uid = quote.any(&["option_id", "id"]).text();
+        let cabin = quote.facts(&["cabin"]);
         let legs = if quote.get("flights").exists() {
             quote.get("flights")
         } else {
@@ -223,10 +226,8 @@ impl Import<'_> {
             }
             let end =
                 |keys: [&str; 2]| leg.any(&keys).text().or_else(|| leg.require(keys[0], "this leg").text());
-            let (dep, arr) = (
-                leg.any(&["depart_at", "departure_airport.time"]).value(),
-                leg.any(&["arrive_at", "arrival_airport.time"]).value(),
-            );
+            let dep = leg.any(&["depart_at", "departure_airport.time"]).value();
+            let arr = leg.any(&["arrive_at", "arrival_airport.time"]).value();
             let date = dep.as_ref().and_then(crate::model::StatedTime::date);
             let (Some(from), Some(to)) =
                 (end(["from", "departure_airport.id"]), end(["to", "arrival_airport.id"]))
@@ -256,8 +257,8 @@ impl Import<'_> {
                 .text()
                 .filter(|stops| stops != "0")
                 .map(|stops| format!("Stops on the way: {stops}"));
-            let (note, origin) =
-                (note(cabin.iter().cloned().chain(stops)), origin(Format::TripIntent, uid.clone()));
+            let note = note(cabin.iter().cloned().chain(stops));
+            let origin = origin(Format::TripIntent, uid.clone());
             let route = Route {
                 from,
                 to,
@@ -287,7 +288,8 @@ impl Import<'_> {
             Some(Category::Accommodation),
             span,
         );
-        (stop.status, stop.note) = (Some(Status::Tentative), Some("Requested, with no quote".to_owned()));
+        stop.status = Some(Status::Tentative);
+        stop.note = Some("Requested, with no quote".to_owned());
         if let Some(first) = rooms.first() {
             let distinct = |keys: &[&str]| {
                 let mut seen = HashSet::new();
@@ -302,16 +304,16 @@ impl Import<'_> {
                 .filter(|text| !text.is_empty())
             };
             stop.name = distinct(&["hotel_name", "name"]).unwrap_or(stop.name);
-            (stop.addr, stop.origin) =
-                (distinct(&["address"]), origin(Format::TripIntent, distinct(&["option_id", "id"])));
+            stop.addr = distinct(&["address"]);
+            stop.origin = origin(Format::TripIntent, distinct(&["option_id", "id"]));
             let terms: Vec<Option<bool>> = rooms.iter().map(|room| room.get("refundable").value()).collect();
             let refundable = if terms.contains(&Some(false)) {
                 Some(false)
             } else {
                 terms.iter().all(Option::is_some).then_some(true)
             };
-            (stop.status, stop.booking) =
-                (Some(self.state.status), parts::booking(self.booking(*first, refundable)));
+            stop.status = Some(self.state.status);
+            stop.booking = parts::booking(self.booking(*first, refundable));
             let descriptions = rooms
                 .iter()
                 .filter_map(|room| room.get("room_description").text())

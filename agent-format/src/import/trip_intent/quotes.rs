@@ -60,7 +60,8 @@ impl<'n> Quotes<'n> {
     }
 
     pub(super) fn choose(&self, wanted: Option<&str>) -> Option<Choice<'n>> {
-        let (source, selected) = (self.memory.source, self.memory.get("selected"));
+        let source = self.memory.source;
+        let selected = self.memory.get("selected");
         let bundles: Vec<(String, At<'n>)> = self
             .memory
             .get("ranked_bundles")
@@ -96,7 +97,8 @@ impl<'n> Quotes<'n> {
                 *bundle
             }),
         };
-        let Some(chooser) = Some(selected).filter(|_| is_selected && selects_options).or(bundle) else {
+        let chooser = if is_selected && selects_options { Some(selected) } else { bundle };
+        let Some(chooser) = chooser else {
             source.notice("no quote is selected or ranked, so these are the requested legs and stays");
             return Some(Choice::default());
         };

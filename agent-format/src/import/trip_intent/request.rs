@@ -37,7 +37,8 @@ pub(super) fn read(root: At<'_>, must_be_whole: bool) -> Request {
         } else {
             Mode::Fly
         };
-        let (from, to) = (segment.get("origin.code").text(), segment.get("destination.code").text());
+        let from = segment.get("origin.code").text();
+        let to = segment.get("destination.code").text();
         legs.extend(segment.get("depart_date").value().map(|date| RequestedLeg { from, to, date, mode }));
     }
 

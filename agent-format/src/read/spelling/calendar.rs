@@ -135,8 +135,8 @@ pub(crate) fn clock_time(text: &str) -> Option<Time> {
         [both] if both.len() == 4 && both.is_ascii() => both.split_at(2),
         _ => return None,
     };
-    let (hour, minute) =
-        (i8::try_from(hour.parse::<u8>().ok()?).ok()?, i8::try_from(minute.parse::<u8>().ok()?).ok()?);
+    let hour = i8::try_from(hour.parse::<u8>().ok()?).ok()?;
+    let minute = i8::try_from(minute.parse::<u8>().ok()?).ok()?;
     let hour = match half {
         Some((_, half)) if (1..=12).contains(&hour) => hour % 12 + half,
         Some((_, 12)) if hour > 12 => hour,

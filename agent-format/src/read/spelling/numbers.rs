@@ -53,7 +53,7 @@ fn with_decimal_mark(text: &str) -> Option<Decimal> {
             return None;
         }
     }
-let magnitude = parse_number(&format!("0{}.{fraction}0", whole.replace(['.', ',', '_'], "")))?;
+    let magnitude = parse_number(&format!("0{}.{fraction}0", whole.replace(['.', ',', '_'], "")))?;
     Some(if text.starts_with('-') { -magnitude } else { magnitude })
 }
 

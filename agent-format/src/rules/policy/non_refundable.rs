@@ -31,13 +31,11 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             booking.locate(Key::Refundable),
             format!("the booking of {} cannot be refunded", subject.describe()),
         );
-        findings.push(
-            match required_by.filter(|_| subject.stop().is_some_and(|stop| stop.is_accommodation())) {
-                Some(whose) => finding
-                    .severity(Severity::Error)
-                    .help(format!("{whose} requires refundable lodging; choose another rate or hotel")),
-                None => finding.help("be sure of the dates before paying"),
-            },
-        );
+        findings.push(match required_by {
+            Some(whose) if subject.stop().is_some_and(|stop| stop.is_accommodation()) => finding
+                .severity(Severity::Error)
+                .help(format!("{whose} requires refundable lodging; choose another rate or hotel")),
+            _ => finding.help("be sure of the dates before paying"),
+        });
     }
 }

@@ -23,7 +23,8 @@ rule! {
 }
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
-    let (trip, totals) = (context.timeline.trip, &context.timeline.costs.totals);
+    let trip = context.timeline.trip;
+    let totals = &context.timeline.costs.totals;
     let own = trip
         .budget
         .as_ref()

@@ -92,7 +92,8 @@ fn missing_leg(
     legs: &[(Date, Leg<'_>)],
     wanted: &RequestedLeg,
 ) -> Option<Diagnostic> {
-    let (from, to) = (wanted.from.as_deref(), wanted.to.as_deref());
+    let from = wanted.from.as_deref();
+    let to = wanted.to.as_deref();
     let leads_there = |index: usize| {
         let (date, first) = legs[index];
         let onward =

@@ -67,7 +67,9 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
         }
     }
     for journey in journeys.iter().filter(|journey| journey.len() > limit.saturating_add(1)) {
-        let (first, extra, last) = (journey[0].leg, journey[limit + 1].leg, journey[journey.len() - 1].leg);
+        let first = journey[0].leg;
+        let extra = journey[limit + 1].leg;
+        let last = journey[journey.len() - 1].leg;
         let message = format!(
             "the journey from {} to {} has {}, and {whose} allows {limit}",
             shortened(first.end_names()[0]),

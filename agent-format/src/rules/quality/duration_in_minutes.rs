@@ -30,7 +30,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
         let is_kind_known = subject
             .record()
             .is_some_and(|record| !record.is_unknown(Key::Cat) && !record.is_unknown(Key::Dist));
-        if let Some(dur) = subject.dur().filter(|_| is_kind_known && catalogue.is_in_minutes(subject)) {
+        if let Some(dur) = subject.dur()
+            && is_kind_known
+            && catalogue.is_in_minutes(subject)
+        {
             findings.extend(report(dur, &subject.describe()));
         }
         let Some(stop) = subject.stop() else { continue };

@@ -40,7 +40,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
         let text = format!("{} {} {}", stop.name, stop.goal, stop.note.as_deref().unwrap_or_default())
             .to_lowercase();
         let is_class = |(offset, _): (usize, &str)| {
-            let (before, after) = (text[..offset].trim_end(), text[offset + "budget".len()..].trim_start());
+            let before = text[..offset].trim_end();
+            let after = text[offset + "budget".len()..].trim_start();
             !after.starts_with(|c: char| c.is_ascii_digit() || c == '$')
                 && !["over", "your", "the"].iter().any(|word| before.ends_with(word))
         };

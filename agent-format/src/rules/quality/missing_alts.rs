@@ -27,7 +27,8 @@ rule! {
 const MAJOR_HOURS: f64 = 1.5;
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
-    let (trip, catalogue) = (context.timeline.trip, &context.timeline.catalogue);
+    let trip = context.timeline.trip;
+    let catalogue = &context.timeline.catalogue;
     for stop in trip.stops.iter().filter(|stop| stop.alts.is_empty() && !stop.is_unknown(Key::Alt)) {
         let Some(min) = catalogue
             .dur(Subject::Stop(stop))

@@ -23,7 +23,8 @@ rule! {
 }
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
-    let (trip, catalogue) = (context.timeline.trip, &context.timeline.catalogue);
+    let trip = context.timeline.trip;
+    let catalogue = &context.timeline.catalogue;
     if catalogue.has_unread_references {
         return;
     }

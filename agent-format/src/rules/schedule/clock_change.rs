@@ -23,8 +23,8 @@ rule! {
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::ClockChange { written, stated } = conflict else { continue };
-        let (time, zone) =
-            (written.strftime("%H:%M on %-d %b %Y"), stated.moment.zone_name().unwrap_or_default());
+        let time = written.strftime("%H:%M on %-d %b %Y");
+        let zone = stated.moment.zone_name().unwrap_or_default();
         let (message, help) = match stated.moment.local() == *written {
             true => (
                 format!("{time} comes twice in {zone}, as the clocks go back"),

@@ -38,13 +38,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::Mismatch { leg, dep, arr, length } = conflict else { continue };
         let (route, Some(dur)) = (leg.route, &leg.route.dur) else { continue };
-        let zone = |moment: &Moment| {
-            moment
-                .zone_name()
-                .filter(|_| dep.offset() != arr.offset())
-                .map(|zone| format!(" ({zone})"))
-                .unwrap_or_default()
-        };
+        let zone = |moment: &Moment| moment.zone_unless(dep.offset() == arr.offset());
         let message = format!(
             "route {} leaves {}{} and arrives {}{}, which is {}, but its `dur` is {}",
             quoted(&route.id),
@@ -92,12 +86,14 @@ fn zone_hint(
     }
     let is_local = matches!(leg.route.mode, Mode::Walk | Mode::Bike | Mode::Transit)
         || leg.straight_line_km().is_some_and(|km| km < 30.0);
+    if is_local {
+        return None;
+    }
     let widest = if leg.route.mode == Mode::Fly { 12 } else { SURFACE_ZONE_STEP.as_hours() };
     let shifts = (1..=widest)
         .flat_map(|hours| [hours * 60, -hours * 60])
         .chain((1..=widest).flat_map(|hours| [hours * 60 - 30, 30 - hours * 60]));
-    let shift =
-        shifts.map(SignedDuration::from_mins).find(|shift| fits(length - *shift)).filter(|_| !is_local)?;
+    let shift = shifts.map(SignedDuration::from_mins).find(|shift| fits(length - *shift))?;
     let direction = if shift.is_positive() { "ahead of" } else { "behind" };
     let read_in = arr.zone_name().unwrap_or_else(|| "the origin's".to_owned());
     Some(format!(

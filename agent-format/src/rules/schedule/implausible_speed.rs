@@ -57,8 +57,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
         let by_clock = stated.get(&route.id).map(|length| (length.as_secs_f64() / 3600.0, Key::Arr));
         let longest = by_dur.into_iter().chain(by_clock).max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((hours, time_field)) = longest.filter(|_| !route.is_unknown(Key::Dur)) else { continue };
-        let (dist, straight) =
-            (route.dist.map_or(0.0, |dist| dist.to_f64()), leg.straight_line_km().unwrap_or_default());
+        let dist = route.dist.map_or(0.0, |dist| dist.to_f64());
+        let straight = leg.straight_line_km().unwrap_or_default();
         // Times are given to the minute, so nothing is shorter than one.
         let speed = dist.max(straight) / hours.max(1.0 / 60.0);
         if speed <= limit {

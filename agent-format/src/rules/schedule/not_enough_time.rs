@@ -43,15 +43,12 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
                 .fold(jiff::SignedDuration::ZERO, jiff::SignedDuration::saturating_add);
             sum.push(format!("{} for {} more", spoken(length), rest.len()));
         }
-        let zone = earliest
-            .zone_name()
-            .filter(|_| earliest.offset() != previous.moment.offset())
-            .map(|zone| format!(" ({zone})"));
+        let zone = earliest.zone_unless(earliest.offset() == previous.moment.offset());
         let message = format!(
             "{}: {}{} at the earliest, but {} is {}",
             sum.join(", "),
             earliest.clock_on(date),
-            zone.unwrap_or_default(),
+            zone,
             stated.field,
             stated.moment.clock()
         );

@@ -34,7 +34,9 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             is_counted.then_some((length, entry.item.record().spans().head))
         });
         let total: SignedDuration = lengths.clone().map(|(length, _)| length).sum();
-        if let Some((longest, span)) = lengths.max().filter(|_| total > LONGEST_DAY) {
+        if let Some((longest, span)) = lengths.max()
+            && total > LONGEST_DAY
+        {
             let finding = Diagnostic::new(
                 &RULE,
                 day.day.span(),

@@ -71,8 +71,9 @@ fn listed_at(entry: &Entry<'_>) -> Span {
 fn choose<'a>(here: &mut Whereabouts<'a>, options: &[Entry<'a>]) {
     for option in options.iter().filter(|option| !matches!(option.subject, Subject::Note(_))) {
         let place = option.subject.stop().or(option.subject.leg().and_then(|leg| leg.to));
-        let Some(place) = place.filter(|_| !here.places.is_empty() && here.places.len() < MOST_PLACES) else {
-            return *here = Whereabouts::default();
+        let place = match place {
+            Some(place) if (1..MOST_PLACES).contains(&here.places.len()) => place,
+            _ => return *here = Whereabouts::default(),
         };
         let start = option.subject.leg().map_or(Some(place), |leg| leg.from);
         here.arriving.take_if(|(leg, _)| leg.to.zip(start).is_some_and(|(end, start)| end.id == start.id));

@@ -25,13 +25,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::Backwards { previous, stated } = conflict else { continue };
         let date = stated.moment.local().date();
-        let differs = previous.moment.offset() != stated.moment.offset();
-        let zone = previous
-            .moment
-            .zone_name()
-            .filter(|_| differs)
-            .map(|zone| format!(" ({zone})"))
-            .unwrap_or_default();
+        let zone = previous.moment.zone_unless(previous.moment.offset() == stated.moment.offset());
         let message = format!(
             "{} has {} {}, but comes after {} {}{zone} of {}",
             stated.subject.describe(),

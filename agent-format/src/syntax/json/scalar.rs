@@ -74,11 +74,11 @@ fn bare(text: &str, start: usize, is_key: bool) -> Result<usize, Box<Mended>> {
     let phrase = &line[..line.find(is_stop).unwrap_or(line.len())];
     let written = phrase.split(" //").next().unwrap_or(phrase).trim_end();
     let shown = shortened(written);
-    let number = written
-        .parse::<f64>()
-        .ok()
-        .filter(|_| written.contains(|c: char| c.is_ascii_digit()))
-        .and(completed_number(written));
+    let number = if written.contains(|c: char| c.is_ascii_digit()) && written.parse::<f64>().is_ok() {
+        completed_number(written)
+    } else {
+        None
+    };
     let is_keyword = matches!(written, "True" | "False" | "None" | "undefined");
     let kind = if is_keyword || number.is_some() { Slip::Spelling } else { Slip::Unquoted };
     let (message, literal) = match written {

@@ -90,8 +90,10 @@ impl<'a> Scanner<'a> {
 
     /// `addr Calle 10 # 5-51`, where nothing shows whether the text ends at the `#`.
     fn text_with_hash(&mut self) -> Word<'a> {
-        let span = Span::new(self.offset, self.offset + rest_of_line(self.text, self.offset).trim_end().len());
-        let finding = Diagnostic::new(&SYNTAX, span, "this `#` could be part of the text, or start a comment");
+        let span =
+            Span::new(self.offset, self.offset + rest_of_line(self.text, self.offset).trim_end().len());
+        let finding =
+            Diagnostic::new(&SYNTAX, span, "this `#` could be part of the text, or start a comment");
         let quoted = quote(span.of(self.text), Dialect::Kdl);
         self.report(finding.help("put the text in quotes, and start any comment with //").suggest(quoted));
         self.offset = span.end();
@@ -115,7 +117,9 @@ fn runs_into_hash(text: &str, length: usize, role: Role<'_, '_>) -> bool {
         Role::Value(key) => kind_of(key),
         Role::Name | Role::Element => None,
     };
-    after.starts_with('#') && !after.trim_start_matches('#').starts_with('"') && matches!(kind(), Some(Kind::Text | Kind::Texts))
+    after.starts_with('#')
+        && !after.trim_start_matches('#').starts_with('"')
+        && matches!(kind(), Some(Kind::Text | Kind::Texts))
 }
 
 /// Whether a lone quote ends both these words and their line. After a digit it may stand for inches.
@@ -184,10 +188,10 @@ fn url_length(text: &str) -> Option<usize> {
     let label = || text.strip_prefix('[').and_then(|_| rest_of_line(text, 0).find("](")).map(|end| end + 2);
     let start = if text.starts_with('<') { 1 } else { label().unwrap_or(0) };
     let (scheme, rest) = split_word(&text[start..]);
-    let address = rest.strip_prefix("://").filter(|_| !scheme.is_empty())?;
+    let address = rest.strip_prefix("://")?;
     let length = address.find(|c: char| c.is_whitespace() || matches!(c, '"' | '}')).unwrap_or(address.len());
     let length = address[..length].trim_end_matches([';', ',']).len();
-    (length > 0).then_some(start + scheme.len() + 3 + length)
+    (length > 0 && !scheme.is_empty()).then_some(start + scheme.len() + 3 + length)
 }
 
 /// The run of characters that its writer took for one word, whether or not KDL does.
@@ -256,9 +260,8 @@ fn phrase_length(text: &str, start: usize, first_word: usize, role: Role<'_, '_>
         },
         Role::Entry(_) if word.starts_with('(') => return line.find(')').map(|close| close + 1),
         Role::Value(key) => kind_of(key),
-        Role::Element => {
-            return Some(line[..line.find([',', ']', ')'])?].trim_end().len()).filter(|_| !is_number(word));
-        }
+        Role::Element if is_number(word) => return None,
+        Role::Element => return Some(line[..line.find([',', ']', ')'])?].trim_end().len()),
         Role::Entry(_) | Role::Name => None,
     };
     match kind {

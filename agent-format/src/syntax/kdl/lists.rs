@@ -56,7 +56,8 @@ impl<'a> Scanner<'a> {
         {
             return None;
         }
-        let (start, findings) = (self.offset, self.tree.findings.len());
+        let start = self.offset;
+        let findings = self.tree.findings.len();
         self.offset += 1;
         let mut elements: Vec<Word<'a>> = Vec::new();
         while elements.last().is_none_or(Word::is_readable) {

@@ -13,7 +13,8 @@ use crate::syntax::token::{Token, TokenKind, token_at};
 
 impl<'a> Scanner<'a> {
     pub(super) fn word(&mut self, role: Role<'_, 'a>) -> Word<'a> {
-        let (start, token) = (self.offset, self.peek());
+        let start = self.offset;
+        let token = self.peek();
         let mended = match token.kind {
             TokenKind::String => self.mend_string(token),
             TokenKind::Word if token.span.of(self.text) == "r" => self.mend_old_raw_string(),
@@ -55,7 +56,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn mend_string(&mut self, token: Token) -> Option<Mended> {
-        let (written, start) = (token.span.of(self.text), token.span.start());
+        let written = token.span.of(self.text);
+        let start = token.span.start();
         let is_plain = written.starts_with('"') && !written.starts_with("\"\"\"");
         match (is_plain, token.closed) {
             (true, true)
