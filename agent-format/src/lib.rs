@@ -8,12 +8,14 @@
 //! | Get the typed [`model`] of KDL, JSON or an imported format | [`parse`] |
 //! | Find every mistake | [`validate`] |
 //! | Apply the certain fixes | [`fix`] |
+//! | Check as the command does, with settings, a verdict and reports | [`Checker`] |
+//! | Look things up in a text, or edit it | [`Document`] |
 //! | Lay KDL out | [`format()`] |
 //! | Write another format | [`convert`] |
 //! | Work out times, nights and costs | [`timeline::Timeline`] |
 //!
-//! The default `cli` feature builds the `oitin` command, and `tokens` adds the tokenizer. An application that
-//! needs neither depends on this crate with `default-features = false`.
+//! The default `cli` feature builds the `oitin` command, `tokens` adds the tokenizer, and `miette` makes errors
+//! implement its `Diagnostic`. An application that needs none of them uses `default-features = false`.
 
 mod check;
 mod decode;

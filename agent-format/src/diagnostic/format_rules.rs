@@ -181,8 +181,9 @@ rule! {
 rule! {
     /// Input over 16 MiB, or nested more than 32 levels deep.
     ///
-    /// No real trip comes near either limit, and they keep a runaway generation from stalling the check.
-    /// YAML is measured with its aliases expanded.
+    /// No real trip comes near these limits, and they keep a runaway generation from stalling the check.
+    /// YAML is measured with its aliases expanded. An import that covers over 100,000 dates and a conversion that would
+    /// write over 64 MiB are refused in the same way.
     ///
     /// Bad:
     /// ```kdl
