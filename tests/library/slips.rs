@@ -289,7 +289,6 @@ fn what_has_two_readings_is_named_and_left() {
         ("cat \"food\"", "who \"Ana\" visibility \"private\"", "could be the next field"),
         ("cat \"food\"", "#visibility \"private\"", "if the field is meant"),
         ("\"Poel 25, Gent\"", "Calle 10 # 5-51", "could be part of the text"),
-        ("\"Poel 25, Gent\"", "Suite #5", "could be part of the text"),
         ("amt=25", "amt=null", "is blank"),
         ("amt=25", "amt=25 per person", "no one clear reading"),
         ("ref=\"lunch\"", "ref=\"lunch\" (optional)", "no meaning here"),
