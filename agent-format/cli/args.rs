@@ -8,6 +8,10 @@ use oitin::tokens::Encoding;
 use oitin::{Audience, Format, ReadOptions, Target};
 
 use crate::files::Input;
+use oitin::jiff::Timestamp;
+use oitin::jiff::civil::Date;
+use oitin::jiff::tz::offset;
+use std::time::SystemTime;
 
 /// Check, repair, format and convert Open Itinerary travel plans.
 #[derive(Parser)]
@@ -82,6 +86,8 @@ pub enum Command {
         /// Apply the certain fixes, and tell the agent that the file changed
         #[arg(long)]
         fix: bool,
+        #[command(flatten)]
+        today: Today,
     },
 
     /// Print the format guide for a model
@@ -155,7 +161,24 @@ pub struct Validate {
     #[arg(long, value_name = "FILE")]
     pub request: Option<PathBuf>,
     #[command(flatten)]
+    pub today: Today,
+    #[command(flatten)]
     pub source: Source,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Today {
+    /// Also report a trip that is over by this date, or by now
+    #[arg(long, value_name = "DATE", require_equals = true, num_args = 0..=1)]
+    today: Option<Option<Date>>,
+}
+
+impl Today {
+    pub fn date(self) -> Option<Date> {
+        // The last place on Earth to begin a date, so that no trip is over before it is.
+        let now = || Some(offset(-12).to_datetime(Timestamp::try_from(SystemTime::now()).ok()?).date());
+        self.today?.or_else(now)
+    }
 }
 
 #[derive(Args)]

@@ -37,9 +37,10 @@ pub mod timeline;
 #[cfg(feature = "tokens")]
 pub mod tokens;
 mod validate;
+mod world;
 mod write;
 
-pub use check::{Checked, Checker, Repair, Settings, Totals, feedback, write_json_report};
+pub use check::{Checked, Checker, Repair, Settings, Totals, feedback, not_checked, write_json_report};
 pub use decode::{Decoded, decode};
 pub use diagnostic::wording::printable;
 pub use diagnostic::{Diagnostic, Edit, Error, Fix, Group, Label, LineIndex, Position, Rule, Severity, Span};

@@ -52,6 +52,7 @@ impl Filler {
             Kind::Text | Kind::Texts => (Literal::text(word.clone()), vec![word]),
             Kind::Url => (Literal::text(format!("https://example.org/{word}")), vec![word]),
             Kind::PlaceId => (Literal::text(format!("osm:{word}")), vec![word]),
+            Kind::OpeningHours => (Literal::text(format!("24/7 \"{word}\"")), vec![word]),
             Kind::Amount => (
                 Literal::Number((number * 1000 + 777).into()),
                 vec![format!("{number}777"), format!("{number},777")],

@@ -1,5 +1,6 @@
 //! Finding files, and never damaging one.
 
+use crate::without_gaps;
 use crate::{Folder, NAME, TRIP, with_error, with_slip};
 
 #[test]
@@ -11,7 +12,7 @@ fn a_folder_means_the_trips_below_it_that_git_would_see() {
         ("out/y.oitinerary.kdl", &bad),
         (".gitignore", "out/\n"),
     ]);
-    assert_eq!(folder.run("validate").out, "Checked 1 file: 0 errors, 0 warnings.\n");
+    assert_eq!(without_gaps(&folder.run("validate").out), "Checked 1 file: 0 errors, 0 warnings.\n");
     assert_eq!(folder.run("validate out/y.oitinerary.kdl").status, 1);
 }
 
@@ -41,7 +42,7 @@ fn one_yaml_format_replaces_another_only_by_force() {
 #[test]
 fn a_folder_named_like_a_trip_is_a_folder() {
     let folder = Folder::with(&[("x.oitinerary.kdl/inner.oitinerary.kdl", TRIP)]);
-    assert_eq!(folder.run("validate").out, "Checked 1 file: 0 errors, 0 warnings.\n");
+    assert_eq!(without_gaps(&folder.run("validate").out), "Checked 1 file: 0 errors, 0 warnings.\n");
     assert_eq!(folder.run("show x.oitinerary.kdl").status, 2);
     assert_eq!(
         folder.run("convert x.oitinerary.kdl/inner.oitinerary.kdl -o x.oitinerary.kdl --force").status,

@@ -72,3 +72,8 @@ impl Folder {
         run_in(self.0.path(), &command.split(' ').collect::<Vec<_>>(), input)
     }
 }
+
+/// A report without the end of its last line, which says what was not checked.
+fn without_gaps(report: &str) -> String {
+    report.split_once(" Not checked: ").map_or(report.to_owned(), |(before, _)| format!("{before}\n"))
+}

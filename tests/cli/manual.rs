@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use oitin::{Group, Rule};
 
+use crate::without_gaps;
 use crate::{Folder, NAME, in_repository, run_in};
 
 #[path = "../library/invariants.rs"]
@@ -55,7 +56,9 @@ fn report(rule: &Rule, text: &str) -> String {
         .map(Rule::name)
         .collect();
     let portable = if rule.name() == "not-portable" { " --portable" } else { "" };
-    folder.run(&format!("validate --request request.json --allow {}{portable}", others.join(","))).out
+    let flags = format!("--today=2027-01-05 --request request.json --allow {}{portable}", others.join(","));
+    let out = folder.run(&format!("validate {flags}")).out;
+    without_gaps(&out)
 }
 
 #[test]
@@ -100,7 +103,10 @@ fn fixes_converge_and_add_no_error_on_every_fixture() {
 #[test]
 fn the_examples_are_clean_and_laid_out() {
     let run = |arguments: &[&str]| run_in(&in_repository(""), arguments, "");
-    assert_eq!(run(&["validate", "--strict", "examples"]).out, "Checked 4 files: 0 errors, 0 warnings.\n");
+    assert_eq!(
+        without_gaps(&run(&["validate", "--strict", "examples"]).out),
+        "Checked 4 files: 0 errors, 0 warnings.\n"
+    );
     assert_eq!(run(&["fmt", "--check", "examples"]).status, 0);
 }
 
@@ -139,7 +145,7 @@ fn rules_page() -> String {
         `oitin explain RULE` prints the same pages. Arithmetic that cannot hold is an error; a guess never is. A value that\n\
         has an error counts as unknown to the other rules, so one mistake gives one finding.\n\n\
         The `quality` rules make checks of the format's own advice for generated itineraries. The thresholds, and the\n\
-        `schedule` and `policy` groups, are oitin's. The examples are parts of an itinerary in Lisbon's zone.\n\n\
+        `schedule`, `world` and `policy` groups, are oitin's. The examples are parts of an itinerary in Lisbon's zone.\n\n\
         | Rule | Group | Severity | Finds |\n|---|---|---|---|\n"
         .to_owned();
     for rule in oitin::rules() {

@@ -11,8 +11,8 @@ fn the_nearest_file_applies_and_flags_win() {
         ("sub/oitin.toml", ""),
         ("sub/x.oitinerary.kdl", &vague),
     ]);
-    assert!(folder.run("validate").out.ends_with("Checked 2 files: 1 error, 1 warning.\n"));
-    assert!(folder.run("validate --allow quality").out.ends_with("0 errors, 0 warnings.\n"));
+    assert!(folder.run("validate").out.contains("Checked 2 files: 1 error, 1 warning."));
+    assert!(folder.run("validate --allow quality").out.contains("0 errors, 0 warnings."));
 }
 
 #[test]

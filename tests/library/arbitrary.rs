@@ -81,7 +81,7 @@ prop_compose! {
         texts in (text(), text(), text(), of(text()), vec(text(), 0..3)),
         records in (of(coord()), of(duration()), of(cost()), of(booking())),
         values in (parsed(&["accommodation", "food"]), parsed(&["Asia/Kolkata", "UTC"]), parsed(TIMES), parsed(TIMES), parsed(&["cancelled", "done"])),
-        links in (parsed(&["https://example.org/a(b)?c=d#e", "javascript:x"]), parsed(&["osm:node/1"])),
+        links in (parsed(&["https://example.org/a(b)?c=d#e", "javascript:x"]), parsed(&["osm:node/1"]), parsed(&["24/7", "Mo-Fr 09:00-17:00 \"ring\""])),
         alts in vec((text(), text(), of(duration())), 0..2),
     ) -> Stop {
         let mut stop = Stop::default();
@@ -92,7 +92,7 @@ prop_compose! {
         stop.who = texts.4;
         (stop.coord, stop.dur, stop.cost, stop.booking) = records;
         (stop.cat, stop.tz, stop.dep, stop.arr, stop.status) = values;
-        (stop.url, stop.place_id) = links;
+        (stop.url, stop.place_id, stop.hours) = links;
         for parts in alts {
             let mut alt = Alt::default();
             (alt.name, alt.goal, alt.dur) = parts;
@@ -107,7 +107,7 @@ prop_compose! {
         texts in (text(), of(text()), vec(text(), 0..3)),
         mut stops in vec(stop(), 1..4),
         journey in (of(duration()), of(cost()), parsed(TIMES), parsed(TIMES), of(text()), parsed(&["fly", "walk"])),
-        days in vec((0..9_i64, of(text()), vec((0..4, any::<Index>(), text()), 0..5)), 1..4),
+        days in vec((0..9_i64, of(text()), vec((0..4, any::<Index>(), text(), parsed(TIMES)), 0..5)), 1..4),
     ) -> Itinerary {
         stops.sort_by(|a, b| a.id.cmp(&b.id));
         stops.dedup_by(|a, b| a.id == b.id);
@@ -126,11 +126,14 @@ prop_compose! {
             let mut day = Day::default();
             day.date = oitin::jiff::civil::date(2027, 3, 20 + offset as i8);
             day.note = note;
-            for (kind, index, text) in items {
+            for (kind, index, text, time) in items {
                 let mut flex = Flex::default();
                 flex.pick = Pick::new(1 + index.index(2)).unwrap();
                 flex.options = vec![Item::note(&text), Item::stop(index.get(&stops).id.clone())];
                 day.items.push([Item::stop(index.get(&stops).id.clone()), Item::route(route.id.clone()), Item::note(text), Item::Flex(flex)][kind as usize].clone());
+                if let Some(Item::Stop(listing) | Item::Route(listing)) = day.items.last_mut() {
+                    listing.arr = time;
+                }
             }
             trip.days.push(day);
         }

@@ -182,7 +182,7 @@ fn the_prompts_example_is_clean() {
         options.portable = !dense;
         assert_eq!(oitin::validate(example, &options).diagnostics, []);
         #[cfg(feature = "tokens")]
-        assert!(oitin::tokens::Tokenizer::new(Default::default()).unwrap().count(&prompt).unwrap() < 900);
+        assert!(oitin::tokens::Tokenizer::new(Default::default()).unwrap().count(&prompt).unwrap() < 1000);
     }
 }
 

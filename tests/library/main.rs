@@ -16,6 +16,9 @@ mod released;
 mod slips;
 mod sound_trips;
 mod timeline;
+mod travelling;
+mod world;
+mod world_trips;
 
 use std::path::{Path, PathBuf};
 
@@ -53,6 +56,52 @@ fn findings(text: &str) -> Vec<Diagnostic> {
 
 fn rules(text: &str) -> Vec<&'static str> {
     findings(text).iter().map(|finding| finding.rule.name()).collect()
+}
+
+/// A trip in Lisbon's zone. `inside` may start with more properties for the itinerary, and a `{`.
+fn in_lisbon(inside: &str) -> String {
+    match inside.split_once("{\n") {
+        Some((zone, rest)) if zone.starts_with("tz=") => format!("itinerary T {zone} cur=EUR {{\n{rest}\n}}"),
+        _ => format!("itinerary T tz=\"Europe/Lisbon\" cur=EUR {{\n{inside}\n}}"),
+    }
+}
+
+/// What a small trip gives, at any level, apart from what it gives for being small.
+fn faults(inside: &str) -> Vec<Diagnostic> {
+    let mut options = Options::default();
+    let bare = [
+        "missing-note",
+        "missing-flex",
+        "missing-alts",
+        "unused-definition",
+        "open-question",
+        "no-lodging",
+        "day-gap",
+        "repeated-visit",
+    ];
+    options.levels.set_all(bare.map(|rule| (rule, oitin::Level::Allow))).unwrap();
+    oitin::validate(&in_lisbon(inside), &options).diagnostics
+}
+
+/// Asserts the findings of a small trip: each as `severity[rule]`, then a part of its message or help.
+#[track_caller]
+fn gives(inside: &str, expected: &[&str]) {
+    let line = |it: &Diagnostic| {
+        format!(
+            "{}[{}] {} ({})",
+            it.severity.name(),
+            it.rule.name(),
+            it.message,
+            it.help.as_deref().unwrap_or_default()
+        )
+    };
+    let found: Vec<String> = faults(inside).iter().map(line).collect();
+    assert_eq!(found.len(), expected.len(), "{found:#?}\n{inside}");
+    for (found, expected) in found.iter().zip(expected) {
+        let (kind, words) = expected.split_once(' ').unwrap_or((expected, ""));
+        assert!(found.starts_with(kind), "{found}\n{inside}");
+        assert!(found.contains(words), "{found}\n{inside}");
+    }
 }
 
 fn snapshot(folder: &str, name: &str, text: &str) {

@@ -292,7 +292,8 @@ fn what_has_two_readings_is_named_and_left() {
         ("amt=25", "amt=null", "is blank"),
         ("amt=25", "amt=25 per person", "no one clear reading"),
         ("ref=\"lunch\"", "ref=\"lunch\" (optional)", "no meaning here"),
-        ("ref=\"lunch\"", "ref=\"lunch\" time=\"13:00\"", "where that is defined"),
+        ("ref=\"lunch\"", "ref=\"lunch\" time=\"13:00\"", "did you mean `arr`"),
+        ("ref=\"lunch\"", "ref=\"lunch\" cost=12", "where that is defined"),
         ("\"drive\"", "by hot air balloon", "not an allowed value"),
         (
             "\"https://example.org/tickets?site=castle&lang=en\"",

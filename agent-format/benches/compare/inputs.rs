@@ -9,6 +9,9 @@ use serde_json::Value;
 
 const ROAD_TRIP: &str = include_str!("../../../examples/iceland-south-coast.oitinerary.kdl");
 
+/// As many as fit in Iceland's season of long days.
+const LAPS_A_YEAR: usize = 12;
+
 /// Paths in the working folder.
 pub struct Inputs {
     pub small: &'static str,
@@ -18,6 +21,10 @@ pub struct Inputs {
     pub clean: [&'static str; 2],
     /// The same trips, with a slip on every line.
     pub faulty: [&'static str; 2],
+    /// The small and the 1 MB trip with `hours` on every stop.
+    pub with_hours: [&'static str; 2],
+    /// The same two with no position, so that they need no world data.
+    pub unplaced: [&'static str; 2],
     pub folder: &'static str,
 }
 
@@ -28,6 +35,8 @@ impl Inputs {
             forms: ["small.kdl", "standard.kdl", "dense.kdl", "indented.json", "minified.json", "values.txt"],
             clean: ["clean-1.kdl", "clean-10.kdl"],
             faulty: ["faulty-1.kdl", "faulty-10.kdl"],
+            with_hours: ["hours-small.kdl", "hours-1.kdl"],
+            unplaced: ["unplaced-small.kdl", "unplaced-1.kdl"],
             folder: "trips",
         };
         let trip = oitin::parse(ROAD_TRIP)?.itinerary;
@@ -52,6 +61,18 @@ impl Inputs {
             fs::write(faulty, text.lines().filter(|line| !line.is_empty()).map(slipped).collect::<String>())?;
             fs::write(clean, text)?;
         }
+        for (index, source) in [inputs.small, inputs.clean[0]].into_iter().enumerate() {
+            let mut trip = oitin::parse(&fs::read_to_string(source)?)?.itinerary;
+            let mut unplaced = trip.clone();
+            unplaced.stops.iter_mut().for_each(|stop| stop.coord = None);
+            fs::write(inputs.unplaced[index], write(&unplaced, Target::Kdl))?;
+            for (number, stop) in trip.stops.iter_mut().enumerate() {
+                // Sixty different values, of which a third depend on holidays.
+                let rest = ["", "; Dec 24-26 off", "; PH 06:00-23:00"][number % 3];
+                stop.hours = Some(format!("Mo-Su 06:{:02}-23:00{rest}", number % 60).parse()?);
+            }
+            fs::write(inputs.with_hours[index], write(&trip, Target::Kdl))?;
+        }
         fs::create_dir_all(inputs.folder)?;
         // The folder is inside target/, which git ignores.
         fs::write(".ignore", "!*\n")?;
@@ -75,7 +96,8 @@ fn repeated(trip: &Itinerary, laps: usize) -> Result<Itinerary> {
         let routes = next.routes.iter_mut().flat_map(|route| [&mut route.id, &mut route.from, &mut route.to]);
         let mut ids: Vec<&mut Id> = stops.chain(routes).collect();
         for day in &mut next.days {
-            day.date = day.date.checked_add(oitin::jiff::Span::new().days((lap * trip.days.len()) as i64))?;
+            let later = oitin::jiff::Span::new().years((lap / LAPS_A_YEAR) as i64);
+            day.date = day.date.checked_add(later.days((lap % LAPS_A_YEAR * trip.days.len()) as i64))?;
             day.note = None;
             ids.extend(day.items.iter_mut().filter_map(|item| {
                 if let Item::Stop(listing) | Item::Route(listing) = item {

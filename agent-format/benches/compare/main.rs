@@ -75,15 +75,24 @@ fn against_baselines(inputs: &Inputs) -> Result<()> {
         }
         anyhow::Ok(())
     };
-    for (size, path) in [("11 KB", inputs.small), ("1 MB", inputs.clean[0])] {
+    for (index, (size, path)) in [("11 KB", inputs.small), ("1 MB", inputs.clean[0])].into_iter().enumerate()
+    {
+        let validate = |program: &str, path: &str| Call::new(&[program, "validate", "--strict", path], 0);
+        let unplaced = inputs.unplaced[index];
+        compare(
+            &format!("`validate`, {size}, no positions"),
+            validate(OITIN, unplaced),
+            vec![(RELEASED, validate("bin/oitin", unplaced))],
+        )?;
         let parsers = vec![
-            (RELEASED, Call::new(&["bin/oitin", "validate", "--strict", path], 0)),
+            // It does not know `hours`, so it is given the trip without them.
+            (RELEASED, validate("bin/oitin", path)),
             ("kdljs", Call::new(&["node", "-e", KDLJS, path], 0)),
             ("kdl crate", Call::new(&[&this, "--kdl-parse", path], 0)),
         ];
         compare(
-            &format!("`validate`, {size}"),
-            Call::new(&[OITIN, "validate", "--strict", path], 0),
+            &format!("`validate`, {size}, positions and hours"),
+            validate(OITIN, inputs.with_hours[index]),
             parsers,
         )?;
         // kdlfmt has a layout of its own, so it finds that the file would change.

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use oitin::{Checked, Checker};
 use serde_json::{Value, json};
 
+use crate::args::Today;
 use crate::console::{self, Status, Stream};
 use crate::files::{self, Input};
 use crate::{discover, settings};
@@ -15,14 +16,14 @@ const BLOCK: Status = Status::Failed;
 /// The agent only tells its user that the hook broke.
 const HOOK_BROKE: Status = Status::BadInput;
 
-pub fn run(fix: bool) -> Status {
-    respond(fix).unwrap_or_else(|error| {
+pub fn run(fix: bool, today: Today) -> Status {
+    respond(fix, today).unwrap_or_else(|error| {
         console::failure(&error);
         HOOK_BROKE
     })
 }
 
-fn respond(fix: bool) -> Result<Status> {
+fn respond(fix: bool, today: Today) -> Result<Status> {
     let event: Value = serde_json::from_reader(std::io::stdin().lock())
         .ok()
         .filter(Value::is_object)
@@ -38,6 +39,7 @@ fn respond(fix: bool) -> Result<Status> {
         if let Some(settings) = finder.unless_excluded(&input)? {
             let mut checker = settings.checker.clone();
             checker.fix = fix;
+            checker.options.today = today.date();
             files.push(check(&input, &name, &checker)?);
         }
     }

@@ -24,7 +24,7 @@ pub fn run(command: Command) -> Result<Status> {
         Command::Convert(args) => convert::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Explain { rule } => explain::run(rule.as_deref()),
-        Command::Hook { fix } => Ok(hook::run(fix)),
+        Command::Hook { fix, today } => Ok(hook::run(fix, today)),
         Command::Prompt { dense } => print(oitin::prompt(dense)),
         Command::Schema { portable } => print(oitin::schema(portable)),
         Command::ToJson(args) => convert::beside(args, Target::Json, "json"),

@@ -40,7 +40,7 @@ pub fn run(args: &Validate) -> Result<Status> {
     let reporter = Reporter { format: args.format, colour: stream.takes_colour(), is_preview: args.diff };
     stream.stream(|out| reporter.write(&files, out))?;
     let totals = Totals::of(&files);
-    let summary = reporter.summary(&totals, failures);
+    let summary = reporter.summary(&files, failures);
     if !is_json {
         stream.write(summary)?;
     } else if stream == Stream::Out {
@@ -84,6 +84,7 @@ fn check(
     checker.strict |= args.strict;
     checker.fix = args.fix;
     checker.options.read = args.source.options(input);
+    checker.options.today = args.today.date();
     checker.options.portable = args.portable;
     checker.options.request = request.cloned();
     add_flags(&mut checker.options.levels, args)?;

@@ -58,7 +58,8 @@ impl Reporter {
     }
 
     /// The closing line. `failures` are the files that could not be read or written.
-    pub fn summary(&self, totals: &Totals, failures: usize) -> String {
+    pub fn summary(&self, files: &[Checked], failures: usize) -> String {
+        let totals = Totals::of(files);
         if totals.files + failures == 0 {
             return "Checked 0 files: found no *.oitinerary.kdl or *.oitinerary.json file to check.\n"
                 .to_owned();
@@ -77,6 +78,7 @@ impl Reporter {
         if failures > 0 {
             summary += &format!(" {} could not be read or written.", counted(failures, "file"));
         }
+        summary.extend(oitin::not_checked(files).map(|gaps| format!(" {gaps}")));
         summary + "\n"
     }
 }

@@ -6,6 +6,7 @@ use super::repair::{Mended, Repair, apply_fixes};
 use crate::diagnostic::{Diagnostic, Error, Findings, LineIndex, Severity};
 use crate::document::{Document, Options};
 use crate::syntax::MAX_DEPTH;
+use crate::timeline::coverage::Coverage;
 
 /// Brackets that are missing at one place take a pass each, and other slips seldom nest more than three deep. The
 /// bound only guards against two fixes that undo each other.
@@ -37,14 +38,18 @@ impl Checker {
     pub fn check(&self, name: &str, text: &str) -> Checked {
         let mut text = text.to_owned();
         let mut mended = Vec::new();
-        let mut reading = Document::check(&text, &self.options).into_reading();
+        let check = |text: &str| {
+            let document = Document::check(text, &self.options);
+            (document.coverage.clone(), document.into_reading())
+        };
+        let (mut coverage, mut reading) = check(&text);
         for _ in 0..if self.fix { MOST_PASSES } else { 0 } {
             if reading.findings.iter().all(|finding| finding.shared.fix.is_none()) {
                 break;
             }
             text = apply_fixes(&text, &reading.findings, &mut mended);
             drop(reading);
-            reading = Document::check(&text, &self.options).into_reading();
+            (coverage, reading) = check(&text);
         }
         let name = name.to_owned();
         Checked {
@@ -53,6 +58,7 @@ impl Checker {
             findings: reading.findings,
             mended,
             notices: reading.notices,
+            coverage,
             strict: self.strict,
         }
     }
@@ -66,6 +72,7 @@ pub struct Checked {
     pub(super) findings: Findings,
     mended: Vec<Mended>,
     notices: Vec<String>,
+    pub(super) coverage: Coverage,
     strict: bool,
 }
 
@@ -78,6 +85,7 @@ impl Checked {
             findings: error.0.into_iter().collect(),
             mended: Vec::new(),
             notices: Vec::new(),
+            coverage: Coverage::default(),
             strict: false,
         }
     }
@@ -105,6 +113,11 @@ impl Checked {
     /// What an import left out or had to choose. Tell the user.
     pub fn notices(&self) -> &[String] {
         &self.notices
+    }
+
+    /// What the trip gives too little to check, each with what would let it be checked.
+    pub fn not_checked(&self) -> Vec<String> {
+        self.coverage.phrases()
     }
 
     /// How many findings have this severity.

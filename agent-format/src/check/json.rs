@@ -45,6 +45,7 @@ impl Serialize for Checked {
             &Streamed(|| self.diagnostics().map(|it| Finding::new(it, &lines))),
         )?;
         map.serialize_entry("fixed", &Streamed(repairs))?;
+        map.serialize_entry("not_checked", &self.not_checked())?;
         map.end()
     }
 }

@@ -13,4 +13,4 @@ pub use json::write_json_report;
 pub(crate) use repair::Mended;
 pub use repair::Repair;
 pub use settings::Settings;
-pub use totals::Totals;
+pub use totals::{Totals, not_checked};

@@ -3,6 +3,7 @@
 use super::checked::Checked;
 use crate::diagnostic::Severity;
 use crate::diagnostic::wording::counted;
+use crate::timeline::coverage::Coverage;
 
 /// The sums over several checked files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,4 +50,12 @@ impl std::fmt::Display for Totals {
         }
         Ok(())
     }
+}
+
+/// One line on what the check of these files did not cover. `None` if none of them holds a trip.
+pub fn not_checked(files: &[Checked]) -> Option<String> {
+    let mut all = Coverage::default();
+    files.iter().for_each(|file| all.add(&file.coverage));
+    let phrases = all.phrases();
+    (!phrases.is_empty()).then(|| format!("Not checked: {}.", phrases.join("; ")))
 }

@@ -37,17 +37,21 @@ pub enum Group {
     Schedule,
     /// Is it what was asked for and allowed?
     Policy,
+    /// Does it agree with opening hours, the map, the sun and the calendar?
+    World,
 }
 
 impl Group {
     /// Every group, in the order of the manual.
-    pub const ALL: &'static [Self] = &[Self::Format, Self::Quality, Self::Schedule, Self::Policy];
+    pub const ALL: &'static [Self] =
+        &[Self::Format, Self::Quality, Self::Schedule, Self::World, Self::Policy];
 
     /// The name that settings and reports use.
     pub fn name(self) -> &'static str {
         match self {
             Self::Format => "format",
             Self::Quality => "quality",
+            Self::World => "world",
             Self::Schedule => "schedule",
             Self::Policy => "policy",
         }

@@ -13,6 +13,7 @@ use crate::read::{self, Reading};
 use crate::rules::{self, Context, Levels, Policy, Request};
 use crate::syntax::{self, Dialect, Node};
 use crate::timeline::Timeline;
+use crate::timeline::coverage::Coverage;
 
 /// What to check a text against.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,8 @@ pub struct Options {
     pub policy: Policy,
     /// What the traveller asked for.
     pub request: Option<Request>,
+    /// Today's date, for `past-trip`. Without it no finding depends on when the check is run.
+    pub today: Option<jiff::civil::Date>,
 }
 
 /// A text, its tree, the trip as far as it could be read, and its findings. Any text makes a document.
@@ -54,6 +57,8 @@ pub struct Document<'a> {
     pub(crate) comments: Vec<Span>,
     pub(crate) reading: Reading,
     is_whole: bool,
+    /// What the rules had too little to go on for.
+    pub(crate) coverage: Coverage,
 }
 
 impl<'a> Document<'a> {
@@ -76,8 +81,10 @@ impl<'a> Document<'a> {
                 maybe_used,
                 policy: &options.policy,
                 request: if document.is_whole { options.request.as_ref() } else { None },
+                today: options.today,
             };
             rules::check(&context, findings);
+            document.coverage = rules::coverage(&context);
         }
         allowed::apply(findings, allows, document.is_whole);
         options.levels.apply(findings);
@@ -108,7 +115,15 @@ impl<'a> Document<'a> {
 
     fn without_tree(text: &'a str, (format, reading): import::Loaded) -> Self {
         let is_whole = reading.itinerary.is_some() && !reading.findings.blocks_reading();
-        Self { text, format, nodes: Vec::new(), comments: Vec::new(), reading, is_whole }
+        Self {
+            text,
+            format,
+            nodes: Vec::new(),
+            comments: Vec::new(),
+            reading,
+            is_whole,
+            coverage: Coverage::default(),
+        }
     }
 
     /// The text.

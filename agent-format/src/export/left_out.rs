@@ -6,8 +6,8 @@ use super::target::Target;
 use crate::diagnostic::wording::{counted, listed};
 use crate::model::Key::{
     self, Addr, Alt, Amt, Arr, Booking, Budget, CancelBy, Cat, Contact, Coord, Cost, CreatedAt, Cur, Date,
-    Day, Dep, Dist, Dur, Expense, From, Goal, Id, Item, Lat, Lng, Min, Mode, Name, Note, Person, Phone,
-    PrivateNote, Ref, Route, Source, Status, Stop, Summary, To, Tz, Url, Visibility, Who, With,
+    Day, Dep, Dist, Dur, Expense, From, Goal, Hours, Id, Item, Lat, Lng, Min, Mode, Name, Note, Person,
+    Phone, PrivateNote, Ref, Route, Source, Status, Stop, Summary, To, Tz, Url, Visibility, Who, With,
 };
 use crate::model::record::{Record, View, present_fields};
 use crate::model::shape::Shape;
@@ -64,6 +64,7 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
                     Who,
                     With,
                     PrivateNote,
+                    Hours,
                     Alt,
                 ],
             ),

@@ -89,6 +89,7 @@ impl Builder {
             Kind::Text | Kind::Id if field.required => text(r"\S"),
             Kind::Text | Kind::Id | Kind::Zone => json!({"type": "string"}),
             Kind::Url => json!({"type": "string", "format": "uri"}),
+            Kind::OpeningHours => text(r"\S"),
             Kind::PlaceId => text(r"^[^\s:]+:.*\S"),
             Kind::Date => json!({"type": "string", "format": "date", "pattern": format!("^{DATE}$")}),
             Kind::Time => {

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::agenda::{Agenda, AgendaDay, Topic, spending};
 use crate::model::record::Element;
-use crate::timeline::{Costs, Entry, Moment, Stay, Subject};
+use crate::timeline::{Costs, Entry, Moment, Stay, Subject, Timeline};
 use crate::write::json::{Exact, to_text};
 
 #[derive(Serialize)]
@@ -31,6 +31,9 @@ struct Day<'a> {
     weekday: String,
     tz: Option<&'a str>,
     night: Option<&'a str>,
+    beds: Vec<&'a str>,
+    sunrise: Option<String>,
+    sunset: Option<String>,
     costs: Totals<'a>,
     unpriced: usize,
     items: Vec<Item<'a>>,
@@ -103,7 +106,7 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
         name: &trip.name,
         costs: Totals(&timeline.costs),
         unpriced: timeline.costs.unpriced,
-        days: agenda.days.iter().map(day).collect(),
+        days: agenda.days.iter().map(|it| day(timeline, it)).collect(),
         stays: timeline.stays.iter().map(stay).collect(),
         budget: budget.map(|money| (money.currency.as_str(), Exact(money.amount))).collect(),
         spent: sums(&spent),
@@ -122,13 +125,17 @@ fn written(moment: &Option<Moment>) -> Option<String> {
     moment.as_ref().map(ToString::to_string)
 }
 
-fn day<'a>(day: &'a AgendaDay<'_>) -> Day<'a> {
+fn day<'a, 't>(timeline: &Timeline<'t>, day: &'a AgendaDay<'t>) -> Day<'a> {
     let timed = day.timed;
+    let [sunrise, sunset] = timeline.daylight(timed);
     Day {
         date: timed.day.date.to_string(),
         weekday: timed.day.date.strftime("%A").to_string(),
         tz: day.zone.as_deref(),
         night: timed.night.stop().map(|stop| stop.id.as_str()),
+        beds: timed.beds().map(|stop| stop.id.as_str()).collect(),
+        sunrise: written(&sunrise),
+        sunset: written(&sunset),
         costs: Totals(&timed.costs),
         unpriced: timed.costs.unpriced,
         items: timed.entries.iter().map(item).collect(),

@@ -44,7 +44,7 @@ fn repeated_bytes(timeline: &Timeline<'_>, target: Option<Target>) -> usize {
         _ => heading(subject),
     };
 
-    let nights = timeline.days.iter().filter_map(|day| match day.night {
+    let nights = timeline.days.iter().flat_map(|day| &day.nights).filter_map(|(night, _)| match *night {
         Night::At(stop) => Some(Subject::Stop(stop)),
         Night::Travelling(leg) => Some(Subject::Route(leg)),
         Night::Unknown => None,

@@ -136,6 +136,7 @@ choices! {
         Visit = "visit",
         Night = "night",
         Trip = "trip",
+        Person = "person" ["head", "traveller", "traveler"],
     }
 }
 

@@ -1,9 +1,10 @@
 //! What a day lists.
 
 use super::declare::record;
+use super::plan::{ARR, DEP};
 use super::record::{HasKind, Record, Slot, Spans, View};
 use super::shape::{Kind, Seen, field};
-use super::{Id, Key, Pick};
+use super::{Id, Key, Pick, StatedTime};
 
 /// One step of a day, or one option of a flex block.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +25,10 @@ record! {
     Listing, "item", Line {
         /// The id.
         id: Id = field(Key::Ref, Seen::ByAll).required().also(&["reference", "id"]),
+        /// The `dep` of this listing alone, in place of the stop's or the route's.
+        dep: Option<StatedTime> = DEP.extension(),
+        /// The `arr` of this listing alone, in place of the stop's or the route's.
+        arr: Option<StatedTime> = ARR.extension(),
     }
 }
 
@@ -88,15 +93,22 @@ impl ItemKind {
     }
 }
 
+impl Listing {
+    /// Whether it has a time of its own, even one that could not be read.
+    pub(crate) fn has_times(&self) -> bool {
+        self.arr.is_some() || self.dep.is_some() || self.is_unknown(Key::Arr) || self.is_unknown(Key::Dep)
+    }
+}
+
 impl Item {
     /// A visit to the stop with this id.
     pub fn stop(id: Id) -> Self {
-        Self::Stop(Listing { id, spans: Spans::default() })
+        Self::Stop(Listing { id, ..Listing::default() })
     }
 
     /// A journey along the route with this id.
     pub fn route(id: Id) -> Self {
-        Self::Route(Listing { id, spans: Spans::default() })
+        Self::Route(Listing { id, ..Listing::default() })
     }
 
     /// A line of text.

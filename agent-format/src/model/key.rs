@@ -45,6 +45,7 @@ keys! {
     GeneratedBy = "generated_by",
     GeocodedAt = "geocoded_at",
     Goal = "goal",
+    Hours = "hours",
     Id = "id",
     Item = "item",
     Kind = "kind",

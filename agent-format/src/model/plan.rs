@@ -6,16 +6,18 @@ use super::declare::record;
 use super::shape::{Field, Seen, field};
 use super::{
     Amount, Booking, Budget, Category, Contact, CoordSource, CostBasis, Currency, Expense, Hours, Id, Item,
-    Key, Kilometres, Latitude, Longitude, Mode, Money, Origin, Person, PlaceId, StatedTime, Status,
-    Timestamp, TripStatus, Url, Visibility, Zone,
+    Key, Kilometres, Latitude, Longitude, Mode, Money, OpeningHours, Origin, Person, PlaceId, StatedTime,
+    Status, Timestamp, TripStatus, Url, Visibility, Zone,
 };
 
 const ADDR: Field = field(Key::Addr, Seen::AsAddress).also(&["address"]);
-const ARR: Field = field(Key::Arr, Seen::ByAll).also(&["arrival", "arrive", "arrives", "arrival_time"]);
+pub(super) const ARR: Field =
+    field(Key::Arr, Seen::ByAll).also(&["arrival", "arrive", "arrives", "arrival_time"]);
 pub(super) const AMT: Field = field(Key::Amt, Seen::ByAdmin).required().also(&["amount"]);
 pub(super) const CAT: Field = field(Key::Cat, Seen::ByAll).also(&["category"]);
 pub(super) const CUR: Field = field(Key::Cur, Seen::ByAll).also(&["currency"]);
-const DEP: Field = field(Key::Dep, Seen::ByAll).also(&["departure", "depart", "departs", "departure_time"]);
+pub(super) const DEP: Field =
+    field(Key::Dep, Seen::ByAll).also(&["departure", "depart", "departs", "departure_time"]);
 const DUR: Field = field(Key::Dur, Seen::ByAll).also(&["duration", "duration_hours"]);
 pub(super) const NOTE: Field = field(Key::Note, Seen::ByAll).also(&["notes"]);
 const TZ: Field = field(Key::Tz, Seen::ByAll).also(&["timezone"]);
@@ -93,6 +95,8 @@ record! {
         note: Option<String> = NOTE,
         /// An airport or station code.
         code: Option<String> = field(Key::Code, Seen::ByAll).extension(),
+        /// When it is open, in OpenStreetMap's opening_hours syntax.
+        hours: Option<OpeningHours> = field(Key::Hours, Seen::ByAll).extension().also(&["opening_hours"]),
         /// How firm it is.
         status: Option<Status> = field(Key::Status, Seen::ByAll).extension(),
         /// Who may see it. Without this it is shared.
@@ -235,6 +239,29 @@ impl Stop {
 
     pub(crate) fn is_meeting(&self) -> bool {
         !self.with.is_empty() || self.goal.starts_with(Self::MEETING)
+    }
+
+    pub(crate) fn is_sight(&self) -> bool {
+        use Category::{Activity, Attraction, Nature, Shopping, Viewpoint};
+        matches!(self.cat, Some(Attraction | Nature | Viewpoint | Shopping | Activity))
+    }
+
+    /// Whether its goal is to see it without going in, so that its hours do not matter.
+    pub(crate) fn is_seen_from_outside(&self) -> bool {
+        let goal = self.goal.to_lowercase();
+        [
+            "from outside",
+            "from the outside",
+            "from the street",
+            "exterior",
+            "facade",
+            "façade",
+            "walk past",
+            "lit up",
+            "floodlit",
+        ]
+        .iter()
+        .any(|words| goal.contains(words))
     }
 
     pub(crate) fn is_accommodation(&self) -> bool {

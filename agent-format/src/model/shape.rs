@@ -9,6 +9,7 @@ pub(crate) enum Kind {
     Id,
     Url,
     PlaceId,
+    OpeningHours,
     Date,
     Time,
     Timestamp,

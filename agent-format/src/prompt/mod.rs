@@ -9,7 +9,7 @@ const STANDARD_FIELDS: &str = include_str!("standard.md");
 const DENSE_FIELDS: &str = include_str!("dense.md");
 const EXAMPLE: &str = include_str!("example.kdl");
 
-/// All that a model needs to write a valid itinerary, in standard or dense KDL, in under 900 tokens.
+/// All that a model needs to write a valid itinerary, in standard or dense KDL, in under 1,000 tokens.
 pub fn prompt(dense: bool) -> String {
     let (target, fields) = if dense { (Target::Dense, DENSE_FIELDS) } else { (Target::Kdl, STANDARD_FIELDS) };
     let example = crate::parse::parse(EXAMPLE)

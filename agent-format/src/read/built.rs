@@ -68,7 +68,7 @@ impl Reader<'_> {
 fn is_unwritable(kind: Kind, text: &str) -> bool {
     match kind {
         Kind::Date => parse_date(text).is_none(),
-        Kind::Time | Kind::Timestamp | Kind::Url | Kind::PlaceId => text.is_empty(),
+        Kind::Time | Kind::Timestamp | Kind::Url | Kind::PlaceId | Kind::OpeningHours => text.is_empty(),
         _ => false,
     }
 }

@@ -4,6 +4,8 @@ mod levels;
 pub(crate) mod policy;
 mod quality;
 mod schedule;
+mod words;
+mod world;
 
 use std::collections::HashSet;
 
@@ -14,6 +16,7 @@ pub(crate) use quality::unused_allow;
 use crate::diagnostic::{Findings, Rule, format_rules as format};
 use crate::syntax::Dialect;
 use crate::timeline::Timeline;
+use crate::timeline::coverage::Coverage;
 
 /// What a rule may look at.
 pub(crate) struct Context<'a> {
@@ -24,6 +27,7 @@ pub(crate) struct Context<'a> {
     pub(crate) maybe_used: &'a HashSet<String>,
     pub(crate) policy: &'a Policy,
     pub(crate) request: Option<&'a Request>,
+    pub(crate) today: Option<jiff::civil::Date>,
 }
 
 type Check = fn(&Context<'_>, &mut Findings);
@@ -59,23 +63,37 @@ static REGISTRY: &[(&Rule, Check)] = &[
     entry!(quality::missing_alts),
     entry!(quality::too_many_alts),
     entry!(quality::unused_definition),
+    entry!(quality::missing_route),
+    entry!(quality::unknown_person),
     entry!(quality::meal_cost),
     entry!(quality::crowded_day),
     (&quality::unused_allow::RULE, reported_elsewhere),
     entry!(schedule::day_order),
+    entry!(schedule::wrong_date),
     entry!(schedule::time_runs_backwards),
     entry!(schedule::not_enough_time),
     entry!(schedule::duration_mismatch),
     entry!(schedule::implausible_speed),
     entry!(schedule::distance_too_short),
     entry!(schedule::suspect_overnight),
+    entry!(schedule::tight_connection),
+    entry!(schedule::double_booked),
     entry!(schedule::clock_change),
     entry!(schedule::route_disconnected),
     entry!(schedule::overfull_day),
     entry!(schedule::wrong_weekday),
+    entry!(schedule::past_trip),
     entry!(schedule::day_gap),
     entry!(schedule::no_lodging),
     entry!(schedule::repeated_visit),
+    entry!(schedule::no_meal),
+    entry!(schedule::odd_hours),
+    entry!(world::closed),
+    entry!(world::wrong_zone),
+    entry!(world::misplaced_stop),
+    entry!(world::misses_sunset),
+    entry!(world::after_dark),
+    entry!(world::public_holiday),
     entry!(policy::over_budget),
     entry!(policy::non_refundable),
     entry!(policy::too_many_connections),
@@ -98,6 +116,12 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 /// ```
 pub fn rule(name: &str) -> Result<&'static Rule, SettingError> {
     rules().find(|rule| rule.name() == name).ok_or_else(|| SettingError::unknown(name))
+}
+
+/// What the rules had too little to go on for.
+pub(crate) fn coverage(context: &Context<'_>) -> Coverage {
+    let budgets = context.policies().filter_map(|(_, policy)| Some(policy.max_budget?.currency));
+    Coverage::of(context.timeline, budgets)
 }
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {

@@ -4,26 +4,32 @@ use jiff::SignedDuration;
 use jiff::civil::{Date, Time, time};
 
 use super::Subject;
-use super::conflict::{Conflict, Pin, Step};
+use super::conflict::{Conflict, Hop, Hops, Pin, Step, Steps};
 use super::moment::{Frame, Moment};
+use super::party::Party;
+use crate::model::Key;
 
 /// Durations are estimates, so a time that is missed by no more than this is made.
-const GRACE: SignedDuration = SignedDuration::from_mins(5);
+pub(crate) const GRACE: SignedDuration = SignedDuration::from_mins(5);
 /// A time before this that follows a later one is in the small hours of the next date.
-pub(super) const DAWN: Time = time(6, 0, 0, 0);
-pub(super) const ONE_DAY: SignedDuration = SignedDuration::from_hours(24);
+pub(crate) const DAWN: Time = time(6, 0, 0, 0);
+pub(crate) const ONE_DAY: SignedDuration = SignedDuration::from_hours(24);
 
+#[derive(Clone)]
 pub(super) struct Clock<'a> {
     pub(super) now: Moment,
     pub(super) pin: Pin<'a>,
-    steps: Vec<Step<'a>>,
+    steps: Steps<'a>,
+    hops: Option<Hops<'a>>,
+    /// Those who set this clock for the others, by being the last to join them.
+    pub(super) set_by: Option<Party>,
     /// Whether the pin is one of the current day's.
     pub(super) is_todays: bool,
     /// Whether `now` is worth showing, and not only a bound: it is today's, and no journey since is of unknown length.
     pub(super) is_estimate: bool,
 }
 
-pub(super) fn day_after(date: Date) -> Date {
+pub(crate) fn day_after(date: Date) -> Date {
     date.tomorrow().unwrap_or(date)
 }
 
@@ -32,7 +38,9 @@ impl<'a> Clock<'a> {
         Self {
             now: pin.moment.plus(SignedDuration::ZERO),
             pin,
-            steps: Vec::new(),
+            steps: Steps::default(),
+            hops: None,
+            set_by: None,
             is_todays: true,
             is_estimate: true,
         }
@@ -40,7 +48,33 @@ impl<'a> Clock<'a> {
 
     pub(super) fn advance(&mut self, subject: Subject<'a>, length: SignedDuration) {
         self.now = self.now.plus(length);
-        self.steps.push(Step { subject, length });
+        self.steps.push(Step { subject, length, is_wait: false });
+    }
+
+    /// Waits for a stop to open. The way there may be travelled meanwhile.
+    pub(super) fn wait(&mut self, subject: Subject<'a>, length: SignedDuration) {
+        self.now = self.now.plus(length);
+        self.steps.push(Step { subject, length, is_wait: true });
+        self.hops = None;
+    }
+
+    pub(super) fn hop(&mut self, hop: Hop<'a>) {
+        let zero = SignedDuration::ZERO;
+        let hops = self.hops.get_or_insert(Hops { longest: hop, certain: zero, likely: zero });
+        hops.certain = hops.certain.saturating_add(hop.certain);
+        hops.likely = hops.likely.saturating_add(hop.likely);
+        if hop.likely > hops.longest.likely {
+            hops.longest = hop;
+        }
+    }
+
+    /// Whether anything has taken time since the pin.
+    pub(super) fn has_steps(&self) -> bool {
+        !self.steps.first.is_empty()
+    }
+
+    pub(super) fn is_later_than(&self, other: Option<&Self>) -> bool {
+        other.is_none_or(|other| self.now.since(&other.now).is_some_and(|lead| lead.is_positive()))
     }
 
     /// The date that a bare `HH:MM` means. `spent_today` is what the day's items have taken so far.
@@ -71,16 +105,26 @@ impl<'a> Clock<'a> {
     }
 
     /// Checks the next stated time against this clock. Returns the time to spare, or the conflict.
-    pub(super) fn reach(self, stated: &Pin<'a>) -> (Option<SignedDuration>, Option<Conflict<'a>>) {
-        let Some(slack) = stated.moment.since(&self.now) else { return (None, None) };
-        let conflict = if stated.moment.is_surely_before(&self.pin.moment) {
-            Some(Conflict::Backwards { previous: self.pin, stated: stated.clone() })
-        } else if stated.moment.plus(GRACE).is_surely_before(&self.now) {
+    pub(super) fn reach(
+        self,
+        stated: &Pin<'a>,
+        party: Party,
+    ) -> (Option<SignedDuration>, Option<Conflict<'a>>) {
+        let Some(spare) = stated.moment.since(&self.now) else { return (None, None) };
+        let party =
+            self.set_by.map(|last| last.among(party)).filter(|last| *last != Party::NOBODY).unwrap_or(party);
+        let allowed = spare.saturating_add(GRACE + self.now.leeway + stated.moment.leeway);
+        let previous = self.pin;
+        let stated = stated.clone();
+        let conflict = if previous.field != Key::Hours && stated.moment.is_surely_before(&previous.moment) {
+            Some(Conflict::Backwards { previous, stated, party })
+        } else if allowed.is_negative() {
             let earliest = self.now.seen_from(&stated.moment.frame).unwrap_or(self.now);
-            Some(Conflict::Missed { previous: self.pin, steps: self.steps, earliest, stated: stated.clone() })
+            Some(Conflict::Missed { previous, steps: self.steps, earliest, stated, party })
         } else {
-            None
+            let hops = self.hops.filter(|hops| hops.likely > allowed);
+            hops.map(|hops| Conflict::TooFar { previous, hops, spare, stated, party })
         };
-        (self.is_estimate.then_some(slack), conflict)
+        (self.is_estimate.then_some(spare), conflict)
     }
 }

@@ -1,11 +1,14 @@
 //! Totals per currency. Nothing is ever converted.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use rust_decimal::Decimal;
 
+use super::catalogue::Catalogue;
+use super::fares::Fares;
+use super::nights::booked_nights;
 use super::{Entry, Subject, TimedDay};
-use crate::model::{CostBasis, Currency, Itinerary, Money};
+use crate::model::{CostBasis, Currency, Money, Status, Stop};
 
 /// What a day or a trip costs.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,10 +46,18 @@ impl Costs {
     pub(crate) fn add(&mut self, range: CostRange) {
         match self.totals.iter_mut().find(|total| total.currency == range.currency) {
             Some(total) => {
-                (total.min, total.max) =
-                    (total.min.saturating_add(range.min), total.max.saturating_add(range.max))
+                total.min = total.min.saturating_add(range.min);
+                total.max = total.max.saturating_add(range.max);
             }
             None => self.totals.push(range),
+        }
+    }
+
+    fn add_charge(&mut self, charge: Charge) {
+        match charge {
+            Charge::Price(money) => self.add_money(money),
+            Charge::Unpriced => self.unpriced += 1,
+            Charge::Nothing => {}
         }
     }
 
@@ -61,77 +72,89 @@ enum Charge {
     Nothing,
 }
 
-/// A stop or a route, by kind and id.
-type Key<'a> = (bool, &'a str);
-
-struct Till<'a> {
-    trip: &'a Itinerary,
-    /// The booking references and source records that have one price for all their legs.
-    packages: HashSet<&'a str>,
-    paid_for_trip: HashSet<Key<'a>>,
-    paid_for_today: HashSet<Key<'a>>,
+struct Till<'a, 'c> {
+    catalogue: &'c Catalogue<'a>,
+    fares: Fares<'a>,
+    /// How often each stop and route has been paid for.
+    paid: HashMap<(bool, &'a str), usize>,
+    paid_today: HashSet<(bool, &'a str)>,
 }
 
-fn package_names(subject: Subject<'_>) -> impl Iterator<Item = &str> {
-    let reference = subject.booking().and_then(|booking| booking.reference.as_deref());
-    reference.into_iter().chain(subject.origin().map(|origin| origin.uid.as_str()))
-}
-
-fn basis(subject: Subject<'_>) -> Option<CostBasis> {
-    subject.cost()?.per
-}
-
-pub(super) fn total<'a>(trip: &'a Itinerary, days: &mut [TimedDay<'a>]) -> Costs {
-    let subjects = days.iter().flat_map(TimedDay::happening).map(|entry| entry.subject);
-    let packages =
-        subjects.filter(|subject| basis(*subject) == Some(CostBasis::Trip)).flat_map(package_names).collect();
-    let mut till = Till { trip, packages, paid_for_trip: HashSet::new(), paid_for_today: HashSet::new() };
+pub(super) fn total<'a>(catalogue: &Catalogue<'a>, days: &mut [TimedDay<'a>]) -> Costs {
+    let fares = Fares::new(catalogue, days);
+    let mut till = Till { catalogue, fares, paid: HashMap::new(), paid_today: HashSet::new() };
+    for index in 0..days.len() {
+        days[index].costs = till.day(&days[index], index.checked_sub(1).map(|before| &days[before]));
+    }
+    let mut on_no_day = Costs::default();
+    let is_booked = |stop: &&Stop| stop.is_accommodation() && stop.status == Some(Status::Confirmed);
+    for bed in catalogue.trip.stops.iter().filter(is_booked).filter(|bed| !catalogue.is_only_an_option(bed)) {
+        let costs =
+            catalogue.listings(bed).first().map_or(&mut on_no_day, |(index, _)| &mut days[*index].costs);
+        costs.add_charge(till.unused_nights(bed));
+    }
     let mut whole = Costs::default();
-    let mut last_bed = None;
-    for day in days {
-        till.paid_for_today = HashSet::new();
-        let mut costs = Costs::default();
-        let bed = day.night.stop();
-        let is_new_stay = std::mem::replace(&mut last_bed, bed.map(|stop| &stop.id)) != last_bed;
-        let night = bed.map(Subject::Stop).filter(|bed| is_new_stay || basis(*bed) != Some(CostBasis::Visit));
-        let is_paid_by_night = |subject: &Subject<'_>| {
-            subject.stop().is_some_and(|stop| stop.is_accommodation())
-                && basis(*subject) != Some(CostBasis::Trip)
-        };
-        for subject in day
-            .happening()
-            .map(|entry| entry.subject)
-            .filter(|subject| !is_paid_by_night(subject))
-            .chain(night)
-        {
-            match till.charge(subject) {
-                Charge::Price(money) => costs.add_money(money),
-                Charge::Unpriced => costs.unpriced += 1,
-                Charge::Nothing => {}
-            }
-        }
-        day.entries.iter().for_each(|entry| till.add_choice(entry, &mut costs));
+    for costs in days.iter().map(|day| &day.costs).chain([&on_no_day]) {
         costs.totals.iter().for_each(|range| whole.add(*range));
         whole.unpriced += costs.unpriced;
-        day.costs = costs;
     }
     whole
 }
 
-impl<'a> Till<'a> {
-    fn charge(&mut self, subject: Subject<'a>) -> Charge {
-        let Some(id) = subject.id() else { return Charge::Nothing };
-        let key = (subject.leg().is_some(), id.as_str());
-        let is_due = match basis(subject) {
-            Some(CostBasis::Trip) => self.paid_for_trip.insert(key),
-            _ => subject.leg().is_some() || self.paid_for_today.insert(key),
-        };
-        match subject.cost() {
-            _ if !is_due => Charge::Nothing,
-            Some(cost) => Charge::Price(self.trip.money(cost.amt, cost.cur)),
-            None if package_names(subject).any(|name| self.packages.contains(name)) => Charge::Nothing,
-            None => Charge::Unpriced,
+impl<'a> Till<'a, '_> {
+    fn day(&mut self, day: &TimedDay<'a>, before: Option<&TimedDay<'a>>) -> Costs {
+        self.paid_today.clear();
+        let mut costs = Costs::default();
+        for subject in day.happening().map(|entry| entry.subject) {
+            let is_bed = subject.stop().is_some_and(Stop::is_accommodation);
+            if !is_bed || self.fares.basis(subject) == Some(CostBasis::Trip) {
+                costs.add_charge(self.charge(subject));
+            }
         }
+        for bed in day.beds() {
+            let stays_on = before.is_some_and(|before| before.beds().any(|last| last.id == bed.id));
+            if !stays_on || self.fares.basis(Subject::Stop(bed)) != Some(CostBasis::Visit) {
+                costs.add_charge(self.charge(Subject::Stop(bed)));
+            }
+        }
+        day.entries.iter().for_each(|entry| self.add_choice(entry, &mut costs));
+        costs
+    }
+
+    fn charge(&mut self, subject: Subject<'a>) -> Charge {
+        let Some(key) = subject.key() else { return Charge::Nothing };
+        let is_due = match self.fares.basis(subject) {
+            Some(CostBasis::Trip) => !self.paid.contains_key(&key),
+            _ => subject.leg().is_some() || self.paid_today.insert(key),
+        };
+        if !is_due {
+            return Charge::Nothing;
+        }
+        *self.paid.entry(key).or_default() += 1;
+        self.price(subject, 1)
+    }
+
+    /// What a confirmed bed costs beyond the nights that are spent in it.
+    fn unused_nights(&self, bed: &'a Stop) -> Charge {
+        let subject = Subject::Stop(bed);
+        let paid = self.paid.get(&(false, bed.id.as_str())).copied().unwrap_or(0);
+        let booked = match (self.fares.basis(subject), booked_nights(bed)) {
+            (Some(CostBasis::Trip | CostBasis::Visit), _) | (_, None) => 1,
+            (_, Some(dates)) => usize::try_from((dates.end - dates.start).get_days()).unwrap_or(0).max(1),
+        };
+        if booked > paid { self.price(subject, booked - paid) } else { Charge::Nothing }
+    }
+
+    fn price(&self, subject: Subject<'a>, times: usize) -> Charge {
+        let Some(cost) = self.fares.cost(subject) else {
+            return if self.fares.is_covered(subject) { Charge::Nothing } else { Charge::Unpriced };
+        };
+        let heads = if cost.per == Some(CostBasis::Person) { self.catalogue.heads(subject) } else { 1 };
+        let money = self.catalogue.trip.money(cost.amt, cost.cur);
+        Charge::Price(Money::new(
+            money.amount.saturating_mul(Decimal::from(times.saturating_mul(heads))),
+            money.currency,
+        ))
     }
 
     /// A flex block runs, in each currency, from its `pick` cheapest options to its `pick` dearest.
@@ -159,8 +182,8 @@ impl<'a> Till<'a> {
             let pick = flex.pick.get();
             costs.add(CostRange {
                 currency,
-                min: amounts.iter().take(pick).sum(),
-                max: amounts.iter().rev().take(pick).sum(),
+                min: amounts.iter().copied().take(pick).fold(Decimal::ZERO, Decimal::saturating_add),
+                max: amounts.iter().copied().rev().take(pick).fold(Decimal::ZERO, Decimal::saturating_add),
             });
         }
     }

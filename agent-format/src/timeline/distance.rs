@@ -1,17 +1,13 @@
-//! Distances on the globe.
+//! Distances on the globe, and the least time that they take.
 
-use crate::model::Coord;
+use jiff::SignedDuration;
 
-/// The mean radius. A sphere is within 0.6% of the real Earth, far inside the margins of the rules.
-const EARTH_RADIUS_KM: f64 = 6371.0088;
+use crate::model::{Coord, Mode};
+use crate::world::Position;
 
 /// The great-circle distance between two positions, in kilometres.
 pub fn straight_line_km(from: &Coord, to: &Coord) -> f64 {
-    let [from_lat, to_lat] = [from, to].map(|coord| coord.lat.to_f64().to_radians());
-    let across = (to.lng.to_f64() - from.lng.to_f64()).to_radians();
-    let haversine = ((to_lat - from_lat) / 2.0).sin().powi(2)
-        + from_lat.cos() * to_lat.cos() * (across / 2.0).sin().powi(2);
-    2.0 * EARTH_RADIUS_KM * haversine.sqrt().min(1.0).asin()
+    Position::of(from).km_to(Position::of(to))
 }
 
 impl super::Leg<'_> {
@@ -19,4 +15,35 @@ impl super::Leg<'_> {
     pub fn straight_line_km(&self) -> Option<f64> {
         Some(straight_line_km(self.from?.coord.as_ref()?, self.to?.coord.as_ref()?))
     }
+}
+
+/// A jet with a tailwind, in km/h.
+pub(crate) const FASTEST: f64 = 1300.0;
+
+/// In km/h. Each is beyond the fastest of its kind: a run, a racing cyclist, a hydrofoil, a maglev.
+pub(crate) fn top_speed(mode: Mode) -> Option<f64> {
+    Some(match mode {
+        Mode::Walk => 10.0,
+        Mode::Bike => 45.0,
+        Mode::Ferry => 80.0,
+        Mode::Bus => 150.0,
+        Mode::Drive => 160.0,
+        Mode::Transit => 200.0,
+        Mode::Train => 500.0,
+        Mode::Fly => FASTEST,
+        Mode::Other => return None,
+    })
+}
+
+/// To the minute below.
+pub(crate) fn time_at(km: f64, speed: f64) -> SignedDuration {
+    SignedDuration::from_mins((km / speed * 60.0) as i64)
+}
+
+/// The best time from door to door: by an empty motorway, a high-speed train with 15 minutes for the stations, or
+/// a plane with an hour for the airports.
+pub(crate) fn quickest(km: f64) -> SignedDuration {
+    let by_train = time_at(km, 320.0) + SignedDuration::from_mins(15);
+    let by_air = time_at(km, 1000.0) + SignedDuration::from_hours(1);
+    time_at(km, 130.0).min(by_train).min(by_air)
 }

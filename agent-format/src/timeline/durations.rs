@@ -4,6 +4,7 @@ use jiff::SignedDuration;
 
 use super::Subject;
 use super::catalogue::{Catalogue, ItemIndex};
+use super::party::Party;
 use crate::model::{Category, Duration, Hours, Key, Mode, Route, Stop};
 
 /// Nobody eats, drinks, shops or looks at a view for this many hours, and no route crawls for that long.
@@ -64,11 +65,17 @@ impl<'a> Catalogue<'a> {
 
     /// The least time that an item takes: its `min`, or that of a flex block's `pick` shortest options.
     pub(crate) fn shortest(&self, subject: Subject<'a>) -> Option<SignedDuration> {
+        self.shortest_for(subject, self.travellers.everyone())
+    }
+
+    /// The same for some of the travellers, to whom another's option costs no time.
+    pub(crate) fn shortest_for(&self, subject: Subject<'a>, party: Party) -> Option<SignedDuration> {
         let Subject::Flex(flex) = subject else { return self.dur(subject)?.min.map(Hours::duration) };
         let options =
             flex.options.iter().map(|option| self.subject(option)).filter(|option| !option.is_called_off());
+        let length = |option| if self.party(option).meets(party) { self.shortest(option) } else { None };
         let mut lengths: Vec<SignedDuration> =
-            options.map(|option| self.shortest(option).unwrap_or_default()).collect();
+            options.map(|option| length(option).unwrap_or_default()).collect();
         lengths.sort_unstable();
         let total = lengths
             .into_iter()

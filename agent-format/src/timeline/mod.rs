@@ -21,17 +21,22 @@
 //! ```
 
 pub(crate) mod catalogue;
-mod clock;
+pub(crate) mod clock;
 pub(crate) mod conflict;
 mod costs;
-mod distance;
+pub(crate) mod coverage;
+mod daylight;
+pub(crate) mod distance;
 pub(crate) mod durations;
+mod fares;
 mod journey;
 mod moment;
-mod nights;
+pub(crate) mod nights;
+mod owners;
+pub(crate) mod party;
 pub(crate) mod questions;
 mod subject;
-mod walk;
+pub(crate) mod walk;
 
 use std::collections::HashSet;
 
@@ -43,9 +48,12 @@ pub use moment::Moment;
 pub use nights::{Night, Stay};
 pub use subject::{Leg, Subject};
 
-use crate::model::{Day, Item, Itinerary, Zone};
+use crate::diagnostic::Span;
+use crate::model::{Day, Item, Itinerary, Key, Stop, Zone};
 use catalogue::Catalogue;
-use conflict::Conflict;
+use conflict::{ClockAt, Conflict};
+use party::Party;
+use walk::Observed;
 
 /// A trip, resolved.
 #[derive(Debug)]
@@ -61,6 +69,9 @@ pub struct Timeline<'a> {
     pub costs: Costs,
     pub(crate) catalogue: Catalogue<'a>,
     pub(crate) conflicts: Vec<Conflict<'a>>,
+    pub(crate) clocks: Vec<ClockAt<'a>>,
+    /// The travellers, in the groups that never part.
+    pub(crate) groups: Vec<Party>,
 }
 
 /// A day, resolved.
@@ -73,8 +84,10 @@ pub struct TimedDay<'a> {
     pub zone: Option<&'a Zone>,
     /// One for each of the day's items, in order.
     pub entries: Vec<Entry<'a>>,
-    /// Where the night after it is spent.
+    /// Where the night after it is spent. If the travellers sleep apart, where the first of them does.
     pub night: Night<'a>,
+    /// Each place where that night is spent, with those who spend it there.
+    pub(crate) nights: Vec<(Night<'a>, Party)>,
     /// Its cost, with that of its night.
     pub costs: Costs,
 }
@@ -97,17 +110,21 @@ pub struct Entry<'a> {
     pub options: Vec<Entry<'a>>,
     /// The time from a route's `dep` to its `arr`, where the zones of both are known.
     pub(crate) stated_length: Option<SignedDuration>,
+    /// Who goes.
+    pub(crate) party: Party,
 }
 
 impl<'a> Timeline<'a> {
     /// Resolves a trip. Any trip has a timeline; whether it can be travelled is for [`crate::validate`] to say.
     pub fn new(trip: &'a Itinerary) -> Self {
         let catalogue = Catalogue::new(trip);
-        let (mut days, conflicts) = walk::walk(trip, &catalogue);
-        nights::assign(&mut days);
+        let (mut days, Observed { conflicts, clocks }) = walk::walk(trip, &catalogue);
+        let parties = catalogue.definitions().map(|subject| catalogue.party(subject));
+        let groups = party::inseparable(catalogue.travellers.everyone(), parties);
+        nights::assign(&mut days, &groups);
         let stays = nights::stays(trip, &days);
-        let costs = costs::total(trip, &mut days);
-        Self { trip, days, stays, costs, catalogue, conflicts }
+        let costs = costs::total(&catalogue, &mut days);
+        Self { trip, days, stays, costs, catalogue, conflicts, clocks, groups }
     }
 
     /// The stops and routes that no day lists, and that are no end of a route that one does.
@@ -120,6 +137,16 @@ impl<'a> Timeline<'a> {
         };
         let reached: HashSet<_> = listed.flat_map(with_ends).map(key).collect();
         self.catalogue.definitions().filter(move |subject| !reached.contains(&key(*subject)))
+    }
+
+    /// Each day, once for each group of travellers.
+    pub(crate) fn days_by_group(&self) -> impl Iterator<Item = (&TimedDay<'a>, Party)> {
+        self.days.iter().flat_map(|day| self.groups.iter().map(move |group| (day, *group)))
+    }
+
+    /// All that a group does, in order, with its day.
+    pub(crate) fn way_of(&self, group: Party) -> impl Iterator<Item = (&TimedDay<'a>, &Entry<'a>)> {
+        self.days.iter().flat_map(move |day| day.happening_for(group).map(move |entry| (day, entry)))
     }
 
     /// Every entry, flex options included, with its day.
@@ -135,14 +162,58 @@ impl<'a> TimedDay<'a> {
     pub(crate) fn happening(&self) -> impl DoubleEndedIterator<Item = &Entry<'a>> + Clone {
         self.entries.iter().filter(|entry| !entry.subject.is_called_off())
     }
+
+    /// Those of them that a group goes to.
+    pub(crate) fn happening_for(&self, group: Party) -> impl DoubleEndedIterator<Item = &Entry<'a>> + Clone {
+        self.happening().filter(move |entry| entry.party.meets(group))
+    }
+
+    /// The accommodation at which anyone spends the night.
+    pub(crate) fn beds(&self) -> impl Iterator<Item = &'a Stop> + Clone {
+        self.nights.iter().filter_map(|(night, _)| night.stop())
+    }
 }
 
 impl<'a> Entry<'a> {
-    fn untimed(item: &'a Item, subject: Subject<'a>) -> Self {
-        Self { item, subject, start: None, end: None, slack: None, options: Vec::new(), stated_length: None }
+    fn untimed(item: &'a Item, subject: Subject<'a>, party: Party) -> Self {
+        Self {
+            item,
+            subject,
+            start: None,
+            end: None,
+            slack: None,
+            options: Vec::new(),
+            stated_length: None,
+            party,
+        }
     }
 
-    pub(crate) fn with_options(&self) -> impl Iterator<Item = &Self> {
+    pub(crate) fn has_stated_time(&self) -> bool {
+        [&self.start, &self.end].into_iter().flatten().any(Moment::is_stated)
+    }
+
+    /// Where the day lists it.
+    pub(crate) fn span(&self) -> Span {
+        self.item.record().spans().head
+    }
+
+    /// Where its `dep` or its `arr` is written: on the listing, or else on what that lists.
+    pub(crate) fn locate(&self, field: Key) -> Span {
+        let own = self.item.listing().and_then(|listing| listing.span_of(field.name()));
+        own.or(self.subject.record().map(|record| record.locate(field))).unwrap_or(self.span())
+    }
+
+    /// The stop at which it begins.
+    pub(crate) fn first_place(&self) -> Option<&'a Stop> {
+        self.subject.stop().or(self.subject.leg().and_then(|leg| leg.from))
+    }
+
+    /// The stop at which it ends.
+    pub(crate) fn last_place(&self) -> Option<&'a Stop> {
+        self.subject.stop().or(self.subject.leg().and_then(|leg| leg.to))
+    }
+
+    pub(crate) fn with_options(&self) -> impl DoubleEndedIterator<Item = &Self> {
         std::iter::once(self).chain(&self.options)
     }
 }

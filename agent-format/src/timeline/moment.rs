@@ -92,6 +92,11 @@ pub struct Moment {
 }
 
 impl Moment {
+    /// An inferred moment.
+    pub(crate) fn at(instant: Timestamp, zone: Zone) -> Self {
+        Self { instant, frame: Frame::Zone(zone), is_stated: false, leeway: SignedDuration::ZERO }
+    }
+
     /// The date and time on the local clock.
     pub fn local(&self) -> DateTime {
         self.offset().unwrap_or(Offset::UTC).to_datetime(self.instant)
@@ -125,6 +130,16 @@ impl Moment {
     pub fn since(&self, earlier: &Self) -> Option<SignedDuration> {
         (self.instant().is_some() == earlier.instant().is_some())
             .then(|| self.instant.duration_since(earlier.instant))
+    }
+
+    /// Whether it is given in UTC with no zone, which says nothing about the local hour.
+    pub(crate) fn is_only_utc(&self) -> bool {
+        self.frame == Frame::Offset(Offset::UTC)
+    }
+
+    /// For putting moments in order. A floating one counts as UTC.
+    pub(crate) fn rank(&self) -> Timestamp {
+        self.instant
     }
 
     /// An inferred moment.

@@ -85,6 +85,11 @@ impl<'a> Subject<'a> {
         visibility.unwrap_or_default()
     }
 
+    /// Tells it from every other stop and route: whether it is a route, and its id.
+    pub(crate) fn key(self) -> Option<(bool, &'a str)> {
+        Some((self.leg().is_some(), self.id()?.as_str()))
+    }
+
     pub(crate) fn is_called_off(self) -> bool {
         self.status().is_some_and(Status::is_called_off)
     }

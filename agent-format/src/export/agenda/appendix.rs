@@ -6,9 +6,10 @@ use super::row::Row;
 use super::words::{journey, plain, spoken_time, total};
 use crate::diagnostic::wording::counted;
 use crate::export::Audience;
-use crate::model::{ExpenseCategory, Itinerary, Mode, Money};
+use crate::model::{ExpenseCategory, Itinerary, Money};
+use crate::timeline::coverage::Coverage;
 use crate::timeline::questions::question;
-use crate::timeline::{Costs, Entry, Subject, Timeline};
+use crate::timeline::{Costs, Subject, Timeline};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Topic {
@@ -149,52 +150,6 @@ fn in_one_line(row: &Row<'_>) -> String {
 }
 
 pub(super) fn not_checked(timeline: &Timeline<'_>) -> Vec<String> {
-    let happening = || timeline.days.iter().flat_map(|day| day.happening());
-    let count = |is_so: &dyn Fn(&Entry<'_>) -> bool| happening().filter(|entry| is_so(entry)).count();
-    let has_length = |entry: &Entry<'_>| {
-        entry.stated_length.is_some()
-            || timeline.catalogue.dur(entry.subject).is_some_and(|dur| dur.max.is_some())
-    };
-    let has_distance = |entry: &Entry<'_>| {
-        entry.subject.leg().is_some_and(|leg| leg.route.dist.is_some() || leg.straight_line_km().is_some())
-    };
-    let has_speed_limit =
-        |entry: &Entry<'_>| entry.subject.leg().is_some_and(|leg| leg.route.mode != Mode::Other);
-    let takes_unknown_time = |entry: &Entry<'_>| {
-        let takes_time = entry.subject.leg().is_some()
-            || entry.subject.stop().is_some_and(|stop| !stop.is_accommodation());
-        takes_time && entry.end.is_none() && timeline.catalogue.shortest(entry.subject).is_none()
-    };
-    let untimed = timeline
-        .days
-        .iter()
-        .filter(|day| day.happening().all(|entry| entry.start.is_none() && entry.end.is_none()))
-        .count();
-    let floating = count(&|entry| {
-        entry.start.as_ref().is_some_and(|start| start.is_stated() && start.instant().is_none())
-    });
-    let gaps = [
-        (untimed, "day", "The timing of", "with no stated time"),
-        (
-            count(&takes_unknown_time),
-            "item",
-            "The length of",
-            "with no shortest duration, counted as taking no time",
-        ),
-        (
-            count(&|entry| {
-                entry.subject.leg().is_some()
-                    && !(has_length(entry) && has_distance(entry) && has_speed_limit(entry))
-            }),
-            "route",
-            "The speed of",
-            "with no distance, longest duration or known mode",
-        ),
-        (floating, "time", "The zone of", "with no `tz`, and so the length of any flight between them"),
-    ];
-    let gaps = gaps
-        .into_iter()
-        .filter(|(count, ..)| *count > 0)
-        .map(|(count, noun, what, why)| format!("{what} {} {why}", counted(count, noun)));
-    gaps.chain(["Opening hours, prices, timetables, and whether each place exists".to_owned()]).collect()
+    let sentence = |phrase: String| phrase[..1].to_uppercase() + &phrase[1..];
+    Coverage::of(timeline, std::iter::empty()).phrases().into_iter().map(sentence).collect()
 }

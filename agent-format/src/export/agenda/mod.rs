@@ -17,7 +17,9 @@ use words::{plain_if_any, total};
 
 use super::Audience;
 use crate::diagnostic::wording::counted;
-use crate::timeline::{Moment, Night, Stay, TimedDay, Timeline};
+use crate::model::Id;
+use crate::timeline::party::Party;
+use crate::timeline::{Night, Stay, TimedDay, Timeline};
 
 pub(super) struct Agenda<'a> {
     pub(super) timeline: &'a Timeline<'a>,
@@ -55,8 +57,11 @@ impl AgendaDay<'_> {
 impl<'a> Agenda<'a> {
     pub(super) fn new(timeline: &'a Timeline<'a>, audience: Audience) -> Self {
         let trip = timeline.trip;
-        let stays: HashMap<usize, &Stay<'_>> =
-            timeline.stays.iter().flat_map(|stay| stay.days.clone().map(move |day| (day, stay))).collect();
+        let stays: HashMap<(usize, &Id), &Stay<'_>> = timeline
+            .stays
+            .iter()
+            .flat_map(|stay| stay.days.clone().map(move |day| ((day, &stay.stop.id), stay)))
+            .collect();
         let mut rows = row::Rows::new(timeline, audience);
         let day = |(index, timed): (usize, &'a TimedDay<'a>)| AgendaDay {
             timed,
@@ -65,7 +70,7 @@ impl<'a> Agenda<'a> {
             zone: zone_of(timed),
             note: plain_if_any(timed.day.note.as_deref()),
             rows: rows.of_day(timed),
-            night: night(timed, index, stays.get(&index).copied()),
+            night: nights(timeline, index, &stays),
             cost: (!timed.costs.totals.is_empty()).then(|| total(&timed.costs)),
         };
         let days: Vec<AgendaDay<'a>> = timeline.days.iter().enumerate().map(day).collect();
@@ -119,18 +124,28 @@ fn zone_of(day: &TimedDay<'_>) -> Option<String> {
         .or_else(stated)
 }
 
-fn night(day: &TimedDay<'_>, index: usize, stay: Option<&Stay<'_>>) -> Option<String> {
-    let mut parts = vec![match day.night {
-        Night::At(stop) => plain(&stop.name),
-        Night::Travelling(leg) => format!("on the way to {}", plain(leg.end_names()[1])),
-        Night::Unknown => return None,
-    }];
-    if let Some(stay) = stay {
-        let said = |what: &str, moment: &Option<Moment>| {
-            Some(format!("{what} {}", moment.as_ref()?.clock_on(day.day.date)))
+/// Where the night is spent and, if the travellers sleep apart, by whom.
+fn nights(timeline: &Timeline<'_>, index: usize, stays: &HashMap<(usize, &Id), &Stay<'_>>) -> Option<String> {
+    let day = &timeline.days[index];
+    let night = |(night, party): &(Night<'_>, Party)| {
+        let mut text = match night {
+            Night::At(stop) => stop.name.clone(),
+            Night::Travelling(leg) => format!("on the way to {}", leg.end_names()[1]),
+            Night::Unknown => return None,
         };
-        parts.extend(said("check-in", &stay.check_in).filter(|_| index == stay.days.start));
-        parts.extend(said("check-out", &stay.check_out).filter(|_| index + 1 == stay.days.end));
-    }
-    Some(parts.join(", "))
+        text += &timeline.catalogue.travellers.for_whom(*party);
+        if let Some(stay) = night.stop().and_then(|bed| stays.get(&(index, &bed.id))) {
+            let ends = [
+                ("check-in", &stay.check_in, stay.days.start),
+                ("check-out", &stay.check_out, stay.days.end - 1),
+            ];
+            for (what, moment, _) in ends.into_iter().filter(|(.., on)| *on == index) {
+                text.extend(
+                    moment.as_ref().map(|moment| format!(", {what} {}", moment.clock_on(day.day.date))),
+                );
+            }
+        }
+        Some(plain(&text))
+    };
+    day.nights.iter().filter_map(night).reduce(|all, next| format!("{all}; {next}"))
 }

@@ -117,8 +117,7 @@ pub(super) struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub(super) fn new(timeline: &'a Timeline<'a>, audience: Audience) -> Self {
-        let slept_at =
-            timeline.days.iter().filter_map(|day| day.night.stop()).map(|stop| stop.id.as_str()).collect();
+        let slept_at = timeline.days.iter().flat_map(TimedDay::beds).map(|stop| stop.id.as_str()).collect();
         Self { timeline, audience, described: HashSet::new(), slept_at }
     }
 
@@ -211,6 +210,8 @@ impl<'a> Rows<'a> {
         let basis = match cost.per {
             Some(CostBasis::Trip) => " in all",
             Some(CostBasis::Night) => " a night",
+            Some(CostBasis::Person) if is_bed => " a person a night",
+            Some(CostBasis::Person) => " a person",
             None if is_bed => " a night",
             _ => "",
         };
@@ -225,6 +226,7 @@ impl About {
             names.filter(|names| !names.is_empty()).map(|names| format!("{label}: {}", names.join("; ")))
         };
         let details = [
+            stop.and_then(|stop| stop.hours.as_ref()).map(|hours| format!("Open: {hours}")),
             subject.booking().and_then(booking),
             people("Who", subject.who()),
             people("With", subject.with()),

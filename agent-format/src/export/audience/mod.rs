@@ -124,7 +124,7 @@ impl Censor {
                 _ if sight == Sight::Part => partly::contact(&text),
                 Kind::Text if field.seen == Seen::AsReference => text,
                 Kind::Text | Kind::Texts => self.masks.apply(&text),
-                Kind::Url | Kind::PlaceId if !self.masks.allows_link(&text) => continue,
+                Kind::Url | Kind::PlaceId | Kind::OpeningHours if !self.masks.allows_link(&text) => continue,
                 Kind::Id if self.masks.gives_away(&text) => {
                     let next = format!("masked-id-{}", self.ids.len() + 1);
                     self.ids.entry(text).or_insert(next).clone()

@@ -150,8 +150,7 @@ impl<'a> Calendar<'a> {
                 .chain(&row.options)
                 .all(|row| row.subject.visibility() == Visibility::Shared);
         }
-        is_shared &=
-            day.timed.night.stop().is_none_or(|bed| Subject::Stop(bed).visibility() == Visibility::Shared);
+        is_shared &= day.timed.beds().all(|bed| Subject::Stop(bed).visibility() == Visibility::Shared);
         self.events.text("X-OITIN-DATA", &data.text()).raw("X-OITIN-AFTER", &after.join(" "));
         self.events.raw("CLASS", if is_shared { "" } else { "PRIVATE" });
         self.events.raw("TRANSP", "TRANSPARENT").raw("END", "VEVENT");

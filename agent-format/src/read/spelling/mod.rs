@@ -3,6 +3,7 @@
 mod calendar;
 mod names;
 mod numbers;
+mod opening_hours;
 
 pub(crate) use calendar::{clock_time, stated_time};
 pub(crate) use numbers::{ambiguity, hours_range, kilometres, position, price};
@@ -61,6 +62,7 @@ pub(crate) fn judge(kind: Kind, literal: &Literal<'_>, written: &str, may_sugges
         Kind::Zone => Some(names::zone(text, may_suggest)),
         Kind::Currency => names::currency(text),
         Kind::Url => names::url(text),
+        Kind::OpeningHours => opening_hours::judge(text),
         Kind::Bool => names::boolean(text),
         Kind::Date => calendar::judge_date(text),
         Kind::Time => calendar::judge_time(text),
@@ -77,6 +79,7 @@ fn noun(kind: Kind) -> &'static str {
         Kind::Id => "an id",
         Kind::Url => "an absolute URL",
         Kind::PlaceId => "a place id",
+        Kind::OpeningHours => "opening hours in OpenStreetMap's syntax",
         Kind::Date => "a date",
         Kind::Time => "a time",
         Kind::Timestamp => "a timestamp",
@@ -102,6 +105,9 @@ pub(crate) fn expectation(kind: Kind) -> String {
         Kind::Texts => "one or more strings",
         Kind::Url => "the whole address, such as \"https://example.org/tickets\"",
         Kind::PlaceId => "namespace:id, such as \"osm:node/123\"",
+        Kind::OpeningHours => {
+            "them like \"Mo-Fr 09:00-17:00; Sa 10:00-14:00; PH off\" or \"24/7\"; the length of a visit is `dur`"
+        }
         Kind::Date => "a real date as \"YYYY-MM-DD\"",
         Kind::Time => {
             "a 24-hour time from \"00:00\" to \"23:59\", or a date-time such as \"2027-04-16T09:30\""

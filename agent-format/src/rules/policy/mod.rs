@@ -49,7 +49,7 @@ pub(crate) struct RequestedStay {
 
 impl Context<'_> {
     /// Every policy that applies, with the word for whose it is.
-    fn policies(&self) -> impl Iterator<Item = (&'static str, &Policy)> {
+    pub(super) fn policies(&self) -> impl Iterator<Item = (&'static str, &Policy)> {
         [("the policy", self.policy)]
             .into_iter()
             .chain(self.request.map(|request| ("the request", &request.policy)))

@@ -4,7 +4,8 @@ use crate::diagnostic::wording::{counted, quoted, shortened};
 use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::{Mode, Stop};
 use crate::rules::Context;
-use crate::timeline::{Entry, Leg, TimedDay};
+use crate::timeline::party::Party;
+use crate::timeline::{Entry, Leg, TimedDay, Timeline};
 
 rule! {
     /// More changes of plane in one journey than `max_stops` allows.
@@ -51,10 +52,14 @@ fn connects(journey: &[Flight<'_, '_>], next: &Flight<'_, '_>) -> bool {
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let limits = context.policies().filter_map(|(whose, policy)| Some((policy.max_stops?, whose)));
     let Some((limit, whose)) = limits.min() else { return };
+    for group in &context.timeline.groups {
+        check_group(context.timeline, *group, limit, whose, findings);
+    }
+}
+
+fn check_group(timeline: &Timeline<'_>, group: Party, limit: usize, whose: &str, findings: &mut Findings) {
     let mut journeys: Vec<Vec<Flight<'_, '_>>> = vec![Vec::new()];
-    for (day, entry) in
-        context.timeline.days.iter().flat_map(|day| day.happening().map(move |entry| (day, entry)))
-    {
+    for (day, entry) in timeline.way_of(group) {
         let Some(journey) = journeys.last_mut() else { continue };
         match entry.subject.leg().filter(|leg| leg.route.mode == Mode::Fly).map(|leg| Flight {
             day,

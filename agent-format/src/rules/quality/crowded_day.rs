@@ -25,9 +25,9 @@ rule! {
 const MOST_STOPS: usize = 8;
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
-    for day in context.timeline.days.iter().filter(|day| day.entries.len() > MOST_STOPS) {
+    for (day, group) in context.timeline.days_by_group().filter(|(day, _)| day.entries.len() > MOST_STOPS) {
         let stops: HashSet<_> =
-            day.happening().filter_map(|entry| entry.subject.stop()).map(|stop| &stop.id).collect();
+            day.happening_for(group).filter_map(|entry| entry.subject.stop()).map(|stop| &stop.id).collect();
         if stops.len() > MOST_STOPS {
             let finding = Diagnostic::new(
                 &RULE,

@@ -35,6 +35,6 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
                 format!("it is read as {}; write the time that is meant", stated.moment.clock()),
             ),
         };
-        findings.push(Diagnostic::new(&RULE, stated.span(), message).help(help));
+        findings.push(Diagnostic::new(&RULE, stated.span, message).help(help));
     }
 }

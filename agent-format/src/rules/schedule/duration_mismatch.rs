@@ -38,6 +38,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::Mismatch { leg, dep, arr, length } = conflict else { continue };
         let (route, Some(dur)) = (leg.route, &leg.route.dur) else { continue };
+        let [dep_span, arr_span] = [dep.span, arr.span];
+        let [dep, arr] = [&dep.moment, &arr.moment];
         let zone = |moment: &Moment| moment.zone_unless(dep.offset() == arr.offset());
         let message = format!(
             "route {} leaves {}{} and arrives {}{}, which is {}, but its `dur` is {}",
@@ -49,9 +51,9 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             spoken(*length),
             spoken_range(dur).unwrap_or_default(),
         );
-        let finding = Diagnostic::new(&RULE, route.locate(Key::Arr), message)
+        let finding = Diagnostic::new(&RULE, arr_span, message)
             .label(format!("{} after leaving", spoken(*length)))
-            .related(route.locate(Key::Dep), "leaves here")
+            .related(dep_span, "leaves here")
             .related(route.locate(Key::Dur), "but takes this long");
         findings.push(
             finding.help(

@@ -3,18 +3,24 @@ use std::collections::HashMap;
 use jiff::SignedDuration;
 
 use crate::diagnostic::wording::quoted;
-use crate::diagnostic::{Diagnostic, Findings, rule};
+use crate::diagnostic::{Diagnostic, Findings, Severity, Span, rule};
 use crate::model::record::Record;
-use crate::model::{Id, Key, Mode};
+use crate::model::{Id, Key, Listing};
 use crate::rules::Context;
+use crate::timeline::catalogue::Catalogue;
+use crate::timeline::clock::GRACE;
+use crate::timeline::conflict::Conflict;
+use crate::timeline::distance::{time_at, top_speed};
 use crate::timeline::durations::spoken;
+use crate::timeline::{Entry, Leg, Subject};
 
 rule! {
     /// A route that is faster than its mode can be.
     ///
-    /// The distance is `dist`, or the straight line between the stops if that is longer. The time is the longer
-    /// of `max` and `dep` to `arr`; with neither, nothing bounds it. The limits in km/h are: walk 10, bike 45,
-    /// ferry 80, bus 150, drive 160, transit 200, train 500, fly 1,300.
+    /// The distance is `dist`, or the straight line between the stops if that is longer; a flight's ends may
+    /// be given by `code`. The time is the longer of `max` and `dep` to `arr`, or else what the stated times on
+    /// either side leave. The limits in km/h are: walk 10, bike 45, ferry 80, bus 150, drive 160, transit 200,
+    /// train 500, fly 1,300.
     ///
     /// Bad:
     /// ```kdl
@@ -29,67 +35,93 @@ rule! {
     RULE = "implausible-speed", Schedule, Error
 }
 
-/// Each is beyond the fastest of its kind: a run, a racing cyclist, a hydrofoil, a maglev, a jet with a tailwind.
-fn top_speed(mode: Mode) -> Option<f64> {
-    Some(match mode {
-        Mode::Walk => 10.0,
-        Mode::Bike => 45.0,
-        Mode::Ferry => 80.0,
-        Mode::Bus => 150.0,
-        Mode::Drive => 160.0,
-        Mode::Transit => 200.0,
-        Mode::Train => 500.0,
-        Mode::Fly => 1300.0,
-        Mode::Other => return None,
-    })
-}
-
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let timeline = context.timeline;
-    let stated: HashMap<&Id, SignedDuration> =
-        timeline.entries().filter_map(|(_, entry)| entry.subject.id().zip(entry.stated_length)).collect();
-    for subject in timeline.catalogue.definitions().filter(|subject| !subject.is_called_off()) {
-        let Some((leg, limit)) = subject.leg().and_then(|leg| Some((leg, top_speed(leg.route.mode)?))) else {
-            continue;
-        };
-        let route = leg.route;
-        let by_dur = route.dur.as_ref().and_then(|dur| dur.max).map(|max| (max.to_f64(), Key::Dur));
-        let by_clock = stated.get(&route.id).map(|length| (length.as_secs_f64() / 3600.0, Key::Arr));
-        let longest = by_dur.into_iter().chain(by_clock).max_by(|a, b| a.0.total_cmp(&b.0));
-        let Some((hours, time_field)) = longest.filter(|_| !route.is_unknown(Key::Dur)) else { continue };
-        let dist = route.dist.map_or(0.0, |dist| dist.to_f64());
-        let straight = leg.straight_line_km().unwrap_or_default();
-        // Times are given to the minute, so nothing is shorter than one.
-        let speed = dist.max(straight) / hours.max(1.0 / 60.0);
-        if speed <= limit {
-            continue;
+    let mut stated: HashMap<&Id, Vec<&Entry<'_>>> = HashMap::new();
+    for (_, entry) in timeline.entries().filter(|(_, entry)| entry.stated_length.is_some()) {
+        let Some(leg) = entry.subject.leg() else { continue };
+        let listings = stated.entry(&leg.route.id).or_default();
+        if listings.is_empty() || entry.item.listing().is_some_and(Listing::has_times) {
+            listings.push(entry);
         }
-        let distance = if dist >= straight {
-            format!("{dist} km")
-        } else {
-            format!("{straight:.1} km in a straight line")
-        };
-        let time = spoken(SignedDuration::from_mins((hours * 60.0).round() as i64));
-        let message = format!(
-            "route {} covers {distance} in at most {time}: {speed:.0} km/h, and `{}` manages {limit} at most",
-            quoted(&route.id),
-            route.mode
-        );
-        let mut finding = Diagnostic::new(&RULE, route.locate(time_field), message)
-            .label("too short")
-            .related(route.locate(Key::Mode), "for this mode");
-        if dist >= straight {
-            finding = finding.related(route.locate(Key::Dist), "over this distance");
-        } else {
-            finding = [leg.from, leg.to]
-                .into_iter()
-                .flatten()
-                .fold(finding, |finding, stop| finding.related(stop.locate(Key::Coord), "one end"));
-        }
-        findings.push(finding.help(if dist >= straight {
-            "correct the mode, the duration or `dist`"
-        } else {
-            "correct the mode, the duration or the coordinates"
-        }));
     }
+    let live = timeline.catalogue.definitions().filter(|subject| !subject.is_called_off());
+    for leg in live.filter_map(Subject::leg).filter(|leg| !leg.route.is_unknown(Key::Dur)) {
+        let max = leg.route.dur.as_ref().and_then(|dur| dur.max);
+        let by_dur = max.map(|max| (max.to_f64(), leg.route.locate(Key::Dur)));
+        let by_clock =
+            |entry: &&Entry<'_>| Some((entry.stated_length?.as_secs_f64() / 3600.0, entry.locate(Key::Arr)));
+        let mut times: Vec<_> =
+            stated.get(&leg.route.id).into_iter().flatten().filter_map(by_clock).collect();
+        if times.is_empty() {
+            times.extend(by_dur);
+        }
+        for time in times {
+            let (hours, span) = by_dur.filter(|by_dur| by_dur.0 > time.0).unwrap_or(time);
+            findings.extend(too_fast(&timeline.catalogue, leg, hours, span));
+        }
+    }
+    findings.extend(timeline.conflicts.iter().filter_map(squeezed));
+}
+
+fn too_fast(catalogue: &Catalogue<'_>, leg: Leg<'_>, hours: f64, span: Span) -> Option<Diagnostic> {
+    let route = leg.route;
+    let limit = top_speed(route.mode)?;
+    let km = catalogue.km(leg)?;
+    // Times are given to the minute, so nothing is shorter than one.
+    let speed = km / hours.max(1.0 / 60.0);
+    if speed <= limit {
+        return None;
+    }
+    let dist = route.dist.filter(|dist| dist.to_f64() >= km);
+    let distance = dist.map_or(format!("{km:.1} km in a straight line"), |dist| format!("{dist} km"));
+    let message = format!(
+        "route {} covers {distance} in at most {}: {speed:.0} km/h, and `{}` manages {limit} at most",
+        quoted(&route.id),
+        spoken(SignedDuration::from_mins((hours * 60.0).round() as i64)),
+        route.mode
+    );
+    let finding = Diagnostic::new(&RULE, span, message)
+        .label("too short")
+        .related(route.locate(Key::Mode), "for this mode");
+    let least = spoken(time_at(km, limit));
+    if dist.is_some() {
+        let finding = finding.related(route.locate(Key::Dist), "over this distance");
+        return Some(
+            finding.help(format!("it takes over {least}; correct the mode, the duration or `dist`")),
+        );
+    }
+    let ends = [leg.from, leg.to].into_iter().flatten();
+    let finding = ends.fold(finding, |finding, stop| {
+        finding.related(stop.locate(if stop.coord.is_some() { Key::Coord } else { Key::Code }), "one end")
+    });
+    Some(finding.help(format!("it takes over {least}; correct the mode, the duration or the ends")))
+}
+
+/// A route that only the times on either side of it bound.
+fn squeezed(conflict: &Conflict<'_>) -> Option<Diagnostic> {
+    let Conflict::TooFar { previous, hops, spare, stated, .. } = conflict else { return None };
+    let route = hops.longest.route?;
+    let km = hops.longest.km;
+    let limit = top_speed(route.mode)?;
+    let date = stated.moment.local().date();
+    let short_by = hops.likely - *spare;
+    let message = format!(
+        "route {} covers {km:.1} km, which takes `{}` {} at its top speed of {limit} km/h, and {} to {} {} is {} too little",
+        quoted(&route.id),
+        route.mode,
+        spoken(time_at(km, limit)),
+        previous.describe(date),
+        stated.field,
+        stated.moment.clock(),
+        spoken(short_by)
+    );
+    let finding = Diagnostic::new(&RULE, stated.span, message)
+        .severity(if hops.certain > *spare + GRACE { Severity::Error } else { Severity::Warning })
+        .related(previous.span, "counting from here")
+        .related(route.locate(Key::Mode), "by this mode");
+    Some(finding.help(format!(
+        "correct the mode, or make this later than {}",
+        stated.moment.plus(short_by).clock_on(date)
+    )))
 }

@@ -45,7 +45,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             .iter()
             .flat_map(|entry| &entry.options)
             .any(|option| option.subject.stop().is_some_and(|stop| stop.is_accommodation()));
-        if matches!(day.night, Night::Unknown)
+        let without_bed = day.nights.iter().find(|(night, _)| matches!(night, Night::Unknown));
+        if let Some((_, party)) = without_bed
             && next.day.date > date
             && reaches(timeline, day) == date
             && !offers_bed
@@ -53,7 +54,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             let finding = Diagnostic::new(
                 &RULE,
                 day.day.locate(Key::Date),
-                format!("the night after {date} has no bed"),
+                format!(
+                    "the night after {date} has no bed{}",
+                    timeline.catalogue.travellers.for_whom(*party)
+                ),
             );
             findings.push(finding.help("end the day at a stop whose `cat` is accommodation"));
         }

@@ -1,17 +1,24 @@
 use crate::diagnostic::wording::shortened;
-use crate::diagnostic::{Diagnostic, Findings, Span, rule};
+use crate::diagnostic::{Diagnostic, Findings, Severity, Span, rule};
 use crate::model::record::Record;
 use crate::model::{Key, Mode};
 use crate::rules::Context;
-use crate::timeline::Subject;
-use crate::timeline::conflict::{Conflict, Step};
+use crate::timeline::clock::GRACE;
+use crate::timeline::conflict::{Conflict, Hop, Hops, Pin, Step, Steps};
 use crate::timeline::durations::spoken;
+use crate::timeline::party::Party;
+use crate::timeline::{Moment, Subject};
+use jiff::SignedDuration;
 
 rule! {
     /// A stated time that is missed by over 5 minutes, even at every `min` duration.
     ///
-    /// The sum runs from the stated time before it, also across days. A flex block counts its `pick` shortest
-    /// options; notes and accommodation count nothing.
+    /// The sum runs from the stated time before it, also across days. A flex block counts the `pick` options
+    /// that end soonest, a stop with `hours` counts the wait for its doors, and notes and accommodation count
+    /// nothing. Travellers who part each have their own sum.
+    ///
+    /// Two stops with positions and no route between them take time too. It is a warning if no car, train or
+    /// plane would get there from door to door, and an error if not even a jet in a straight line would.
     ///
     /// Bad:
     /// ```kdl
@@ -26,49 +33,90 @@ rule! {
     RULE = "not-enough-time", Schedule, Error
 }
 
-/// More steps than this are summed up, to keep the message to a line or two.
-const STEPS_SHOWN: usize = 6;
-
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
+    let late = |party: &Party| {
+        let names = context.timeline.catalogue.travellers.unless_everyone(*party);
+        names.map(|names| format!("{names} would be late: ")).unwrap_or_default()
+    };
     for conflict in &context.timeline.conflicts {
-        let Conflict::Missed { previous, steps, earliest, stated } = conflict else { continue };
-        let date = stated.moment.local().date();
-        let (shown, rest) = steps.split_at(steps.len().min(STEPS_SHOWN));
-        let mut sum = vec![format!("{} {}", previous.verb(), previous.moment.clock_on(date))];
-        sum.extend(shown.iter().map(describe));
-        if !rest.is_empty() {
-            let length = rest
-                .iter()
-                .map(|step| step.length)
-                .fold(jiff::SignedDuration::ZERO, jiff::SignedDuration::saturating_add);
-            sum.push(format!("{} for {} more", spoken(length), rest.len()));
-        }
-        let zone = earliest.zone_unless(earliest.offset() == previous.moment.offset());
-        let message = format!(
-            "{}: {}{} at the earliest, but {} is {}",
-            sum.join(", "),
-            earliest.clock_on(date),
-            zone,
-            stated.field,
-            stated.moment.clock()
-        );
-        let late = spoken(earliest.since(&stated.moment).unwrap_or_default());
-        let finding = Diagnostic::new(&RULE, stated.span(), message)
-            .label(format!("missed by {late}"))
-            .related(previous.span(), "counting from here")
-            .help(format!(
-                "make this {} or later, or start {late} earlier, or drop or shorten something in between",
-                earliest.clock_on(date)
-            ));
-        findings.push(shown.iter().fold(finding, |finding, step| {
-            finding.related(place(step), format!("at least {}", spoken(step.length)))
-        }));
+        findings.push(match conflict {
+            Conflict::Missed { previous, steps, earliest, stated, party } => {
+                missed(&late(party), previous, steps, earliest, stated)
+            }
+            Conflict::TooFar { previous, hops, spare, stated, party } if hops.longest.route.is_none() => {
+                jump(&late(party), previous, hops, *spare, stated)
+            }
+            _ => continue,
+        });
     }
+}
+
+fn missed(
+    who: &str,
+    previous: &Pin<'_>,
+    steps: &Steps<'_>,
+    earliest: &Moment,
+    stated: &Pin<'_>,
+) -> Diagnostic {
+    let date = stated.moment.local().date();
+    let mut sum = vec![previous.describe(date)];
+    sum.extend(steps.first.iter().map(describe));
+    if steps.more > 0 {
+        sum.push(format!("{} for {} more", spoken(steps.more_length), steps.more));
+    }
+    let message = format!(
+        "{who}{}: {}{} at the earliest, but {} is {}",
+        sum.join(", "),
+        earliest.clock_on(date),
+        earliest.zone_unless(earliest.offset() == previous.moment.offset()),
+        stated.field,
+        stated.moment.clock()
+    );
+    let late = spoken(earliest.since(&stated.moment).unwrap_or_default());
+    let waits = previous.field == Key::Hours || steps.first.iter().any(|step| step.is_wait);
+    let otherwise = if waits { "change the order".to_owned() } else { format!("start {late} earlier") };
+    let finding = Diagnostic::new(&RULE, stated.span, message)
+        .label(format!("missed by {late}"))
+        .related(previous.span, "counting from here")
+        .help(format!(
+            "make this {} or later, or {otherwise}, or drop or shorten something in between",
+            earliest.clock_on(date)
+        ));
+    steps.first.iter().fold(finding, |finding, step| {
+        finding.related(place(step), format!("at least {}", spoken(step.length)))
+    })
+}
+
+fn jump(
+    who: &str,
+    previous: &Pin<'_>,
+    hops: &Hops<'_>,
+    spare: SignedDuration,
+    stated: &Pin<'_>,
+) -> Diagnostic {
+    let date = stated.moment.local().date();
+    let Hop { from, to, km, .. } = hops.longest;
+    let message = format!(
+        "{who}{} to {} {} leaves {} for the {km:.0} km from {} to {}, and the quickest way takes {}",
+        previous.describe(date),
+        stated.field,
+        stated.moment.clock(),
+        spoken(spare.max(SignedDuration::ZERO)),
+        shortened(&from.name),
+        shortened(&to.name),
+        spoken(hops.likely)
+    );
+    let earliest = stated.moment.plus(hops.likely - spare).clock_on(date);
+    Diagnostic::new(&RULE, stated.span, message)
+        .severity(if hops.certain > spare + GRACE { Severity::Error } else { Severity::Warning })
+        .related(previous.span, "counting from here")
+        .help(format!("add a route between them and make this {earliest} or later, or correct a position"))
 }
 
 fn describe(step: &Step<'_>) -> String {
     let length = spoken(step.length);
     match step.subject {
+        Subject::Stop(stop) if step.is_wait => format!("{length} until {} opens", shortened(&stop.name)),
         Subject::Stop(stop) => format!("{length} at {}", shortened(&stop.name)),
         Subject::Route(leg) => match leg.route.mode {
             Mode::Walk | Mode::Drive => format!("{length} {}", leg.route.mode),
@@ -83,6 +131,7 @@ fn describe(step: &Step<'_>) -> String {
 fn place(step: &Step<'_>) -> Span {
     match step.subject {
         Subject::Flex(flex) => flex.span(),
+        Subject::Stop(stop) if step.is_wait => stop.locate(Key::Hours),
         subject => subject.dur().map(|dur| dur.locate(Key::Min)).unwrap_or_default(),
     }
 }

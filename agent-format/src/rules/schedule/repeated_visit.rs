@@ -8,7 +8,7 @@ use crate::rules::Context;
 rule! {
     /// The same attraction or restaurant on several days.
     ///
-    /// The options of a flex block are not counted.
+    /// The options of a flex block are not counted, nor a listing with a time of its own.
     ///
     /// Bad:
     /// ```kdl
@@ -36,7 +36,11 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             else {
                 continue;
             };
-            let span = entry.item.record().spans().head;
+            // A listing with its own time is a visit that is meant.
+            if entry.item.listing().is_some_and(|listing| listing.has_times()) {
+                continue;
+            }
+            let span = entry.span();
             let (date, first, is_reported) =
                 first_visits.entry(&stop.id).or_insert((day.day.date, span, false));
             if *date != day.day.date && !std::mem::replace(is_reported, true) {

@@ -3,6 +3,7 @@ use crate::diagnostic::{Diagnostic, Findings, Span, rule};
 use crate::model::record::Record;
 use crate::model::{Key, Stop};
 use crate::rules::Context;
+use crate::timeline::party::Party;
 use crate::timeline::{Entry, Leg, Subject};
 
 rule! {
@@ -38,11 +39,13 @@ struct Whereabouts<'a> {
 const MOST_PLACES: usize = 64;
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
-    for day in &context.timeline.days {
+    for (day, group) in context.timeline.days_by_group() {
         let mut here = Whereabouts::default();
-        for entry in day.happening() {
-            let span = listed_at(entry);
+        for entry in day.happening().filter(|entry| entry.party.meets(group) || entry.party == Party::NOBODY)
+        {
+            let span = entry.span();
             match entry.subject {
+                _ if entry.party == Party::NOBODY => here = Whereabouts::default(),
                 Subject::Stop(stop) => {
                     findings.extend(
                         here.arriving.and_then(|(leg, listed)| ends_elsewhere(leg, listed, stop, span)),
@@ -64,10 +67,6 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-fn listed_at(entry: &Entry<'_>) -> Span {
-    entry.item.record().spans().head
-}
-
 fn choose<'a>(here: &mut Whereabouts<'a>, options: &[Entry<'a>]) {
     for option in options.iter().filter(|option| !matches!(option.subject, Subject::Note(_))) {
         let place = option.subject.stop().or(option.subject.leg().and_then(|leg| leg.to));
@@ -77,7 +76,7 @@ fn choose<'a>(here: &mut Whereabouts<'a>, options: &[Entry<'a>]) {
         };
         let start = option.subject.leg().map_or(Some(place), |leg| leg.from);
         here.arriving.take_if(|(leg, _)| leg.to.zip(start).is_some_and(|(end, start)| end.id == start.id));
-        here.places.push((place, listed_at(option)));
+        here.places.push((place, option.span()));
     }
 }
 

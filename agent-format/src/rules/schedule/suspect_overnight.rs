@@ -1,15 +1,16 @@
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, Findings, rule};
-use crate::model::Key;
-use crate::model::record::Record;
 use crate::rules::Context;
+use crate::timeline::clock::ONE_DAY;
 use crate::timeline::conflict::Conflict;
 use crate::timeline::durations::spoken;
 
 rule! {
-    /// A walk, bike, drive or transit route with no `dur` whose `arr` makes it last over 18 hours.
+    /// A journey that lasts about a day longer than it should.
     ///
-    /// An `arr` is the first such time after the `dep`, so one that is a little too early lands on the next day.
+    /// An `arr` is the first such time after the `dep`, so one that is a little too early lands on the next day. A
+    /// date may be out by one too. The rule finds a walk, bike, drive or transit route of over 18 hours, and any
+    /// journey that takes 20 hours more than its distance or its `min` needs. A `max` says that the length is meant.
     ///
     /// Bad:
     /// ```kdl
@@ -27,16 +28,22 @@ rule! {
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
         let Conflict::SuspectOvernight { leg, dep, arr, length } = conflict else { continue };
-        let route = leg.route;
-        let arrival = arr.clock_on(dep.local().date());
+        let distance =
+            context.timeline.catalogue.km(*leg).map(|km| format!(" for {km:.0} km")).unwrap_or_default();
         let message = format!(
-            "route {} leaves {} and so arrives {arrival}, after {}",
-            quoted(&route.id),
-            dep.clock(),
+            "route {} leaves {} and so arrives {}, after {}{distance}",
+            quoted(&leg.route.id),
+            dep.moment.clock(),
+            arr.moment.clock_on(dep.moment.local().date()),
             spoken(*length)
         );
-        let finding = Diagnostic::new(&RULE, route.locate(Key::Arr), message)
-            .related(route.locate(Key::Dep), "leaves here");
-        findings.push(finding.help("correct the time, or add a `dur` if it really takes that long"));
+        let mend = if *length > ONE_DAY {
+            format!("a day earlier it would take {}; correct the date", spoken(*length - ONE_DAY))
+        } else {
+            "correct the time".to_owned()
+        };
+        let finding = Diagnostic::new(&RULE, arr.span, message).related(dep.span, "leaves here");
+        findings
+            .push(finding.help(format!("{mend}, or add a `dur` with a `max` if it really takes that long")));
     }
 }

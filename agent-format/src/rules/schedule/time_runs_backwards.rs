@@ -23,21 +23,22 @@ rule! {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for conflict in &context.timeline.conflicts {
-        let Conflict::Backwards { previous, stated } = conflict else { continue };
+        let Conflict::Backwards { previous, stated, party } = conflict else { continue };
         let date = stated.moment.local().date();
         let zone = previous.moment.zone_unless(previous.moment.offset() == stated.moment.offset());
         let message = format!(
-            "{} has {} {}, but comes after {} {}{zone} of {}",
+            "{} has {} {}, but comes after {} {}{zone} of {}{}",
             stated.subject.describe(),
             stated.field,
             stated.moment.clock(),
             previous.field,
             previous.moment.clock_on(date),
             previous.subject.describe(),
+            context.timeline.catalogue.travellers.for_whom(*party),
         );
-        let finding = Diagnostic::new(&RULE, stated.span(), message)
+        let finding = Diagnostic::new(&RULE, stated.span, message)
             .label("this is earlier")
-            .related(previous.span(), "than this, which comes first");
+            .related(previous.span, "than this, which comes first");
         findings.push(finding.help("correct one of the times or reorder the items; for a later date, write a date-time such as \"2027-04-17T08:00\""));
     }
 }
