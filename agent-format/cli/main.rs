@@ -8,6 +8,7 @@ mod discover;
 mod files;
 mod report;
 mod settings;
+mod sources;
 
 use std::process::ExitCode;
 

@@ -12,6 +12,7 @@
 //! | Look things up in a text, or edit it | [`Document`] |
 //! | Lay KDL out | [`format()`] |
 //! | Write another format | [`convert`] |
+//! | Find the stops on a map | [`locate::Locator`] |
 //! | Work out times, nights and costs | [`timeline::Timeline`] |
 //!
 //! The default `cli` feature builds the `oitin` command, `tokens` adds the tokenizer, and `miette` makes errors
@@ -24,6 +25,7 @@ mod document;
 mod export;
 mod import;
 mod layout;
+pub mod locate;
 #[cfg(test)]
 mod markers;
 pub mod model;

@@ -1,10 +1,12 @@
 //! A file per command.
 
 mod convert;
+mod edit;
 mod explain;
 mod fmt;
 mod hook;
 mod load;
+mod locate;
 mod show;
 mod tokens;
 mod validate;
@@ -23,6 +25,7 @@ pub fn run(command: Command) -> Result<Status> {
         Command::Tokens(args) => tokens::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Show(args) => show::run(&args),
+        Command::Locate(args) => locate::run(&args),
         Command::Explain { rule } => explain::run(rule.as_deref()),
         Command::Hook { fix, today } => Ok(hook::run(fix, today)),
         Command::Prompt { dense } => print(oitin::prompt(dense)),

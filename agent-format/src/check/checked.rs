@@ -1,9 +1,10 @@
 //! Checking one text, and the verdict on it.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::repair::{Mended, Repair, apply_fixes};
-use crate::diagnostic::{Diagnostic, Error, Findings, LineIndex, Severity};
+use crate::diagnostic::{Diagnostic, Error, Findings, Group, LineIndex, Severity};
 use crate::document::{Document, Options};
 use crate::syntax::MAX_DEPTH;
 use crate::timeline::coverage::Coverage;
@@ -128,6 +129,19 @@ impl Checked {
     /// The verdict: no error, and in a strict check no warning.
     pub fn passes(&self) -> bool {
         self.count(Severity::Error) == 0 && !(self.strict && self.count(Severity::Warning) > 0)
+    }
+
+    /// Drops the findings that `before` had too, apart from errors and those of the `world` group. After an edit, what
+    /// is left is what the edit raised and what still keeps the trip from being travelled.
+    #[must_use]
+    pub fn since(mut self, before: &Self) -> Self {
+        let old: HashSet<_> =
+            before.findings.iter().map(|it| (it.shared.rule.name(), &it.shared.message)).collect();
+        self.findings.retain(|it| {
+            let is_grave = it.severity == Severity::Error || it.shared.rule.group() == Group::World;
+            is_grave || !old.contains(&(it.shared.rule.name(), &it.shared.message))
+        });
+        self
     }
 
     /// Writes a line per finding, in the form that editors can jump to.

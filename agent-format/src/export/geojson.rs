@@ -34,9 +34,14 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
         ];
         feature(geometry, Subject::Route(*leg), &own.map(|(key, value)| (key, Some(value))))
     });
-    let name = JsonObject::from_iter([("name".to_owned(), JsonValue::from(timeline.trip.name.as_str()))]);
-    let collection =
-        FeatureCollection { bbox: None, features: stops.chain(legs).collect(), foreign_members: Some(name) };
+    let mut members =
+        JsonObject::from_iter([("name".to_owned(), JsonValue::from(timeline.trip.name.as_str()))]);
+    members.extend(timeline.trip.map_credit().map(|credit| ("attribution".to_owned(), credit.into())));
+    let collection = FeatureCollection {
+        bbox: None,
+        features: stops.chain(legs).collect(),
+        foreign_members: Some(members),
+    };
     crate::write::json::to_text(&collection, true) + "\n"
 }
 

@@ -32,6 +32,15 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
         metadata: Some(Metadata {
             name: Some(plain(&trip.name)),
             description: trip.summary.as_deref().map(plain),
+            links: trip
+                .map_credit()
+                .map(|credit| Link {
+                    href: "https://www.openstreetmap.org/copyright".to_owned(),
+                    text: Some(credit.to_owned()),
+                    type_: None,
+                })
+                .into_iter()
+                .collect(),
             ..Metadata::default()
         }),
         waypoints: waypoints.collect(),

@@ -48,6 +48,7 @@ pub(crate) use build::Mention;
 pub(crate) use digest::digest;
 pub(crate) use item::ItemKind;
 pub(crate) use key::Key;
+pub(crate) use plan::MAP_CREDIT;
 pub(crate) use time::{offset_text, parse_date, parse_offset};
 
 /// The version of Open Itinerary that is read and written.

@@ -22,6 +22,9 @@ const DUR: Field = field(Key::Dur, Seen::ByAll).also(&["duration", "duration_hou
 pub(super) const NOTE: Field = field(Key::Note, Seen::ByAll).also(&["notes"]);
 const TZ: Field = field(Key::Tz, Seen::ByAll).also(&["timezone"]);
 
+pub(crate) const MAP_CREDIT: &str =
+    "Map data © OpenStreetMap contributors, under the ODbL: openstreetmap.org/copyright";
+
 record! {
     /// A trip: catalogues of stops and routes, and the days that list them.
     Itinerary, "itinerary", Block {
@@ -230,6 +233,18 @@ impl Itinerary {
     /// An amount in its own currency, or else the trip's.
     pub fn money(&self, amount: Amount, currency: Option<Currency>) -> Money {
         Money::new(amount.value(), currency.or(self.cur).unwrap_or_default())
+    }
+
+    /// The credit that OpenStreetMap's licence asks for, if any stop is from there.
+    pub(crate) fn map_credit(&self) -> Option<&'static str> {
+        let is_from_the_map = |stop: &Stop| {
+            stop.place_id.as_ref().is_some_and(|id| id.as_str().starts_with("osm:"))
+                || stop
+                    .coord
+                    .as_ref()
+                    .is_some_and(|coord| matches!(coord.source, CoordSource::Nominatim | CoordSource::Photon))
+        };
+        self.stops.iter().any(is_from_the_map).then_some(MAP_CREDIT)
     }
 }
 

@@ -147,6 +147,11 @@ impl<'a> Catalogue<'a> {
         self.trip.stops.iter().map(Subject::Stop).chain(self.legs.iter().map(|(leg, _)| Subject::Route(*leg)))
     }
 
+    /// The route with this index, and its ends.
+    pub(crate) fn leg(&self, index: usize) -> Leg<'a> {
+        self.legs[index].0
+    }
+
     pub(crate) fn listings(&self, stop: &Stop) -> &[ItemIndex] {
         self.trip.stops.element_offset(stop).map_or(&[], |index| &self.listings[index])
     }

@@ -64,6 +64,21 @@ pub(crate) fn zones_at(position: Position) -> Vec<Zone> {
     names.into_iter().filter(|name| !name.starts_with("Etc/")).filter_map(|name| name.parse().ok()).collect()
 }
 
+/// The country at a position, if no other reaches into its cell. It is for choosing a convention, and is never shown.
+pub(crate) fn only_country_at(position: Position) -> Option<&'static str> {
+    only_country(&in_cell(position))
+}
+
+/// The country that keeps this zone, if only one does.
+pub(crate) fn only_country_of(zone: &Zone) -> Option<&'static str> {
+    only_country(&of_zone(zone))
+}
+
+fn only_country(areas: &[Area]) -> Option<&'static str> {
+    let country = areas.first()?.country;
+    (!country.is_empty() && areas.iter().all(|area| area.country == country)).then_some(country)
+}
+
 /// Whether a clock with this offset is right at this position and time, or within a walk of it.
 pub(crate) fn keeps(position: Position, offset: Offset, when: Timestamp) -> bool {
     let agrees = |zone: &Zone| zone.rules().to_offset(when) == offset;

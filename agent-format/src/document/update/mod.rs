@@ -11,7 +11,7 @@ use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Edit, Error, Span, Stored};
 use crate::import::ReadOptions;
 use crate::model::Itinerary;
-use crate::syntax::Dialect;
+use crate::syntax::{Dialect, Node};
 use edits::in_order;
 
 impl Document<'_> {
@@ -23,14 +23,7 @@ impl Document<'_> {
     /// Fails if `trip` is not [valid](Itinerary::check), if the document is not [whole](Self::is_whole) or is in an
     /// imported format, or if the edited text would not read as `trip`, which a slip in the way can cause.
     pub fn update(&self, trip: &Itinerary) -> Result<Vec<Edit>, Error> {
-        if !self.is_whole {
-            let errors = self.reading.findings.iter().filter(|finding| finding.shared.blocks_reading());
-            return Err(Error::new(errors.map(Stored::get).collect()));
-        }
-        let (Some(dialect), Some(old), Some(root)) = (self.dialect(), self.trip(), self.root()) else {
-            let message = format!("a file in the {} format cannot be edited", self.format.name());
-            return Err(refusal(message, "convert it to KDL or JSON first"));
-        };
+        let (dialect, old, root) = self.to_edit()?;
         trip.check()?;
         let edits = in_order(match dialect {
             Dialect::Kdl => kdl::edits(self.text, &self.comments, root, old, trip),
@@ -48,6 +41,23 @@ impl Document<'_> {
             ));
         }
         Ok(edits)
+    }
+
+    /// The trip, if [`update`](Self::update) can edit this text; otherwise why it cannot.
+    pub fn editable(&self) -> Result<&Itinerary, Error> {
+        self.to_edit().map(|(_, trip, _)| trip)
+    }
+
+    fn to_edit(&self) -> Result<(Dialect, &Itinerary, &Node<'_>), Error> {
+        if !self.is_whole {
+            let errors = self.reading.findings.iter().filter(|finding| finding.shared.blocks_reading());
+            return Err(Error::new(errors.map(Stored::get).collect()));
+        }
+        let (Some(dialect), Some(trip), Some(root)) = (self.dialect(), self.trip(), self.root()) else {
+            let message = format!("a file in the {} format cannot be edited", self.format.name());
+            return Err(refusal(message, "convert it to KDL or JSON first"));
+        };
+        Ok((dialect, trip, root))
     }
 }
 

@@ -21,6 +21,7 @@ pub(crate) enum Topic {
     Travellers,
     Contacts,
     Notes,
+    Credits,
 }
 
 pub(crate) struct Section {
@@ -39,6 +40,7 @@ impl Section {
             Topic::Travellers => "Travellers",
             Topic::Contacts => "Contacts",
             Topic::Notes => "Notes",
+            Topic::Credits => "Credits",
         }
     }
 }
@@ -77,6 +79,7 @@ pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: 
             Topic::Notes,
             trip.note.iter().flat_map(|note| note.lines()).map(str::to_owned).chain(private_notes).collect(),
         ),
+        (Topic::Credits, trip.map_credit().map(str::to_owned).into_iter().collect()),
     ];
     let section = |(topic, lines): (Topic, Vec<String>)| Section {
         topic,

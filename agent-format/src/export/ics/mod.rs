@@ -26,6 +26,7 @@ struct Calendar<'a> {
     /// How many events each stop and route has had.
     counts: HashMap<(&'static str, &'a Id), usize>,
     has_floating_times: bool,
+    credit: Option<&'static str>,
 }
 
 pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut Vec<String>) -> String {
@@ -38,6 +39,7 @@ pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut V
         trip_key: trip_key(trip),
         counts: HashMap::new(),
         has_floating_times: false,
+        credit: trip.map_credit(),
     };
     let mut repeats = HashMap::new();
     for day in &agenda.days {
@@ -121,6 +123,7 @@ impl<'a> Calendar<'a> {
         self.events.date("DTSTART", date).date("DTEND", date.tomorrow().unwrap_or(date));
         let note = day.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
         self.events.text("SUMMARY", &format!("{}, day {}{note}", agenda.title, day.number));
+        lines.extend(self.credit.map(str::to_owned));
         self.describe(&lines);
 
         let mut data = Data::new(self.trip, date, Some(day.timed));
@@ -233,7 +236,8 @@ impl<'a> Calendar<'a> {
     }
 
     fn end_event(&mut self, subject: Subject<'_>, place: Option<&Stop>, description: &[String]) {
-        self.describe(description);
+        let credit = place.and(self.credit).map(str::to_owned);
+        self.describe(&[description, credit.as_slice()].concat());
         let events = &mut self.events;
         if let Some(stop) = subject.stop() {
             events

@@ -1,6 +1,9 @@
 //! The command line.
 
+mod editing;
+
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -11,7 +14,8 @@ use crate::files::Input;
 use oitin::jiff::Timestamp;
 use oitin::jiff::civil::Date;
 use oitin::jiff::tz::offset;
-use std::time::SystemTime;
+
+pub use editing::*;
 
 /// Check, repair, format and convert Open Itinerary travel plans.
 #[derive(Parser)]
@@ -66,6 +70,15 @@ pub enum Command {
   oitin show trip.oitinerary.kdl
   oitin show --format json --audience team trip.oitinerary.kdl")]
     Show(Show),
+
+    /// Find a trip's places on OpenStreetMap, and write their positions and hours into it
+    #[command(after_help = "Examples:
+  oitin locate trip.oitinerary.kdl                 Only airports and time zones, which need no source
+  oitin locate --map portugal.osm.pbf --diff trip.oitinerary.kdl
+  oitin locate --geocoder http://localhost:8080 --router http://localhost:8002 trip.oitinerary.kdl
+
+Exit status: 0 fine, 1 something needs a person, 2 a source failed and nothing was changed.")]
+    Locate(Box<Locate>),
 
     /// Explain a rule, or list them all
     #[command(after_help = "Examples:

@@ -1,0 +1,81 @@
+//! What the commands that edit a trip share: opening it, saving it or showing the diff, and the findings after.
+
+use anyhow::Result;
+use oitin::model::Itinerary;
+use oitin::{Checked, Checker, Decoded, Document, Edit, ReadOptions, Totals};
+
+use crate::args::{OutputFormat, ReportFormat};
+use crate::console::{Status, Stream};
+use crate::files::{self, Input};
+use crate::report::{self, Reporter};
+use crate::settings::Finder;
+
+pub struct Editor {
+    input: Input,
+    decoded: Decoded,
+    checker: Checker,
+    /// Whether to show the changes and write nothing.
+    is_preview: bool,
+    pub trip: Itinerary,
+}
+
+impl Editor {
+    /// `None` once the reason why the file cannot be edited has been reported.
+    pub fn open(input: Input, is_preview: bool) -> Result<Option<Self>> {
+        let refuse = |text: &str, error: &oitin::Error| {
+            Stream::Err.write(report::refusal(&input.name(), text, error)).map(|()| None)
+        };
+        let decoded = match input.read()? {
+            Ok(decoded) => decoded,
+            Err(error) => return refuse("", &error),
+        };
+        let trip = match Document::read(decoded.text(), &ReadOptions::default()).editable() {
+            Ok(trip) => trip.clone(),
+            Err(error) => return refuse(decoded.text(), &error),
+        };
+        let checker = Finder::default().unless_excluded(&input)?.unwrap_or_default().checker.clone();
+        Ok(Some(Self { input, decoded, checker, is_preview, trip }))
+    }
+
+    /// Where a report goes: standard output, unless the text is there, or a diff that would spoil JSON.
+    pub fn stream(&self, format: OutputFormat) -> Stream {
+        let is_taken = if self.is_preview { format == OutputFormat::Json } else { self.input.is_stdin() };
+        if is_taken { Stream::Err } else { Stream::Out }
+    }
+
+    /// Makes the file say `trip`, and gives the findings that this raises. `None` once a refusal has been reported.
+    pub fn save(&self, trip: &Itinerary) -> Result<Option<Checked>> {
+        let name = self.input.name();
+        let old = self.decoded.text();
+        let new = match Document::read(old, &ReadOptions::default()).update(trip) {
+            Ok(edits) => Edit::apply(old, &edits),
+            Err(error) => return Stream::Err.write(report::refusal(&name, old, &error)).map(|()| None),
+        };
+        if self.is_preview {
+            Stream::Out.write(files::diff(&name, old, &new))?;
+        } else if self.input.is_stdin() {
+            Stream::Out.write(self.decoded.encode(&new))?;
+        } else if new != old {
+            files::rewrite(&self.input.0, &self.decoded, &new)?;
+        }
+        Ok(Some(self.checker.check(&name, &new).since(&self.checker.check(&name, old))))
+    }
+
+    /// Prints the findings, and a last line that begins with `summary`.
+    pub fn conclude(&self, summary: &str, checked: &Checked) -> Result<()> {
+        let stream = self.stream(OutputFormat::Human);
+        let files = std::slice::from_ref(checked);
+        let reporter =
+            Reporter { format: ReportFormat::Human, colour: stream.takes_colour(), is_preview: false };
+        if checked.diagnostics().len() > 0 {
+            stream.write("\n")?;
+        }
+        stream.stream(|out| reporter.write(files, out))?;
+        let unwritten = if self.is_preview { " Nothing was written." } else { "" };
+        stream.write(format!("{summary}: {}.{unwritten}\n", Totals::of(files)))
+    }
+}
+
+pub fn status(needs_a_person: bool, checked: &Checked) -> Status {
+    if needs_a_person || !checked.passes() { Status::BadInput } else { Status::Fine }
+}

@@ -1,0 +1,242 @@
+//! The state of one search, from the first query to the changed trip.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::atlas::{Atlas, Door};
+use super::judge::{Company, Verdict};
+use super::nominatim::Query;
+use super::sieve::Sieve;
+use super::sought::Sought;
+use super::stops::Search;
+use super::valhalla::Way;
+use super::{
+    BadReply, Located, ObjectId, Outcome, Place, Report, Request, judge, nominatim, request, routes, stops,
+    valhalla,
+};
+use crate::model::{Itinerary, Stop, Visibility};
+use crate::timeline::{Subject, Timeline};
+use crate::world::Position;
+
+/// How to locate.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Replace what the file says with what the sources say.
+    pub refresh: bool,
+    /// Also ask servers about stops and routes whose `visibility` is `admin` or `private`.
+    pub send_private: bool,
+}
+
+/// One trip's search. Give it an extract, then a geocoder's replies, then a router's; each may be left out.
+#[derive(Debug)]
+pub struct Locator<'a> {
+    timeline: Timeline<'a>,
+    options: Options,
+    sought: Vec<Sought<'a>>,
+    sieve: Sieve,
+    places: Vec<Place>,
+    /// For each stop, the indices of the places that might be it.
+    pools: Vec<BTreeSet<usize>>,
+    has_map: bool,
+    has_geocoder: bool,
+    has_router: bool,
+    /// For each stop, the queries that a geocoder has answered.
+    asked: Vec<Vec<Query>>,
+    ways: HashMap<usize, Way>,
+}
+
+impl<'a> Locator<'a> {
+    /// Begins a search.
+    pub fn new(trip: &'a Itinerary, options: &Options) -> Self {
+        let timeline = Timeline::new(trip);
+        let sought = Sought::all(&timeline, options);
+        Self {
+            timeline,
+            options: options.clone(),
+            sieve: Sieve::new(&sought),
+            places: Vec::new(),
+            pools: vec![BTreeSet::new(); sought.len()],
+            has_map: false,
+            has_geocoder: false,
+            has_router: false,
+            asked: vec![Vec::new(); sought.len()],
+            ways: HashMap::new(),
+            sought,
+        }
+    }
+
+    /// Whether an object of an extract could matter to this trip. It is quick, and may be called from many threads.
+    pub fn wants<'t>(&self, id: ObjectId, tags: impl IntoIterator<Item = (&'t str, &'t str)>) -> bool {
+        self.sieve.wants(&self.sought, id, tags.into_iter())
+    }
+
+    /// Takes the objects of an extract that it [wants](Self::wants).
+    pub fn add_map(&mut self, places: impl IntoIterator<Item = Place>) {
+        self.has_map = true;
+        for place in places {
+            let pinned = self.sought.iter().enumerate().filter(|(_, sought)| sought.pin == Some(place.id));
+            for stop in self.sieve.stops_for(place.names()).into_iter().chain(pinned.map(|(index, _)| index))
+            {
+                self.pools[stop].insert(self.places.len());
+            }
+            self.places.push(place);
+        }
+    }
+
+    /// What to ask a Nominatim server next. [Answer](Self::answer) each, and call this again until there is none.
+    pub fn geocoder_requests(&mut self) -> Vec<Request> {
+        self.has_geocoder = true;
+        let verdicts = self.verdicts(&Atlas::new(&self.places));
+        // A box around a private stop would give it away.
+        let position = |index: usize| match &verdicts[index] {
+            _ if !self.sought[index].may_be_sent => None,
+            Verdict::Found(found) => Some(found.place.position),
+            _ => self.sought[index].stated,
+        };
+        let request = |(index, sought): (usize, &Sought<'_>)| {
+            let is_sure = match &verdicts[index] {
+                Verdict::Found(found) | Verdict::Elsewhere(found, _) => {
+                    found.place.geocoded_in.is_none() || found.place.is_notable() || found.door == Door::Same
+                }
+                _ => false,
+            };
+            if is_sure || self.why_no_geocoder(sought).is_some() {
+                return None;
+            }
+            let near = sought.stated.or_else(|| sought.companions.iter().find_map(|other| position(*other)));
+            let query = nominatim::queries(sought, near)
+                .into_iter()
+                .find(|query| !self.asked[index].contains(query))?;
+            Some(Request::for_stop(index, query))
+        };
+        self.sought.iter().enumerate().filter_map(request).collect()
+    }
+
+    /// What to ask a Valhalla server, once the stops have been looked up. [Answer](Self::answer) each.
+    pub fn router_requests(&mut self) -> Vec<Request> {
+        self.has_router = true;
+        let (trip, _) = self.with_stops();
+        let request = |index: usize| {
+            let (query, _) = self.route_query(&trip, index).ok()?;
+            (!self.ways.contains_key(&index)).then(|| Request::for_route(index, query))
+        };
+        (0..trip.routes.len()).filter_map(request).collect()
+    }
+
+    /// Takes the body of a server's reply to one of this locator's requests.
+    pub fn answer(&mut self, request: &Request, body: &[u8]) -> Result<(), BadReply> {
+        match request.about {
+            request::About::Stop(index) => {
+                let places = nominatim::places(body).map_err(|error| BadReply::new("Nominatim", error))?;
+                let (Some(pool), Some(asked)) = (self.pools.get_mut(index), self.asked.get_mut(index)) else {
+                    return Ok(());
+                };
+                pool.extend(self.places.len()..self.places.len() + places.len());
+                asked.push(request.query.clone());
+                self.places.extend(places);
+            }
+            request::About::Route(index) => {
+                self.ways
+                    .insert(index, valhalla::way(body).map_err(|error| BadReply::new("Valhalla", error))?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The trip with all that was learnt, and a report.
+    pub fn finish(&self) -> Located {
+        let (mut trip, stops) = self.with_stops();
+        let mut routes = Vec::new();
+        for index in 0..trip.routes.len() {
+            let question = self.route_query(&trip, index);
+            let route = &mut trip.routes[index];
+            routes.push(match (question, self.ways.get(&index)) {
+                (Ok((_, straight_km)), Some(way)) => {
+                    routes::settle(*way, straight_km, self.options.refresh, route)
+                }
+                (Err((outcome, reason)), _) if self.has_router => Report::new(&route.id, outcome, reason),
+                _ => Report::new(&route.id, Outcome::Skipped, "no router was asked"),
+            });
+        }
+        Located { trip, stops, routes }
+    }
+
+    fn verdicts<'s>(&'s self, atlas: &Atlas<'s>) -> Vec<Verdict<'s>> {
+        let matches: Vec<_> =
+            self.sought.iter().zip(&self.pools).map(|(sought, pool)| atlas.matches(sought, pool)).collect();
+        judge::judge(&self.sought, &matches)
+    }
+
+    fn why_no_geocoder(&self, sought: &Sought<'_>) -> Option<&'static str> {
+        if !sought.needs_a_map() {
+            Some("its name is not that of a place")
+        } else if !self.has_geocoder {
+            Some("no map or geocoder was given")
+        } else if !sought.may_be_sent {
+            Some("it is not shared, and so was not sent to a server")
+        } else if sought.pin.is_some() && sought.stated.is_some() && !self.options.refresh {
+            Some("it has been located already")
+        } else {
+            None
+        }
+    }
+
+    fn with_stops(&self) -> (Itinerary, Vec<Report>) {
+        let mut trip = self.timeline.trip.clone();
+        let atlas = Atlas::new(&self.places);
+        let verdicts = self.verdicts(&atlas);
+        let position = |(sought, verdict): (&Sought<'_>, &Verdict<'_>)| match verdict {
+            Verdict::Found(found) => Some(found.place.position),
+            _ => sought.stated.or(sought.airfield()),
+        };
+        let positions: Vec<Option<Position>> = self.sought.iter().zip(&verdicts).map(position).collect();
+        let company = Company { all: &self.sought, positions: &positions };
+        let mut reports = Vec::new();
+        for (index, (sought, verdict)) in self.sought.iter().zip(verdicts).enumerate() {
+            let search = match (self.why_no_geocoder(sought), verdict) {
+                (Some(reason), _) if !(self.has_map && sought.needs_a_map()) => Search::NotMade(reason),
+                (_, Verdict::Nothing) => {
+                    Search::Made(Verdict::Nothing, atlas.nearest(sought, &self.pools[index]))
+                }
+                (_, verdict) => Search::Made(verdict, Vec::new()),
+            };
+            let is_astray = sought.stated.is_some_and(|stated| company.is_out_of_the_way(index, stated));
+            reports.push(stops::settle(
+                sought,
+                search,
+                is_astray,
+                self.options.refresh,
+                &mut trip.stops[index],
+            ));
+        }
+        (trip, reports)
+    }
+
+    /// The query for a route of the located trip and its straight length, or why there is none.
+    fn route_query(&self, trip: &Itinerary, index: usize) -> Result<(Query, f64), (Outcome, &'static str)> {
+        let skipped = |reason| (Outcome::Skipped, reason);
+        let route = &trip.routes[index];
+        let leg = self.timeline.catalogue.leg(index);
+        let subject = Subject::Route(leg);
+        if subject.is_called_off() {
+            return Err(skipped("it is called off"));
+        }
+        if !self.options.send_private && subject.visibility() != Visibility::Shared {
+            return Err(skipped("it is not shared, and so was not sent to a server"));
+        }
+        let end = |stop: Option<&Stop>| {
+            let index = self.timeline.trip.stops.element_offset(stop?)?;
+            trip.stops[index].coord.as_ref().map(Position::of)
+        };
+        let (from, to) = end(leg.from).zip(end(leg.to)).ok_or(skipped("one of its stops has no position"))?;
+        if from == to {
+            return Err(skipped("it ends where it starts"));
+        }
+        let query = valhalla::query(route.mode, [from, to])
+            .ok_or(skipped("a router knows only walks, rides and drives"))?;
+        if !self.options.refresh && !routes::has_a_question(route) {
+            return Err((Outcome::Kept, "it has a `dist` and a `min`"));
+        }
+        Ok((query, from.km_to(to)))
+    }
+}

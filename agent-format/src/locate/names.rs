@@ -1,0 +1,198 @@
+//! Whether a stop's name and a place's name are names of the same thing.
+
+use super::kinds::Kind;
+use super::place::Place;
+use super::wanted::Reading;
+use super::words::{Role, Word, run_together, words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Likeness {
+    /// The place's name has a word or two more: "Karl Fazer Café" for "Fazer Café".
+    Longer,
+    /// The same but for a letter or an ending, or for a phrase at the end of the stop's name.
+    Close,
+    /// The same but for the town, and for words that say what the place is.
+    Same,
+    /// The same words, in whichever language and order.
+    Exact,
+}
+
+/// A place, with the words that its name may have or lack.
+pub(super) struct Named<'a> {
+    pub(super) place: &'a Place,
+    pub(super) names: Vec<Vec<Word>>,
+    /// Of its town, district, country and street.
+    whereabouts: Vec<Word>,
+    /// Those in its names that are the names of towns, wherever those are.
+    towns: Vec<Word>,
+    /// Of its brand and its operator.
+    owners: Vec<Word>,
+}
+
+impl<'a> Named<'a> {
+    pub(super) fn new(place: &'a Place, whereabouts: Vec<Word>, is_a_town: impl Fn(&Word) -> bool) -> Self {
+        let owners =
+            ["brand", "operator", "branch"].iter().filter_map(|key| place.tag(key)).flat_map(words).collect();
+        let names: Vec<Vec<Word>> = place.names().map(words).collect();
+        let towns =
+            names.iter().flatten().filter(|word| place.is_business() && is_a_town(word)).cloned().collect();
+        Self { place, names, whereabouts, towns, owners }
+    }
+
+    /// Whether this word says what the place is, going by its tags or, for a restaurant with rooms, by its name.
+    pub(super) fn is_a(&self, word: &Word) -> bool {
+        let Some(kind) = word.kind() else { return false };
+        let is_hospitable = |kind: Kind| {
+            matches!(kind, Kind::Lodging | Kind::Restaurant | Kind::Cafe | Kind::Bar | Kind::Hut)
+        };
+        let is_in_name = || self.names.iter().flatten().any(|own| own.kind() == Some(kind));
+        self.place.kinds.iter().any(|own| {
+            let says_little =
+                matches!(own, Kind::Building | Kind::Sight | Kind::Other) && self.place.kinds[0] == *own;
+            kind.may_name(*own)
+                || ((says_little || (is_hospitable(kind) && is_hospitable(*own))) && is_in_name())
+        })
+    }
+
+    fn is_where(&self, word: &Word) -> bool {
+        self.whereabouts.iter().any(|own| own.text == word.text || own.is_nearly(word))
+    }
+
+    /// Whether this word picks the place out from others of its kind in its town.
+    fn is_singled_out_by(&self, word: &Word) -> bool {
+        match word.role {
+            Role::Proper => !self.is_where(word) && self.towns.iter().all(|town| town.text != word.text),
+            Role::Kind(_) => !self.is_a(word) && self.names.iter().flatten().any(|own| own.text == word.text),
+            Role::Qualifier | Role::Description => false,
+        }
+    }
+
+    pub(super) fn likeness(&self, reading: &Reading) -> Option<Likeness> {
+        self.names.iter().filter_map(|name| self.compare(reading, name)).max()
+    }
+
+    fn compare(&self, reading: &Reading, name: &[Word]) -> Option<Likeness> {
+        let wanted = &reading.words;
+        if name.is_empty() {
+            return None;
+        }
+        if run_together(wanted) == run_together(name) {
+            return Some(Likeness::Exact);
+        }
+        let Pairing { shared, only_wanted, only_named, has_slip } = Pairing::of(wanted, name, self);
+        let like = if has_slip { Likeness::Close } else { Likeness::Same };
+        if only_wanted.is_empty() && only_named.is_empty() {
+            return Some(if has_slip { Likeness::Close } else { Likeness::Exact });
+        }
+
+        // "Esplanadi Bistro" differs from "Cafe Esplanad" in too many ways.
+        if has_slip && self.place.is_business() && !only_wanted.is_empty() && !only_named.is_empty() {
+            return None;
+        }
+        // "Malbunstrasse" only leads to Malbun.
+        if only_named.iter().any(|word| word.kind() == Some(Kind::Street)) {
+            return None;
+        }
+
+        let is_singled_out = shared.iter().any(|word| self.is_singled_out_by(word));
+        let says_what = wanted.iter().any(|word| self.is_a(word));
+        // Without a name of its own, as in "Vaduz Town Hall", only the town may be added or dropped.
+        let is_spare = |word: &Word| {
+            self.is_where(word)
+                || word.meaning == "building"
+                || (is_singled_out && (self.is_a(word) || word.role == Role::Description))
+        };
+        let is_in_another_name = |word: &Word| {
+            is_singled_out && self.names.iter().flatten().any(|own| own.meaning == word.meaning)
+        };
+        let unmet: Vec<&Word> =
+            only_wanted.into_iter().filter(|word| !is_spare(word) && !is_in_another_name(word)).collect();
+        let is_owner = |word: &Word| is_singled_out && self.owners.iter().any(|own| own.text == word.text);
+        let extra: Vec<&Word> =
+            only_named.iter().copied().filter(|word| !is_spare(word) && !is_owner(word)).collect();
+
+        if !is_singled_out && !shared.iter().any(|word| self.is_a(word)) {
+            // A station or a lake may have nothing but its town's name, where a stop adds what it is.
+            let is_said = |word: &&Word| self.is_a(word) || (says_what && word.role == Role::Description);
+            let is_its_name = !shared.is_empty()
+                && only_named.iter().all(|word| self.is_a(word) && !self.place.is_business() && says_what);
+            return (is_its_name && says_what && unmet.iter().all(is_said))
+                .then_some(like.min(Likeness::Close));
+        }
+        let names_the_town = wanted.iter().any(|word| self.is_where(word));
+        match (&unmet[..], &extra[..]) {
+            ([], []) => Some(like),
+            ([last], []) if says_what && shared.len() > 1 && ends_with_phrase(reading, last) => {
+                Some(Likeness::Close)
+            }
+            ([], extra) if is_singled_out && !has_slip && extra.len() <= 2 => {
+                let proper = shared
+                    .iter()
+                    .filter(|word| word.role == Role::Proper && self.is_singled_out_by(word))
+                    .count();
+                (proper + usize::from(says_what) > 1).then_some(Likeness::Longer)
+            }
+            // A town has one cathedral, whichever saint it is named after.
+            ([], _) if names_the_town && shared.iter().any(|word| word.meaning == "cathedral") => {
+                Some(Likeness::Longer)
+            }
+            _ => None,
+        }
+    }
+
+    /// From 0 to 1, how much the place's names look like this one, whether or not they mean the same.
+    pub(super) fn resemblance(&self, reading: &Reading) -> f64 {
+        let weight = |words: &[&Word]| {
+            words.iter().map(|word| if word.role == Role::Proper { 3.0 } else { 1.0 }).sum::<f64>()
+        };
+        let of = |name: &Vec<Word>| {
+            let pairing = Pairing::of(&reading.words, name, self);
+            let shared = 2.0 * weight(&pairing.shared);
+            shared / (shared + weight(&pairing.only_wanted) + weight(&pairing.only_named)).max(1.0)
+        };
+        self.names.iter().map(of).fold(0.0, f64::max)
+    }
+}
+
+/// Whether the name ends like "Kamppi Chapel of Silence", with this word after the "of".
+fn ends_with_phrase(reading: &Reading, word: &Word) -> bool {
+    let tail = [" of ", " des ", " de ", " del ", " di "].iter().find_map(|of| reading.text.split_once(of));
+    word.role == Role::Proper
+        && tail.is_some_and(|(_, tail)| words(tail).first().is_some_and(|first| first.text == word.text))
+}
+
+/// The words of two names, matched one to one.
+struct Pairing<'w> {
+    shared: Vec<&'w Word>,
+    only_wanted: Vec<&'w Word>,
+    only_named: Vec<&'w Word>,
+    has_slip: bool,
+}
+
+impl<'w> Pairing<'w> {
+    fn of(wanted: &'w [Word], name: &'w [Word], named: &Named<'_>) -> Self {
+        let mut pairing = Self {
+            shared: Vec::new(),
+            only_wanted: Vec::new(),
+            only_named: name.iter().collect(),
+            has_slip: false,
+        };
+        for word in wanted {
+            // A restaurant called "Kappeli" is no chapel, so that word is not translated.
+            let translates = word.kind().is_none() || named.is_a(word) || !named.place.is_business();
+            let same = pairing
+                .only_named
+                .iter()
+                .position(|own| own.text == word.text || (translates && own.meaning == word.meaning));
+            match same.or_else(|| pairing.only_named.iter().position(|own| own.is_nearly(word))) {
+                Some(index) => {
+                    pairing.has_slip |= same.is_none();
+                    pairing.only_named.remove(index);
+                    pairing.shared.push(word);
+                }
+                None => pairing.only_wanted.push(word),
+            }
+        }
+        pairing
+    }
+}

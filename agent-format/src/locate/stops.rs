@@ -1,0 +1,176 @@
+//! Writing a verdict into a stop, and putting it into words.
+
+use rust_decimal::Decimal;
+use rust_decimal::prelude::FromPrimitive;
+
+use super::address;
+use super::candidates::Match;
+use super::judge::{Doubt, Verdict};
+use super::place::Place;
+use super::report::{Candidate, Outcome, Report};
+use super::sought::Sought;
+use crate::model::{Coord, CoordSource, Key, Latitude, Longitude, Stop, Zone};
+use crate::world::{Position, areas};
+
+/// About a metre.
+const DECIMALS: u32 = 5;
+
+/// Changes the fields of one record, and remembers which.
+pub(super) struct Pen {
+    pub(super) overwrites: bool,
+    pub(super) written: Vec<&'static str>,
+}
+
+impl Pen {
+    pub(super) fn put<T: PartialEq>(&mut self, key: Key, field: &mut Option<T>, value: Option<T>) {
+        if value.is_some() && *field != value && (field.is_none() || self.overwrites) {
+            *field = value;
+            self.written.push(key.name());
+        }
+    }
+}
+
+/// How far a stop's search got.
+pub(super) enum Search<'a> {
+    /// No source could be asked, for this reason.
+    NotMade(&'static str),
+    /// With the places whose names are nearest, if nothing was found.
+    Made(Verdict<'a>, Vec<&'a Place>),
+}
+
+pub(super) fn settle(
+    sought: &Sought<'_>,
+    search: Search<'_>,
+    is_astray: bool,
+    refresh: bool,
+    stop: &mut Stop,
+) -> Report {
+    let mut pen = Pen { overwrites: refresh, written: Vec::new() };
+    let report = |result: Outcome, message: String| Report::new(&sought.stop.id, result, message);
+    if sought.is_called_off() {
+        return report(Outcome::Skipped, "it is called off".to_owned());
+    }
+    let mut report = match search {
+        Search::Made(Verdict::Found(found) | Verdict::Elsewhere(found, _), _) if found.place.is_gone => {
+            let message = format!("the map marks {} as closed for good", Candidate::of(found.place));
+            return report(Outcome::Conflict, message).with([found.place]);
+        }
+        Search::Made(Verdict::Elsewhere(found, km), _) if !refresh => {
+            let message = format!(
+                "its position is {km:.1} km from {}; --refresh takes the map's",
+                Candidate::of(found.place)
+            );
+            return report(Outcome::Conflict, message).with([found.place]);
+        }
+        Search::Made(Verdict::Found(found) | Verdict::Elsewhere(found, _), _) => {
+            copy(&found, sought, &mut pen, stop);
+            report(Outcome::Kept, Candidate::of(found.place).to_string()).with([found.place])
+        }
+        Search::Made(Verdict::Ambiguous(places, doubt), _) => {
+            let message = match doubt {
+                Doubt::Several => format!("{} places fit; give its `addr`, or one of these", places.len()),
+                Doubt::AnotherAddress => {
+                    "this fits, but is not at its `addr`; if it is right, add".to_owned()
+                }
+                Doubt::FarFromTheRest => {
+                    "this fits, but is far from the day's other stops; if it is right, add".to_owned()
+                }
+                Doubt::AnotherClock => {
+                    "this fits, but is in another time zone; if it is right, add".to_owned()
+                }
+            };
+            return report(Outcome::Ambiguous, message).with(places);
+        }
+        Search::Made(Verdict::Nothing, _) if sought.stated.is_some() => {
+            report(Outcome::Kept, "it has a position, which the map could not confirm".to_owned())
+        }
+        Search::Made(Verdict::Nothing, nearest) => {
+            let what = if sought.pin.is_some() {
+                "object with its `place_id`"
+            } else {
+                "place of this name and kind"
+            };
+            let rest = if nearest.is_empty() { "" } else { "; the nearest names are" };
+            let message =
+                format!("this map has no {what}, though it may lie outside it or be unmapped{rest}");
+            return report(Outcome::NotFound, message).with(nearest);
+        }
+        Search::NotMade(reason) => match sought.airport {
+            Some(airport) => {
+                if let Some((stated, field)) = sought.stated.zip(sought.airfield())
+                    && stated.km_to(field) > AIRPORT_AND_ITS_CITY_KM
+                    && !refresh
+                {
+                    let km = stated.km_to(field);
+                    return report(
+                        Outcome::Conflict,
+                        format!(
+                            "its position is {km:.0} km from {}; --refresh takes the airport's",
+                            airport.name
+                        ),
+                    );
+                }
+                pen.put(
+                    Key::Coord,
+                    &mut stop.coord,
+                    sought.airfield().and_then(|field| coord(field, CoordSource::Manual)),
+                );
+                put_zone(airport.zone().into_iter().collect(), sought, &mut pen, stop);
+                report(Outcome::Kept, airport.name.to_owned())
+            }
+            None if sought.stated.is_some() => report(Outcome::Kept, "it has a position".to_owned()),
+            None => return report(Outcome::Skipped, reason.to_owned()),
+        },
+    };
+    // The zone of a mistyped position would only make the mistake look right.
+    let is_trusted = sought.airport.is_none() && (!is_astray || !report.candidates.is_empty());
+    if let Some(coord) = &stop.coord
+        && is_trusted
+    {
+        put_zone(areas::zones_at(Position::of(coord)), sought, &mut pen, stop);
+    }
+    if !pen.written.is_empty() {
+        report.result = Outcome::Found;
+    }
+    report.written = pen.written;
+    report
+}
+
+/// A stop with an airport's code may have the position of the city that it serves.
+const AIRPORT_AND_ITS_CITY_KM: f64 = 120.0;
+
+fn coord(position: Position, source: CoordSource) -> Option<Coord> {
+    let [lat, lng] = [position.lat, position.lng]
+        .map(|degrees| Decimal::from_f64(degrees).map(|it| it.round_dp(DECIMALS)));
+    Some(Coord { source, ..Coord::new(Latitude::new(lat?)?, Longitude::new(lng?)?) })
+}
+
+fn copy(found: &Match<'_>, sought: &Sought<'_>, pen: &mut Pen, stop: &mut Stop) {
+    let place = found.place;
+    let source = if place.geocoded_in.is_some() { CoordSource::Nominatim } else { CoordSource::Manual };
+    pen.put(Key::Coord, &mut stop.coord, coord(place.position, source));
+    // An id in another database cannot be looked up again, so even a refresh leaves it.
+    if stop.place_id.is_none() {
+        pen.put(Key::PlaceId, &mut stop.place_id, place.id.to_string().parse().ok());
+    }
+    if !found.is_host {
+        pen.put(
+            Key::Hours,
+            &mut stop.hours,
+            place.text("opening_hours").and_then(|hours| hours.parse().ok()),
+        );
+    }
+    // An address that agrees with the map may also give a floor or an entrance.
+    if !sought.address.is_that_of(place) {
+        pen.put(Key::Addr, &mut stop.addr, address::written(place));
+    }
+}
+
+/// `zones` are those in use at the stop.
+fn put_zone(zones: Vec<Zone>, sought: &Sought<'_>, pen: &mut Pen, stop: &mut Stop) {
+    let is_right = |zone: Option<&Zone>| zone.is_some_and(|zone| zones.contains(zone));
+    let needs_none = stop.tz.is_none() && sought.day_zones.iter().all(|zone| is_right(*zone));
+    if !needs_none && !is_right(stop.tz.as_ref()) {
+        pen.put(Key::Tz, &mut stop.tz, zones.first().cloned());
+    }
+}

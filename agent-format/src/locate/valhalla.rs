@@ -1,0 +1,82 @@
+//! Queries for a Valhalla server, and its replies.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::nominatim::Query;
+use crate::model::Mode;
+use crate::world::Position;
+
+/// Left to itself the server moves a point up to 35 km to reach a road, and then measures another journey.
+const FURTHEST_ROAD_METRES: u32 = 2000;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Way {
+    Found {
+        km: f64,
+        seconds: f64,
+    },
+    /// Both ends are on the router's map, and nothing joins them.
+    Unconnected,
+    /// An end has no road near it, perhaps because it is off the router's map.
+    Unreached,
+    /// Longer than the router is set to work out.
+    TooLong,
+}
+
+/// `None` for a mode that goes by a timetable.
+pub(super) fn query(mode: Mode, ends: [Position; 2]) -> Option<Query> {
+    let costing = match mode {
+        Mode::Walk => "pedestrian",
+        Mode::Bike => "bicycle",
+        Mode::Drive => "auto",
+        _ => return None,
+    };
+    let locations =
+        ends.map(|end| json!({"lat": end.lat, "lon": end.lng, "search_cutoff": FURTHEST_ROAD_METRES}));
+    // By default a walk keeps off mountain paths, and so a hike would have no road.
+    let options = json!({"pedestrian": {"max_hiking_difficulty": 6}});
+    let request = json!({"locations": locations, "costing": costing, "costing_options": options, "units": "kilometers", "directions_type": "none"});
+    Some(("route", vec![("json", request.to_string())]))
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Reply {
+    Route {
+        trip: Trip,
+    },
+    Refusal {
+        error_code: u32,
+        #[serde(default)]
+        error: String,
+    },
+}
+
+#[derive(Deserialize)]
+struct Trip {
+    summary: Summary,
+}
+
+#[derive(Deserialize)]
+struct Summary {
+    length: f64,
+    time: f64,
+}
+
+pub(super) fn way(body: &[u8]) -> Result<Way, String> {
+    match serde_json::from_slice(body).map_err(|_| "it holds neither a route nor one of Valhalla's errors")? {
+        Reply::Route { trip: Trip { summary: Summary { length, time } } } => {
+            let is_earthly = (0.0..50_000.0).contains(&length) && (0.0..1e8).contains(&time);
+            if is_earthly {
+                Ok(Way::Found { km: length, seconds: time })
+            } else {
+                Err(format!("it gives {length} km in {time} s"))
+            }
+        }
+        Reply::Refusal { error_code: 170 | 441..=443, .. } => Ok(Way::Unconnected),
+        Reply::Refusal { error_code: 171, .. } => Ok(Way::Unreached),
+        Reply::Refusal { error_code: 154, .. } => Ok(Way::TooLong),
+        Reply::Refusal { error_code, error } => Err(format!("error {error_code}: {error}")),
+    }
+}
