@@ -66,16 +66,16 @@ wait_for "$OITIN_GEOCODER/status"
 
 echo "== Valhalla"
 port=$(free_port)
-export PATH=$PATH:$tools/valhalla/bin
-valhalla_build_config --mjolnir-tile-dir "$scratch/tiles" --mjolnir-tile-extract "" \
-  --httpd-service-listen "tcp://127.0.0.1:$port" | sed "s|ipc:///tmp/|ipc://$scratch/|" >"$scratch/valhalla.json"
-valhalla_build_tiles --config "$scratch/valhalla.json" "$map" >"$scratch/tiles.log"
-setsid valhalla_service "$scratch/valhalla.json" 1 >"$scratch/valhalla.log" &
-# The command is a wrapper, so its whole group must be stopped.
-trap 'kill -- -'$!' || true; stop' EXIT
+# The programs themselves, as stopping pyvalhalla's wrapper would leave the server running.
+programs=$tools/valhalla/lib/python3.12/site-packages/valhalla/bin
+PATH=$tools/valhalla/bin:$PATH valhalla_build_config --mjolnir-tile-dir "$scratch/tiles" --mjolnir-tile-extract "" \
+  --httpd-service-listen "tcp://127.0.0.1:$port" --httpd-service-drain-seconds 0 |
+  sed "s|ipc:///tmp/|ipc://$scratch/|" >"$scratch/valhalla.json"
+"$programs/valhalla_build_tiles" --config "$scratch/valhalla.json" "$map" >"$scratch/tiles.log"
+"$programs/valhalla_service" "$scratch/valhalla.json" 1 >"$scratch/valhalla.log" &
 export OITIN_ROUTER=http://127.0.0.1:$port
 wait_for "$OITIN_ROUTER/status"
 
-export XDG_CACHE_HOME=$scratch/cache HELSINKI_MAP=$map
+export XDG_CACHE_HOME=$scratch/cache
 [ $# -gt 0 ] || set -- cargo test --locked --test cli -- --ignored real_servers
 "$@"

@@ -9,7 +9,7 @@ pub fn trip(stops: &[&str]) -> String {
     let id = |line: &&str| line.split(' ').next().unwrap().to_owned();
     let defined: String = stops.iter().map(|line| format!("  stop {line}\n")).collect();
     let listed: String = stops.iter().map(|line| format!("    stop {}\n", id(line))).collect();
-    format!("itinerary Town tz=\"Europe/Lisbon\" {{\n{defined}  day \"2027-04-20\" {{\n{listed}  }}\n}}\n")
+    format!("// oitin: allow quality\nitinerary Town tz=\"Europe/Lisbon\" {{\n{defined}  day \"2027-04-20\" {{\n{listed}  }}\n}}\n")
 }
 
 fn in_town(stops: &[&str]) -> Folder {
@@ -101,7 +101,7 @@ fn text_from_the_map_stays_text_and_unreadable_hours_stay_out() {
 
 #[test]
 fn an_airport_needs_no_source() {
-    let folder = Folder::with(&[(NAME, &trip(&["a Narita Land code=NRT"]))]);
+    let folder = Folder::with(&[(NAME, &trip(&[r#"a "Narita Airport" Land code=NRT"#]))]);
     assert_eq!(locate(&folder, "").1["stops"][0]["written"], serde_json::json!(["coord", "tz"]));
     assert!(folder.read(NAME).contains("Asia/Tokyo"));
 }

@@ -109,7 +109,7 @@ fn a_router_fills_in_a_walk_or_contradicts_it() {
         (no_path, "", "no-road", 1),
     ] {
         let text = format!(
-            "itinerary T {{ stop a A Go {{ coord 41.15 -8.61; }}; stop b B Go {{ coord 41.17 -8.61; }}
+            "// oitin: allow quality\nitinerary T {{ stop a A Go {{ coord 41.15 -8.61; }}; stop b B Go {{ coord 41.17 -8.61; }}
             route r from=a to=b mode=walk {{ {duration} }}; day \"2027-04-20\" {{ stop a; route r; stop b; }}; }}"
         );
         let folder = Folder::with(&[(NAME, &text)]);
