@@ -9,7 +9,9 @@ pub fn trip(stops: &[&str]) -> String {
     let id = |line: &&str| line.split(' ').next().unwrap().to_owned();
     let defined: String = stops.iter().map(|line| format!("  stop {line}\n")).collect();
     let listed: String = stops.iter().map(|line| format!("    stop {}\n", id(line))).collect();
-    format!("// oitin: allow quality\nitinerary Town tz=\"Europe/Lisbon\" {{\n{defined}  day \"2027-04-20\" {{\n{listed}  }}\n}}\n")
+    format!(
+        "// oitin: allow quality\nitinerary Town tz=\"Europe/Lisbon\" {{\n{defined}  day \"2027-04-20\" {{\n{listed}  }}\n}}\n"
+    )
 }
 
 fn in_town(stops: &[&str]) -> Folder {

@@ -1,8 +1,9 @@
 //! Times whole processes side by side, and prints the tables of docs/performance.md: `cargo bench`.
 //!
-//! Needs Linux with Node, npm, taskset and GNU time. The baselines are installed into target/baselines.
+//! Needs Linux with Node, npm, pip, osmium, taskset and GNU time. The baselines are installed into target/baselines.
 
 mod inputs;
+mod maps;
 mod measure;
 
 use std::path::Path;
@@ -31,11 +32,38 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/baselines");
-    install_baselines(&folder)?;
+    std::fs::create_dir_all(&folder)?;
     std::env::set_current_dir(&folder)?;
+    // `cargo bench -- locate` prints one table.
+    let wanted = arguments.iter().skip(1).find(|argument| !argument.starts_with("--"));
+    let is_wanted = |table: &str| wanted.is_none_or(|wanted| wanted == table);
     let inputs = Inputs::write()?;
-    against_baselines(&inputs)?;
-    scaling(&inputs)
+    if is_wanted("baselines") {
+        install_baselines(&folder)?;
+        against_baselines(&inputs)?;
+    }
+    if is_wanted("scaling") {
+        scaling(&inputs)?;
+    }
+    if is_wanted("locate") {
+        locating()?;
+    }
+    Ok(())
+}
+
+fn locating() -> Result<()> {
+    maps::write()?;
+    println!("\n| Extract | `locate`, 50 stops | `osmium tags-filter` | oitin takes |\n|---|---|---|---|");
+    for (map, _) in maps::MAPS {
+        let measured = side_by_side(&[
+            Call::new(&[OITIN, "locate", "--diff", "--map", map, maps::TRIP], 1),
+            Call::new(&["osmium", "tags-filter", map, "-e", maps::FILTERS, "-f", "opl"], 0),
+        ])?;
+        let megabytes = std::fs::metadata(map)?.len() as f64 / 1e6;
+        let ratio = measured[0].seconds / measured[1].seconds;
+        println!("| {megabytes:.0} MB | {} | {} | {ratio:.2}× |", measured[0], measured[1]);
+    }
+    Ok(())
 }
 
 fn install_baselines(folder: &Path) -> Result<()> {

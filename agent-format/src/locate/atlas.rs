@@ -23,7 +23,7 @@ pub(super) enum Door {
     Unknown,
     InTheTown,
     InTheStreet,
-    NextDoor,
+    Beside,
     Same,
 }
 
@@ -132,7 +132,7 @@ impl<'a> Atlas<'a> {
         } else if address.is_that_of(place) {
             Door::Same
         } else if km_to_door.is_some_and(|km| km <= SAME_DOOR_KM) {
-            Door::NextDoor
+            Door::Beside
         } else if place.tag("addr:street").is_some_and(is_mentioned) {
             Door::InTheStreet
         } else if address.has_door()

@@ -109,7 +109,7 @@ impl Company<'_> {
         let sought = &self.all[index];
         let verdict = self.choose(index, matches);
         let Verdict::Found(found) = &verdict else { return verdict };
-        let is_vouched_for = sought.pin.is_some() || sought.stated.is_some() || found.door >= Door::NextDoor;
+        let is_vouched_for = sought.pin.is_some() || sought.stated.is_some() || found.door >= Door::Beside;
         if is_vouched_for {
             verdict
         } else if self.is_out_of_the_way(index, found.place.position) {
