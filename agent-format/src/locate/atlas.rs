@@ -105,7 +105,9 @@ impl<'a> Atlas<'a> {
         self.named[index].get_or_init(|| {
             let mut whereabouts = proper_words(stated_towns(place).chain(place.tag("addr:street")));
             let around = self.settlements.iter().filter(|settlement| settlement.holds(place));
-            whereabouts.extend(around.flat_map(|settlement| settlement.words.iter().cloned()));
+            let mut seen = HashSet::new();
+            let words = around.flat_map(|settlement| &settlement.words);
+            whereabouts.extend(words.filter(|word| seen.insert(&word.text)).cloned());
             Named::new(place, whereabouts, |word| self.town_words.contains(&word.text))
         })
     }
