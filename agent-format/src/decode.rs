@@ -4,7 +4,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Error, LineIndex, Span};
-use crate::import::rejoin_characters;
+use crate::import::{mail_to_utf8, rejoin_characters};
 use crate::syntax::check_size;
 
 /// A file's text, and how to write a changed text back in the same way.
@@ -45,6 +45,7 @@ impl Decoded {
 pub fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Error> {
     check_size(bytes.len())?;
     rejoin_characters(&mut bytes);
+    let bytes = mail_to_utf8(bytes);
     let without_mark = match bytes[..] {
         [1..0x80, 0, _, 0, ..] => UTF_16LE,
         [0, 1..0x80, 0, ..] => UTF_16BE,

@@ -49,7 +49,7 @@ pub use diagnostic::{Diagnostic, Edit, Error, Fix, Group, Label, LineIndex, Posi
 pub use document::{Document, Options, Part};
 pub use export::{
     Audience, ConvertOptions, Converted, MAX_OUTPUT_BYTES, Target, convert, schema, show, show_json,
-    try_convert,
+    show_json_with, try_convert,
 };
 pub use import::{Format, ReadOptions};
 pub use layout::format;

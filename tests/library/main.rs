@@ -3,6 +3,8 @@
 
 mod arbitrary;
 mod audiences;
+mod calendars;
+mod confirmations;
 mod damage;
 mod document;
 mod exports;

@@ -106,6 +106,9 @@ impl<'a> Document<'a> {
             Some(format) => return Self::without_tree(text, import::from_text(text, format, options)),
         };
         let format = stated.unwrap_or_else(|| import::recognise_tree(&tree));
+        if format == Format::SchemaOrg {
+            return Self::without_tree(text, import::from_text(text, format, options));
+        }
         if !matches!(format, Format::Kdl | Format::Json) {
             return Self::without_tree(text, import::from_json(tree, format, options));
         }

@@ -6,8 +6,9 @@ use super::target::Target;
 use crate::diagnostic::wording::{counted, listed};
 use crate::model::Key::{
     self, Addr, Alt, Amt, Arr, Booking, Budget, CancelBy, Cat, Contact, Coord, Cost, CreatedAt, Cur, Date,
-    Day, Dep, Dist, Dur, Expense, From, Goal, Hours, Id, Item, Lat, Lng, Min, Mode, Name, Note, Person,
-    Phone, PrivateNote, Ref, Route, Source, Status, Stop, Summary, To, Tz, Url, Visibility, Who, With,
+    Day, Dep, Dist, Due, Dur, Expense, From, Goal, HeldUntil, Hours, Id, Item, Lat, Lng, Min, Mode,
+    MoreBookings, Name, Note, Person, Phone, PrivateNote, Ref, Route, Source, Status, Stop, Summary, To, Tz,
+    Url, Visibility, Who, With,
 };
 use crate::model::record::{Record, View, present_fields};
 use crate::model::shape::Shape;
@@ -61,10 +62,12 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
                     Status,
                     Visibility,
                     Booking,
+                    MoreBookings,
                     Who,
                     With,
                     PrivateNote,
                     Hours,
+                    Due,
                     Alt,
                 ],
             ),
@@ -85,6 +88,7 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
                     Status,
                     Visibility,
                     Booking,
+                    MoreBookings,
                     Who,
                     With,
                     PrivateNote,
@@ -96,9 +100,9 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
         ]),
         Target::Text => of(&[
             (Trip::SHAPE, &[Name, Tz, Stop, Route, Day]),
-            (model::Stop::SHAPE, &[Id, Name, Tz, Dep, Arr, Status, Visibility, Booking]),
-            (model::Route::SHAPE, &[Id, From, To, Mode, Dep, Arr, Status, Visibility, Booking]),
-            (model::Booking::SHAPE, &[CancelBy]),
+            (model::Stop::SHAPE, &[Id, Name, Tz, Dep, Arr, Due, Status, Visibility, Booking, MoreBookings]),
+            (model::Route::SHAPE, &[Id, From, To, Mode, Dep, Arr, Status, Visibility, Booking, MoreBookings]),
+            (model::Booking::SHAPE, &[CancelBy, HeldUntil]),
         ]),
         Target::GeoJson => of(&[
             (Trip::SHAPE, &[Name, Stop, Route]),
@@ -163,7 +167,7 @@ fn collect(record: &dyn Record, target: Target, names: &mut BTreeSet<String>) {
         } else if !matches!(view, View::Items([])) {
             let is_of_item = [Trip::SHAPE, model::Stop::SHAPE, model::Route::SHAPE].contains(&record.shape());
             names.insert(if is_of_item {
-                field.name.to_owned()
+                field.key.name().to_owned()
             } else {
                 format!("{} {}", record.shape().name, field.name)
             });

@@ -6,11 +6,7 @@ use crate::timeline::Subject;
 pub(super) fn write(agenda: &Agenda<'_>) -> String {
     let mut blocks = vec![format!("# {}", escape(&agenda.title))];
     blocks.extend(agenda.summary.as_deref().map(escape));
-    let legend = if agenda.has_estimates() {
-        " Times are local, and one with \\~ is the earliest that the plan allows."
-    } else {
-        ""
-    };
+    let legend = agenda.legend().map(|legend| format!(" {}", escape(legend))).unwrap_or_default();
     blocks.push(format!("{}.{legend}", agenda.dates));
     for day in &agenda.days {
         blocks.push(format!("## {}", day.heading()));

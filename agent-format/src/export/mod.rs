@@ -47,6 +47,8 @@ pub struct ConvertOptions {
     pub audience: Audience,
     /// A calendar's `DTSTAMP` where the trip has no `created_at`. Without either it is the Unix epoch.
     pub now: Option<jiff::Timestamp>,
+    /// How long ago an imported file was written, which [`show_json_with`] reports.
+    pub age: Option<jiff::SignedDuration>,
 }
 
 /// The result of a conversion.
@@ -122,10 +124,15 @@ pub fn show(trip: &Itinerary, audience: Audience) -> Converted {
 
 /// What [`show`] shows, as versioned JSON.
 pub fn show_json(trip: &Itinerary, audience: Audience) -> Converted {
-    shown(trip, audience, show_json::write)
+    show_json_with(trip, &ConvertOptions { audience, ..ConvertOptions::default() })
 }
 
-fn shown(trip: &Itinerary, audience: Audience, write: fn(&Agenda<'_>) -> String) -> Converted {
+/// [`show_json`], with more options than the audience.
+pub fn show_json_with(trip: &Itinerary, options: &ConvertOptions) -> Converted {
+    shown(trip, options.audience, |agenda| show_json::write(agenda, options.age))
+}
+
+fn shown(trip: &Itinerary, audience: Audience, write: impl Fn(&Agenda<'_>) -> String) -> Converted {
     prepared(trip, audience, false, |trip, notices| {
         Ok(write(&Agenda::new(&resolve(trip, None, notices)?, audience)))
     })

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use jiff::SignedDuration;
 use serde::{Serialize, Serializer};
 
-use super::agenda::{Agenda, AgendaDay, Topic, spending};
+use super::agenda::{Agenda, AgendaDay, Topic, name, spending};
 use crate::model::record::Element;
+use crate::timeline::deadlines::Deadline;
 use crate::timeline::{Costs, Entry, Moment, Stay, Subject, Timeline};
 use crate::write::json::{Exact, to_text};
 
@@ -21,8 +23,10 @@ struct Document<'a> {
     spent: BTreeMap<&'a str, Exact>,
     spent_by_category: BTreeMap<&'a str, BTreeMap<&'a str, Exact>>,
     deadlines: &'a [String],
+    deadline_items: Vec<DeadlineAt<'a>>,
     open_questions: &'a [String],
     not_checked: &'a [String],
+    age_days: Option<i64>,
 }
 
 #[derive(Serialize)]
@@ -45,6 +49,8 @@ struct Item<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     r#ref: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     txt: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pick: Option<usize>,
@@ -58,6 +64,22 @@ struct Item<'a> {
     slack_minutes: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    booking: Option<Element<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    more_bookings: Vec<Element<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uid: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct DeadlineAt<'a> {
+    kind: &'a str,
+    at: &'a str,
+    r#type: &'a str,
+    r#ref: Option<&'a str>,
+    name: String,
+    uid: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -86,7 +108,7 @@ impl Serialize for Totals<'_> {
     }
 }
 
-pub(super) fn write(agenda: &Agenda<'_>) -> String {
+pub(super) fn write(agenda: &Agenda<'_>, age: Option<SignedDuration>) -> String {
     let timeline = agenda.timeline;
     let trip = agenda.timeline.trip;
     let sums = |costs: &Costs| {
@@ -115,8 +137,10 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
             .map(|(category, costs)| (category.as_str(), sums(costs)))
             .collect(),
         deadlines: section(Topic::Deadlines),
+        deadline_items: timeline.deadlines().into_iter().map(deadline).collect(),
         open_questions: section(Topic::OpenQuestions),
         not_checked: &agenda.not_checked,
+        age_days: age.map(|age| age.as_hours() / 24),
     };
     to_text(&document, true) + "\n"
 }
@@ -144,9 +168,11 @@ fn day<'a, 't>(timeline: &Timeline<'t>, day: &'a AgendaDay<'t>) -> Day<'a> {
 
 fn item<'a>(entry: &'a Entry<'_>) -> Item<'a> {
     let flex = if let Subject::Flex(flex) = entry.subject { Some(flex) } else { None };
+    let mut bookings = entry.subject.bookings().map(|record| Element { record, kind: None });
     Item {
         r#type: entry.item.kind().name(),
         r#ref: entry.item.listing().map(|listing| listing.id.as_str()),
+        name: entry.subject.id().map(|_| name(entry.subject)),
         txt: if let Subject::Note(text) = entry.subject { Some(text) } else { None },
         pick: flex.map(|flex| flex.pick.get()),
         opts: flex.map(|flex| flex.options.iter().map(Element::item).collect()),
@@ -156,6 +182,20 @@ fn item<'a>(entry: &'a Entry<'_>) -> Item<'a> {
         end_stated: entry.end.as_ref().is_some_and(Moment::is_stated),
         slack_minutes: entry.slack.map(|slack| slack.as_mins()),
         status: entry.subject.status().map(|status| status.as_str()),
+        booking: bookings.next(),
+        more_bookings: bookings.collect(),
+        uid: entry.subject.origin().map(|origin| origin.uid.as_str()),
+    }
+}
+
+fn deadline(Deadline { lapse, at, subject }: Deadline<'_>) -> DeadlineAt<'_> {
+    DeadlineAt {
+        kind: lapse.name(),
+        at: at.as_str(),
+        r#type: if subject.leg().is_some() { "route" } else { "stop" },
+        r#ref: subject.id().map(|id| id.as_str()),
+        name: name(subject),
+        uid: subject.origin().map(|origin| origin.uid.as_str()),
     }
 }
 

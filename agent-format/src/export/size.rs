@@ -27,8 +27,7 @@ fn repeated_bytes(timeline: &Timeline<'_>, target: Option<Target>) -> usize {
         |stop: &Stop| stop.id.as_str().len() + stop.name.len() + stop.addr.as_ref().map_or(0, String::len);
     let heading = |subject: Subject<'_>| match subject {
         Subject::Route(leg) => {
-            let number =
-                leg.route.booking.iter().filter_map(|booking| booking.number.as_ref()).map(String::len);
+            let number = leg.route.bookings().filter_map(|booking| booking.number.as_ref()).map(String::len);
             [leg.from, leg.to].into_iter().flatten().map(place).chain(number).sum()
         }
         subject => subject.stop().map_or(0, place),

@@ -20,9 +20,7 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
         lines.push(format!("\n{}", section.title()));
         lines.extend(section.lines.iter().map(|line| format!("• {line}")));
     }
-    if agenda.has_estimates() {
-        lines.push("\nTimes are local; ~ is the earliest possible.".to_owned());
-    }
+    lines.extend(agenda.legend().map(|legend| format!("\n{legend}")));
     lines.join("\n") + "\n"
 }
 

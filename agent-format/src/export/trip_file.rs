@@ -165,6 +165,10 @@ fn entry(entry: &Entry<'_>) -> Value {
         (hours, 0) => format!("{hours}h"),
         (hours, minutes) => format!("{hours}h{minutes}m"),
     }));
+    if stated(&entry.start).is_some_and(Moment::is_only_utc) {
+        let notes = entry.subject.note().map(|note| format!("{note}\n")).unwrap_or_default();
+        value["notes"] = json!(notes + "The time is in UTC.");
+    }
     // A choice names its options, so it is as private as any of them.
     if let Some(option) =
         entry.options.iter().map(|option| option.subject).max_by_key(|option| option.visibility())

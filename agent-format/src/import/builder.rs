@@ -163,13 +163,25 @@ impl Builder {
         known.id.clone()
     }
 
-    /// Adds a route and lists it between its two ends, the second on the date on which it is reached.
-    pub(super) fn travel(&mut self, date: Date, order: Order, mut route: Route) {
+    /// Adds a route that no day lists.
+    pub(super) fn add_route(&mut self, route: Route) {
+        let route = self.prepared(route);
+        self.push_route(route);
+    }
+
+    /// A route with an id, and with nothing confidential in its note.
+    fn prepared(&mut self, mut route: Route) -> Route {
         route.id =
             self.new_id(&[&format!("{}-{}", first_words(&route.from), first_words(&route.to)), "route"]);
         let mut sifted = Sifted::default();
         sifted.prose(&mut route.note);
         sifted.keep(route.booking.as_mut(), &mut route.private_note);
+        route
+    }
+
+    /// Adds a route and lists it between its two ends, the second on the date on which it is reached.
+    pub(super) fn travel(&mut self, date: Date, order: Order, route: Route) {
+        let route = self.prepared(route);
         let happens = !route.status.is_some_and(|status| status.is_called_off());
         if happens {
             self.list(date, order.clone(), Item::stop(route.from.clone()), route.span());

@@ -18,6 +18,10 @@ pub enum Format {
     TripIntent,
     /// A JSON cache of TripIt events.
     TravelSchedule,
+    /// schema.org reservations, in JSON-LD or in a web page.
+    SchemaOrg,
+    /// A saved email that holds reservations or calendars.
+    Eml,
 }
 
 impl Format {
@@ -30,6 +34,8 @@ impl Format {
         Self::TravelSkill,
         Self::TripIntent,
         Self::TravelSchedule,
+        Self::SchemaOrg,
+        Self::Eml,
     ];
 
     /// The name that `--from` takes.
@@ -42,6 +48,8 @@ impl Format {
             Self::TravelSkill => "travel-skill",
             Self::TripIntent => "trip-intent",
             Self::TravelSchedule => "travel-schedule",
+            Self::SchemaOrg => "schema-org",
+            Self::Eml => "eml",
         }
     }
 }
@@ -58,4 +66,6 @@ pub struct ReadOptions {
     pub bundle: Option<String>,
     /// How long ago the file was last written; negative if that is in the future. A schedule goes stale.
     pub age: Option<jiff::SignedDuration>,
+    /// Whether a cancellation that holds only a reference is of use.
+    pub(crate) is_for_merging: bool,
 }

@@ -2,8 +2,10 @@
 
 mod builder;
 mod calendar;
+mod confirmation;
 mod format;
 mod parts;
+mod patterns;
 mod sift;
 mod source;
 mod travel_skill;
@@ -17,6 +19,7 @@ use crate::read::{Allow, Reading};
 use crate::rules::Request;
 use crate::syntax::{self, Dialect, Node, NodeKind, Tree, yaml};
 pub(crate) use calendar::rejoin_characters;
+pub(crate) use confirmation::mail_to_utf8;
 pub use format::{Format, ReadOptions};
 use source::{At, Source};
 
@@ -33,14 +36,25 @@ pub(crate) fn recognise_text(text: &str) -> Option<Format> {
         line.split_once(':').map(|(key, _)| key.trim().trim_matches(['"', '\'']).to_lowercase())
     };
     let first = lines().next()?.trim();
-    if first.eq_ignore_ascii_case("BEGIN:VCALENDAR") {
+    if is_calendar(first) {
         return Some(Format::Ics);
+    }
+    if confirmation::is_mail(text) {
+        return Some(Format::Eml);
+    }
+    if confirmation::is_page(text) {
+        return Some(Format::SchemaOrg);
     }
     let starts_as_yaml = first.starts_with("---")
         || first.starts_with("%YAML")
-        || key(first).is_some_and(|key| key.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        || key(first).is_some_and(|key| key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)));
     (starts_as_yaml && lines().any(|line| key(line).is_some_and(|key| key == "trip")))
         .then_some(Format::TripFile)
+}
+
+fn is_calendar(text: &str) -> bool {
+    let start = text.trim_start_matches('\u{feff}').trim_start().get(.."BEGIN:VCALENDAR".len());
+    start.is_some_and(|start| start.eq_ignore_ascii_case("BEGIN:VCALENDAR"))
 }
 
 pub(crate) fn recognise_tree(tree: &Tree<'_>) -> Format {
@@ -48,6 +62,7 @@ pub(crate) fn recognise_tree(tree: &Tree<'_>) -> Format {
     let is_record = |node: &Node<'_>| node.child("uid").is_some() && node.child("start").is_some();
     match root {
         None if tree.dialect == Dialect::Kdl => Format::Kdl,
+        Some(root) if confirmation::is_json_ld(root) => Format::SchemaOrg,
         Some(root)
             if root.kind == NodeKind::Array
                 && (root.children.is_empty() || root.children.iter().any(is_record)) =>
@@ -72,12 +87,15 @@ fn yaml_format(root: &Node<'_>) -> Format {
     if has("days") || has("date_range") { Format::TravelSkill } else { Format::TripFile }
 }
 
-/// A calendar or YAML.
+/// A calendar, a confirmation or YAML.
 pub(crate) fn from_text(text: &str, format: Format, options: &ReadOptions) -> Loaded {
     let source = Source::default();
-    if format == Format::Ics {
-        let trip = calendar::from_ics(text, &source, options);
-        return finish(format, trip, source);
+    match format {
+        Format::Ics => return finish(format, calendar::from_ics(text, &source, options), source),
+        Format::SchemaOrg | Format::Eml => {
+            return finish(format, confirmation::import(text, format, &source, options), source);
+        }
+        _ => {}
     }
     let (body, wrapping) = syntax::unfence_yaml(text);
     wrapping.into_iter().for_each(|finding| source.report(finding));
@@ -137,6 +155,7 @@ fn from_tree(root: &Node<'_>, format: Format, options: &ReadOptions, source: Sou
 
 fn finish(format: Format, trip: Option<Itinerary>, source: Source) -> Loaded {
     let is_sound = !source.has_errors();
+    let cancellations = source.cancellations.take();
     let (findings, notices) = source.into_parts();
     if !is_sound {
         return (format, Reading::refused(findings));
@@ -150,6 +169,7 @@ fn finish(format: Format, trip: Option<Itinerary>, source: Source) -> Loaded {
             findings: findings.into_iter().collect(),
             allows,
             notices,
+            cancellations,
             ..Reading::default()
         },
     )

@@ -3,8 +3,11 @@
 use super::Format;
 use crate::diagnostic::Span;
 use crate::model::record::Spans;
-use crate::model::{Booking, Category, Duration, Hours, Mode, Origin, StatedTime, Stop};
+use crate::model::{
+    Booking, Category, Coord, Duration, Hours, Latitude, Longitude, Mode, Origin, StatedTime, Stop,
+};
 use crate::read::spelling;
+use crate::syntax::parse_number;
 
 /// A stop with the fields that every one has. `goal` names its kind, as an import knows no better reason to go.
 pub(super) fn stop(name: impl Into<String>, goal: &str, cat: Option<Category>, span: Span) -> Stop {
@@ -23,6 +26,20 @@ pub(super) fn terminal(name: &str, mode: Mode, span: Span) -> Stop {
     let code = name.strip_suffix(')').and_then(|name| name.rsplit_once('(')).map_or(name, |(_, code)| code);
     let is_code = code.len() == 3 && code.bytes().all(|byte| byte.is_ascii_uppercase());
     Stop { code: is_code.then(|| code.to_owned()), ..stop(name, goal, cat, span) }
+}
+
+/// Degrees north and east. 0, 0 is what some writers give for a place that they do not know.
+pub(super) fn position(lat: &str, lng: &str, span: Span) -> Option<Coord> {
+    let [lat, lng] = [parse_number(lat.trim())?, parse_number(lng.trim())?];
+    if lat.is_zero() && lng.is_zero() {
+        return None;
+    }
+    Some(Coord {
+        lat: Latitude::new(lat)?,
+        lng: Longitude::new(lng)?,
+        spans: Spans::at(span),
+        ..Coord::default()
+    })
 }
 
 /// `BOS → LIS`, `BOS -> LIS`, `BOS-LIS` or `Boston to Lisbon`.
@@ -50,6 +67,19 @@ pub(super) fn duration(text: &str, span: Span) -> Option<Duration> {
     Some(Duration { min: Some(Hours::new(min)?), max: Some(Hours::new(max)?), spans: Spans::at(span) })
 }
 
+/// `09:00-11:00`, `9–11am` or `9am to 1pm`.
+pub(super) fn time_range(text: &str) -> Option<[StatedTime; 2]> {
+    let (from, to) = ["–", "—", "-", " to "].iter().find_map(|dash| text.split_once(dash))?;
+    let end = spelling::clock_time(to)?;
+    let half = ["am", "pm"].into_iter().find(|half| to.trim().to_lowercase().ends_with(half));
+    // In "2:00-4:00pm", both are in the afternoon. In "11-1pm", they cannot be.
+    let in_half = |half: &str| spelling::clock_time(&format!("{from}{half}")).filter(|start| *start <= end);
+    let start = half
+        .and_then(|half| in_half(half).or_else(|| in_half("am")))
+        .or_else(|| spelling::clock_time(from))?;
+    Some([start, end].map(StatedTime::clock))
+}
+
 /// Whether an event runs past a whole night, so that other things will happen before its end.
 pub(super) fn lasts_for_days(start: &StatedTime, end: &StatedTime) -> bool {
     let local = |time: &StatedTime| Some(time.date()?.to_datetime(time.time()));
@@ -62,7 +92,7 @@ pub(super) fn booking(booking: Booking) -> Option<Booking> {
 }
 
 pub(super) fn origin(kind: Format, uid: Option<String>) -> Option<Origin> {
-    Some(Origin { kind: kind.name().to_owned(), uid: uid?, spans: Spans::default() })
+    Some(Origin { kind: kind.name().to_owned(), uid: uid?, ..Origin::default() })
 }
 
 /// Lines of text as one note.

@@ -8,6 +8,7 @@ use crate::diagnostic::wording::{quoted, shortened};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::{HasKind, Leaf, Literal, Spans};
 use crate::model::shape::same_word;
+use crate::read::Cancellation;
 use crate::read::spelling::{self, Verdict};
 use crate::syntax::{Node, NodeKind, Scalar};
 
@@ -20,6 +21,9 @@ pub(super) struct Source {
     read: RefCell<HashSet<usize>>,
     /// How many dates its stays and ranges have been expanded to.
     dates: Cell<usize>,
+    /// How many bytes of text its series have been expanded to.
+    repeated_text: Cell<usize>,
+    pub(super) cancellations: RefCell<Vec<Cancellation>>,
 }
 
 /// A short line can stand for a year of nights. This is 270 years of them.
@@ -62,6 +66,19 @@ impl Source {
         self.dates.get() <= MOST_DATES
     }
 
+    /// Counts text that is about to be copied towards the limit. False, with a finding, once that is passed.
+    pub(super) fn spend_text(&self, bytes: usize, span: Span) -> bool {
+        self.repeated_text.set(self.repeated_text.get().saturating_add(bytes));
+        let is_within = self.repeated_text.get() <= crate::export::MAX_OUTPUT_BYTES;
+        if !is_within {
+            self.over_limit(
+                span,
+                "with each repeating event written out, this trip is over the limit of 64 MiB",
+            );
+        }
+        is_within
+    }
+
     /// Names what was left out, each with how often.
     pub(super) fn no_place_for(&self, counts: &BTreeMap<String, usize>) {
         let named = counts
@@ -70,6 +87,19 @@ impl Source {
         if !counts.is_empty() {
             self.notice(format!("no place for: {}", named.collect::<Vec<_>>().join(", ")));
         }
+    }
+
+    /// The first few notices, to go at the end of a message, as an import that fails gives none.
+    pub(super) fn remarks(&self) -> String {
+        self.notices.borrow().iter().take(3).map(|notice| format!("; {notice}")).collect()
+    }
+
+    /// Runs `read`, and takes back the errors that it reports, so that they need not cost the whole file.
+    pub(super) fn attempt<T>(&self, read: impl FnOnce() -> Option<T>) -> Result<Option<T>, Vec<Diagnostic>> {
+        let before = self.findings.borrow().len();
+        let value = read();
+        let errors = self.findings.borrow_mut().split_off(before);
+        if errors.is_empty() { Ok(value) } else { Err(errors) }
     }
 
     pub(super) fn into_parts(self) -> (Vec<Diagnostic>, Vec<String>) {
@@ -313,6 +343,11 @@ impl<'n> At<'n> {
     }
 
     pub(super) fn report_unread(self) {
+        // By convention, such a key only holds YAML anchors, which are read where they are used.
+        let members = self.node.into_iter().flat_map(|root| &root.children);
+        members
+            .filter(|it| it.name.starts_with(['.', '_']) || it.name.starts_with("x-"))
+            .for_each(|it| self.at(Some(it)).skip());
         let mut counts = BTreeMap::new();
         self.node.into_iter().for_each(|root| self.collect_unread(root, "", &mut counts));
         self.source.no_place_for(&counts);

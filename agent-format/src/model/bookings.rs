@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::declare::record;
 use super::plan::{AMT, CAT, CUR, NOTE};
 use super::shape::{Seen, field};
-use super::{Amount, Currency, ExpenseCategory, Key, StatedTime};
+use super::{Amount, Currency, ExpenseCategory, Key, Route, StatedTime, Stop, Timestamp};
 
 record! {
     /// One reservation. Several legs may share a reference.
@@ -18,10 +18,14 @@ record! {
         number: Option<String> = field(Key::Number, Seen::ByAll),
         /// The seat or room.
         seat: Option<String> = field(Key::Seat, Seen::ByStaff),
+        /// The traveller whom it is for, where each has their own.
+        who: Option<String> = field(Key::Who, Seen::ByStaff),
         /// Whether the money can be had back.
         refundable: Option<bool> = field(Key::Refundable, Seen::ByAdmin),
         /// The last moment to cancel.
         cancel_by: Option<StatedTime> = field(Key::CancelBy, Seen::ByAdmin),
+        /// When it lapses, if it is only held.
+        held_until: Option<StatedTime> = field(Key::HeldUntil, Seen::ByAdmin),
         /// Details for whoever handles the booking, such as a ticket number or who pays.
         note: Option<String> = NOTE.seen(Seen::ByAdmin),
     }
@@ -34,6 +38,8 @@ record! {
         kind: String = field(Key::Kind, Seen::ByNobody).required(),
         /// The record's id there.
         uid: String = field(Key::Uid, Seen::ByNobody).required(),
+        /// When the record was last changed there, so that an older copy of it can be told.
+        modified: Option<Timestamp> = field(Key::Modified, Seen::ByNobody),
     }
 }
 
@@ -90,3 +96,23 @@ record! {
         cat: Option<ExpenseCategory> = CAT,
     }
 }
+
+macro_rules! with_bookings {
+    ($type:ty) => {
+        impl $type {
+            /// `booking`, and then `more_bookings`.
+            pub fn bookings(&self) -> impl Iterator<Item = &Booking> + Clone {
+                self.booking.iter().chain(&self.more_bookings)
+            }
+
+            /// Replaces `booking` and `more_bookings`.
+            pub fn set_bookings(&mut self, bookings: impl IntoIterator<Item = Booking>) {
+                let mut bookings = bookings.into_iter();
+                self.booking = bookings.next();
+                self.more_bookings = bookings.collect();
+            }
+        }
+    };
+}
+with_bookings!(Stop);
+with_bookings!(Route);

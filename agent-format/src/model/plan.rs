@@ -100,12 +100,16 @@ record! {
         code: Option<String> = field(Key::Code, Seen::ByAll).extension(),
         /// When it is open, in OpenStreetMap's opening_hours syntax.
         hours: Option<OpeningHours> = field(Key::Hours, Seen::ByAll).extension().also(&["opening_hours"]),
+        /// When it must be done by, if it is a task.
+        due: Option<StatedTime> = field(Key::Due, Seen::ByAll).extension().also(&["due_at"]),
         /// How firm it is.
         status: Option<Status> = field(Key::Status, Seen::ByAll).extension(),
         /// Who may see it. Without this it is shared.
         visibility: Option<Visibility> = field(Key::Visibility, Seen::ByAll).extension(),
         /// Its reservation.
         booking: Option<Booking> = field(Key::Booking, Seen::ByAll).extension(),
+        /// Its reservations after the first, such as another traveller's.
+        more_bookings: Vec<Booking> = field(Key::MoreBookings, Seen::ByAll).repeating(Key::Booking).extension(),
         /// The travellers who go.
         who: Vec<String> = field(Key::Who, Seen::ByAll).extension(),
         /// The people whom they meet.
@@ -168,6 +172,8 @@ record! {
         visibility: Option<Visibility> = field(Key::Visibility, Seen::ByAll).extension(),
         /// Its reservation.
         booking: Option<Booking> = field(Key::Booking, Seen::ByAll).extension(),
+        /// Its reservations after the first, such as another traveller's.
+        more_bookings: Vec<Booking> = field(Key::MoreBookings, Seen::ByAll).repeating(Key::Booking).extension(),
         /// The travellers who go.
         who: Vec<String> = field(Key::Who, Seen::ByAll).extension(),
         /// The people whom they meet.

@@ -150,6 +150,11 @@ impl Field {
         Self { json_name, ..self }
     }
 
+    /// KDL repeats the node of the field before this one, which holds the first record.
+    pub(crate) const fn repeating(self, first: Key) -> Self {
+        Self { name: first.name(), ..self }
+    }
+
     pub(crate) const fn spread_as(self, spread_name: &'static str) -> Self {
         Self { spread_name, ..self }
     }
@@ -226,6 +231,12 @@ impl Shape {
 
     pub(crate) fn index_named(&self, name: &str) -> Option<usize> {
         self.fields.iter().position(|field| field.name == name)
+    }
+
+    /// The list that takes a field's records after its first, if it may have several.
+    pub(crate) fn continuation(&self, index: usize) -> Option<usize> {
+        let next = self.fields.get(index + 1)?;
+        (next.name == self.fields[index].name).then_some(index + 1)
     }
 
     /// The place of a field in standard KDL.

@@ -31,6 +31,7 @@ impl Itinerary {
 impl Reader<'_> {
     fn built_record(&mut self, record: &dyn Record) {
         self.check_range(record);
+        self.check_continuations(record);
         for (index, field) in record.shape().fields.iter().enumerate() {
             match record.slot(index).view() {
                 View::Absent | View::Items([]) if field.required => self.lacks(record, field),

@@ -282,8 +282,21 @@ impl Reader<'_> {
                 record.spans_mut().mark_unknown(index);
             }
         }
+        self.check_continuations(record);
         if !self.check_range(record) {
             record.spans_mut().mark_unknown(0);
+        }
+    }
+
+    /// Reports `more_bookings` with no `booking`, which KDL could not write.
+    pub(super) fn check_continuations(&mut self, record: &dyn Record) {
+        let shape = record.shape();
+        let Some(more) = shape.index_of(Key::MoreBookings) else { return };
+        let is_absent = |index: usize| matches!(record.slot(index).view(), View::Absent);
+        if !is_absent(more) && is_absent(more - 1) && !record.is_unknown(Key::Booking) {
+            let message = format!("{} has `more_bookings` and no `booking`", self.describe(record));
+            let finding = Diagnostic::new(&MISSING_FIELD, record.locate(Key::MoreBookings), message);
+            self.report(finding.help("make the first of them its `booking`"));
         }
     }
 

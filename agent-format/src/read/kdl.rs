@@ -289,6 +289,8 @@ impl Reader<'_> {
             self.leave_unread(node);
             return None;
         };
+        let is_given = record.spans().get(index).is_some();
+        let index = shape.continuation(index).filter(|_| is_given).unwrap_or(index);
         let field = &shape.fields[index];
         match field.kind {
             Kind::Items => self.standard_item(record, index, node),

@@ -35,6 +35,28 @@ pub(crate) struct Reading {
     pub(crate) maybe_used: HashSet<String>,
     /// What an import left out or had to choose.
     pub(crate) notices: Vec<String>,
+    pub(crate) cancellations: Vec<Cancellation>,
+}
+
+/// An imported message that calls a booking off, and says too little else to be a stop or a route.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cancellation {
+    pub(crate) reference: Option<String>,
+    pub(crate) uid: Option<String>,
+    /// How the booking travels, if it is known to be a journey.
+    pub(crate) mode: Option<crate::model::Mode>,
+    /// What kind of stop it is, if that is known.
+    pub(crate) cat: Option<crate::model::Category>,
+    pub(crate) modified: Option<jiff::Timestamp>,
+}
+
+impl Cancellation {
+    /// Its reference or its id, in quotes.
+    pub(crate) fn name(&self) -> String {
+        crate::diagnostic::wording::quoted(
+            self.reference.as_ref().or(self.uid.as_ref()).map_or("", String::as_str),
+        )
+    }
 }
 
 impl Reading {
@@ -83,7 +105,7 @@ pub(crate) fn read(text: &str, tree: &mut Tree<'_>, portable: bool) -> Reading {
         slips::keep_comments(text, &tree.comments, &mut findings);
         allows = allow::collect(text, &tree.comments, &tree.nodes);
     }
-    Reading { itinerary, findings, allows, maybe_used: reader.unread, notices: Vec::new() }
+    Reading { itinerary, findings, allows, maybe_used: reader.unread, ..Reading::default() }
 }
 
 impl<'a> Reader<'a> {

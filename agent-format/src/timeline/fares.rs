@@ -17,7 +17,7 @@ pub(super) struct Fares<'a> {
 }
 
 fn reference(subject: Subject<'_>) -> Option<&str> {
-    subject.booking()?.reference.as_deref()
+    subject.bookings().find_map(|booking| booking.reference.as_deref())
 }
 
 fn package_names(subject: Subject<'_>) -> impl Iterator<Item = &str> {

@@ -26,6 +26,7 @@ pub(crate) mod conflict;
 mod costs;
 pub(crate) mod coverage;
 mod daylight;
+pub(crate) mod deadlines;
 pub(crate) mod distance;
 pub(crate) mod durations;
 mod fares;
@@ -36,6 +37,7 @@ mod owners;
 pub(crate) mod party;
 pub(crate) mod questions;
 mod subject;
+mod unscheduled;
 pub(crate) mod walk;
 
 use std::collections::HashSet;
@@ -122,6 +124,7 @@ impl<'a> Timeline<'a> {
         let parties = catalogue.definitions().map(|subject| catalogue.party(subject));
         let groups = party::inseparable(catalogue.travellers.everyone(), parties);
         nights::assign(&mut days, &groups);
+        days.iter_mut().for_each(unscheduled::forget_times);
         let stays = nights::stays(trip, &days);
         let costs = costs::total(&catalogue, &mut days);
         Self { trip, days, stays, costs, catalogue, conflicts, clocks, groups }

@@ -17,7 +17,7 @@ pub(crate) fn question(subject: Subject<'_>) -> Option<String> {
     if subject.status() == Some(Status::Confirmed) {
         let stop = subject.stop();
         let is_bed = stop.is_some_and(|stop| stop.is_accommodation());
-        let reference = subject.booking().map(|booking| booking.reference.is_some());
+        let reference = subject.bookings().map(|booking| booking.reference.is_some()).max();
         let gaps = [
             ("reference", !reference.unwrap_or(!is_bed)),
             ("time", !is_bed && subject.dep().or(subject.arr()).is_none()),
@@ -34,7 +34,7 @@ pub(crate) fn question(subject: Subject<'_>) -> Option<String> {
             doubts.push(format!("it is confirmed but has no {}", listed(missing, "or")));
         }
     }
-    for (field, view) in subject.booking().into_iter().flat_map(|booking| present_fields(booking)) {
+    for (field, view) in subject.bookings().flat_map(|booking| present_fields(booking)) {
         if let View::Leaf(literal) = view
             && let Some(text) = literal.as_text().filter(|text| text.contains('?') && field.key != Key::Note)
         {

@@ -65,10 +65,15 @@ impl<'a> Subject<'a> {
         note -> &'a str = |it| it.note.as_deref();
         status -> Status = |it| it.status;
         booking -> &'a Booking = |it| it.booking.as_ref();
+        more_bookings -> &'a [Booking] = |it| Some(&it.more_bookings);
         who -> &'a [String] = |it| Some(&it.who);
         with -> &'a [String] = |it| Some(&it.with);
         private_note -> &'a str = |it| it.private_note.as_deref();
         origin -> &'a Origin = |it| it.origin.as_ref();
+    }
+
+    pub(crate) fn bookings(self) -> impl Iterator<Item = &'a Booking> + Clone {
+        self.booking().into_iter().chain(self.more_bookings().unwrap_or_default())
     }
 
     /// Who may see it. A route would give its ends away, so it is no more open than they are.

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::row::Row;
-use super::words::{journey, plain, spoken_time, total};
+use super::words::{name, plain, spoken_time, total};
 use crate::diagnostic::wording::counted;
 use crate::export::Audience;
 use crate::model::{ExpenseCategory, Itinerary, Money};
 use crate::timeline::coverage::Coverage;
+use crate::timeline::deadlines::{Deadline, Lapse};
 use crate::timeline::questions::question;
-use crate::timeline::{Costs, Subject, Timeline};
+use crate::timeline::{Costs, Timeline};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Topic {
@@ -88,10 +89,6 @@ pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: 
     sections.into_iter().map(section).filter(|section| !section.lines.is_empty()).collect()
 }
 
-fn name(subject: Subject<'_>) -> String {
-    subject.leg().map(journey).or(subject.stop().map(|stop| stop.name.clone())).unwrap_or_default()
-}
-
 fn costs(timeline: &Timeline<'_>) -> Vec<String> {
     let trip = timeline.trip;
     let costs = &timeline.costs;
@@ -134,14 +131,17 @@ fn spent(trip: &Itinerary) -> Vec<String> {
 }
 
 fn deadlines(timeline: &Timeline<'_>) -> Vec<String> {
-    let open = timeline.catalogue.definitions().filter(|subject| !subject.is_called_off());
-    let mut deadlines: Vec<_> =
-        open.filter_map(|subject| Some((subject.booking()?.cancel_by.as_ref()?, subject))).collect();
-    deadlines.sort_by_key(|(time, _)| (time.date(), time.time()));
-    deadlines
-        .into_iter()
-        .map(|(time, subject)| format!("{}: last moment to cancel {}", spoken_time(time), name(subject)))
-        .collect()
+    let line = |deadline: &Deadline<'_>| format!("{}: {}", spoken_time(deadline.at), what_lapses(deadline));
+    timeline.deadlines().iter().map(line).collect()
+}
+
+pub(crate) fn what_lapses(deadline: &Deadline<'_>) -> String {
+    let name = name(deadline.subject);
+    match deadline.lapse {
+        Lapse::Cancel => format!("last moment to cancel {name}"),
+        Lapse::Hold => format!("the hold on {name} lapses"),
+        Lapse::Due => format!("{name} is due"),
+    }
 }
 
 fn in_one_line(row: &Row<'_>) -> String {

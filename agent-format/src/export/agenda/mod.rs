@@ -12,14 +12,14 @@ use std::collections::HashMap;
 
 pub(super) use appendix::{Section, Topic, spending};
 pub(super) use row::{About, Row};
-pub(super) use words::{journey, plain};
+pub(super) use words::{journey, name, plain};
 use words::{plain_if_any, total};
 
 use super::Audience;
 use crate::diagnostic::wording::counted;
 use crate::model::Id;
 use crate::timeline::party::Party;
-use crate::timeline::{Night, Stay, TimedDay, Timeline};
+use crate::timeline::{Moment, Night, Stay, TimedDay, Timeline};
 
 pub(super) struct Agenda<'a> {
     pub(super) timeline: &'a Timeline<'a>,
@@ -100,6 +100,18 @@ impl<'a> Agenda<'a> {
         }
     }
 
+    /// How to read the times, if any is inferred.
+    pub(super) fn legend(&self) -> Option<&'static str> {
+        let mut moments = self.timeline.entries().flat_map(|(_, it)| [&it.start, &it.end]).flatten();
+        self.has_estimates().then(|| {
+            if moments.any(Moment::is_only_utc) {
+                "A time with ~ is the earliest that the plan allows."
+            } else {
+                "Times are local, and one with ~ is the earliest that the plan allows."
+            }
+        })
+    }
+
     pub(super) fn has_estimates(&self) -> bool {
         self.timeline
             .entries()
@@ -140,9 +152,9 @@ fn nights(timeline: &Timeline<'_>, index: usize, stays: &HashMap<(usize, &Id), &
                 ("check-out", &stay.check_out, stay.days.end - 1),
             ];
             for (what, moment, _) in ends.into_iter().filter(|(.., on)| *on == index) {
-                text.extend(
-                    moment.as_ref().map(|moment| format!(", {what} {}", moment.clock_on(day.day.date))),
-                );
+                let Some(moment) = moment else { continue };
+                let clock = if moment.is_only_utc() { " UTC" } else { "" };
+                text += &format!(", {what} {}{clock}", moment.clock_on(day.day.date));
             }
         }
         Some(plain(&text))

@@ -16,6 +16,7 @@ use crate::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
 pub(crate) struct Time {
     clock: String,
     pub(crate) is_stated: bool,
+    date: Date,
     days_later: i32,
 }
 
@@ -25,6 +26,7 @@ impl Time {
         Some(Self {
             clock: moment.clock(),
             is_stated: moment.is_stated(),
+            date: moment.local().date(),
             days_later: (moment.local().date() - date).get_days(),
         })
     }
@@ -32,8 +34,12 @@ impl Time {
 
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // East over the date line, one lands the day before, and "-1" would look like a range.
+        if self.days_later < 0 {
+            write!(f, "{} ", self.date.strftime("%a"))?;
+        }
         write!(f, "{}{}", if self.is_stated { "" } else { "~" }, self.clock)?;
-        if self.days_later == 0 { Ok(()) } else { write!(f, "{:+}", self.days_later) }
+        if self.days_later <= 0 { Ok(()) } else { write!(f, "{:+}", self.days_later) }
     }
 }
 
@@ -155,6 +161,7 @@ impl<'a> Rows<'a> {
         if let (Subject::Unknown, Some(listing)) = (entry.subject, entry.item.listing()) {
             row.title = plain(listing.id.as_str());
         }
+        row.marks.extend(utc_mark(entry));
         Row {
             entry: Some(entry),
             start: Time::of(&entry.start, day.day.date),
@@ -225,18 +232,21 @@ impl About {
         let people = |label: &str, names: Option<&[String]>| {
             names.filter(|names| !names.is_empty()).map(|names| format!("{label}: {}", names.join("; ")))
         };
-        let details = [
+        let times = [
             stop.and_then(|stop| stop.hours.as_ref()).map(|hours| format!("Open: {hours}")),
-            subject.booking().and_then(booking),
+            stop.and_then(|stop| stop.due.as_ref()).map(|due| format!("Due: {}", spoken_time(due))),
+        ];
+        let rest = [
             people("Who", subject.who()),
             people("With", subject.with()),
             subject.private_note().map(|note| format!("Private: {note}")),
         ];
+        let details = times.into_iter().chain(subject.bookings().map(booking)).chain(rest);
         Self {
             goal: plain_if_any(stop.map(|stop| stop.goal.as_str())),
             addr: plain_if_any(stop.and_then(|stop| stop.addr.as_deref())),
             note: plain_if_any(subject.note()),
-            details: details.iter().flatten().map(|detail| plain(detail)).collect(),
+            details: details.flatten().map(|detail| plain(&detail)).collect(),
             link: subject.url().and_then(|url| url.link()),
             alts: stop.iter().flat_map(|stop| &stop.alts).map(alternative).collect(),
         }
@@ -262,8 +272,21 @@ fn marks(subject: Subject<'_>) -> Vec<&'static str> {
     status.into_iter().chain(visibility).collect()
 }
 
+/// Says which of an entry's times are in UTC, as no local clock is known for them.
+fn utc_mark(entry: &Entry<'_>) -> Option<&'static str> {
+    match [&entry.start, &entry.end].map(|moment| moment.as_ref().map(Moment::is_only_utc)) {
+        [Some(true), Some(false)] => Some("start in UTC"),
+        [Some(false), Some(true)] => Some("end in UTC"),
+        [Some(true), _] | [_, Some(true)] => Some("UTC"),
+        _ => None,
+    }
+}
+
 fn zone_change(entry: &Entry<'_>) -> Option<String> {
     let (start, end) = entry.start.as_ref().zip(entry.end.as_ref())?;
+    if start.is_only_utc() || end.is_only_utc() {
+        return None;
+    }
     let shift = end.offset()?.duration_since(start.offset()?);
     let direction = if shift.is_negative() { "back" } else { "forward" };
     (!shift.is_zero())
@@ -276,10 +299,12 @@ fn booking(booking: &Booking) -> Option<String> {
         booking.provider.clone(),
         booking.number.clone(),
         booking.seat.as_ref().map(|seat| format!("seat {seat}")),
+        booking.who.as_ref().map(|who| format!("for {who}")),
         booking
             .refundable
             .map(|refundable| if refundable { "refundable" } else { "not refundable" }.to_owned()),
         booking.cancel_by.as_ref().map(|time| format!("cancel by {}", spoken_time(time))),
+        booking.held_until.as_ref().map(|time| format!("held until {}", spoken_time(time))),
         booking.note.clone(),
     ];
     let parts: Vec<String> = parts.into_iter().flatten().collect();

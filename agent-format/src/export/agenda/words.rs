@@ -2,7 +2,7 @@
 
 use crate::diagnostic::wording::{counted, is_unprintable, printable};
 use crate::model::{Mode, StatedTime, offset_text};
-use crate::timeline::{Costs, Leg};
+use crate::timeline::{Costs, Leg, Subject};
 
 /// `text` on one line. Marks that only say which way text runs are kept, as Arabic and Hebrew need them.
 pub(crate) fn plain(text: &str) -> String {
@@ -60,9 +60,8 @@ pub(crate) fn journey(leg: Leg<'_>) -> String {
     };
     let number = leg
         .route
-        .booking
-        .as_ref()
-        .and_then(|booking| booking.number.as_ref())
+        .bookings()
+        .find_map(|booking| booking.number.as_ref())
         .map(|number| format!(" {number}"))
         .unwrap_or_default();
     let [from, to] = leg.end_names();
@@ -71,4 +70,9 @@ pub(crate) fn journey(leg: Leg<'_>) -> String {
     } else {
         format!("{name}{number} to {to}")
     })
+}
+
+/// A stop's name, or a route in words.
+pub(crate) fn name(subject: Subject<'_>) -> String {
+    subject.leg().map(journey).or(subject.stop().map(|stop| plain(&stop.name))).unwrap_or_default()
 }

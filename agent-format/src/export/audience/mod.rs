@@ -12,7 +12,7 @@ pub use who::Audience;
 use crate::diagnostic::wording::counted;
 use crate::model::record::{Literal, Record, Slot, View, edit_fields, present_fields};
 use crate::model::shape::{Field, Kind, Seen};
-use crate::model::{Id, Item, Itinerary, Pick, Status, Stop, Visibility};
+use crate::model::{Booking, Id, Item, Itinerary, Pick, Status, Stop, Visibility};
 use mask::Masks;
 use secrets::Secrets;
 pub(crate) use who::Sight;
@@ -38,6 +38,8 @@ pub(super) fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec
         censor.record(stop, shows_address);
     }
     trip.stops = stops;
+    trip.stops.iter_mut().for_each(|stop| stop.set_bookings(still_telling(stop.bookings())));
+    trip.routes.iter_mut().for_each(|route| route.set_bookings(still_telling(route.bookings())));
 
     // The format has no way to write a trip with no stop.
     if trip.stops.is_empty() {
@@ -48,6 +50,13 @@ pub(super) fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec
             ..Stop::default()
         });
     }
+}
+
+/// A booking with nothing left in it, or only what another says, would still show that there is one.
+fn still_telling<'b>(bookings: impl Iterator<Item = &'b Booking>) -> Vec<Booking> {
+    let mut kept: Vec<Booking> = bookings.filter(|it| **it != Booking::default()).cloned().collect();
+    kept.dedup();
+    kept
 }
 
 fn withhold_items(trip: &mut Itinerary, sees: impl Fn(Option<Visibility>, Option<Status>) -> bool) {
@@ -101,7 +110,6 @@ impl Censor {
             Sight::Nothing if !(field.seen == Seen::AsAddress && shows_address) => slot.clear(),
             sight => self.mask(field, slot, sight),
         });
-        // A booking with nothing left in it would still show that there is one.
         edit_fields(record, &mut |field, slot| {
             let is_empty =
                 |view: View<'_>| view.elements().iter().all(|it| present_fields(it.record).next().is_none());

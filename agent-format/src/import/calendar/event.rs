@@ -8,45 +8,58 @@ use crate::model::{Itinerary, Mode, StatedTime, Stop, Zone};
 
 /// When an event starts or ends.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct When {
-    pub(super) local: DateTime,
+pub(in crate::import) struct When {
+    pub(in crate::import) local: DateTime,
     /// `None` for a floating time or a date.
-    pub(super) offset: Option<Offset>,
-    pub(super) zone: Option<Zone>,
-    pub(super) is_date: bool,
+    pub(in crate::import) offset: Option<Offset>,
+    pub(in crate::import) zone: Option<Zone>,
+    pub(in crate::import) is_date: bool,
     /// Whether it is in UTC for want of the local clock.
-    pub(super) is_bare_utc: bool,
+    pub(in crate::import) is_bare_utc: bool,
+    /// Whether its offset is that of a clock that the supplier printed, which no table overrules.
+    pub(in crate::import) is_printed: bool,
 }
 
 impl When {
-    pub(super) fn date(date: Date) -> Self {
+    pub(in crate::import) fn date(date: Date) -> Self {
         Self { local: date.into(), is_date: true, ..Self::default() }
     }
 
-    pub(super) fn utc(local: DateTime) -> Self {
+    pub(in crate::import) fn utc(local: DateTime) -> Self {
         Self { local, offset: Some(Offset::UTC), is_bare_utc: true, ..Self::default() }
     }
 
-    pub(super) fn instant(&self) -> Option<jiff::Timestamp> {
+    pub(in crate::import) fn instant(&self) -> Option<jiff::Timestamp> {
         self.offset?.to_timestamp(self.local).ok()
     }
 
     /// The same instant on another clock.
-    pub(super) fn with_offset(&self, offset: Offset) -> Option<Self> {
+    pub(in crate::import) fn with_offset(&self, offset: Offset) -> Option<Self> {
         Some(Self { local: offset.to_datetime(self.instant()?), offset: Some(offset), ..Self::default() })
     }
 
-    pub(super) fn in_zone(&self, zone: &Zone) -> Option<Self> {
+    pub(in crate::import) fn in_zone(&self, zone: &Zone) -> Option<Self> {
         Some(Self { zone: Some(zone.clone()), ..self.with_offset(zone.rules().to_offset(self.instant()?))? })
     }
 
-    pub(super) fn stated(&self) -> Option<StatedTime> {
+    /// This wall clock in a zone. A time that the clocks skip takes the offset from before the gap.
+    pub(in crate::import) fn wall_clock(local: DateTime, zone: &Zone) -> Option<Self> {
+        let instant = zone.rules().to_timestamp(local).ok()?;
+        Self::utc(Offset::UTC.to_datetime(instant)).in_zone(zone)
+    }
+
+    /// For putting times in order. One with no offset counts as UTC.
+    pub(in crate::import) fn rank(&self) -> DateTime {
+        self.instant().map_or(self.local, |instant| Offset::UTC.to_datetime(instant))
+    }
+
+    pub(in crate::import) fn stated(&self) -> Option<StatedTime> {
         if !self.is_date { StatedTime::dated(self.local, self.offset) } else { None }
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) enum Role {
+pub(in crate::import) enum Role {
     #[default]
     Visit,
     /// It spans a whole trip, and names it.
@@ -61,57 +74,54 @@ pub(super) enum Role {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Event {
-    pub(super) uid: Option<String>,
-    pub(super) role: Role,
-    pub(super) start: When,
-    pub(super) end: Option<When>,
+pub(in crate::import) struct Event {
+    pub(in crate::import) uid: Option<String>,
+    pub(in crate::import) role: Role,
+    pub(in crate::import) start: When,
+    pub(in crate::import) end: Option<When>,
     /// Of two copies, the one with the higher rank is kept.
-    pub(super) rank: i64,
-    pub(super) trip_id: Option<String>,
+    pub(in crate::import) rank: i64,
+    /// When it was last changed, which decides between copies of one rank.
+    pub(in crate::import) modified: Option<jiff::Timestamp>,
+    pub(in crate::import) trip_id: Option<String>,
     /// Its title, place, text and booking. For a journey, the address and coordinates are those of its start.
-    pub(super) details: Stop,
+    pub(in crate::import) details: Stop,
     /// The position of a journey's end.
-    pub(super) destination: Option<crate::model::Coord>,
+    pub(in crate::import) destination: Option<crate::model::Coord>,
+    /// The address of a journey's end.
+    pub(in crate::import) destination_addr: Option<String>,
+    /// Whether its end may have been given the date of its start by mistake.
+    pub(in crate::import) may_lack_next_day: bool,
     /// Whether its times are only our own estimates.
-    pub(super) is_estimated: bool,
+    pub(in crate::import) is_estimated: bool,
     /// What an event of our own calendar shows, with its marks of privacy.
-    pub(super) own: Option<Own>,
+    pub(in crate::import) own: Option<Own>,
 }
 
 /// The stops, routes and items that an event of ours carries.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Own {
-    pub(super) data: Itinerary,
+pub(in crate::import) struct Own {
+    pub(in crate::import) data: Itinerary,
     /// For each item of its day, the start of the event that it comes after.
-    pub(super) after: Vec<Option<StatedTime>>,
+    pub(in crate::import) after: Vec<Option<StatedTime>>,
 }
 
 impl Event {
-    pub(super) fn span(&self) -> Span {
+    pub(in crate::import) fn span(&self) -> Span {
         self.details.span()
     }
 }
 
-/// The titles that calendars and mail programs give a hotel.
-pub(super) fn recognise_role(event: &mut Event) {
-    let titles = [
-        ("check-in:", Role::CheckIn),
-        ("check-out:", Role::CheckOut),
-        ("check in:", Role::CheckIn),
-        ("check out:", Role::CheckOut),
-        ("stay at ", Role::Stay),
-    ];
-    for (prefix, role) in titles {
-        let name = event
-            .details
-            .name
-            .split_at_checked(prefix.len())
-            .filter(|(start, _)| start.eq_ignore_ascii_case(prefix));
-        if let Some(name) = name.map(|(_, name)| name.trim().to_owned()).filter(|name| !name.is_empty()) {
-            event.role = role;
-            event.details.name = name;
-            return;
-        }
-    }
+/// The id of one date of a series, whichever clock that date is given on.
+pub(super) fn instance_uid(series: &str, start: &When) -> String {
+    format!("{series}#{}", start.rank())
+}
+
+/// Events, and what is said of them all.
+#[derive(Default)]
+pub(in crate::import) struct Calendar {
+    pub(in crate::import) header: Itinerary,
+    pub(in crate::import) events: Vec<Event>,
+    /// The zone in which its owner looks at it.
+    pub(in crate::import) shown_in: Option<Zone>,
 }

@@ -11,10 +11,10 @@ use crate::diagnostic::Span;
 use crate::diagnostic::wording::{counted, quoted};
 use crate::import::Format;
 use crate::import::builder::{Builder, Order, dates};
-use crate::import::parts::{lasts_for_days, note, origin, terminal};
+use crate::import::parts::{lasts_for_days, origin, terminal};
 use crate::import::sift::append;
 use crate::import::source::Source;
-use crate::model::{Category, Item, Itinerary, Mode, Route, Stop, Visibility};
+use crate::model::{Category, CostBasis, Item, Itinerary, Mode, Origin, Route, Status, Stop, Visibility};
 use crate::sensitive::folded::essence;
 
 pub(super) fn build(
@@ -44,9 +44,9 @@ pub(super) fn build(
             .for_each(|date| _ = builder.day(date, span));
     }
     hide_ways_to_private_places(&mut events);
-    events.sort_by_key(|event| {
-        event.start.instant().map_or(event.start.local, |instant| jiff::tz::Offset::UTC.to_datetime(instant))
-    });
+    events.sort_by_key(|event| event.start.rank());
+    count_each_price_once(&mut events);
+    put_long_ends_in_notes(&mut events);
     if builder.trip.name.is_empty() {
         let shared = events.iter().find(|event| event.details.visibility.is_none());
         builder.trip.name = shared.map_or("Trip".to_owned(), |event| event.details.name.clone());
@@ -82,7 +82,8 @@ pub(super) fn build(
     let mut stays = Vec::new();
     let mut restored = Restored::default();
     for mut event in events {
-        event.details.origin = origin(format, event.uid.clone());
+        let modified = event.modified.and_then(|instant| instant.to_string().parse().ok());
+        event.details.origin = origin(format, event.uid.clone()).map(|origin| Origin { modified, ..origin });
         if matches!(event.role, Role::Visit | Role::CheckIn | Role::CheckOut)
             && let Some(stop) = own::stop_of(&event)
         {
@@ -127,6 +128,37 @@ pub(super) fn build(
     builder.finish(span, source)
 }
 
+/// Each leg of a booking may repeat its total.
+fn count_each_price_once(events: &mut [Event]) {
+    let mut seen = HashSet::new();
+    for event in events.iter_mut().filter(|event| event.details.status != Some(Status::Cancelled)) {
+        let stop = &mut event.details;
+        let Some(reference) = stop.bookings().find_map(|booking| booking.reference.clone()) else { continue };
+        stop.cost.take_if(|it| {
+            it.per == Some(CostBasis::Trip) && !seen.insert((reference, it.amt.value(), it.cur))
+        });
+    }
+}
+
+/// The end of a conference would make all that happens during it seem impossible, so that is kept as text.
+fn put_long_ends_in_notes(events: &mut [Event]) {
+    let mut next_start = None;
+    for event in events.iter_mut().rev().filter(|event| !event.start.is_date) {
+        let times = event.start.stated().zip(event.end.as_ref().and_then(When::stated));
+        let holds_another = next_start.zip(event.end.as_ref()).is_some_and(|(next, end)| next < end.rank());
+        if let Some((start, end)) = times
+            && event.role == Role::Visit
+            && event.own.is_none()
+            && holds_another
+            && lasts_for_days(&start, &end)
+        {
+            append(&mut event.details.note, [format!("Until {end}")]);
+            event.end = None;
+        }
+        next_start = Some(event.start.rank());
+    }
+}
+
 /// A journey names its ends, so one to or from a private place is private.
 fn hide_ways_to_private_places(events: &mut [Event]) {
     let mut private = HashSet::new();
@@ -161,10 +193,8 @@ fn visit(
         .filter(|end| end.is_date)
         .and_then(|end| end.local.date().yesterday().ok())
         .filter(|last| *last > date);
-    let late_end = dep.clone().filter(|dep| arr.as_ref().is_some_and(|arr| lasts_for_days(arr, dep)));
-    let until = last_date.map(|date| date.to_string()).or(late_end.as_ref().map(ToString::to_string));
-    details.note = note(details.note.into_iter().chain(until.map(|until| format!("Until {until}"))));
-    details.dep = dep.filter(|dep| late_end.is_none() && (is_estimated || Some(dep) != arr.as_ref()));
+    append(&mut details.note, last_date.map(|date| format!("Until {date}")));
+    details.dep = dep.filter(|dep| is_estimated || Some(dep) != arr.as_ref());
     details.arr = if is_estimated { None } else { arr.clone() };
     // With a zone at each end it is a journey whose ends have no names, and each time keeps its offset.
     if own.is_none() && end.is_none_or(|end| end.zone == start.zone) {
@@ -177,16 +207,29 @@ fn visit(
 }
 
 fn journey(
-    Event { start, end, details, destination, is_estimated, .. }: Event,
+    Event { start, end, details, destination, destination_addr, is_estimated, .. }: Event,
     date: Date,
     mode: Mode,
     [from, to]: &[String; 2],
     builder: &mut Builder,
 ) {
     let Stop {
-        addr, coord, url, note, private_note, status, visibility, booking, with, origin, spans, ..
+        addr,
+        coord,
+        url,
+        note,
+        private_note,
+        status,
+        visibility,
+        booking,
+        more_bookings,
+        cost,
+        with,
+        origin,
+        spans,
+        ..
     } = details;
-    let addr = addr.filter(|addr| addr != from);
+    let addr = addr.filter(|addr| !essence(from).contains(&essence(addr)));
     let from = builder.place(Stop {
         addr,
         coord,
@@ -195,6 +238,7 @@ fn journey(
         ..terminal(from, mode, spans.head)
     });
     let to = builder.place(Stop {
+        addr: destination_addr,
         coord: destination,
         tz: end.as_ref().and_then(|end| end.zone.clone()),
         visibility,
@@ -214,6 +258,8 @@ fn journey(
         status,
         visibility,
         booking,
+        more_bookings,
+        cost,
         with,
         origin,
         spans,
@@ -245,6 +291,7 @@ fn stay(
     let Some(Event { details, start, own, .. }) = check_in.as_ref().or(check_out.as_ref()) else { return };
     let mut stop = details.clone();
     if own.is_none() {
+        stop.cost.iter_mut().for_each(|cost| cost.per = Some(CostBasis::Trip));
         stop.goal = "Stay".to_owned();
         stop.cat = Some(Category::Accommodation);
         stop.tz = start.zone.clone();
@@ -256,10 +303,15 @@ fn stay(
             if other.private_note != stop.private_note {
                 append(&mut stop.private_note, other.private_note.clone());
             }
+            stop.booking = stop.booking.or(other.booking.clone());
+            stop.cost = stop.cost.or(other.cost.clone());
             stop.addr = stop.addr.or(other.addr.clone());
             stop.coord = stop.coord.or(other.coord.clone());
             stop.visibility = stop.visibility.max(other.visibility);
             if own.is_none() {
+                if other.booking.is_some() && other.booking != stop.booking {
+                    stop.more_bookings.extend(other.booking.clone());
+                }
                 append(&mut stop.private_note, uid.as_ref().map(|uid| format!("Check-out uid: {uid}")));
             }
         }

@@ -31,6 +31,7 @@ pub(super) fn read(root: At<'_>, age: Option<SignedDuration>) -> Vec<Event> {
     }
     let mut events = Vec::new();
     let mut unusable = Vec::new();
+    let mut old = 0;
     let mut clocks = tripit::Clocks::default();
     for record in root.list() {
         let written = record.get("schema_version").text();
@@ -47,11 +48,18 @@ pub(super) fn read(root: At<'_>, age: Option<SignedDuration>) -> Vec<Event> {
             record.skip();
             continue;
         };
+        old += usize::from(version < 5);
         let Some(mut event) = event(record, version) else { continue };
         clocks.interpret(&mut event, record.get("type").text(), events.len());
         events.push(event);
     }
     clocks.place_floating_times(&mut events);
+    if old > 0 {
+        source.notice(format!(
+            "read {} in an old form, below version 5; a refresh would bring the schedule up to date",
+            counted(old, "record")
+        ));
+    }
     if !unusable.is_empty() {
         source.notice(format!(
             "incomplete coverage, so the schedule needs a refresh: {} could not be read: {}",
@@ -98,5 +106,6 @@ fn when(utc: At<'_>, local: At<'_>) -> Option<When> {
     // `+00:00` may be false, so it is left to the printed clock to confirm.
     local
         .and_then(|local| given.with_offset(local.offset().filter(|offset| !offset.is_zero())?))
+        .map(|local| When { is_printed: true, ..local })
         .or(Some(given))
 }

@@ -1,12 +1,14 @@
 //! What TripIt says in an event's title and description: its kind, its trip, and its local clocks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Time;
 use jiff::tz::Offset;
 
-use super::event::{Event, Role, When, recognise_role};
+use super::event::{Event, Role, When};
+use super::{booking_text, wordings};
 use crate::import::parts::{self, split_route};
+use crate::import::patterns::pattern;
 use crate::model::{Booking, Category, Mode};
 use crate::read::spelling::clock_time;
 
@@ -52,6 +54,22 @@ fn printed_clock(line: &str) -> Option<(Time, String)> {
     Some((clock_time(clock).filter(|_| clock.contains(':'))?, zone.to_owned()))
 }
 
+pattern! {
+    /// The date, and a journey's two clocks: `6/15/2027 … dep SEA 8:10pm PDT arr DEN 11:50pm MDT`.
+    ONE_LINE = r"^\s*(?:[0-9]+/([0-9]+)/[0-9]+)?.*?\bdep .*?([0-9]{1,2}:[0-9]{2} ?(?:[ap]m)?)(?: ([A-Z]{3,5}))?(?:.*?\barr .*?([0-9]{1,2}:[0-9]{2} ?(?:[ap]m)?)(?: ([A-Z]{3,5}))?)?"
+}
+pattern!(ONE_LINE_AIRLINE = r"^[0-9/]+ ([^(;]+)\([A-Z0-9]{2}\) #");
+
+/// Old feeds put the clocks on the marker's line.
+fn read_one_line_layout(line: &str, description: &mut Description) {
+    let Some(parts) = ONE_LINE.captures(line) else { return };
+    let text = |group: usize| parts.get(group).map_or("", |it| it.as_str());
+    let printed = |group: usize, day_of_month| {
+        Some(Printed { time: clock_time(text(group))?, zone: text(group + 1).to_owned(), day_of_month })
+    };
+    description.clocks = [printed(2, text(1).parse().ok()), printed(4, None)];
+}
+
 fn describe(text: &str) -> Description {
     let text = text.replace('\u{a0}', " ");
     let mut description = Description::default();
@@ -72,6 +90,7 @@ fn describe(text: &str) -> Description {
                 .find(|digits| !digits.is_empty())
                 .map(str::to_owned);
         } else if let Some((kind, rest)) = marker {
+            read_one_line_layout(rest, &mut description);
             description.marker = Some((kind.trim().to_owned(), rest.trim().to_owned()));
         } else if let Some(day) = printed_day(line) {
             day_of_month = Some(day);
@@ -142,7 +161,7 @@ impl Clocks {
             "Flight" | "Air" => journey(event, Mode::Fly, &mut description),
             "Rail" => journey(event, Mode::Train, &mut description),
             "Ferry" => journey(event, Mode::Ferry, &mut description),
-            _ => recognise_role(event),
+            _ => wordings::recognise(event, &HashSet::new()),
         }
         if !matches!(event.role, Role::Journey(..)) {
             stay_in_place(event, &kind);
@@ -156,13 +175,13 @@ impl Clocks {
                 && !line.starts_with("Check-In:")
                 && !line.starts_with("Check-Out:")
         };
-        let (boarding, rest): (Vec<_>, Vec<_>) = description
-            .rest
-            .into_iter()
-            .filter(is_news)
-            .partition(|line| line.contains("Terminal ") || line.contains("Gate "));
+        let (boarding, rest): (Vec<_>, Vec<_>) =
+            description.rest.into_iter().filter(is_news).partition(|line| {
+                (line.contains("Terminal ") || line.contains("Gate ")) && !ONE_LINE.is_match(line)
+            });
         event.details.note = parts::note(boarding);
         event.details.private_note = parts::note(rest);
+        booking_text::read(event);
     }
 
     fn set_clock(&mut self, when: &mut When, printed: Option<&Printed>) {
@@ -171,7 +190,7 @@ impl Clocks {
             // The cache stamps a floating time as UTC, which the printed zone gives away.
             let is_false_utc =
                 local.offset == Some(Offset::UTC) && !ZERO_OFFSET_ZONES.contains(&printed.zone.as_str());
-            *when = When { offset: local.offset.filter(|_| !is_false_utc), ..local };
+            *when = When { offset: local.offset.filter(|_| !is_false_utc), is_printed: true, ..local };
         }
         if let Some(offset) = when.offset
             && !when.is_bare_utc
@@ -207,7 +226,7 @@ fn stay_in_place(event: &mut Event, kind: &str) {
     let start = &event.start;
     event.end = event.end.take().and_then(|end| match start.offset {
         Some(_) if start.is_bare_utc => Some(end),
-        Some(offset) => end.with_offset(offset),
+        Some(offset) => end.with_offset(offset).map(|end| When { is_printed: start.is_printed, ..end }),
         None => Some(When { offset: None, is_bare_utc: false, ..end }),
     });
     // For these TripIt makes up an hour, which is no duration.
@@ -241,9 +260,6 @@ fn journey(event: &mut Event, mode: Mode, description: &mut Description) {
     else {
         return;
     };
-    let fuller = |short: &str, full: Option<String>| {
-        full.filter(|full| full.contains(short)).unwrap_or_else(|| short.to_owned())
-    };
     let booking = if mode == Mode::Fly {
         // A flight's GEO is where it lands, although its LOCATION is where it leaves.
         event.destination = details.coord.take();
@@ -251,13 +267,34 @@ fn journey(event: &mut Event, mode: Mode, description: &mut Description) {
         let airline = description.rest.first().and_then(|line| line.split(',').next()?.rsplit_once(' '));
         let airline =
             airline.filter(|(_, digits)| carrier.as_ref().is_some_and(|number| number.ends_with(digits)));
-        Booking { provider: airline.map(|(name, _)| name.to_owned()), number: carrier, ..Booking::default() }
+        let in_one_line = || Some(ONE_LINE_AIRLINE.captures(description.rest.first()?)?[1].trim().to_owned());
+        Booking {
+            provider: in_one_line().or(airline.map(|(name, _)| name.to_owned())),
+            number: carrier,
+            ..Booking::default()
+        }
     } else {
         Booking { provider: carrier, ..Booking::default() }
     };
     details.booking = parts::booking(booking);
-    event.role = Role::Journey(
-        mode,
-        [fuller(from, description.departs.take()), fuller(to, description.arrives.take())],
-    );
+    let (from, from_address) = name_and_address(from, description.departs.take());
+    let (to, to_address) = name_and_address(to, description.arrives.take());
+    details.addr = from_address.or(details.addr.take());
+    event.destination_addr = to_address;
+    event.role = Role::Journey(mode, [from, to]);
+}
+
+/// `full` is a longer name, as in `Boston (BOS)`, or an address with the name before it and after it.
+fn name_and_address(short: &str, full: Option<String>) -> (String, Option<String>) {
+    match full.filter(|full| full.contains(short)) {
+        Some(full)
+            if !full.ends_with(')')
+                && full.replace(short, "").contains(|c: char| c == ',' || c.is_ascii_digit()) =>
+        {
+            let address = full.strip_suffix(short).unwrap_or(&full);
+            let address = address.strip_prefix(short).unwrap_or(address).trim_matches([' ', ',']);
+            (short.to_owned(), Some(address.to_owned()).filter(|address| !address.is_empty()))
+        }
+        full => (full.unwrap_or_else(|| short.to_owned()), None),
+    }
 }

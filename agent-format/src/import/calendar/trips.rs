@@ -15,7 +15,7 @@ const ORPHANS: &str = "Other events";
 /// How many trips an event with no trip id is tried against. It keeps the work linear.
 const MOST_TRIPS: usize = 500;
 
-/// Of copies that differ, the highest version is kept, and then the first.
+/// Of copies that differ, the highest version is kept, then the later, then the first.
 pub(super) fn without_duplicates(events: Vec<Event>, source: &Source) -> Vec<Event> {
     let mut kept = Vec::<Event>::new();
     let mut by_uid = HashMap::new();
@@ -24,15 +24,22 @@ pub(super) fn without_duplicates(events: Vec<Event>, source: &Source) -> Vec<Eve
         let index = event.uid.clone().map_or(kept.len(), |uid| *by_uid.entry(uid).or_insert(kept.len()));
         match kept.get_mut(index) {
             None => kept.push(event),
-            Some(first) if *first == event => exact += 1,
+            Some(first) if *first == (Event { modified: first.modified, ..event.clone() }) => {
+                first.modified = first.modified.max(event.modified);
+                exact += 1;
+            }
             Some(first) => {
-                let which = if event.rank == first.rank { "first" } else { "one with the higher version" };
+                let which = match (event.rank == first.rank, event.modified == first.modified) {
+                    (true, true) => "first",
+                    (true, false) => "later one",
+                    (false, _) => "one with the higher version",
+                };
                 source.notice(format!(
                     "two records of {} have the uid {} and differ; kept the {which}",
                     quoted(&first.details.name),
                     event.uid.as_deref().unwrap_or_default()
                 ));
-                if event.rank > first.rank {
+                if (event.rank, event.modified) > (first.rank, first.modified) {
                     *first = event;
                 }
             }

@@ -35,6 +35,30 @@ pub(super) fn time(at: At<'_>, date: Date) -> Option<StatedTime> {
     StatedTime::dated(time.date().unwrap_or(date).to_datetime(time.time()), time.offset())
 }
 
+/// A node's start and end, which may both be in `starts_at`, as a range.
+pub(super) fn times(node: At<'_>, date: Date) -> [Option<StatedTime>; 2] {
+    let [start, end] = ["starts_at", "ends_at"].map(|key| node.get(key));
+    match start.peek().and_then(|text| parts::time_range(&text)) {
+        Some([from, to]) if !end.exists() => {
+            start.skip();
+            let last_date = if to.time() < from.time() { date.tomorrow().unwrap_or(date) } else { date };
+            [(date, from), (last_date, to)]
+                .map(|(date, it)| StatedTime::dated(date.to_datetime(it.time()), None))
+        }
+        _ => [time(start, date), time(end, date)],
+    }
+}
+
+/// A time, or the last minute of a bare date. Anything else is left unread.
+pub(super) fn deadline(at: At<'_>, date: Date) -> Option<StatedTime> {
+    let text = at.peek()?;
+    if let Some(day) = crate::model::parse_date(&text) {
+        at.skip();
+        return StatedTime::dated(day.at(23, 59, 0, 0), None);
+    }
+    spelling::stated_time(&text).and_then(|_| time(at, date))
+}
+
 /// The offsets are to be trusted: a flight's one `timezone` may be that of its other end.
 pub(super) fn zone(node: At<'_>, own_key: &str, time: Option<&StatedTime>) -> Option<Zone> {
     let agrees = |zone: &Zone| {
@@ -133,10 +157,10 @@ pub(super) fn booking(at: At<'_>, date: Date) -> Option<Booking> {
         provider,
         number,
         seat: at.get("seat").text(),
-        refundable: None,
         cancel_by,
         note: note(others),
         spans: at.spans(),
+        ..Booking::default()
     })
 }
 

@@ -10,7 +10,7 @@ use jiff::civil::Date;
 use super::builder::{Builder, Order, dates};
 use super::parts::{self, note};
 use super::source::At;
-use crate::diagnostic::wording::counted;
+use crate::diagnostic::wording::{counted, quoted};
 use crate::model::{Booking, Category, Id, Item, Itinerary, Person, Route, StatedTime, Stop, Visibility};
 use crate::syntax::NodeKind;
 use nodes::{Built, Node};
@@ -35,11 +35,18 @@ pub(super) fn import(root: At<'_>) -> Option<Itinerary> {
     count_visibilities(nodes.iter().flatten(), at);
     let by_uid: HashMap<&str, &Node> =
         nodes.iter().flatten().filter_map(|node| Some((node.uid.as_deref()?, node))).collect();
+    let predecessors = predecessors(&nodes);
     let mut links: HashMap<&str, Vec<Route>> = HashMap::new();
-    for (to, route) in
+    for (from, to, route) in
         days.iter().flat_map(|(_, day)| day.get("links").list()).filter_map(|link| read_link(link, &by_uid))
     {
-        links.entry(to).or_default().push(route);
+        let follows = predecessors.get(to).is_none_or(|previous| previous.span == from.span);
+        if follows || matches!(from.built, Built::Stay(..)) {
+            links.entry(to).or_default().push(route);
+        } else {
+            source.notice(format!("the link to {} skips a node, so its route is on no day", quoted(to)));
+            builder.add_route(route);
+        }
     }
 
     for ((date, day), nodes) in days.iter().zip(&nodes) {
@@ -116,8 +123,26 @@ fn count_visibilities<'n>(nodes: impl Iterator<Item = &'n Node> + Clone, at: At<
     ));
 }
 
-/// The id of the node that a link leads to, and its route. A link with no route stays unread.
-fn read_link<'n>(at: At<'_>, nodes: &HashMap<&'n str, &'n Node>) -> Option<(&'n str, Route)> {
+/// For each node's id, the node that comes just before it in its day. A stay is listed at the day's end.
+fn predecessors(days: &[Vec<Node>]) -> HashMap<&str, &Node> {
+    let mut found = HashMap::new();
+    for nodes in days {
+        let mut latest = None;
+        let mut listed = Vec::new();
+        for node in
+            nodes.iter().filter(|node| !node.is_called_off() && !matches!(node.built, Built::Stay(..)))
+        {
+            latest = node.start.as_ref().map(StatedTime::time).or(latest);
+            listed.push((latest, node));
+        }
+        listed.sort_by_key(|(time, _)| *time);
+        found.extend(listed.windows(2).filter_map(|pair| Some((pair[1].1.uid.as_deref()?, pair[0].1))));
+    }
+    found
+}
+
+/// The node that a link leaves, the id of the one that it leads to, and its route. A link with no route stays unread.
+fn read_link<'n>(at: At<'_>, nodes: &HashMap<&'n str, &'n Node>) -> Option<(&'n Node, &'n str, Route)> {
     let node = |key: &str| nodes.get_key_value(at.get(key).peek()?.as_str());
     if !at.get("route").exists() {
         return None;
@@ -138,14 +163,14 @@ fn read_link<'n>(at: At<'_>, nodes: &HashMap<&'n str, &'n Node>) -> Option<(&'n 
     route.visibility =
         Some(from.visibility.max(to.visibility)).filter(|visibility| *visibility != Visibility::Shared);
     route.status = [from.status, to.status].into_iter().flatten().find(|status| status.is_called_off());
-    Some((uid, route))
+    Some((from, uid, route))
 }
 
 fn list(node: &Node, date: Date, builder: &mut Builder, day: At<'_>) {
     let order = node.start.clone().into();
     match &node.built {
         Built::Route(route) => builder.travel(date, order, (**route).clone()),
-        Built::Stay(id, nights) if !node.status.is_some_and(|status| status.is_called_off()) => {
+        Built::Stay(id, nights) if !node.is_called_off() => {
             builder.lodge(id, nights.0, nights.1, node.span, day.source)
         }
         Built::Stop(id) | Built::Stay(id, _) => builder.list(date, order, Item::stop(id.clone()), node.span),

@@ -32,7 +32,6 @@ const OPEN_FACTS: &[&str] = &[
     "under_name",
     "dress_code",
     "entry_requirements",
-    "due_at",
     "owner",
     "suggestions",
 ];
@@ -44,6 +43,10 @@ pub(super) struct Node {
     pub(super) visibility: Visibility,
     pub(super) status: Option<Status>,
     pub(super) built: Built,
+    /// What its location is called, and its address.
+    place: (Option<String>, Option<String>),
+    /// A journey's two ends, until they are given their stops.
+    loose_ends: Option<[Stop; 2]>,
 }
 
 pub(super) enum Built {
@@ -55,6 +58,21 @@ pub(super) enum Built {
 }
 
 impl Node {
+    pub(super) fn is_called_off(&self) -> bool {
+        self.status.is_some_and(Status::is_called_off)
+    }
+
+    /// Its stop, if that is at this end of a journey, and would not hide the journey from anyone.
+    fn stop_at(&self, end: &Stop) -> Option<Id> {
+        let Built::Stop(id) = &self.built else { return None };
+        let (name, address) = &self.place;
+        let is_here = name.as_ref()?.to_lowercase() == end.name.to_lowercase()
+            && (end.addr.is_none() || end.addr == *address)
+            && end.code.is_none();
+        let is_as_open = self.visibility <= end.visibility.unwrap_or_default();
+        (is_here && is_as_open && !self.is_called_off()).then(|| id.clone())
+    }
+
     /// The stops at which it starts and ends.
     pub(super) fn ends(&self) -> [&Id; 2] {
         match &self.built {
@@ -67,7 +85,7 @@ impl Node {
 pub(super) fn read_day(day: At<'_>, date: Date, builder: &mut Builder) -> Vec<Node> {
     let nodes: Vec<At<'_>> = day.get("nodes").list().collect();
     let mut starts: Vec<_> =
-        nodes.iter().filter_map(|node| Some(time(node.get("starts_at"), date)?.time())).collect();
+        nodes.iter().filter_map(|node| Some(fields::times(*node, date)[0].as_ref()?.time())).collect();
     starts.sort_unstable();
     let holds_another = |from: &StatedTime, to: &StatedTime| {
         starts
@@ -75,7 +93,20 @@ pub(super) fn read_day(day: At<'_>, date: Date, builder: &mut Builder) -> Vec<No
             .saturating_sub(starts.partition_point(|start| *start < from.time()))
             > 1
     };
-    nodes.into_iter().filter_map(|node| read(node, date, &holds_another, builder)).collect()
+    let mut nodes: Vec<Node> =
+        nodes.into_iter().filter_map(|node| read(node, date, &holds_another, builder)).collect();
+    for index in 0..nodes.len() {
+        let Some([from, to]) = nodes[index].loose_ends.take() else { continue };
+        let neighbours = [index.checked_sub(1), Some(index + 1)].map(|index| nodes.get(index?));
+        let [from, to] = [(from, neighbours[0]), (to, neighbours[1])].map(|(end, node)| {
+            node.and_then(|node| node.stop_at(&end)).unwrap_or_else(|| builder.place(end))
+        });
+        if let Built::Route(route) = &mut nodes[index].built {
+            route.from = from;
+            route.to = to;
+        }
+    }
+    nodes
 }
 
 fn category(kind: &str, subtype: &str) -> Category {
@@ -117,8 +148,7 @@ fn read(
     let uid = at.get("id").text();
     let title = at.get("title").text();
     let visibility = at.get("visibility").choice(VISIBILITIES).unwrap_or(Visibility::Private);
-    let start = time(at.get("starts_at"), date);
-    let end = time(at.get("ends_at"), date);
+    let [start, end] = fields::times(at, date);
 
     // Every node is read as a stop first, as a route has the same bookings fields.
     let mut stop = parts::stop("", &goal(&kind, &subtype), Some(category(&kind, &subtype)), at.span);
@@ -134,8 +164,15 @@ fn read(
     stop.status = at.get("status").value().or(is_booked.then_some(Status::Confirmed));
     stop.visibility = Some(visibility).filter(|visibility| *visibility != Visibility::Shared);
     stop.origin = origin(Format::TravelSkill, uid.clone());
-    let mut lines: Vec<String> =
-        ["notes", "body"].iter().filter_map(|key| at.get(key).prose()).chain(at.facts(OPEN_FACTS)).collect();
+    let is_journey = matches!(kind.as_str(), "travel" | "transfer");
+    stop.due = if is_journey { None } else { fields::deadline(at.get("due_at"), date) };
+    let due_in_words = if stop.due.is_none() { at.facts(&["due_at"]) } else { Vec::new() };
+    let mut lines: Vec<String> = ["notes", "body"]
+        .iter()
+        .filter_map(|key| at.get(key).prose())
+        .chain(at.facts(OPEN_FACTS))
+        .chain(due_in_words)
+        .collect();
     let private = |at: At<'_>| {
         let said = at.get("private_notes").prose();
         note(said.into_iter().chain(contact_details).chain(at.leftovers_except("source_refs")))
@@ -143,15 +180,13 @@ fn read(
 
     let status = stop.status;
     let span = at.span;
-    let ends = matches!(kind.as_str(), "travel" | "transfer")
+    let loose_ends = is_journey
         .then(|| journey_ends(at, &subtype, title.as_deref(), &stop, [&start, &end], &mut lines))
         .flatten();
-    let built = if let Some(ends) = ends {
-        let [from, to] = ends.map(|end| builder.place(end));
+    let mut location = (None, None);
+    let built = if loose_ends.is_some() {
         let Stop { url, cost, status, visibility, booking, who, with, origin, spans, .. } = stop;
         let mut route = Route {
-            from,
-            to,
             dep: start.clone(),
             arr: end,
             url,
@@ -180,6 +215,7 @@ fn read(
             .or(title.clone())
             .or(place.clone())
             .or_else(|| at.require("title", "this node").text())?;
+        location = (place.clone().or(Some(stop.name.clone())), stop.addr.clone());
         stop.addr = address(&stop, place, at.get("address"));
         stop.tz = zone(at, "timezone_start", start.as_ref());
         lines.splice(..0, title.filter(|title| !title.contains(&stop.name)));
@@ -201,7 +237,7 @@ fn read(
         }
         nights.map_or(Built::Stop(id.clone()), |nights| Built::Stay(id, nights))
     };
-    Some(Node { uid, span, start, visibility, status, built })
+    Some(Node { uid, span, start, visibility, status, built, place: location, loose_ends })
 }
 
 /// The place's name goes before its address, unless it is the stop's own.

@@ -121,6 +121,7 @@ fn flight(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
     let mut lines = Vec::new();
     if let Some(entry) = matched.as_mut().and_then(|entry| entry.take_stop()) {
         route.dur = entry.dur;
+        route.arr = entry.dep;
         route.status = entry.status;
         route.visibility = route.visibility.max(entry.visibility);
         append(&mut route.private_note, entry.private_note);
@@ -173,6 +174,7 @@ fn hotel(at: At<'_>, entries: &mut Entries, builder: &mut Builder) {
             .into_iter()
             .chain(elsewhere)
             .chain(length)
+            .chain(entry.dep.map(|end| format!("until {end}")))
             .chain(entry.note)
             .collect();
         lines.extend((!said.is_empty()).then(|| format!("{}: {}", entry.name, said.join("; "))));

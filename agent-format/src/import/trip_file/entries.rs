@@ -76,10 +76,15 @@ impl Entries {
                 LogEntry::Stop(mut stop) => {
                     // Checking out makes no night, and the date of the time says so.
                     if stop.is_accommodation() && is_check_out(&stop) {
-                        stop.dep = stop.arr.take().and_then(|time| dated(date, &time));
+                        let begins = stop.arr.take();
+                        stop.dep = stop.dep.take().or(begins).and_then(|time| dated(date, &time));
                         if stop.dep.is_none() {
                             stop.cat = None;
                         }
+                    }
+                    // On accommodation, `dep` would be the check-out.
+                    if stop.is_accommodation() && stop.arr.is_some() {
+                        append(&mut stop.note, stop.dep.take().map(|end| format!("Until {end}")));
                     }
                     builder.visit(date, stop);
                 }
@@ -123,7 +128,12 @@ fn entry(at: At<'_>) -> Option<Stop> {
     let (goal, cat) = kind.inspect(|_| at.get("type").skip()).map_or(("Other", None), |(_, kind)| *kind);
     // "Morning" is loose text, and is kept as that; "25:00" is a mistake.
     let time = at.get("time");
-    let arr = if time.peek().is_some_and(|text| !text.starts_with(|c: char| c.is_ascii_digit())) {
+    let range = time.peek().and_then(|text| parts::time_range(&text));
+    let dep = range.as_ref().map(|[_, end]| end.clone());
+    let arr = if let Some([start, _]) = range {
+        time.skip();
+        Some(start)
+    } else if time.peek().is_some_and(|text| !text.starts_with(|c: char| c.is_ascii_digit())) {
         time.value_if_clear()
     } else {
         time.value()
@@ -144,6 +154,7 @@ fn entry(at: At<'_>) -> Option<Stop> {
     Some(Stop {
         addr,
         arr,
+        dep,
         dur,
         status,
         note: notes,

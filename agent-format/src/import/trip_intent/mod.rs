@@ -13,7 +13,8 @@ use super::parts::{self, note, origin, terminal};
 use super::source::At;
 use crate::diagnostic::wording::{counted, listed, quoted};
 use crate::model::{
-    Amount, Booking, Budget, Category, Contact, Cost, CostBasis, Itinerary, Mode, Money, Route, Status, Stop,
+    Amount, Booking, Budget, Category, Contact, Cost, CostBasis, Itinerary, Mode, Money, Route, StatedTime,
+    Status, Stop,
 };
 use crate::rules::Request;
 use crate::rules::policy::RequestedStay;
@@ -85,6 +86,8 @@ struct State {
     status: Status,
     reference: Option<String>,
     remark: Option<String>,
+    /// When the first hold on a flight lapses, and the first on a hotel.
+    held_until: [Option<StatedTime>; 2],
 }
 
 /// Only a confirmed booking proves a purchase. Selected or held is not booked.
@@ -115,17 +118,33 @@ fn booking_state(memory: At<'_>, is_selected: bool) -> State {
                 status: Status::Tentative,
                 reference: None,
                 remark: (!held.is_empty()).then(|| "Held, not booked".to_owned()),
+                held_until: ["flight", "hotel"].map(|kind| first_expiry(&held, kind)),
             }
         }
-        (false, [] | [_]) if !is_partial => {
-            State { status: Status::Confirmed, reference: locators.pop(), remark: None }
-        }
+        (false, [] | [_]) if !is_partial => State {
+            status: Status::Confirmed,
+            reference: locators.pop(),
+            remark: None,
+            held_until: [None, None],
+        },
         _ => State {
             status: if is_partial { Status::Unknown } else { Status::Confirmed },
             reference: None,
             remark: Some(format!("The trip's record locators: {}", locators.join(", "))),
+            held_until: [None, None],
         },
     }
+}
+
+fn first_expiry(holds: &[At<'_>], kind: &str) -> Option<StatedTime> {
+    let expiry = |hold: &At<'_>| {
+        if hold.get("item_type").text().is_some_and(|held| held != kind) {
+            return None;
+        }
+        hold.get("status").skip();
+        hold.get("expires_at").value_if_clear::<StatedTime>()
+    };
+    holds.iter().filter_map(expiry).min_by_key(|time| (time.date(), time.time()))
 }
 
 fn header(root: At<'_>, request: &Request, choice: &Choice<'_>) -> Itinerary {
@@ -228,7 +247,7 @@ impl Import<'_> {
                 |keys: [&str; 2]| leg.any(&keys).text().or_else(|| leg.require(keys[0], "this leg").text());
             let dep = leg.any(&["depart_at", "departure_airport.time"]).value();
             let arr = leg.any(&["arrive_at", "arrival_airport.time"]).value();
-            let date = dep.as_ref().and_then(crate::model::StatedTime::date);
+            let date = dep.as_ref().and_then(StatedTime::date);
             let (Some(from), Some(to)) =
                 (end(["from", "departure_airport.id"]), end(["to", "arrival_airport.id"]))
             else {
@@ -250,6 +269,7 @@ impl Import<'_> {
             let booking = Booking {
                 provider: leg.get("airline").text(),
                 number: leg.get("flight_number").text(),
+                held_until: self.state.held_until[0].clone(),
                 ..self.booking(quote, quote.get("refundable").value())
             };
             let stops = leg
@@ -313,7 +333,8 @@ impl Import<'_> {
                 terms.iter().all(Option::is_some).then_some(true)
             };
             stop.status = Some(self.state.status);
-            stop.booking = parts::booking(self.booking(*first, refundable));
+            let held_until = self.state.held_until[1].clone();
+            stop.booking = parts::booking(Booking { held_until, ..self.booking(*first, refundable) });
             let descriptions = rooms
                 .iter()
                 .filter_map(|room| room.get("room_description").text())

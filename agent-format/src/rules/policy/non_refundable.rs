@@ -23,7 +23,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let required_by =
         context.policies().find(|(_, policy)| policy.require_refundable).map(|(whose, _)| whose);
     for subject in context.timeline.catalogue.definitions().filter(|subject| !subject.is_called_off()) {
-        let Some(booking) = subject.booking().filter(|booking| booking.refundable == Some(false)) else {
+        let Some(booking) = subject.bookings().find(|booking| booking.refundable == Some(false)) else {
             continue;
         };
         let finding = Diagnostic::new(
