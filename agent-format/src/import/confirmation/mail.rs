@@ -13,7 +13,7 @@ use crate::syntax::MAX_DEPTH;
 /// The mail crate takes any text for an email, so this looks for headers, with a sender's address among them.
 pub(in crate::import) fn is_mail(text: &str) -> bool {
     let lines =
-        text.trim_start_matches('\u{feff}').trim_start().lines().skip_while(|line| line.starts_with("From "));
+        text.trim_start_matches('\u{feff}').trim_start().split(['\r', '\n']).filter(|line| !line.is_empty()).skip_while(|line| line.starts_with("From "));
     let mut headers = lines.filter(|line| !line.starts_with([' ', '\t'])).map_while(|line| {
         line.split_once(':').filter(|(name, _)| {
             name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
@@ -44,6 +44,7 @@ pub(crate) fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
 
 pub(super) fn read(text: &str, source: &Source) -> Calendar {
     let mut found = Found::default();
+    let text = &text.replace("\r\n", "\n").replace('\r', "\n");
     if let Some(message) = MessageParser::new().parse(text.trim_start_matches('\u{feff}').trim_start()) {
         found.search(&message, 0, source);
     }

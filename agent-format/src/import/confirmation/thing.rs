@@ -99,6 +99,7 @@ impl Thing {
     pub(super) fn leftovers(self) -> Vec<String> {
         let mut lines = Vec::new();
         collect(Value::Object(self.0), "", &mut lines);
+        lines.sort();
         lines
     }
 }
