@@ -18,6 +18,7 @@
 //! The default `cli` feature builds the `oitin` command, `tokens` adds the tokenizer, and `miette` makes errors
 //! implement its `Diagnostic`. An application that needs none of them uses `default-features = false`.
 
+pub mod change;
 mod check;
 mod decode;
 mod diagnostic;
@@ -31,6 +32,7 @@ mod markers;
 pub mod model;
 mod parse;
 mod prompt;
+pub mod rank;
 mod read;
 mod rules;
 mod sensitive;

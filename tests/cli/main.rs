@@ -1,6 +1,7 @@
 //! The binary, from outside.
 #![allow(clippy::unwrap_used)]
 
+mod changes;
 mod commands;
 mod files;
 mod hook;

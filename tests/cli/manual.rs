@@ -51,6 +51,10 @@ fn report(rule: &Rule, text: &str) -> String {
     let request = r#"{"schema": "renglo.trip_intent.v1", "itinerary": {"segments": [{"origin": {"code": "OPO"}, "destination": {"code": "FNC"}, "depart_date": "2027-04-16"}]}}"#;
     let folder =
         Folder::with(&[(NAME, text), ("oitin.toml", "[policy]\nmax_stops = 0"), ("request.json", request)]);
+    if rule.name() == "two-trips-under-way" {
+        let other = r#"itinerary Other status=in-progress { stop a A Go; day "2027-01-05" { stop a; }; }"#;
+        std::fs::write(folder.path("z.oitinerary.kdl"), other).unwrap();
+    }
     let others: Vec<&str> = oitin::rules()
         .filter(|other| *other != rule && other.group() != Group::Format)
         .map(Rule::name)
@@ -58,7 +62,7 @@ fn report(rule: &Rule, text: &str) -> String {
     let portable = if rule.name() == "not-portable" { " --portable" } else { "" };
     let flags = format!("--today=2027-01-05 --request request.json --allow {}{portable}", others.join(","));
     let out = folder.run(&format!("validate {flags}")).out;
-    without_gaps(&out)
+    without_gaps(&out).replace("2 files", "1 file")
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod arbitrary;
 mod audiences;
 mod calendars;
+mod changes;
 mod confirmations;
 mod damage;
 mod document;
@@ -14,6 +15,7 @@ mod imports;
 mod invariants;
 mod layout;
 mod properties;
+mod ranking;
 mod released;
 mod slips;
 mod sound_trips;

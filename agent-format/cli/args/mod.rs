@@ -80,6 +80,33 @@ pub enum Command {
 Exit status: 0 fine, 1 something needs a person, 2 a source failed and nothing was changed.")]
     Locate(Box<Locate>),
 
+    /// Bring bookings into a trip: new ones, changes and cancellations
+    #[command(after_help = "Examples:
+  oitin merge trip.oitinerary.kdl confirmation.eml
+  oitin merge --diff --trip Boston trip.oitinerary.kdl tripit.ics
+
+Exit status: 0 fine, 1 a match is doubtful or it raises an error, 2 a wrong call or an I/O failure.")]
+    Merge(Merge),
+
+    /// Say what changed between two versions of a trip
+    #[command(after_help = "Example:
+  oitin diff --audience team old.oitinerary.kdl trip.oitinerary.kdl
+
+Exit status: 0 the same trip, 1 they differ, 2 one of them cannot be read.")]
+    Diff(Diff),
+
+    /// Move a trip to other dates
+    #[command(after_help = "Examples:
+  oitin shift trip.oitinerary.kdl --days 7
+  oitin shift trip.oitinerary.kdl --start 2027-06-04 --diff")]
+    Shift(Shift),
+
+    /// Combine flight and hotel quotes into bundles, and show the best
+    #[command(after_help = "Examples:
+  oitin rank intent.json
+  oitin rank intent.json --weights price=0.7,refundable=0.3 --top 5 --format json")]
+    Rank(Rank),
+
     /// Explain a rule, or list them all
     #[command(after_help = "Examples:
   oitin explain
@@ -181,7 +208,7 @@ pub struct Validate {
 
 #[derive(Args, Clone, Copy)]
 pub struct Today {
-    /// Also report a trip that is over by this date, or by now
+    /// Also report a trip that is over by this date or by now, and a status that is out of date
     #[arg(long, value_name = "DATE", require_equals = true, num_args = 0..=1)]
     today: Option<Option<Date>>,
 }
@@ -235,6 +262,9 @@ pub struct Convert {
     /// Replace a KDL file that differs, or the input itself
     #[arg(long)]
     pub force: bool,
+    /// For a calendar: the one that was sent before, whose events it is to update
+    #[arg(long, value_name = "OLD.ics")]
+    pub previous: Option<PathBuf>,
     /// Leave out the bookings extension
     #[arg(long)]
     pub portable: bool,
@@ -255,6 +285,37 @@ pub struct Show {
     pub sharing: Sharing,
     #[command(flatten)]
     pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// The earlier version. An empty file is a trip with nothing in it
+    pub old: PathBuf,
+    /// The later version
+    pub new: PathBuf,
+    /// How to report
+    #[arg(long, value_enum, default_value_t)]
+    pub format: OutputFormat,
+    /// Who the report is for; what they may not see is left out
+    #[arg(long, default_value = "internal", value_parser = one_of(Audience::ALL, Audience::name))]
+    pub audience: Audience,
+    #[command(flatten)]
+    pub source: Source,
+}
+
+#[derive(Args)]
+pub struct Rank {
+    /// A trip-intent with quotes, or the ranker's own input
+    pub file: PathBuf,
+    /// How much price, duration, refundable and convenience matter [default: the file's, or 0.5, 0.2, 0.2 and 0.1]
+    #[arg(long, value_name = "NAME=NUMBER,…")]
+    pub weights: Option<oitin::rank::Weights>,
+    /// How many bundles to show
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub top: u16,
+    /// How to report
+    #[arg(long, value_enum, default_value_t)]
+    pub format: OutputFormat,
 }
 
 #[derive(Args)]

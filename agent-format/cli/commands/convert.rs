@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use oitin::{ConvertOptions, Document, Format, ReadOptions, Target};
+use anyhow::{Context, Result, bail, ensure};
+use oitin::{ConvertOptions, Document, Format, ReadOptions, Target, change};
 
-use super::load::{load, tell};
+use super::load::{load, read_with, tell};
 use crate::args::{Beside, Convert};
 use crate::console::{Status, Stream, counted, notice, print};
 use crate::files::{self, Input};
@@ -18,6 +18,7 @@ pub fn run(args: &Convert) -> Result<Status> {
         .to
         .or_else(|| target_for(output?))
         .context("the name of the output does not show its format; add --to")?;
+    ensure!(args.previous.is_none() || target == Target::Ics, "--previous is only for a calendar");
     let Some((decoded, parsed)) = load(&input, &args.source)? else { return Ok(Status::BadInput) };
 
     let mut options = ConvertOptions::default();
@@ -25,11 +26,18 @@ pub fn run(args: &Convert) -> Result<Status> {
     options.audience = args.sharing.audience;
     options.allowed = parsed.allowed;
     options.now = oitin::jiff::Timestamp::try_from(std::time::SystemTime::now()).ok();
-    let converted = match oitin::try_convert(&parsed.itinerary, target, &options) {
-        Ok(converted) => converted,
-        Err(error) => {
+    let converted = match (&args.previous, oitin::try_convert(&parsed.itinerary, target, &options)) {
+        (_, Err(error)) => {
             Stream::Err.write(report::refusal(&input.name(), "", &error))?;
             return Ok(Status::BadInput);
+        }
+        (None, Ok(converted)) => converted,
+        (Some(path), Ok(_)) => {
+            let update = |previous: &str| change::update_calendar(&parsed.itinerary, previous, &options);
+            let Some((_, converted)) = read_with(&Input(path.clone()), update)? else {
+                return Ok(Status::BadInput);
+            };
+            converted
         }
     };
     if parsed.comments > 0 {
@@ -61,6 +69,15 @@ pub fn run(args: &Convert) -> Result<Status> {
             bail!("{} is in another format than {}; --force replaces it", output.display(), target.name());
         }
     }
+    if target == Target::Ics && args.previous.is_none() && is_own_calendar(output) {
+        let path = output.display();
+        notice(
+            &input.name(),
+            format!(
+                "this replaces {path}; if that was sent, add --previous {path} next time, so that calendars take the changes"
+            ),
+        );
+    }
     if is_input {
         files::unless_changed(output, &decoded, converted.text.as_bytes())?;
     } else {
@@ -69,12 +86,18 @@ pub fn run(args: &Convert) -> Result<Status> {
     Ok(Status::Fine)
 }
 
+fn is_own_calendar(path: &Path) -> bool {
+    path.is_file()
+        && matches!(Input(path.to_owned()).read(), Ok(Ok(decoded)) if change::is_own_calendar(decoded.text()))
+}
+
 /// Whether the file is one that no conversion could have written, although its name would fit the target.
 fn is_another_source(path: &Path, target: Target) -> bool {
     let Ok(Ok(decoded)) = Input(path.to_owned()).read() else { return target == Target::TripFile };
     let document = Document::read(decoded.text(), &ReadOptions::default());
     match document.format() {
-        Format::TravelSkill | Format::TripIntent | Format::TravelSchedule => true,
+        Format::TravelSkill | Format::TripIntent | Format::TravelSchedule | Format::Eml => true,
+        Format::SchemaOrg => document.is_whole(),
         Format::TripFile => target != Target::TripFile || !document.is_whole(),
         _ => target == Target::TripFile && !decoded.text().trim().is_empty(),
     }
@@ -98,6 +121,7 @@ pub fn plain(file: PathBuf, target: Target, output: Option<PathBuf>, force: bool
         to: Some(target),
         output,
         force,
+        previous: None,
         portable: false,
         sharing: Default::default(),
         source: Default::default(),

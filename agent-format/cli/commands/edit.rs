@@ -2,8 +2,11 @@
 
 use anyhow::Result;
 use oitin::model::Itinerary;
-use oitin::{Checked, Checker, Decoded, Document, Edit, ReadOptions, Totals};
+use oitin::{
+    Checked, Checker, ConvertOptions, Decoded, Document, Edit, Group, Level, ReadOptions, Target, Totals,
+};
 
+use super::load::read_with;
 use crate::args::{OutputFormat, ReportFormat};
 use crate::console::{Status, Stream};
 use crate::files::{self, Input};
@@ -22,19 +25,29 @@ pub struct Editor {
 impl Editor {
     /// `None` once the reason why the file cannot be edited has been reported.
     pub fn open(input: Input, is_preview: bool) -> Result<Option<Self>> {
-        let refuse = |text: &str, error: &oitin::Error| {
-            Stream::Err.write(report::refusal(&input.name(), text, error)).map(|()| None)
-        };
-        let decoded = match input.read()? {
-            Ok(decoded) => decoded,
-            Err(error) => return refuse("", &error),
-        };
-        let trip = match Document::read(decoded.text(), &ReadOptions::default()).editable() {
-            Ok(trip) => trip.clone(),
-            Err(error) => return refuse(decoded.text(), &error),
-        };
+        let read = |text: &str| Document::read(text, &ReadOptions::default()).editable().cloned();
+        let Some((decoded, trip)) = read_with(&input, read)? else { return Ok(None) };
         let checker = Finder::default().unless_excluded(&input)?.unwrap_or_default().checker.clone();
         Ok(Some(Self { input, decoded, checker, is_preview, trip }))
+    }
+
+    /// Writes a trip to a file that is not there yet, and gives its findings.
+    pub fn create(input: Input, trip: Itinerary, is_preview: bool) -> Result<(Self, Checked)> {
+        let is_json = input.0.extension().is_some_and(|extension| extension == "json");
+        let mut options = ConvertOptions::default();
+        // A list of bookings is not a generated plan.
+        options.allowed = vec![Group::Quality.name().to_owned()];
+        let text =
+            oitin::try_convert(&trip, if is_json { Target::Json } else { Target::Kdl }, &options)?.text;
+        if is_preview {
+            Stream::Out.write(files::diff(&input.name(), "", &text))?;
+        } else {
+            files::write(&input.0, text.as_bytes())?;
+        }
+        let mut checker = Finder::default().unless_excluded(&input)?.unwrap_or_default().checker.clone();
+        checker.options.levels.set_all([(Group::Quality.name(), Level::Allow)])?;
+        let checked = checker.check(&input.name(), &text);
+        Ok((Self { input, decoded: oitin::decode(text.into_bytes())?, checker, is_preview, trip }, checked))
     }
 
     /// Where a report goes: standard output, unless the text is there, or a diff that would spoil JSON.
@@ -43,8 +56,8 @@ impl Editor {
         if is_taken { Stream::Err } else { Stream::Out }
     }
 
-    /// Makes the file say `trip`, and gives the findings that this raises. `None` once a refusal has been reported.
-    pub fn save(&self, trip: &Itinerary) -> Result<Option<Checked>> {
+    /// Makes the file say `trip`, and gives the findings that `since` leaves. `None` once a refusal has been reported.
+    pub fn save(&self, trip: &Itinerary, since: fn(Checked, &Checked) -> Checked) -> Result<Option<Checked>> {
         let name = self.input.name();
         let old = self.decoded.text();
         let new = match Document::read(old, &ReadOptions::default()).update(trip) {
@@ -58,7 +71,7 @@ impl Editor {
         } else if new != old {
             files::rewrite(&self.input.0, &self.decoded, &new)?;
         }
-        Ok(Some(self.checker.check(&name, &new).since(&self.checker.check(&name, old))))
+        Ok(Some(since(self.checker.check(&name, &new), &self.checker.check(&name, old))))
     }
 
     /// Prints the findings, and a last line that begins with `summary`.

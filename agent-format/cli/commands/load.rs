@@ -12,19 +12,29 @@ use crate::report;
 const REPAIRS_SHOWN: usize = 5;
 const NOTICES_SHOWN: usize = 50;
 
+/// What `read` makes of a file's text. `None` once its errors have been reported.
+pub fn read_with<T>(
+    input: &Input,
+    read: impl FnOnce(&str) -> Result<T, oitin::Error>,
+) -> Result<Option<(Decoded, T)>> {
+    let refuse =
+        |text: &str, error| Stream::Err.write(report::refusal(&input.name(), text, &error)).map(|()| None);
+    let decoded = match input.read()? {
+        Ok(decoded) => decoded,
+        Err(error) => return refuse("", error),
+    };
+    match read(decoded.text()) {
+        Ok(value) => Ok(Some((decoded, value))),
+        Err(error) => refuse(decoded.text(), error),
+    }
+}
+
 /// `None` once the input's errors have been reported.
 pub fn load(input: &Input, source: &Source) -> Result<Option<(Decoded, Parsed)>> {
     let name = input.name();
-    let refuse = |text: &str, error: &oitin::Error| {
-        Stream::Err.write(report::refusal(&name, text, error)).map(|()| None)
-    };
-    let decoded = match input.read()? {
-        Ok(decoded) => decoded,
-        Err(error) => return refuse("", &error),
-    };
-    let parsed = match oitin::parse_with(decoded.text(), &source.options(input)) {
-        Ok(parsed) => parsed,
-        Err(error) => return refuse(decoded.text(), &error),
+    let Some((decoded, parsed)) = read_with(input, |text| oitin::parse_with(text, &source.options(input)))?
+    else {
+        return Ok(None);
     };
     if !parsed.repairs.is_empty() {
         let slips = counted(parsed.repairs.len(), "slip");

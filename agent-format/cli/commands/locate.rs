@@ -1,6 +1,7 @@
 //! `locate`.
 
 use anyhow::Result;
+use oitin::Checked;
 use oitin::locate::{CREDIT, Located, Locator, Options};
 use oitin::model::Itinerary;
 
@@ -19,7 +20,9 @@ pub fn run(args: &Locate) -> Result<Status> {
     options.refresh = args.refresh;
     options.send_private = args.send_private;
     let located = locate(&editor.trip, &args.sources, &options)?;
-    let Some(checked) = editor.save(&located.trip)? else { return Ok(Status::BadInput) };
+    let Some(checked) = editor.save(&located.trip, Checked::grave_or_since)? else {
+        return Ok(Status::BadInput);
+    };
 
     if args.format == OutputFormat::Json {
         editor.stream(args.format).write(located.to_json(&checked))?;

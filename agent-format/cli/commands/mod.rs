@@ -1,12 +1,16 @@
 //! A file per command.
 
 mod convert;
+mod diff;
 mod edit;
 mod explain;
 mod fmt;
 mod hook;
 mod load;
 mod locate;
+mod merge;
+mod rank;
+mod shift;
 mod show;
 mod tokens;
 mod validate;
@@ -26,6 +30,10 @@ pub fn run(command: Command) -> Result<Status> {
         Command::Convert(args) => convert::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Locate(args) => locate::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::Shift(args) => shift::run(&args),
+        Command::Rank(args) => rank::run(&args),
         Command::Explain { rule } => explain::run(rule.as_deref()),
         Command::Hook { fix, today } => Ok(hook::run(fix, today)),
         Command::Prompt { dense } => print(oitin::prompt(dense)),

@@ -33,6 +33,8 @@ pub fn run(args: &Validate) -> Result<Status> {
         }
     }
 
+    Checked::compare(&mut files);
+
     // Standard output is for the result, and where that is a text or a diff, the findings make way for it.
     let is_json = args.format == ReportFormat::Json;
     let prints_text = args.fix && !args.diff && found.files.iter().any(|(input, _)| input.is_stdin());

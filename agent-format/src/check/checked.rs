@@ -41,18 +41,20 @@ impl Checker {
         let mut mended = Vec::new();
         let check = |text: &str| {
             let document = Document::check(text, &self.options);
-            (document.coverage.clone(), document.into_reading())
+            let trip = document.trip().map(|trip| (trip.name.clone(), trip.days.first().map(|day| day.date)));
+            ((document.coverage.clone(), trip.zip(document.held_back.clone())), document.into_reading())
         };
-        let (mut coverage, mut reading) = check(&text);
+        let (mut about, mut reading) = check(&text);
         for _ in 0..if self.fix { MOST_PASSES } else { 0 } {
             if reading.findings.iter().all(|finding| finding.shared.fix.is_none()) {
                 break;
             }
             text = apply_fixes(&text, &reading.findings, &mut mended);
             drop(reading);
-            (coverage, reading) = check(&text);
+            (about, reading) = check(&text);
         }
         let name = name.to_owned();
+        let (coverage, under_way) = about;
         Checked {
             name,
             text,
@@ -60,6 +62,7 @@ impl Checker {
             mended,
             notices: reading.notices,
             coverage,
+            under_way,
             strict: self.strict,
         }
     }
@@ -74,10 +77,27 @@ pub struct Checked {
     mended: Vec<Mended>,
     notices: Vec<String>,
     pub(super) coverage: Coverage,
+    /// For a trip that is in progress: its name and first date, and the finding if another is too.
+    under_way: Option<((String, Option<jiff::civil::Date>), Diagnostic)>,
     strict: bool,
 }
 
 impl Checked {
+    /// Adds the findings that only several files together can show. Call it once.
+    pub fn compare(files: &mut [Self]) {
+        let trips =
+            files.iter().filter_map(|file| Some((file.under_way.as_ref()?.0.clone(), file.name.clone())));
+        let trips: Vec<_> = trips.collect();
+        for file in files {
+            let Some((own, finding)) = file.under_way.take() else { continue };
+            // The same trip in two formats is one trip.
+            if let Some((_, other)) = trips.iter().find(|(trip, _)| *trip != own) {
+                file.findings.push(finding.label(format!("as is {}", crate::printable(other))));
+                file.findings.sort_by_key(|finding| finding.span.start());
+            }
+        }
+    }
+
     /// Stands for a file that could not be [decoded](crate::decode).
     pub fn refused(name: &str, error: Error) -> Self {
         Self {
@@ -87,6 +107,7 @@ impl Checked {
             mended: Vec::new(),
             notices: Vec::new(),
             coverage: Coverage::default(),
+            under_way: None,
             strict: false,
         }
     }
@@ -131,15 +152,26 @@ impl Checked {
         self.count(Severity::Error) == 0 && !(self.strict && self.count(Severity::Warning) > 0)
     }
 
-    /// Drops the findings that `before` had too, apart from errors and those of the `world` group. After an edit, what
-    /// is left is what the edit raised and what still keeps the trip from being travelled.
+    /// Drops the findings that `before` had too, which leaves those that an edit raised.
     #[must_use]
-    pub fn since(mut self, before: &Self) -> Self {
+    pub fn since(self, before: &Self) -> Self {
+        self.without(before, |_, _| false)
+    }
+
+    /// [`Self::since`], but keeps whatever still shows that the trip cannot be travelled.
+    #[must_use]
+    pub fn grave_or_since(self, before: &Self) -> Self {
+        self.without(before, |group, severity| {
+            group == Group::World || (group == Group::Schedule && severity == Severity::Error)
+        })
+    }
+
+    fn without(mut self, before: &Self, stays: fn(Group, Severity) -> bool) -> Self {
         let old: HashSet<_> =
             before.findings.iter().map(|it| (it.shared.rule.name(), &it.shared.message)).collect();
         self.findings.retain(|it| {
-            let is_grave = it.severity == Severity::Error || it.shared.rule.group() == Group::World;
-            is_grave || !old.contains(&(it.shared.rule.name(), &it.shared.message))
+            stays(it.shared.rule.group(), it.severity)
+                || !old.contains(&(it.shared.rule.name(), &it.shared.message))
         });
         self
     }

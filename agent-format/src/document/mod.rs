@@ -59,6 +59,8 @@ pub struct Document<'a> {
     is_whole: bool,
     /// What the rules had too little to go on for.
     pub(crate) coverage: Coverage,
+    /// The finding that it gets if another trip is under way too.
+    pub(crate) held_back: Option<Diagnostic>,
 }
 
 impl<'a> Document<'a> {
@@ -88,6 +90,7 @@ impl<'a> Document<'a> {
         }
         allowed::apply(findings, allows, document.is_whole);
         options.levels.apply(findings);
+        document.held_back = rules::hold_back(findings);
         put_in_order(findings);
         document
     }
@@ -126,6 +129,7 @@ impl<'a> Document<'a> {
             reading,
             is_whole,
             coverage: Coverage::default(),
+            held_back: None,
         }
     }
 

@@ -1,12 +1,12 @@
 //! Writing a trip in each target format.
 
-mod agenda;
-mod audience;
+pub(crate) mod agenda;
+pub(crate) mod audience;
 mod geo;
 mod geojson;
 mod gpx;
 mod html;
-mod ics;
+pub(crate) mod ics;
 mod left_out;
 mod markdown;
 mod schema;

@@ -18,10 +18,11 @@ use crate::model::Itinerary;
 use crate::read::{Allow, Reading};
 use crate::rules::Request;
 use crate::syntax::{self, Dialect, Node, NodeKind, Tree, yaml};
-pub(crate) use calendar::rejoin_characters;
+pub(crate) use calendar::{Published, PublishedEvent, rejoin_characters};
 pub(crate) use confirmation::mail_to_utf8;
 pub use format::{Format, ReadOptions};
 use source::{At, Source};
+pub(crate) use trip_intent::offers;
 
 /// The format, and what could be made of the text.
 pub(crate) type Loaded = (Format, Reading);
@@ -62,6 +63,7 @@ pub(crate) fn recognise_tree(tree: &Tree<'_>) -> Format {
     let is_record = |node: &Node<'_>| node.child("uid").is_some() && node.child("start").is_some();
     match root {
         None if tree.dialect == Dialect::Kdl => Format::Kdl,
+        Some(root) if offers::is_for_the_ranker(root) => Format::TripIntent,
         Some(root) if confirmation::is_json_ld(root) => Format::SchemaOrg,
         Some(root)
             if root.kind == NodeKind::Array

@@ -102,6 +102,18 @@ impl Source {
         if errors.is_empty() { Ok(value) } else { Err(errors) }
     }
 
+    /// [`Self::attempt`], for a trip that is only tried out. It leaves no notice, and counts towards no limit.
+    pub(super) fn aside<T>(&self, read: impl FnOnce() -> Option<T>) -> Result<Option<T>, Vec<Diagnostic>> {
+        let notices = self.notices.borrow().len();
+        let dates = self.dates.get();
+        let was_read = self.read.take();
+        let result = self.attempt(read);
+        self.notices.borrow_mut().truncate(notices);
+        self.dates.set(dates);
+        self.read.replace(was_read);
+        result
+    }
+
     pub(super) fn into_parts(self) -> (Vec<Diagnostic>, Vec<String>) {
         (self.findings.into_inner(), self.notices.into_inner())
     }

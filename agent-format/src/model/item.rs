@@ -134,6 +134,10 @@ impl Item {
         if let Self::Flex(flex) = self { &flex.options } else { std::slice::from_ref(self) }
     }
 
+    pub(crate) fn flattened_mut(&mut self) -> &mut [Self] {
+        if let Self::Flex(flex) = self { &mut flex.options } else { std::slice::from_mut(self) }
+    }
+
     pub(crate) fn record(&self) -> &dyn Record {
         match self {
             Self::Stop(listing) | Self::Route(listing) => listing,

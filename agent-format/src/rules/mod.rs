@@ -13,7 +13,7 @@ pub use levels::{Level, Levels, SettingError};
 pub use policy::{Policy, Request};
 pub(crate) use quality::unused_allow;
 
-use crate::diagnostic::{Findings, Rule, format_rules as format};
+use crate::diagnostic::{Diagnostic, Findings, Rule, format_rules as format};
 use crate::syntax::Dialect;
 use crate::timeline::Timeline;
 use crate::timeline::coverage::Coverage;
@@ -83,6 +83,8 @@ static REGISTRY: &[(&Rule, Check)] = &[
     entry!(schedule::overfull_day),
     entry!(schedule::wrong_weekday),
     entry!(schedule::past_trip),
+    entry!(schedule::stale_status),
+    entry!(schedule::two_trips_under_way),
     entry!(schedule::day_gap),
     entry!(schedule::no_lodging),
     entry!(schedule::repeated_visit),
@@ -116,6 +118,15 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 /// ```
 pub fn rule(name: &str) -> Result<&'static Rule, SettingError> {
     rules().find(|rule| rule.name() == name).ok_or_else(|| SettingError::unknown(name))
+}
+
+/// Takes out the finding that holds only if another trip is checked too.
+pub(crate) fn hold_back(findings: &mut Findings) -> Option<Diagnostic> {
+    let is_held =
+        |finding: &crate::diagnostic::Stored| *finding.shared.rule == schedule::two_trips_under_way::RULE;
+    let held = findings.iter().find(|finding| is_held(finding))?.get();
+    findings.retain(|finding| !is_held(finding));
+    Some(held)
 }
 
 /// What the rules had too little to go on for.

@@ -12,8 +12,8 @@ use std::collections::HashMap;
 
 pub(super) use appendix::{Section, Topic, spending};
 pub(super) use row::{About, Row};
-pub(super) use words::{journey, name, plain};
-use words::{plain_if_any, total};
+use words::plain_if_any;
+pub(crate) use words::{journey, name, plain, spoken_time, total};
 
 use super::Audience;
 use crate::diagnostic::wording::counted;
@@ -23,6 +23,7 @@ use crate::timeline::{Moment, Night, Stay, TimedDay, Timeline};
 
 pub(super) struct Agenda<'a> {
     pub(super) timeline: &'a Timeline<'a>,
+    pub(super) audience: Audience,
     pub(super) title: String,
     pub(super) summary: Option<String>,
     /// `16 Apr 2027 to 18 Apr 2027, 3 days`.
@@ -90,6 +91,7 @@ impl<'a> Agenda<'a> {
         };
         Self {
             timeline,
+            audience,
             title: plain(&trip.name),
             summary: plain_if_any(trip.summary.as_deref()),
             dates: trip.status.map_or(dates.clone(), |status| format!("{dates}, {status}")),

@@ -29,7 +29,7 @@ pub(super) fn plain_if_any(text: Option<&str>) -> Option<String> {
 }
 
 /// `€160.00 + CHF 27.00 to CHF 59.00 (3 items unpriced)`.
-pub(super) fn total(costs: &Costs) -> String {
+pub(crate) fn total(costs: &Costs) -> String {
     let unpriced = if costs.unpriced > 0 {
         format!(" ({} unpriced)", counted(costs.unpriced, "item"))
     } else {
@@ -39,7 +39,7 @@ pub(super) fn total(costs: &Costs) -> String {
 }
 
 /// `11 Apr 2027, 18:00 (UTC+02:00)`.
-pub(super) fn spoken_time(time: &StatedTime) -> String {
+pub(crate) fn spoken_time(time: &StatedTime) -> String {
     let date = time.date().map(|date| date.strftime("%-d %b %Y, ").to_string()).unwrap_or_default();
     let offset = time.offset().map(|offset| format!(" (UTC{})", offset_text(offset))).unwrap_or_default();
     format!("{date}{}{offset}", time.time().strftime("%H:%M"))

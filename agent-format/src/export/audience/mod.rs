@@ -17,7 +17,7 @@ use mask::Masks;
 use secrets::Secrets;
 pub(crate) use who::Sight;
 
-pub(super) fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec<String>) {
+pub(crate) fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec<String>) {
     let whole = trip.clone();
     withhold_items(trip, |visibility, status| audience.sees(visibility, status));
     let withheld = whole.stops.len() + whole.routes.len() - trip.stops.len() - trip.routes.len();

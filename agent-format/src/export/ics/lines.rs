@@ -10,21 +10,21 @@ use crate::timeline::Moment;
 
 /// A property with an empty value is left out.
 #[derive(Default)]
-pub(super) struct Lines(String);
+pub(crate) struct Lines(String);
 
 const LONGEST_LINE: usize = 75;
 
-pub(super) fn local(time: DateTime) -> String {
+pub(crate) fn local(time: DateTime) -> String {
     time.strftime("%Y%m%dT%H%M%S").to_string()
 }
 
-pub(super) fn utc(instant: Timestamp) -> String {
+pub(crate) fn utc(instant: Timestamp) -> String {
     instant.strftime("%Y%m%dT%H%M%SZ").to_string()
 }
 
 impl Lines {
     /// A value of ours, which needs no escaping. `name` includes any parameters.
-    pub(super) fn raw(&mut self, name: &str, value: &str) -> &mut Self {
+    pub(crate) fn raw(&mut self, name: &str, value: &str) -> &mut Self {
         if value.is_empty() {
             return self;
         }
@@ -41,19 +41,19 @@ impl Lines {
     }
 
     /// Text with no control character but the line feed.
-    pub(super) fn text(&mut self, name: &str, value: &str) -> &mut Self {
+    pub(crate) fn text(&mut self, name: &str, value: &str) -> &mut Self {
         self.raw(
             name,
             &value.replace('\\', "\\\\").replace(';', "\\;").replace(',', "\\,").replace('\n', "\\n"),
         )
     }
 
-    pub(super) fn date(&mut self, name: &str, date: Date) -> &mut Self {
+    pub(crate) fn date(&mut self, name: &str, date: Date) -> &mut Self {
         self.raw(&format!("{name};VALUE=DATE"), &date.strftime("%Y%m%d").to_string())
     }
 
     /// In its own zone where it has one. A local time that comes twice would mean the first, so that goes in UTC.
-    pub(super) fn time(&mut self, name: &str, moment: &Moment) -> &mut Self {
+    pub(crate) fn time(&mut self, name: &str, moment: &Moment) -> &mut Self {
         let zone =
             moment.zone().filter(|zone| !zone.rules().to_ambiguous_timestamp(moment.local()).is_ambiguous());
         match (zone, moment.instant()) {
@@ -63,7 +63,7 @@ impl Lines {
         }
     }
 
-    pub(super) fn append(&mut self, other: Self) -> &mut Self {
+    pub(crate) fn append(&mut self, other: Self) -> &mut Self {
         self.0 += &other.0;
         self
     }

@@ -1,16 +1,18 @@
 //! iCalendar (RFC 5545). The `X-OITIN-` properties let the importer take a calendar back.
 
 mod data;
-mod lines;
+pub(crate) mod lines;
 mod zones;
 
 use std::collections::HashMap;
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::Audience;
 use super::agenda::{About, Agenda, AgendaDay, Row, Topic, plain};
 use crate::model::{Id, Item, Itinerary, Status, Stop, Visibility, digest};
-use crate::timeline::{Moment, Stay, Subject, TimedDay};
+use crate::timeline::former::Dates;
+use crate::timeline::{Moment, Subject, TimedDay};
 use data::{Data, Times};
 use lines::Lines;
 
@@ -47,7 +49,10 @@ pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut V
         calendar.all_day_event(agenda, day, repeat);
         day.rows.iter().filter(|row| has_own_event(row)).for_each(|row| calendar.item_event(day, row));
     }
-    agenda.timeline.stays.iter().for_each(|stay| calendar.stay_events(stay));
+    let timeline = agenda.timeline;
+    let stays = timeline.stays.iter().filter(|stay| !Subject::Stop(stay.stop).is_called_off());
+    let stays = stays.map(|stay| (stay.stop, timeline.dates_of(stay))).chain(timeline.former_stays());
+    stays.for_each(|(stop, dates)| calendar.stay_events(stop, &dates));
     if calendar.has_floating_times {
         notices.push("some times have no zone, so a calendar will show them on whatever clock it is set to; add a `tz`".to_owned());
     }
@@ -58,6 +63,9 @@ pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut V
         .raw("PRODID", "-//oitin//oitin//EN")
         .raw("CALSCALE", "GREGORIAN");
     out.text("X-WR-CALNAME", &agenda.title);
+    if agenda.audience != Audience::Internal {
+        out.raw("X-OITIN-AUDIENCE", agenda.audience.name());
+    }
     if let Some(summary) = &agenda.summary {
         out.text("X-WR-CALDESC", summary);
     }
@@ -217,21 +225,21 @@ impl<'a> Calendar<'a> {
         self.end_event(subject, subject.stop().or(subject.leg().and_then(|leg| leg.from)), &lines);
     }
 
-    fn stay_events(&mut self, stay: &Stay<'a>) {
-        let subject = Subject::Stop(stay.stop);
+    fn stay_events(&mut self, stop: &'a Stop, stay: &Dates) {
+        let subject = Subject::Stop(stop);
         for (kind, title, moment) in
             [("check-in", "Check-in", &stay.check_in), ("check-out", "Check-out", &stay.check_out)]
         {
             let Some(moment) = moment else { continue };
-            self.begin_numbered(kind, &stay.stop.id);
+            self.begin_numbered(kind, &stop.id);
             self.time("DTSTART", moment);
             self.time("DTEND", &moment.plus(CHECK_IN_LENGTH));
             self.events
-                .text("SUMMARY", &format!("{title}: {}{}", plain(&stay.stop.name), status_mark(subject)))
+                .text("SUMMARY", &format!("{title}: {}{}", plain(&stop.name), status_mark(subject)))
                 .raw("TRANSP", "TRANSPARENT");
             self.own_data(subject, moment, None);
             let About { note, details, .. } = About::of(subject);
-            self.end_event(subject, Some(stay.stop), &note.into_iter().chain(details).collect::<Vec<_>>());
+            self.end_event(subject, Some(stop), &note.into_iter().chain(details).collect::<Vec<_>>());
         }
     }
 

@@ -58,6 +58,11 @@ fn is_ours(component: &Component) -> bool {
     component.get("X-OITIN-KIND").is_some()
 }
 
+/// Whether it only tells calendars that an event of ours is no more.
+fn is_gone(component: &Component) -> bool {
+    component.text("X-OITIN-KIND").as_deref() == Some("gone")
+}
+
 /// A fault costs its event, with a notice. It is an error only if no event is left.
 fn sound_events<'c>(
     text: &str,
@@ -71,7 +76,7 @@ fn sound_events<'c>(
         faults.extend(calendar.fault.clone().map(|fault| ("a line".to_owned(), fault)));
         let is_cancellation =
             calendar.text("METHOD").is_some_and(|method| method.eq_ignore_ascii_case("CANCEL"));
-        for component in calendar.children.iter().filter(|component| component.name == "VEVENT") {
+        for component in calendar.children.iter().filter(|it| it.name == "VEVENT" && !is_gone(it)) {
             match source.attempt(|| vevent::read(component, is_cancellation, zones, source)) {
                 Ok(event) => sound.extend(event.map(|event| (component, event))),
                 Err(errors) => {

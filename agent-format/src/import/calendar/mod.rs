@@ -2,6 +2,7 @@
 
 mod booking_text;
 mod content;
+mod earlier;
 mod event;
 mod ics;
 mod local_clocks;
@@ -20,6 +21,7 @@ use super::{Format, ReadOptions};
 use crate::diagnostic::Span;
 use crate::model::{Itinerary, Status};
 pub(crate) use content::rejoin_characters;
+pub(crate) use earlier::{Published, PublishedEvent};
 pub(super) use event::{Calendar, Event, Role, When};
 pub(super) use ics::read;
 

@@ -12,8 +12,12 @@ use crate::syntax::MAX_DEPTH;
 
 /// The mail crate takes any text for an email, so this looks for headers, with a sender's address among them.
 pub(in crate::import) fn is_mail(text: &str) -> bool {
-    let lines =
-        text.trim_start_matches('\u{feff}').trim_start().split(['\r', '\n']).filter(|line| !line.is_empty()).skip_while(|line| line.starts_with("From "));
+    let lines = text
+        .trim_start_matches('\u{feff}')
+        .trim_start()
+        .split(['\r', '\n'])
+        .filter(|line| !line.is_empty())
+        .skip_while(|line| line.starts_with("From "));
     let mut headers = lines.filter(|line| !line.starts_with([' ', '\t'])).map_while(|line| {
         line.split_once(':').filter(|(name, _)| {
             name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))

@@ -1,5 +1,6 @@
 //! TripIntent: a booking assistant's request, quotes, choice and bookings.
 
+pub(crate) mod offers;
 mod quotes;
 mod request;
 
@@ -18,6 +19,7 @@ use crate::model::{
 };
 use crate::rules::Request;
 use crate::rules::policy::RequestedStay;
+use offers::Offers;
 use quotes::{Choice, Quotes};
 
 const SCHEMA: &str = "renglo.trip_intent.v1";
@@ -40,37 +42,26 @@ pub(super) fn request(root: At<'_>) -> Option<Request> {
 }
 
 pub(super) fn import(root: At<'_>, bundle: Option<&str>) -> Option<Itinerary> {
+    if !root.get("schema").exists() && root.any(&offers::RANKER_KEYS).exists() {
+        return of_ranker_input(root, bundle);
+    }
     let request = is_known_version(root).then(|| request::read(root, true))?;
     let quotes = Quotes::index(root.get("working_memory"));
-    let choice = quotes.choose(bundle)?;
+    let ranked = root.source.aside(|| {
+        let offers = Offers::read(root);
+        Some(offers.chosen(&offers.choice_named(bundle?)?))
+    });
+    let choice = match ranked.ok().flatten() {
+        Some((flights, hotels)) => quotes.take(flights, hotels),
+        None => quotes.choose(bundle)?,
+    };
     let mut import = Import {
         builder: Builder::default(),
         state: booking_state(root.get("working_memory"), choice.is_selected),
         root,
     };
     import.builder.trip = header(root, &request, &choice);
-
-    let flown: HashSet<Date> = choice.flights.iter().flat_map(|flight| import.flight(*flight)).collect();
-    for leg in request.legs.iter().filter(|leg| leg.mode != Mode::Fly || !flown.contains(&leg.date)) {
-        let [from, to] = [&leg.from, &leg.to].map(|code| {
-            import.builder.place(terminal(code.as_deref().unwrap_or_default(), leg.mode, root.span))
-        });
-        let route = Route {
-            from,
-            to,
-            mode: leg.mode,
-            status: Some(Status::Tentative),
-            note: Some("Requested, with no quote".to_owned()),
-            spans: root.get("itinerary.segments").spans(),
-            ..Route::default()
-        };
-        import.builder.travel(leg.date, Order::Next, route);
-    }
-    for (index, stay) in request.stays.iter().enumerate() {
-        let rooms =
-            choice.hotels.iter().filter(|(of_stay, _)| (*of_stay).min(request.stays.len() - 1) == index);
-        import.stay(stay, &rooms.map(|(_, room)| *room).collect::<Vec<_>>());
-    }
+    import.add(&request, &choice.flights, &choice.hotels, true);
     if request.stays.is_empty() && !choice.hotels.is_empty() && !root.source.has_errors() {
         root.source.missing(
             root.get("itinerary").span,
@@ -79,6 +70,29 @@ pub(super) fn import(root: At<'_>, bundle: Option<&str>) -> Option<Itinerary> {
         );
     }
     import.builder.finish(root.span, root.source)
+}
+
+/// The ranker's own input says nothing of a choice, so it needs a bundle's id.
+fn of_ranker_input(root: At<'_>, bundle: Option<&str>) -> Option<Itinerary> {
+    let offers = Offers::read(root);
+    root.skip();
+    let trip = bundle.and_then(|id| offers.choice_named(id)).ok_or("this file holds only options".to_owned());
+    match trip.and_then(|choice| offers.trip(&choice, true)) {
+        Ok(trip) => {
+            root.source.notice(
+                "took the chosen options alone; a stay with no dates lasts from one flight to the next",
+            );
+            Some(trip)
+        }
+        Err(why) => {
+            root.source.missing(
+                root.span,
+                why,
+                "choose a bundle with --bundle; `oitin rank` gives their ids",
+            );
+            None
+        }
+    }
 }
 
 /// How firm the chosen options are.
@@ -215,6 +229,38 @@ struct Import<'n> {
 }
 
 impl Import<'_> {
+    /// Adds the quotes. With `is_whole`, it also adds each requested leg and stay that has none.
+    fn add(&mut self, request: &Request, flights: &[At<'_>], hotels: &[(usize, At<'_>)], is_whole: bool) {
+        let root = self.root;
+        let flown: HashSet<Date> = flights.iter().flat_map(|flight| self.flight(*flight)).collect();
+        for leg in request
+            .legs
+            .iter()
+            .filter(|leg| is_whole && (leg.mode != Mode::Fly || !flown.contains(&leg.date)))
+        {
+            let [from, to] = [&leg.from, &leg.to].map(|code| {
+                self.builder.place(terminal(code.as_deref().unwrap_or("Unknown"), leg.mode, root.span))
+            });
+            let route = Route {
+                from,
+                to,
+                mode: leg.mode,
+                status: Some(Status::Tentative),
+                note: Some("Requested, with no quote".to_owned()),
+                spans: root.get("itinerary.segments").spans(),
+                ..Route::default()
+            };
+            self.builder.travel(leg.date, Order::Next, route);
+        }
+        for (index, stay) in request.stays.iter().enumerate() {
+            let rooms = hotels.iter().filter(|(of_stay, _)| (*of_stay).min(request.stays.len() - 1) == index);
+            let rooms: Vec<At<'_>> = rooms.map(|(_, room)| *room).collect();
+            if is_whole || !rooms.is_empty() {
+                self.stay(stay, &rooms);
+            }
+        }
+    }
+
     fn booking(&self, quote: At<'_>, refundable: Option<bool>) -> Booking {
         let terms = quote.get("fare_rules_summary").text();
         let note = note(self.state.remark.clone().into_iter().chain(terms));

@@ -77,7 +77,7 @@ impl<'n> Quotes<'n> {
             Some(id) if named(id).is_none() && !(is_selected && selects_options) => {
                 let known = bundles.iter().map(|(id, _)| id.as_str()).collect::<Vec<_>>().join(", ");
                 let help = if known.is_empty() {
-                    "it has no ranked bundles".to_owned()
+                    "it has no ranked bundles; `oitin rank` gives some".to_owned()
                 } else {
                     format!("choose one with --bundle: {known}")
                 };
@@ -118,6 +118,13 @@ impl<'n> Quotes<'n> {
         selected.skip();
         self.memory.get("ranked_bundles").skip();
         Some(Choice { bundle, is_selected, flights, hotels })
+    }
+
+    /// The choice of a bundle that `oitin rank` put together.
+    pub(super) fn take(&self, flights: Vec<At<'n>>, hotels: Vec<(usize, At<'n>)>) -> Choice<'n> {
+        self.pass_over_the_rest(&flights, &hotels);
+        ["selected", "ranked_bundles"].iter().for_each(|key| self.memory.get(key).skip());
+        Choice { flights, hotels, ..Choice::default() }
     }
 
     fn look_up<'s>(

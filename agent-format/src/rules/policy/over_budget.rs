@@ -7,7 +7,8 @@ rule! {
     /// A trip whose least total is over its own `budget`, the policy's or the request's.
     ///
     /// Only costs in the budget's currency count, at the cheapest choice of each flex block. Nothing is
-    /// converted; the message names the other currencies. Expenses are not part of the total.
+    /// converted; the message names the other currencies. Expenses count too, apart from the
+    /// payment of a planned item: one that names it, or is for a bed or a journey at exactly its price.
     ///
     /// Bad:
     /// ```kdl
@@ -24,7 +25,10 @@ rule! {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let trip = context.timeline.trip;
-    let totals = &context.timeline.costs.totals;
+    let extra = context.timeline.extra_spending();
+    let mut costs = context.timeline.costs.clone();
+    extra.totals.iter().for_each(|range| costs.add(*range));
+    let totals = &costs.totals;
     let own = trip
         .budget
         .as_ref()
@@ -52,8 +56,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
         } else {
             format!("; costs in {} are not counted", listed(others, "and"))
         };
+        let spent = extra.totals.iter().find(|spent| spent.currency == limit.currency);
+        let spent = spent.map(|spent| format!(" with {spent} of expenses")).unwrap_or_default();
         let message = format!(
-            "the trip costs at least {}, over {whose} of {limit}{uncounted}",
+            "the trip costs at least {}{spent}, over {whose} of {limit}{uncounted}",
             Money::new(total.min, total.currency)
         );
         findings.push(Diagnostic::new(&RULE, span, message).help(format!(

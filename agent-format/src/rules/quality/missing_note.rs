@@ -5,7 +5,8 @@ use crate::rules::Context;
 rule! {
     /// A stop or a route with no `note`.
     ///
-    /// The note is what makes a plan usable on the day: which gate, what to book, when it closes.
+    /// The note is what makes a plan usable on the day: which gate, what to book, when it closes. A booking that was
+    /// imported, and so has an `origin`, needs none.
     ///
     /// Bad:
     /// ```kdl
@@ -19,7 +20,7 @@ rule! {
 }
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
-    for subject in context.timeline.catalogue.definitions() {
+    for subject in context.timeline.catalogue.definitions().filter(|subject| subject.origin().is_none()) {
         let Some(record) = subject.record().filter(|record| !record.is_unknown(Key::Note)) else { continue };
         if subject.note().is_none_or(|note| note.trim().is_empty()) {
             let tip = if subject.leg().is_some() {

@@ -15,9 +15,11 @@ pub(super) mod overfull_day;
 pub(super) mod past_trip;
 pub(super) mod repeated_visit;
 pub(super) mod route_disconnected;
+pub(super) mod stale_status;
 pub(super) mod suspect_overnight;
 pub(super) mod tight_connection;
 pub(super) mod time_runs_backwards;
+pub(super) mod two_trips_under_way;
 pub(super) mod wrong_date;
 pub(super) mod wrong_weekday;
 
