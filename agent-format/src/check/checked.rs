@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::repair::{Mended, Repair, apply_fixes};
+use crate::diagnostic::wording::printable;
 use crate::diagnostic::{Diagnostic, Error, Findings, Group, LineIndex, Severity};
 use crate::document::{Document, Options};
 use crate::syntax::MAX_DEPTH;
@@ -92,7 +93,7 @@ impl Checked {
             let Some((own, finding)) = file.under_way.take() else { continue };
             // The same trip in two formats is one trip.
             if let Some((_, other)) = trips.iter().find(|(trip, _)| *trip != own) {
-                file.findings.push(finding.label(format!("as is {}", crate::printable(other))));
+                file.findings.push(finding.label(format!("as is {}", printable(other))));
                 file.findings.sort_by_key(|finding| finding.span.start());
             }
         }

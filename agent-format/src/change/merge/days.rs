@@ -32,7 +32,8 @@ pub(super) fn list(trip: &mut Itinerary, new: &Booked, id: &Id) {
     }
     let day = day_on(trip, new.date);
     let index = place_in_day(trip, day, new, id);
-    trip.days[day].items.insert(index, item(new, id));
+    let items = with_ends(trip, day, index, new, id);
+    trip.days[day].items.splice(index..index, items);
 
     let arrival = new.times[1].as_ref().map(|end| end.local.date()).filter(|date| *date > new.date);
     if let Some((date, to)) = arrival.zip(trip.route(id.as_str()).map(|route| route.to.clone()))
@@ -44,6 +45,23 @@ pub(super) fn list(trip: &mut Itinerary, new: &Booked, id: &Id) {
             trip.days[day].items.push(Item::stop(to));
         }
     }
+}
+
+/// The item, and for a route each end that the item beside it is not at.
+fn with_ends(trip: &Itinerary, day: usize, index: usize, new: &Booked, id: &Id) -> Vec<Item> {
+    let Some(route) = trip.route(id.as_str()).filter(|_| new.route.is_some() && !new.is_called_off()) else {
+        return vec![item(new, id)];
+    };
+    let timeline = Timeline::new(trip);
+    let (before, after) = timeline.days[day].entries.split_at(index);
+    let is_on = |entry: &&Entry<'_>| !entry.subject.is_called_off();
+    let neighbours = [
+        before.iter().rev().filter(is_on).find_map(Entry::last_place),
+        after.iter().filter(is_on).find_map(Entry::first_place),
+    ];
+    let [from, to] = [(&route.from, neighbours[0]), (&route.to, neighbours[1])]
+        .map(|(end, beside)| beside.is_some_and(|stop| stop.id != *end).then(|| Item::stop(end.clone())));
+    from.into_iter().chain([item(new, id)]).chain(to).collect()
 }
 
 /// Ends each night's day at the stay, unless it ends there already.

@@ -5,6 +5,7 @@ use super::booked::{Booked, Kind};
 use super::days;
 use super::places::{code, is_same_number, is_surely_same, may_be_same};
 use crate::diagnostic::wording::listed;
+use crate::import::Format;
 use crate::model::record::{Record, changed_fields};
 use crate::model::{
     Booking, Cost, CostBasis, Id, Item, Itinerary, Key, Origin, Route, StatedTime, Status, Stop, Visibility,
@@ -208,7 +209,7 @@ pub(super) fn cancel(trip: &mut Itinerary, old: &Booked, origin: Option<Origin>)
 pub(super) fn origin_of(cancellation: &Cancellation, old: &Booked) -> Option<Origin> {
     let modified = Some(cancellation.modified?.to_string().parse().ok()?);
     let uid = format!("{}/{}", cancellation.reference.as_deref().unwrap_or_default(), old.id());
-    Some(Origin { kind: crate::Format::SchemaOrg.name().to_owned(), uid, modified, ..Origin::default() })
+    Some(Origin { kind: Format::SchemaOrg.name().to_owned(), uid, modified, ..Origin::default() })
 }
 
 /// The first source's id stays, as that source will use it again. The time is the newest.
