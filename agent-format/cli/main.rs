@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod discover;
 mod files;
+mod pdf;
 mod report;
 mod settings;
 mod sources;

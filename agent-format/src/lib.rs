@@ -49,9 +49,11 @@ pub use decode::{Decoded, decode};
 pub use diagnostic::wording::printable;
 pub use diagnostic::{Diagnostic, Edit, Error, Fix, Group, Label, LineIndex, Position, Rule, Severity, Span};
 pub use document::{Document, Options, Part};
+#[cfg(feature = "docx")]
+pub use export::to_docx;
 pub use export::{
-    Audience, ConvertOptions, Converted, MAX_OUTPUT_BYTES, Target, convert, schema, show, show_json,
-    show_json_with, try_convert,
+    Audience, ConvertOptions, Converted, Layout, MAX_OUTPUT_BYTES, Target, convert, schema, show, show_json,
+    show_json_with, show_with, try_convert,
 };
 pub use import::{Format, ReadOptions};
 pub use layout::format;

@@ -3,6 +3,7 @@
 
 mod changes;
 mod commands;
+mod documents;
 mod files;
 mod hook;
 mod locate;

@@ -6,6 +6,7 @@ mod audiences;
 mod calendars;
 mod changes;
 mod confirmations;
+mod copies;
 mod damage;
 mod document;
 mod exports;

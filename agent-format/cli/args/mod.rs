@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use oitin::tokens::Encoding;
-use oitin::{Audience, Format, ReadOptions, Target};
+use oitin::{Audience, ConvertOptions, Format, Layout, ReadOptions, Target};
 
 use crate::files::Input;
 use oitin::jiff::Timestamp;
@@ -62,6 +62,7 @@ pub enum Command {
     #[command(after_help = "Examples:
   oitin convert trip.oitinerary.kdl --to json
   oitin convert trip.oitinerary.kdl -o trip.html --audience team
+  oitin convert trip.oitinerary.kdl -o trip.docx --layout summary --audience exec
   oitin convert tripit.ics --trip Boston -o boston.oitinerary.kdl")]
     Convert(Convert),
 
@@ -254,8 +255,11 @@ pub struct Convert {
     /// The trip, or - for standard input
     pub file: PathBuf,
     /// The format to write [default: going by the name of the output]
-    #[arg(long, value_name = "FORMAT", value_parser = one_of(Target::ALL, Target::name), required_unless_present = "output")]
-    pub to: Option<Target>,
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(Output::all().leak(), Output::name), required_unless_present = "output")]
+    pub to: Option<Output>,
+    /// For md, html, docx and pdf: how to arrange the trip
+    #[arg(long, default_value = "days", value_parser = one_of(Layout::ALL, Layout::name))]
+    pub layout: Layout,
     /// Write this file, and not standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -335,6 +339,40 @@ pub struct Sharing {
     /// Who the copy is for; what they may not see is left out
     #[arg(long, default_value = "internal", value_parser = one_of(Audience::ALL, Audience::name))]
     pub audience: Audience,
+    /// The one traveller whose copy it is
+    #[arg(long = "for", value_name = "NAME")]
+    pub traveller: Option<String>,
+}
+
+impl Sharing {
+    pub fn options(&self) -> ConvertOptions {
+        let mut options = ConvertOptions::default();
+        options.audience = self.audience;
+        options.traveller = self.traveller.clone();
+        options
+    }
+}
+
+/// What `convert` writes: one of the library's texts, or a file that is none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    Text(Target),
+    Docx,
+    Pdf,
+}
+
+impl Output {
+    pub fn all() -> Vec<Self> {
+        Target::ALL.iter().copied().map(Self::Text).chain([Self::Docx, Self::Pdf]).collect()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text(target) => target.name(),
+            Self::Docx => "docx",
+            Self::Pdf => "pdf",
+        }
+    }
 }
 
 #[derive(Args, Default)]

@@ -1,45 +1,67 @@
 //! `convert`, and the reference tool's `to-json`, `from-json` and `parse`.
 
+use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use oitin::{ConvertOptions, Document, Format, ReadOptions, Target, change};
+use oitin::{Converted, Document, Format, Layout, ReadOptions, Target, change};
 
 use super::load::{load, read_with, tell};
-use crate::args::{Beside, Convert};
+use crate::args::{Beside, Convert, Output};
 use crate::console::{Status, Stream, counted, notice, print};
 use crate::files::{self, Input};
-use crate::report;
+use crate::{pdf, report};
 
 pub fn run(args: &Convert) -> Result<Status> {
     let input = Input(args.file.clone());
     let output = args.output.as_deref().filter(|path| path.as_os_str() != "-");
-    let target = args
+    let kind = args
         .to
-        .or_else(|| target_for(output?))
+        .or_else(|| output_for(output?))
         .context("the name of the output does not show its format; add --to")?;
+    // A Word file and a PDF are made from the same view as the page, and are no source of anything.
+    let target = if let Output::Text(target) = kind { target } else { Target::Html };
     ensure!(args.previous.is_none() || target == Target::Ics, "--previous is only for a calendar");
+    ensure!(
+        args.layout == Layout::Days || matches!(target, Target::Markdown | Target::Html),
+        "--layout is only for md, html, docx and pdf"
+    );
+    ensure!(
+        kind == Output::Text(target) || output.is_some() || !stdout().is_terminal(),
+        "a {} file is not text; add -o",
+        kind.name()
+    );
     let Some((decoded, parsed)) = load(&input, &args.source)? else { return Ok(Status::BadInput) };
 
-    let mut options = ConvertOptions::default();
+    let mut options = args.sharing.options();
     options.portable = args.portable;
-    options.audience = args.sharing.audience;
+    options.layout = args.layout;
     options.allowed = parsed.allowed;
     options.now = oitin::jiff::Timestamp::try_from(std::time::SystemTime::now()).ok();
-    let converted = match (&args.previous, oitin::try_convert(&parsed.itinerary, target, &options)) {
-        (_, Err(error)) => {
+    let trip = &parsed.itinerary;
+    let parts = |converted: Converted| (converted.text.into_bytes(), converted.notices);
+    let converted = if kind == Output::Docx {
+        oitin::to_docx(trip, &options)
+    } else {
+        oitin::try_convert(trip, target, &options).map(parts)
+    };
+    let (mut bytes, mut notices) = match converted {
+        Ok(converted) => converted,
+        Err(error) => {
             Stream::Err.write(report::refusal(&input.name(), "", &error))?;
             return Ok(Status::BadInput);
         }
-        (None, Ok(converted)) => converted,
-        (Some(path), Ok(_)) => {
-            let update = |previous: &str| change::update_calendar(&parsed.itinerary, previous, &options);
-            let Some((_, converted)) = read_with(&Input(path.clone()), update)? else {
-                return Ok(Status::BadInput);
-            };
-            converted
-        }
     };
+    if let Some(path) = &args.previous {
+        let update = |previous: &str| change::update_calendar(trip, previous, &options);
+        let Some((_, updated)) = read_with(&Input(path.clone()), update)? else {
+            return Ok(Status::BadInput);
+        };
+        (bytes, notices) = parts(updated);
+    }
+    if kind == Output::Pdf {
+        bytes = pdf::print(str::from_utf8(&bytes)?)?;
+    }
     if parsed.comments > 0 {
         notice(&input.name(), format!("{} not carried over", counted(parsed.comments, "comment")));
     }
@@ -52,12 +74,12 @@ pub fn run(args: &Convert) -> Result<Status> {
             ),
         );
     }
-    tell(&input.name(), &converted.notices);
+    tell(&input.name(), &notices);
 
-    let Some(output) = output else { return print(converted.text) };
+    let Some(output) = output else { return print(bytes) };
     let is_input =
         output.canonicalize().is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output));
-    if !args.force && files::differs(output, converted.text.as_bytes()) {
+    if !args.force && files::differs(output, &bytes) {
         // KDL is what people edit and comment, so it is never just a product of something else.
         if files::is_kdl(output) || matches!(target, Target::Kdl | Target::Dense) {
             bail!("{} exists and differs; --force replaces it, comments and all", output.display());
@@ -79,9 +101,9 @@ pub fn run(args: &Convert) -> Result<Status> {
         );
     }
     if is_input {
-        files::unless_changed(output, &decoded, converted.text.as_bytes())?;
+        files::unless_changed(output, &decoded, &bytes)?;
     } else {
-        files::write(output, converted.text.as_bytes())?;
+        files::write(output, &bytes)?;
     }
     Ok(Status::Fine)
 }
@@ -103,7 +125,7 @@ fn is_another_source(path: &Path, target: Target) -> bool {
     }
 }
 
-fn target_for(path: &Path) -> Option<Target> {
+fn output_for(path: &Path) -> Option<Output> {
     let extension = path.extension()?.to_str()?.to_lowercase();
     let name = match extension.as_str() {
         "txt" => "text",
@@ -112,13 +134,14 @@ fn target_for(path: &Path) -> Option<Target> {
         "yaml" | "yml" => "trip-file",
         name => name,
     };
-    Target::ALL.iter().copied().find(|target| target.name() == name)
+    Output::all().into_iter().find(|output| output.name() == name)
 }
 
 pub fn plain(file: PathBuf, target: Target, output: Option<PathBuf>, force: bool) -> Convert {
     Convert {
         file,
-        to: Some(target),
+        to: Some(Output::Text(target)),
+        layout: Layout::Days,
         output,
         force,
         previous: None,

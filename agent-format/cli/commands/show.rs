@@ -1,7 +1,7 @@
 //! `show`.
 
 use anyhow::Result;
-use oitin::{ConvertOptions, Format};
+use oitin::Format;
 
 use super::load::{load, tell};
 use crate::args::{OutputFormat, Show};
@@ -11,16 +11,15 @@ use crate::files::Input;
 pub fn run(args: &Show) -> Result<Status> {
     let input = Input(args.file.clone());
     let Some((_, parsed)) = load(&input, &args.source)? else { return Ok(Status::BadInput) };
-    let mut options = ConvertOptions::default();
-    options.audience = args.sharing.audience;
+    let mut options = args.sharing.options();
     if !matches!(parsed.format, Format::Kdl | Format::Json) {
         options.age = input.age();
     }
     let shown = match args.format {
-        OutputFormat::Human => oitin::show(&parsed.itinerary, args.sharing.audience),
+        OutputFormat::Human => oitin::show_with(&parsed.itinerary, &options),
         OutputFormat::Json => oitin::show_json_with(&parsed.itinerary, &options),
     };
     tell(&input.name(), &shown.notices);
-    // Only a trip that is over the limit on output shows nothing.
+    // Only a trip that is over the limit on output, or lacks the traveller, shows nothing.
     if shown.text.is_empty() { Ok(Status::BadInput) } else { print(shown.text) }
 }

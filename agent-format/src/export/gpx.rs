@@ -11,7 +11,7 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
     let trip = timeline.trip;
     let placed = placed(timeline, notices);
     let waypoints = placed.stops.iter().map(|(stop, coord)| {
-        let About { goal, addr, note, link, .. } = About::of(Subject::Stop(stop));
+        let About { goal, addr, note, link, .. } = About::of(Subject::Stop(stop), None);
         let mut waypoint = waypoint(coord, &marked(&stop.name, stop.status));
         waypoint.description = Some([goal, note].into_iter().flatten().collect::<Vec<_>>().join("\n"));
         waypoint.comment = addr;

@@ -8,7 +8,7 @@ use crate::model::Key::{
     self, Addr, Alt, Amt, Arr, Booking, Budget, CancelBy, Cat, Contact, Coord, Cost, CreatedAt, Cur, Date,
     Day, Dep, Dist, Due, Dur, Expense, From, Goal, HeldUntil, Hours, Id, Item, Lat, Lng, Min, Mode,
     MoreBookings, Name, Note, Person, Phone, PrivateNote, Ref, Route, Source, Status, Stop, Summary, To, Tz,
-    Url, Visibility, Who, With,
+    Url, Venue, Visibility, Who, With,
 };
 use crate::model::record::{Record, View, present_fields};
 use crate::model::shape::Shape;
@@ -68,6 +68,7 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
                     PrivateNote,
                     Hours,
                     Due,
+                    Venue,
                     Alt,
                 ],
             ),
@@ -112,7 +113,7 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
         ]),
         Target::Gpx => of(&[
             (Trip::SHAPE, &[Name, Summary, Stop, Route]),
-            (model::Stop::SHAPE, &[Id, Name, Goal, Cat, Addr, Coord, Url, Note, Status]),
+            (model::Stop::SHAPE, &[Id, Name, Goal, Cat, Addr, Venue, Coord, Url, Note, Status]),
             (model::Route::SHAPE, &[Id, From, To, Mode, Note, Status]),
             position,
         ]),
@@ -123,7 +124,7 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
             ),
             (
                 model::Stop::SHAPE,
-                &[Id, Name, Cat, Addr, Dur, Dep, Arr, Note, Status, Visibility, Booking, PrivateNote],
+                &[Id, Name, Cat, Addr, Venue, Dur, Dep, Arr, Note, Status, Visibility, Booking, PrivateNote],
             ),
             (
                 model::Route::SHAPE,

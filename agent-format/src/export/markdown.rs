@@ -1,77 +1,62 @@
-//! CommonMark, with GitHub's strikethrough for what is called off.
+//! CommonMark, with GitHub's tables, and its strikethrough for what is called off.
 
-use super::agenda::{Agenda, Row};
-use crate::timeline::Subject;
+use super::sheet::{Block, Line, Text};
 
-pub(super) fn write(agenda: &Agenda<'_>) -> String {
-    let mut blocks = vec![format!("# {}", escape(&agenda.title))];
-    blocks.extend(agenda.summary.as_deref().map(escape));
-    let legend = agenda.legend().map(|legend| format!(" {}", escape(legend))).unwrap_or_default();
-    blocks.push(format!("{}.{legend}", agenda.dates));
-    for day in &agenda.days {
-        blocks.push(format!("## {}", day.heading()));
-        blocks.extend(day.note.as_deref().map(escape));
-        let mut lines = Vec::new();
-        day.rows.iter().for_each(|row| item(row, "", &mut lines));
-        blocks.extend((!lines.is_empty()).then(|| lines.join("\n")));
-        blocks.extend(day.night.as_ref().map(|night| format!("**Night:** {}", escape(night))));
-        blocks.extend(day.cost.as_ref().map(|cost| format!("**Cost:** {cost}")));
-    }
-    let sections = agenda.sections.iter().map(|section| (section.title(), &section.lines));
-    for (title, lines) in sections.chain([("Not checked", &agenda.not_checked)]) {
-        blocks.push(format!("## {title}"));
-        blocks.push(lines.iter().map(|line| format!("- {}", escape(line))).collect::<Vec<_>>().join("\n"));
-    }
-    blocks.join("\n\n") + "\n"
+pub(super) fn write(blocks: &[Block]) -> String {
+    blocks.iter().map(block).collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-fn item(row: &Row<'_>, indent: &str, lines: &mut Vec<String>) {
-    let about = &row.about;
-    let mut title = escape(&row.title);
-    if let Some(url) = &about.link {
-        title = link(&title, url);
+fn block(block: &Block) -> String {
+    let row = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
+    match block {
+        Block::Title(text) => format!("# {}", escape(text, true)),
+        Block::Heading(text) => format!("## {}", escape(text, true)),
+        Block::Paragraph(texts) => line(texts),
+        Block::List(items) => items
+            .iter()
+            .map(|(depth, texts)| format!("{}- {}", "    ".repeat(*depth), line(texts)))
+            .collect::<Vec<_>>()
+            .join("\n"),
+        Block::Table(columns, rows) => {
+            let head = [
+                row(columns.iter().map(|(name, _)| (*name).to_owned()).collect()),
+                format!("|{}", "---|".repeat(columns.len())),
+            ];
+            let body = rows.iter().map(|cells| row(cells.iter().map(|cell| inline(cell, false)).collect()));
+            head.into_iter().chain(body).collect::<Vec<_>>().join("\n")
+        }
     }
-    if matches!(row.subject, Subject::Stop(_)) {
-        title = format!("**{title}**");
-    }
-    if row.is_called_off() {
-        title = format!("~~{title}~~");
-    }
-    let times = row.times().map(|times| escape(&times) + " ").unwrap_or_default();
-    let marks = if row.marks.is_empty() { String::new() } else { format!(" ({})", row.marks.join(", ")) };
-    let facts = row.facts.iter().chain(&row.zone_change).chain(&row.slack).chain(&row.cost).cloned();
-    let facts: String = facts
-        .chain(row.directions.as_ref().map(|url| link("directions", url)))
-        .map(|fact| format!(" · {fact}"))
-        .collect();
-    lines.push(format!("{indent}- {times}{title}{marks}{facts}"));
+}
 
-    let alts = about.alts.iter().map(|(name, rest)| format!("Or **{}**: {}", escape(name), escape(rest)));
-    let texts = about
-        .goal
-        .iter()
-        .chain(&about.addr)
-        .chain(&about.note)
-        .chain(&about.details)
-        .map(|text| escape(text));
-    lines.extend(texts.chain(alts).map(|text| format!("{indent}    - {text}")));
-    row.options.iter().for_each(|option| item(option, "    ", lines));
+fn line(texts: &Line) -> String {
+    texts.iter().enumerate().map(|(index, text)| inline(text, index == 0)).collect()
+}
+
+fn inline(text: &Text, starts_line: bool) -> String {
+    let mut written = escape(&text.text, starts_line);
+    if let Some(url) = &text.link {
+        written = link(&written, url);
+    }
+    if text.is_bold {
+        written = format!("**{written}**");
+    }
+    if text.is_struck { format!("~~{written}~~") } else { written }
 }
 
 fn link(label: &str, url: &str) -> String {
     let encode =
-        |c: char| if "()<>\\ \"`[]".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
+        |c: char| if "()<>\\ \"`[]|".contains(c) { format!("%{:02X}", u32::from(c)) } else { c.to_string() };
     format!("[{label}]({})", url.chars().map(encode).collect::<String>())
 }
 
 /// Keeps text from becoming markup or a link, in CommonMark and in GitHub's and pandoc's extensions of it.
-fn escape(text: &str) -> String {
+fn escape(text: &str, starts_line: bool) -> String {
     let first_word = text.split(' ').next().unwrap_or_default();
     let list_mark = if first_word.ends_with(['.', ')']) { first_word.len().checked_sub(1) } else { None };
     let is_numbering = |mark: &usize| {
         *mark <= 1 || first_word[..*mark].chars().all(|c| c.is_ascii_digit() || "ivxIVX(".contains(c))
     };
-    let list_mark = list_mark.filter(is_numbering);
+    let list_mark = list_mark.filter(|mark| starts_line && is_numbering(mark));
     let mut escaped = String::with_capacity(text.len());
     for (offset, c) in text.char_indices() {
         let after = &text[offset + c.len_utf8()..];
@@ -81,7 +66,7 @@ fn escape(text: &str) -> String {
             '&' => !after.starts_with(' '),
             ':' if after.starts_with("//") => true,
             '.' if text[..offset].ends_with("www") => true,
-            '-' | '+' | '=' | ':' | '%' => offset == 0,
+            '-' | '+' | '=' | ':' | '%' => starts_line && offset == 0,
             _ => Some(offset) == list_mark,
         };
         escaped.extend(is_special.then_some('\\'));

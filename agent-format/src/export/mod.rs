@@ -10,12 +10,16 @@ pub(crate) mod ics;
 mod left_out;
 mod markdown;
 mod schema;
+mod sheet;
 mod show;
 mod show_json;
 mod size;
 mod target;
 mod text;
+mod traveller;
 mod trip_file;
+#[cfg(feature = "docx")]
+mod word;
 
 use std::borrow::Cow;
 
@@ -23,6 +27,7 @@ pub use audience::Audience;
 #[cfg(test)]
 pub(crate) use audience::Sight;
 pub use schema::schema;
+pub use sheet::Layout;
 pub use size::MAX_OUTPUT_BYTES;
 pub use target::Target;
 
@@ -47,6 +52,10 @@ pub struct ConvertOptions {
     pub audience: Audience,
     /// A calendar's `DTSTAMP` where the trip has no `created_at`. Without either it is the Unix epoch.
     pub now: Option<jiff::Timestamp>,
+    /// How Markdown, the page and a Word file arrange the trip.
+    pub layout: Layout,
+    /// The one traveller whose copy it is, by name.
+    pub traveller: Option<String>,
     /// How long ago an imported file was written, which [`show_json_with`] reports.
     pub age: Option<jiff::SignedDuration>,
 }
@@ -96,30 +105,61 @@ pub fn try_convert(trip: &Itinerary, target: Target, options: &ConvertOptions) -
     write(trip, target, options)
 }
 
+/// [`try_convert`], to a Word file. It gives the file's bytes, and the notices.
+#[cfg(feature = "docx")]
+pub fn to_docx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, Vec<String>), Error> {
+    use crate::diagnostic::{Diagnostic, Span, format_rules};
+
+    trip.check()?;
+    let (trip, mut notices) = prepared(trip, options)?;
+    let timeline = resolve(&trip, Some(Target::Markdown), options.layout, &mut notices)?;
+    let blocks = sheet::blocks(&Agenda::new(&timeline, options.audience).for_reading(), options.layout);
+    let failure = || {
+        Error::new(vec![Diagnostic::new(
+            &format_rules::INPUT_LIMIT,
+            Span::at(0),
+            "the Word file could not be put together",
+        )])
+    };
+    let notices =
+        notices.into_iter().map(|notice| notice.replace("md has no place", "docx has no place")).collect();
+    Ok((word::write(&blocks).ok_or_else(failure)?, notices))
+}
+
 fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<Converted, Error> {
+    let (trip, mut said) = prepared(trip, options)?;
+    let (trip, notices) = (&*trip, &mut said);
+    let layout =
+        if matches!(target, Target::Markdown | Target::Html) { options.layout } else { Layout::Days };
+    let view = |notices: &mut Vec<String>| resolve(trip, Some(target), layout, notices);
     let audience = options.audience;
-    prepared(trip, audience, options.portable, |trip, notices| {
-        let view = |notices: &mut Vec<String>| resolve(trip, Some(target), notices);
-        Ok(match target {
-            Target::Kdl => kdl::write(trip, kdl::Style::Standard, &options.allowed, notices),
-            Target::Dense => kdl::write(trip, kdl::Style::Dense, &options.allowed, notices),
-            Target::Json => json::json(trip, true) + "\n",
-            Target::Ics => ics::write(&Agenda::new(&view(notices)?, audience), options.now, notices),
-            Target::Markdown => markdown::write(&Agenda::new(&view(notices)?, audience)),
-            Target::Html => html::write(&Agenda::new(&view(notices)?, audience)),
-            Target::Text => text::write(&Agenda::new(&view(notices)?, audience)),
-            Target::GeoJson => geojson::write(&view(notices)?, notices),
-            Target::Gpx => gpx::write(&view(notices)?, notices),
-            Target::TripFile => trip_file::write(&view(notices)?, notices),
-        })
-    })
+    let text = match target {
+        Target::Kdl => kdl::write(trip, kdl::Style::Standard, &options.allowed, notices),
+        Target::Dense => kdl::write(trip, kdl::Style::Dense, &options.allowed, notices),
+        Target::Json => json::json(trip, true) + "\n",
+        Target::Ics => ics::write(&Agenda::new(&view(notices)?, audience), options.now, notices),
+        Target::Markdown => {
+            markdown::write(&sheet::blocks(&Agenda::new(&view(notices)?, audience).for_reading(), layout))
+        }
+        Target::Html => html::write(&Agenda::new(&view(notices)?, audience).for_reading(), layout),
+        Target::Text => text::write(&Agenda::new(&view(notices)?, audience).for_reading()),
+        Target::GeoJson => geojson::write(&view(notices)?, notices),
+        Target::Gpx => gpx::write(&view(notices)?, notices),
+        Target::TripFile => trip_file::write(&view(notices)?, notices),
+    };
+    Ok(Converted { text, notices: said })
 }
 
 /// The trip's timeline, nights and costs as plain text for a terminal, 80 columns wide.
 ///
 /// Past [`MAX_OUTPUT_BYTES`] the text is empty, and a notice says why.
 pub fn show(trip: &Itinerary, audience: Audience) -> Converted {
-    shown(trip, audience, show::write)
+    show_with(trip, &ConvertOptions { audience, ..ConvertOptions::default() })
+}
+
+/// [`show`], with more options than the audience.
+pub fn show_with(trip: &Itinerary, options: &ConvertOptions) -> Converted {
+    shown(trip, options, show::write).unwrap_or_else(Converted::refused)
 }
 
 /// What [`show`] shows, as versioned JSON.
@@ -129,38 +169,44 @@ pub fn show_json(trip: &Itinerary, audience: Audience) -> Converted {
 
 /// [`show_json`], with more options than the audience.
 pub fn show_json_with(trip: &Itinerary, options: &ConvertOptions) -> Converted {
-    shown(trip, options.audience, |agenda| show_json::write(agenda, options.age))
+    shown(trip, options, |agenda| show_json::write(agenda, options.age)).unwrap_or_else(Converted::refused)
 }
 
-fn shown(trip: &Itinerary, audience: Audience, write: impl Fn(&Agenda<'_>) -> String) -> Converted {
-    prepared(trip, audience, false, |trip, notices| {
-        Ok(write(&Agenda::new(&resolve(trip, None, notices)?, audience)))
-    })
-    .unwrap_or_else(Converted::refused)
+fn shown(
+    trip: &Itinerary,
+    options: &ConvertOptions,
+    write: impl Fn(&Agenda<'_>) -> String,
+) -> Result<Converted, Error> {
+    let (trip, mut notices) = prepared(trip, options)?;
+    let text = write(&Agenda::new(&resolve(&trip, None, Layout::Days, &mut notices)?, options.audience));
+    Ok(Converted { text, notices })
 }
 
 /// Every writer gets its trip through here, so that none can show what the audience may not see.
-fn prepared(
-    trip: &Itinerary,
-    audience: Audience,
-    portable: bool,
-    write: impl FnOnce(&Itinerary, &mut Vec<String>) -> Result<String, Error>,
-) -> Result<Converted, Error> {
+fn prepared<'t>(
+    trip: &'t Itinerary,
+    options: &ConvertOptions,
+) -> Result<(Cow<'t, Itinerary>, Vec<String>), Error> {
     let mut notices = Vec::new();
     let mut trip = Cow::Borrowed(trip);
-    if audience != Audience::Internal {
-        audience::filter(trip.to_mut(), audience, &mut notices);
+    // The audience comes first, as the whole trip shows what is secret.
+    if options.audience != Audience::Internal {
+        audience::filter(trip.to_mut(), options.audience, &mut notices);
     }
-    if portable {
+    if let Some(name) = &options.traveller {
+        trip = Cow::Owned(traveller::only(&trip, name, &mut notices)?);
+    }
+    if options.portable {
         make_portable(trip.to_mut(), &mut notices);
     }
-    Ok(Converted { text: write(&trip, &mut notices)?, notices })
+    Ok((trip, notices))
 }
 
 /// The timeline that a target shows, or with no target, that `show` does.
 fn resolve<'a>(
     trip: &'a Itinerary,
     target: Option<Target>,
+    layout: Layout,
     notices: &mut Vec<String>,
 ) -> Result<Timeline<'a>, Error> {
     let timeline = Timeline::new(trip);
@@ -171,7 +217,14 @@ fn resolve<'a>(
     {
         notices.push("some of this trip's times cannot all hold; `oitin validate` shows which".to_owned());
     }
-    notices.extend(target.into_iter().flat_map(|target| left_out::notices(&timeline, target)));
+    if layout == Layout::Days {
+        notices.extend(target.into_iter().flat_map(|target| left_out::notices(&timeline, target)));
+    } else {
+        notices.push(format!(
+            "the {} layout holds only part of the trip; the days layout has the rest",
+            layout.name()
+        ));
+    }
     Ok(timeline)
 }
 

@@ -26,12 +26,7 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
         screen.line("", 0, &day.heading(), None);
         day.note.iter().for_each(|note| screen.line("", 2, note, None));
         day.rows.iter().for_each(|row| screen.row(row, ""));
-        let events = ["rises", "sets"].into_iter().zip(agenda.timeline.daylight(day.timed));
-        let sun =
-            events.filter_map(|(verb, time)| Some(format!("{verb} {}", time?.clock_on(day.timed.day.date))));
-        if let Some(sun) = sun.reduce(|rise, set| format!("{rise}, {set}")) {
-            screen.line("  Sun", TEXT_COLUMN, &sun, None);
-        }
+        agenda.daylight(day).iter().for_each(|sun| screen.line("  Sun", TEXT_COLUMN, sun, None));
         day.night.iter().for_each(|night| screen.line("  Night", TEXT_COLUMN, night, None));
         day.cost.iter().for_each(|cost| screen.line("  Cost", TEXT_COLUMN, cost, None));
     }
@@ -89,7 +84,7 @@ impl Screen {
             .then(|| facts.join(", "))
             .into_iter()
             .chain(row.about.details.iter().cloned());
-        for detail in details.chain(row.about.alts.iter().map(|(name, _)| format!("or {name}"))) {
+        for detail in details.chain(row.about.alts.iter().map(|alt| format!("or {}", alt.name))) {
             self.line("", column + 2, &detail, None);
         }
         row.options.iter().for_each(|option| self.row(option, "  -"));

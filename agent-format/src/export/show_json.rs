@@ -75,7 +75,7 @@ struct Item<'a> {
 #[derive(Serialize)]
 struct DeadlineAt<'a> {
     kind: &'a str,
-    at: &'a str,
+    at: String,
     r#type: &'a str,
     r#ref: Option<&'a str>,
     name: String,
@@ -188,10 +188,10 @@ fn item<'a>(entry: &'a Entry<'_>) -> Item<'a> {
     }
 }
 
-fn deadline(Deadline { lapse, at, subject }: Deadline<'_>) -> DeadlineAt<'_> {
+fn deadline(Deadline { lapse, at, subject, .. }: Deadline<'_>) -> DeadlineAt<'_> {
     DeadlineAt {
         kind: lapse.name(),
-        at: at.as_str(),
+        at: at.to_string(),
         r#type: if subject.leg().is_some() { "route" } else { "stop" },
         r#ref: subject.id().map(|id| id.as_str()),
         name: name(subject),

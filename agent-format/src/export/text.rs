@@ -1,32 +1,35 @@
 //! Short plain lines for a chat message.
 
-use super::agenda::{Agenda, Row, Topic};
+use super::agenda::{Agenda, Purpose, Row, Topic};
 
 pub(super) fn write(agenda: &Agenda<'_>) -> String {
     let mut lines = vec![agenda.title.clone()];
     for day in &agenda.days {
         let note = day.note.as_ref().map(|note| format!(" — {note}")).unwrap_or_default();
         lines.push(format!("\n{}{note}", day.timed.day.date.strftime("%a %-d %b")));
+        let rows = day.rows.iter().enumerate();
         lines.extend(
-            day.rows
-                .iter()
-                .enumerate()
-                .filter(|(index, row)| !goes_without_saying(row, &day.rows, *index))
-                .map(|(_, row)| line(row)),
+            rows.filter(|(index, row)| {
+                row.purpose != Purpose::FreeTime && !is_passed_through(&day.rows, *index)
+            })
+            .map(|(_, row)| format!("• {}", line(row))),
         );
+        lines.extend(day.to_schedule.iter().map(|row| format!("To schedule: {}", line(row))));
         lines.extend(day.night.as_ref().map(|night| format!("Night: {night}")));
     }
     for section in agenda.sections.iter().filter(|section| section.topic == Topic::Deadlines) {
         lines.push(format!("\n{}", section.title()));
         lines.extend(section.lines.iter().map(|line| format!("• {line}")));
     }
-    lines.extend(agenda.legend().map(|legend| format!("\n{legend}")));
+    let has_estimates = lines.iter().any(|line| line.starts_with("• ~"));
+    lines.extend(agenda.legend().filter(|_| has_estimates).map(|legend| format!("\n{legend}")));
     lines.join("\n") + "\n"
 }
 
-/// A stop that is only passed through, and that the route beside it names.
-fn goes_without_saying(row: &Row<'_>, rows: &[Row<'_>], index: usize) -> bool {
-    let Some(stop) = row.subject.stop() else { return false };
+/// A stop that the route beside it names. Other copies keep it for its details.
+fn is_passed_through(rows: &[Row<'_>], index: usize) -> bool {
+    let row = &rows[index];
+    let Some(stop) = row.subject.stop().filter(|_| row.purpose == Purpose::Item) else { return false };
     let leg = |index: Option<usize>| rows.get(index?)?.subject.leg();
     let is_named = leg(index.checked_sub(1)).is_some_and(|leg| leg.route.to == stop.id)
         || leg(Some(index + 1)).is_some_and(|leg| leg.route.from == stop.id);
@@ -38,16 +41,12 @@ fn goes_without_saying(row: &Row<'_>, rows: &[Row<'_>], index: usize) -> bool {
 fn line(row: &Row<'_>) -> String {
     let has_stated_end = row.end.as_ref().is_some_and(|end| end.is_stated);
     let times = if has_stated_end { row.times() } else { row.start.as_ref().map(ToString::to_string) };
-    let options: Vec<String> = row
-        .options
-        .iter()
-        .map(|option| option.title.trim_end_matches('.').to_owned() + &option.marks_in_brackets())
-        .collect();
-    let choice = if options.is_empty() { String::new() } else { format!(": {}", options.join(" / ")) };
-    format!(
-        "• {}{}{}{choice}",
-        times.map(|times| times + " ").unwrap_or_default(),
-        row.title,
-        row.marks_in_brackets()
-    )
+    let option =
+        |option: &Row<'_>| option.title.trim_end_matches('.').to_owned() + &option.marks_in_brackets();
+    let options: Vec<String> = row.options.iter().map(option).collect();
+    let mut line = times.map(|times| times + " ").unwrap_or_default() + &row.title + &row.marks_in_brackets();
+    line.extend((!options.is_empty()).then(|| format!(": {}", options.join(" / "))));
+    line.extend(row.ending.as_ref().map(|ending| format!(". {ending}")));
+    line.extend(row.who.as_ref().map(|who| format!(" ({who})")));
+    line
 }

@@ -140,7 +140,7 @@ fn untimed(subject: Subject<'_>, title: &str) -> Value {
     json!({
         "time": null,
         "activity": title,
-        "location": subject.stop().and_then(|stop| stop.addr.as_deref()),
+        "location": subject.stop().and_then(Stop::whereabouts),
         "type": kind,
         "status": status,
         "notes": subject.note(),
@@ -259,8 +259,7 @@ fn bookings(timeline: &Timeline<'_>) -> Value {
             .or(nights.last().and_then(|day| day.day.date.tomorrow().ok()));
         let [check_in, check_out] = [check_in, check_out].map(|date| date.map(|date| date.to_string()));
         let stop = stay.stop;
-        let hotel =
-            json!({"name": stop.name, "address": stop.addr, "checkin": check_in, "checkout": check_out});
+        let hotel = json!({"name": stop.name, "address": stop.whereabouts(), "checkin": check_in, "checkout": check_out});
         let mut hotel = booked(hotel, Subject::Stop(stop));
         if let Some(note) = &stop.note {
             // The importer takes a booking's notes to be confidential, unless they are marked.

@@ -72,6 +72,7 @@ impl Builder {
         let mut sifted = Sifted::default();
         sifted.name(&mut stop.goal, "Booking");
         sifted.name(&mut stop.name, &stop.goal);
+        sifted.prose(&mut stop.venue);
         sifted.prose(&mut stop.note);
         sifted.keep(stop.booking.as_mut(), &mut stop.private_note);
         stop.id = self.new_id(&[stop.code.as_deref().unwrap_or_default(), &stop.name, &stop.goal, "stop"]);

@@ -87,7 +87,7 @@ impl<'a> Sought<'a> {
         let noon = catalogue.trip.days.first().map(|day| day.date.at(12, 0, 0, 0));
         Self {
             stop,
-            readings: readings(&stop.name),
+            readings: readings(stop.place_name()),
             address: Address::new(stop.addr.as_deref()),
             pin: stop.place_id.as_ref().and_then(ObjectId::of),
             stated: catalogue.stated_position(stop),

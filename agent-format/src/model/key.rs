@@ -85,6 +85,7 @@ keys! {
     Tz = "tz",
     Uid = "uid",
     Url = "url",
+    Venue = "venue",
     Visibility = "visibility",
     Who = "who",
     With = "with",

@@ -98,6 +98,8 @@ record! {
         note: Option<String> = NOTE,
         /// An airport or station code.
         code: Option<String> = field(Key::Code, Seen::ByAll).extension(),
+        /// The name of the place, where the stop is named for what happens there.
+        venue: Option<String> = field(Key::Venue, Seen::ByAll).extension(),
         /// When it is open, in OpenStreetMap's opening_hours syntax.
         hours: Option<OpeningHours> = field(Key::Hours, Seen::ByAll).extension().also(&["opening_hours"]),
         /// When it must be done by, if it is a task.
@@ -258,8 +260,28 @@ impl Stop {
     /// The `goal` that an import gives a meeting, as the format has no category for one.
     pub(crate) const MEETING: &str = "Meeting";
 
+    /// What the place is called.
+    pub(crate) fn place_name(&self) -> &str {
+        self.venue.as_ref().unwrap_or(&self.name)
+    }
+
+    /// Its venue and its address.
+    pub(crate) fn whereabouts(&self) -> Option<String> {
+        self.venue.iter().chain(&self.addr).cloned().reduce(|venue, addr| format!("{venue}, {addr}"))
+    }
+
     pub(crate) fn is_meeting(&self) -> bool {
         !self.with.is_empty() || self.goal.starts_with(Self::MEETING)
+    }
+
+    /// Whether its `goal` only names its kind, as that of an import does.
+    pub(crate) fn has_filler_goal(&self) -> bool {
+        const KINDS: &str = "Airport,Station,Port,Start or end of a journey,Stay,Accommodation,Lodging,Event,Note,Other,\
+            Reservation,Booking,Meal,Restaurant,Activity,Sight,Travel,Transfer,Flight,Car hire,Car Rental,Admin,Free time";
+        let (kind, subtype) = self.goal.split_once(": ").unwrap_or((&self.goal, ""));
+        KINDS.split(',').any(|known| known == kind)
+            && subtype.split(' ').count() <= 2
+            && subtype == subtype.to_lowercase()
     }
 
     pub(crate) fn is_sight(&self) -> bool {

@@ -8,7 +8,7 @@ use super::catalogue::Catalogue;
 use super::fares::Fares;
 use super::nights::booked_nights;
 use super::{Entry, Subject, TimedDay};
-use crate::model::{CostBasis, Currency, Money, Status, Stop};
+use crate::model::{CostBasis, Currency, Mode, Money, Status, Stop};
 
 /// What a day or a trip costs.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,7 +16,7 @@ use crate::model::{CostBasis, Currency, Money, Status, Stop};
 pub struct Costs {
     /// A total for each currency, in the order in which they first come up.
     pub totals: Vec<CostRange>,
-    /// How many stops, routes and nights have no price. They are not counted as free.
+    /// How many stops, routes and nights have no price. They are not counted as free. A walk needs none.
     pub unpriced: usize,
 }
 
@@ -78,11 +78,27 @@ struct Till<'a, 'c> {
     /// How often each stop and route has been paid for.
     paid: HashMap<(bool, &'a str), usize>,
     paid_today: HashSet<(bool, &'a str)>,
+    receipt: Receipt<'a>,
 }
 
-pub(super) fn total<'a>(catalogue: &Catalogue<'a>, days: &mut [TimedDay<'a>]) -> Costs {
+/// What the totals are made of.
+#[derive(Debug, Default)]
+pub(crate) struct Receipt<'a> {
+    /// The part that is confirmed.
+    pub(crate) booked: Costs,
+    /// What has no price, each once.
+    pub(crate) unpriced: Vec<Subject<'a>>,
+}
+
+pub(super) fn total<'a>(catalogue: &Catalogue<'a>, days: &mut [TimedDay<'a>]) -> (Costs, Receipt<'a>) {
     let fares = Fares::new(catalogue, days);
-    let mut till = Till { catalogue, fares, paid: HashMap::new(), paid_today: HashSet::new() };
+    let mut till = Till {
+        catalogue,
+        fares,
+        paid: HashMap::new(),
+        paid_today: HashSet::new(),
+        receipt: Receipt::default(),
+    };
     for index in 0..days.len() {
         days[index].costs = till.day(&days[index], index.checked_sub(1).map(|before| &days[before]));
     }
@@ -98,7 +114,9 @@ pub(super) fn total<'a>(catalogue: &Catalogue<'a>, days: &mut [TimedDay<'a>]) ->
         costs.totals.iter().for_each(|range| whole.add(*range));
         whole.unpriced += costs.unpriced;
     }
-    whole
+    let mut seen = HashSet::new();
+    till.receipt.unpriced.retain(|subject| seen.insert(subject.key()));
+    (whole, till.receipt)
 }
 
 impl<'a> Till<'a, '_> {
@@ -135,7 +153,7 @@ impl<'a> Till<'a, '_> {
     }
 
     /// What a confirmed bed costs beyond the nights that are spent in it.
-    fn unused_nights(&self, bed: &'a Stop) -> Charge {
+    fn unused_nights(&mut self, bed: &'a Stop) -> Charge {
         let subject = Subject::Stop(bed);
         let paid = self.paid.get(&(false, bed.id.as_str())).copied().unwrap_or(0);
         let booked = match (self.fares.basis(subject), booked_nights(bed)) {
@@ -145,16 +163,25 @@ impl<'a> Till<'a, '_> {
         if booked > paid { self.price(subject, booked - paid) } else { Charge::Nothing }
     }
 
-    fn price(&self, subject: Subject<'a>, times: usize) -> Charge {
+    fn price(&mut self, subject: Subject<'a>, times: usize) -> Charge {
         let Some(cost) = self.fares.cost(subject) else {
-            return if self.fares.is_covered(subject) { Charge::Nothing } else { Charge::Unpriced };
+            if self.fares.is_covered(subject) || subject.leg().is_some_and(|leg| leg.route.mode == Mode::Walk)
+            {
+                return Charge::Nothing;
+            }
+            self.receipt.unpriced.push(subject);
+            return Charge::Unpriced;
         };
         let heads = if cost.per == Some(CostBasis::Person) { self.catalogue.heads(subject) } else { 1 };
         let money = self.catalogue.trip.money(cost.amt, cost.cur);
-        Charge::Price(Money::new(
+        let due = Money::new(
             money.amount.saturating_mul(Decimal::from(times.saturating_mul(heads))),
             money.currency,
-        ))
+        );
+        if matches!(subject.status(), Some(Status::Confirmed | Status::Done)) {
+            self.receipt.booked.add_money(due);
+        }
+        Charge::Price(due)
     }
 
     /// A flex block runs, in each currency, from its `pick` cheapest options to its `pick` dearest.

@@ -71,6 +71,7 @@ pub struct Timeline<'a> {
     pub stays: Vec<Stay<'a>>,
     /// The cost of the whole trip.
     pub costs: Costs,
+    pub(crate) receipt: costs::Receipt<'a>,
     pub(crate) catalogue: Catalogue<'a>,
     pub(crate) conflicts: Vec<Conflict<'a>>,
     pub(crate) clocks: Vec<ClockAt<'a>>,
@@ -128,8 +129,8 @@ impl<'a> Timeline<'a> {
         nights::assign(&mut days, &groups);
         days.iter_mut().for_each(unscheduled::forget_times);
         let stays = nights::stays(trip, &days);
-        let costs = costs::total(&catalogue, &mut days);
-        Self { trip, days, stays, costs, catalogue, conflicts, clocks, groups }
+        let (costs, receipt) = costs::total(&catalogue, &mut days);
+        Self { trip, days, stays, costs, receipt, catalogue, conflicts, clocks, groups }
     }
 
     /// The stops and routes that no day lists, and that are no end of a route that one does.

@@ -2,8 +2,11 @@
 
 use super::subject::Subject;
 use crate::diagnostic::wording::{listed, quoted};
-use crate::model::record::{View, present_fields};
-use crate::model::{Category, Key, Status};
+use crate::model::record::{Record, View, present_fields};
+use crate::model::{Category, Key, Status, Stop};
+
+/// How a line of a private note begins that names what a scan left in doubt.
+pub(crate) const DOUBTFUL_SCAN: &str = "Doubtful in the scan: ";
 
 /// What is open about a stop or a route, as a clause.
 pub(crate) fn question(subject: Subject<'_>) -> Option<String> {
@@ -41,5 +44,23 @@ pub(crate) fn question(subject: Subject<'_>) -> Option<String> {
             doubts.push(format!("its {} {} is doubtful", field.name, quoted(text)));
         }
     }
+    if let Some(stop) = subject.stop() {
+        if stop.goal.starts_with(Stop::MEETING) && stop.with.is_empty() && !stop.is_unknown(Key::With) {
+            doubts.push("it is a meeting with nobody to meet".to_owned());
+        }
+        // A scan's unsure letters stand between two question marks, as in `?K7Q2?`.
+        let texts = [("name", Some(&stop.name)), ("address", stop.addr.as_ref())];
+        for (what, text) in texts.into_iter().filter_map(|(what, text)| Some((what, text?))) {
+            if text.split(' ').any(|word| word.starts_with('?') && word.len() > 2) {
+                doubts.push(format!("its {what} {} is doubtful", quoted(text)));
+            }
+        }
+    }
+    let notes = subject.private_note().unwrap_or_default().lines();
+    doubts.extend(
+        notes
+            .filter_map(|line| line.strip_prefix(DOUBTFUL_SCAN))
+            .map(|what| format!("its scan leaves doubt about {what}")),
+    );
     (!doubts.is_empty()).then(|| doubts.join("; "))
 }

@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::row::Row;
-use super::words::{name, plain, spoken_time, total};
-use crate::diagnostic::wording::counted;
+use super::words::{name, prose, spoken_time, total};
+use crate::diagnostic::wording::listed;
 use crate::export::Audience;
-use crate::model::{ExpenseCategory, Itinerary, Money};
+use crate::model::{Category, ExpenseCategory, Itinerary, Money, Status};
 use crate::timeline::coverage::Coverage;
 use crate::timeline::deadlines::{Deadline, Lapse};
+use crate::timeline::durations::spoken;
 use crate::timeline::questions::question;
-use crate::timeline::{Costs, Timeline};
+use crate::timeline::{Costs, Subject, Timeline};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Topic {
+    ToBook,
     Costs,
     Spent,
     Deadlines,
@@ -33,6 +35,7 @@ pub(crate) struct Section {
 impl Section {
     pub(crate) fn title(&self) -> &'static str {
         match self.topic {
+            Topic::ToBook => "Still to book",
             Topic::Costs => "Costs",
             Topic::Spent => "Spent",
             Topic::Deadlines => "Deadlines",
@@ -48,8 +51,7 @@ impl Section {
 
 pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: Audience) -> Vec<Section> {
     let trip = timeline.trip;
-    let questions =
-        if audience == Audience::Internal { timeline.catalogue.definitions().collect() } else { Vec::new() };
+    let handles_bookings = matches!(audience, Audience::Internal | Audience::Admin);
     let joined = |parts: [Option<&String>; 5]| {
         parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(", ")
     };
@@ -63,16 +65,11 @@ pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: 
     let private_notes =
         trip.private_note.iter().flat_map(|note| note.lines()).map(|line| format!("Private: {line}"));
     let sections = [
+        (Topic::ToBook, to_book(timeline)),
         (Topic::Costs, costs(timeline)),
         (Topic::Spent, spent(trip)),
         (Topic::Deadlines, deadlines(timeline)),
-        (
-            Topic::OpenQuestions,
-            questions
-                .into_iter()
-                .filter_map(|subject| Some(format!("{}: {}", name(subject), question(subject)?)))
-                .collect(),
-        ),
+        (Topic::OpenQuestions, if handles_bookings { open_questions(timeline) } else { Vec::new() }),
         (Topic::Unlisted, unlisted.iter().map(in_one_line).collect()),
         (Topic::Travellers, people.collect()),
         (Topic::Contacts, contacts.collect()),
@@ -84,20 +81,87 @@ pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: 
     ];
     let section = |(topic, lines): (Topic, Vec<String>)| Section {
         topic,
-        lines: lines.iter().map(|line| plain(line)).filter(|line| !line.is_empty()).collect(),
+        lines: lines.iter().map(|line| prose(line)).filter(|line| !line.is_empty()).collect(),
     };
     sections.into_iter().map(section).filter(|section| !section.lines.is_empty()).collect()
 }
 
+fn to_book(timeline: &Timeline<'_>) -> Vec<String> {
+    let open: Vec<Subject<'_>> =
+        timeline.catalogue.definitions().filter(|it| it.status() == Some(Status::Tentative)).collect();
+    let days = if open.is_empty() { Default::default() } else { timeline.first_days() };
+    let mut open: Vec<_> = open
+        .into_iter()
+        .map(|it| (it.key().and_then(|key| days.get(&key)).map(|day| day.date), it))
+        .collect();
+    open.sort_by_key(|(date, _)| (date.is_none(), *date));
+    let line = |(date, subject): (Option<jiff::civil::Date>, _)| {
+        date.map(|it| it.strftime("%a %-d %b: ").to_string()).unwrap_or_default() + &name(subject)
+    };
+    open.into_iter().map(line).collect()
+}
+
+fn open_questions(timeline: &Timeline<'_>) -> Vec<String> {
+    let of_items = timeline
+        .catalogue
+        .definitions()
+        .filter_map(|subject| Some(format!("{}: {}", name(subject), question(subject)?)));
+    let conflicts =
+        timeline.entries().filter(|(_, entry)| entry.subject.id().is_some()).filter_map(|(day, entry)| {
+            let runs_backwards =
+                entry.start.as_ref().zip(entry.end.as_ref()).and_then(|(start, end)| end.since(start));
+            let what = match entry.slack.filter(|slack| slack.is_negative()) {
+                Some(slack) => format!("it clashes with what comes before it, by {}", spoken(slack)),
+                None => runs_backwards
+                    .filter(|it| it.is_negative())
+                    .map(|_| "it ends before it starts".to_owned())?,
+            };
+            Some(format!("{} on {}: {what}", name(entry.subject), day.day.date.strftime("%a %-d %b")))
+        });
+    conflicts.chain(of_items).collect()
+}
+
+/// Enough to see what kind of thing is missing from the total.
+const UNPRICED_NAMED: usize = 12;
+
 fn costs(timeline: &Timeline<'_>) -> Vec<String> {
     let trip = timeline.trip;
-    let costs = &timeline.costs;
-    let mut lines: Vec<String> = costs.totals.iter().map(|range| format!("Total: {range}")).collect();
-    if !lines.is_empty() && costs.unpriced > 0 {
-        lines.push(format!("Not counted: {} with no price", counted(costs.unpriced, "item")));
+    let mut lines: Vec<String> =
+        timeline.costs.totals.iter().map(|range| format!("Total: {range}")).collect();
+    let booked = &timeline.receipt.booked;
+    lines.extend((!booked.totals.is_empty()).then(|| format!("Booked: {}", total(booked))));
+    // Nobody expects a price of an airport or of an errand.
+    let could_cost = |it: &&Subject<'_>| {
+        it.booking().is_some()
+            || it.stop().is_none_or(|stop| {
+                !matches!(stop.cat, Some(Category::Transport | Category::Other | Category::Rest))
+            })
+    };
+    let mut unpriced: Vec<String> =
+        timeline.receipt.unpriced.iter().filter(could_cost).map(|it| name(*it)).collect();
+    if unpriced.len() > UNPRICED_NAMED + 1 {
+        let more = unpriced.split_off(UNPRICED_NAMED).len();
+        unpriced.push(format!("{more} more"));
     }
-    lines
-        .extend(trip.budget.as_ref().map(|budget| format!("Budget: {}", trip.money(budget.amt, budget.cur))));
+    if !lines.is_empty() && !unpriced.is_empty() {
+        lines.push(format!("No price yet: {}", listed(unpriced, "and")));
+    }
+    let Some(budget) = trip.budget.as_ref().map(|budget| trip.money(budget.amt, budget.cur)) else {
+        return lines;
+    };
+    let sum = |costs: &Costs| {
+        costs.totals.iter().find(|it| it.currency == budget.currency).map(|it| it.min).unwrap_or_default()
+    };
+    let money = |amount| Money::new(amount, budget.currency);
+    let (booked, spent) = (sum(booked), sum(&timeline.extra_spending()));
+    let rest = budget.amount - booked - spent;
+    let word = if rest.is_sign_negative() { "over" } else { "left" };
+    lines.push(format!(
+        "Budget: {budget}, with {} booked, {} spent and {} {word}",
+        money(booked),
+        money(spent),
+        money(rest.abs())
+    ));
     lines
 }
 
@@ -115,23 +179,15 @@ pub(crate) fn spending(trip: &Itinerary) -> (Costs, BTreeMap<ExpenseCategory, Co
 
 fn spent(trip: &Itinerary) -> Vec<String> {
     let (all, by_category) = spending(trip);
-    let budget = trip.budget.as_ref().map(|budget| trip.money(budget.amt, budget.cur));
-    let totals =
-        all.totals.iter().map(|range| match budget.filter(|budget| budget.currency == range.currency) {
-            Some(budget) => {
-                let difference = Money::new((budget.amount - range.min).abs(), budget.currency);
-                let word = if range.min > budget.amount { "over" } else { "left" };
-                format!("In all: {range} of {budget}, {difference} {word}")
-            }
-            None => format!("In all: {range}"),
-        });
-    totals
+    all.totals
+        .iter()
+        .map(|range| format!("In all: {range}"))
         .chain(by_category.iter().map(|(category, costs)| format!("On {category}: {}", total(costs))))
         .collect()
 }
 
 fn deadlines(timeline: &Timeline<'_>) -> Vec<String> {
-    let line = |deadline: &Deadline<'_>| format!("{}: {}", spoken_time(deadline.at), what_lapses(deadline));
+    let line = |deadline: &Deadline<'_>| format!("{}: {}", spoken_time(&deadline.at), what_lapses(deadline));
     timeline.deadlines().iter().map(line).collect()
 }
 
@@ -140,7 +196,7 @@ pub(crate) fn what_lapses(deadline: &Deadline<'_>) -> String {
     match deadline.lapse {
         Lapse::Cancel => format!("last moment to cancel {name}"),
         Lapse::Hold => format!("the hold on {name} lapses"),
-        Lapse::Due => format!("{name} is due"),
+        Lapse::Due => name,
     }
 }
 

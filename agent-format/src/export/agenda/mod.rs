@@ -3,17 +3,21 @@
 //! Every string here is plain text on one line, with no control characters. Each writer escapes it for its own
 //! format.
 
+mod about;
 mod appendix;
 mod directions;
+mod reading;
 mod row;
+pub(super) mod stays;
 mod words;
 
 use std::collections::HashMap;
 
-pub(super) use appendix::{Section, Topic, spending};
-pub(super) use row::{About, Row};
+pub(super) use about::About;
+pub(super) use appendix::{Section, Topic, spending, what_lapses};
+pub(super) use row::{Purpose, Row};
 use words::plain_if_any;
-pub(crate) use words::{journey, name, plain, spoken_time, total};
+pub(crate) use words::{journey, name, plain, price, prose, spoken_moment, spoken_time, total};
 
 use super::Audience;
 use crate::diagnostic::wording::counted;
@@ -44,6 +48,8 @@ pub(super) struct AgendaDay<'a> {
     pub(super) zone: Option<String>,
     pub(super) note: Option<String>,
     pub(super) rows: Vec<Row<'a>>,
+    /// The sights with no time, in a copy for reading.
+    pub(super) to_schedule: Vec<Row<'a>>,
     pub(super) night: Option<String>,
     pub(super) cost: Option<String>,
 }
@@ -71,6 +77,7 @@ impl<'a> Agenda<'a> {
             zone: zone_of(timed),
             note: plain_if_any(timed.day.note.as_deref()),
             rows: rows.of_day(timed),
+            to_schedule: Vec::new(),
             night: nights(timeline, index, &stays),
             cost: (!timed.costs.totals.is_empty()).then(|| total(&timed.costs)),
         };
@@ -115,11 +122,20 @@ impl<'a> Agenda<'a> {
     }
 
     pub(super) fn has_estimates(&self) -> bool {
-        self.timeline
-            .entries()
-            .flat_map(|(_, entry)| [&entry.start, &entry.end])
-            .flatten()
-            .any(|moment| !moment.is_stated())
+        let rows = self
+            .days
+            .iter()
+            .flat_map(|day| &day.rows)
+            .flat_map(|row| std::iter::once(row).chain(&row.options));
+        rows.flat_map(|row| [&row.start, &row.end]).flatten().any(|time| !time.is_stated)
+    }
+
+    /// `rises 06:12, sets 20:31`, where a day's place is known.
+    pub(super) fn daylight(&self, day: &AgendaDay<'a>) -> Option<String> {
+        let events = ["rises", "sets"].into_iter().zip(self.timeline.daylight(day.timed));
+        let times =
+            events.filter_map(|(verb, time)| Some(format!("{verb} {}", time?.clock_on(day.timed.day.date))));
+        times.reduce(|rise, set| format!("{rise}, {set}"))
     }
 }
 

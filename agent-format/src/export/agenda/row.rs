@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 
+use super::about::About;
 use super::directions::directions;
-use super::words::{journey, plain, plain_if_any, spoken_time};
+use super::words::{journey, plain, price, spoken_time};
 use crate::export::Audience;
-use crate::model::{Alt, Booking, CostBasis, Status, Stop, Visibility};
+use crate::model::{CostBasis, Status, Stop, Visibility};
 use crate::timeline::durations::{spoken, spoken_range};
 use crate::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
 
@@ -16,17 +17,22 @@ use crate::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
 pub(crate) struct Time {
     clock: String,
     pub(crate) is_stated: bool,
-    date: Date,
-    days_later: i32,
+    local: DateTime,
+    pub(super) days_later: i32,
 }
 
 impl Time {
-    fn of(moment: &Option<Moment>, date: Date) -> Option<Self> {
+    /// The hours since its day began.
+    pub(crate) fn hour(&self) -> i32 {
+        i32::from(self.local.hour()) + 24 * self.days_later
+    }
+
+    pub(super) fn of(moment: &Option<Moment>, date: Date) -> Option<Self> {
         let moment = moment.as_ref()?;
         Some(Self {
             clock: moment.clock(),
             is_stated: moment.is_stated(),
-            date: moment.local().date(),
+            local: moment.local(),
             days_later: (moment.local().date() - date).get_days(),
         })
     }
@@ -36,19 +42,32 @@ impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // East over the date line, one lands the day before, and "-1" would look like a range.
         if self.days_later < 0 {
-            write!(f, "{} ", self.date.strftime("%a"))?;
+            write!(f, "{} ", self.local.strftime("%a"))?;
         }
         write!(f, "{}{}", if self.is_stated { "" } else { "~" }, self.clock)?;
         if self.days_later <= 0 { Ok(()) } else { write!(f, "{:+}", self.days_later) }
     }
 }
 
+/// What a row stands for. Only a copy for reading has any but items.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Item,
+    /// The end of a journey that began on an earlier day.
+    Arrival,
+    CheckOut,
+    FreeTime,
+}
+
 pub(crate) struct Row<'a> {
+    pub(crate) purpose: Purpose,
     pub(crate) subject: Subject<'a>,
     /// `None` for a stop that no day lists, and that a route leaves or reaches here.
     pub(crate) entry: Option<&'a Entry<'a>>,
     pub(crate) start: Option<Time>,
     pub(crate) end: Option<Time>,
+    /// `Lands Tue 11 May, 15:20`, in place of an `end` on another date.
+    pub(crate) ending: Option<String>,
     pub(crate) title: String,
     /// Its status and visibility, where they are not the usual ones.
     pub(crate) marks: Vec<&'static str>,
@@ -58,25 +77,38 @@ pub(crate) struct Row<'a> {
     pub(crate) slack: Option<String>,
     pub(crate) cost: Option<String>,
     pub(crate) directions: Option<String>,
+    /// Links to places on a map, each with its label.
+    pub(crate) maps: Vec<(String, String)>,
+    /// Who goes, unless everyone does.
+    pub(crate) who: Option<String>,
     pub(crate) about: About,
     pub(crate) options: Vec<Row<'a>>,
 }
 
-/// What there is to know about a stop or a route. It is given where the trip first lists it.
-#[derive(Default)]
-pub(crate) struct About {
-    pub(crate) goal: Option<String>,
-    pub(crate) addr: Option<String>,
-    pub(crate) note: Option<String>,
-    /// The bookings extension's fields, each with its label.
-    pub(crate) details: Vec<String>,
-    /// An address that is safe to link to.
-    pub(crate) link: Option<String>,
-    /// Each alternative's name, and the rest of it.
-    pub(crate) alts: Vec<(String, String)>,
-}
+impl<'a> Row<'a> {
+    /// A row with only a title.
+    pub(super) fn new(purpose: Purpose, subject: Subject<'a>, title: String) -> Self {
+        Self {
+            purpose,
+            subject,
+            entry: None,
+            start: None,
+            end: None,
+            ending: None,
+            title,
+            marks: Vec::new(),
+            facts: Vec::new(),
+            zone_change: None,
+            slack: None,
+            cost: None,
+            directions: None,
+            maps: Vec::new(),
+            who: None,
+            about: About::default(),
+            options: Vec::new(),
+        }
+    }
 
-impl Row<'_> {
     /// `09:30–~09:45`.
     pub(crate) fn times(&self) -> Option<String> {
         match (&self.start, &self.end) {
@@ -109,13 +141,15 @@ impl Row<'_> {
             .cloned()
             .chain((!facts.is_empty()).then(|| facts.join(", ")))
             .chain(details.iter().cloned());
-        lines.chain(alts.iter().map(|(name, rest)| format!("Or: {name}. {rest}"))).collect()
+        lines.chain(alts.iter().map(|alt| format!("Or: {}. {}", alt.name, alt.rest))).collect()
     }
 }
 
 pub(super) struct Rows<'a> {
     timeline: &'a Timeline<'a>,
     audience: Audience,
+    /// That of the day whose rows are being made.
+    date: Option<Date>,
     described: HashSet<(bool, &'a str)>,
     /// The accommodation that has a night, whose times are given with that night.
     slept_at: HashSet<&'a str>,
@@ -124,11 +158,12 @@ pub(super) struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub(super) fn new(timeline: &'a Timeline<'a>, audience: Audience) -> Self {
         let slept_at = timeline.days.iter().flat_map(TimedDay::beds).map(|stop| stop.id.as_str()).collect();
-        Self { timeline, audience, described: HashSet::new(), slept_at }
+        Self { timeline, audience, date: None, described: HashSet::new(), slept_at }
     }
 
     /// The rows of a day. A stop that no day lists gets one beside the first route that it is an end of.
     pub(super) fn of_day(&mut self, day: &'a TimedDay<'a>) -> Vec<Row<'a>> {
+        self.date = Some(day.day.date);
         let mut rows = Vec::new();
         for entry in &day.entries {
             let leg = if entry.subject.is_called_off() { None } else { entry.subject.leg() };
@@ -141,6 +176,7 @@ impl<'a> Rows<'a> {
 
     /// The stops and routes that no row has described.
     pub(super) fn rest(mut self) -> Vec<Row<'a>> {
+        self.date = None;
         let all = self.timeline.catalogue.definitions();
         let rest: Vec<Subject<'a>> = all.filter(|subject| !self.is_described(*subject)).collect();
         rest.into_iter().map(|subject| self.untimed(subject)).collect()
@@ -161,6 +197,11 @@ impl<'a> Rows<'a> {
         if let (Subject::Unknown, Some(listing)) = (entry.subject, entry.item.listing()) {
             row.title = plain(listing.id.as_str());
         }
+        if let Subject::Flex(flex) = entry.subject {
+            let open = entry.options.iter().filter(|option| !option.subject.is_called_off()).count();
+            row.title = format!("Choose {} of {open}", flex.pick.get().min(open));
+        }
+        row.who = self.timeline.catalogue.travellers.unless_everyone(entry.party).map(|names| plain(&names));
         row.marks.extend(utc_mark(entry));
         Row {
             entry: Some(entry),
@@ -192,63 +233,15 @@ impl<'a> Rows<'a> {
         let is_charged_here = is_first
             || (bed.is_none() && subject.cost().is_some_and(|cost| cost.per != Some(CostBasis::Trip)));
         Row {
-            subject,
-            entry: None,
-            start: None,
-            end: None,
-            title: title(subject),
             marks: marks(subject),
             facts,
-            zone_change: None,
-            slack: None,
-            cost: if is_charged_here { self.price(subject) } else { None },
+            cost: if is_charged_here { price(self.timeline.trip, subject) } else { None },
             directions: match subject.leg() {
                 Some(leg) if self.audience.gets_map_links() && !subject.is_called_off() => directions(leg),
                 _ => None,
             },
-            about: if is_first { About::of(subject) } else { About::default() },
-            options: Vec::new(),
-        }
-    }
-
-    fn price(&self, subject: Subject<'_>) -> Option<String> {
-        let cost = subject.cost()?;
-        let is_bed = subject.stop().is_some_and(|stop| stop.is_accommodation());
-        let basis = match cost.per {
-            Some(CostBasis::Trip) => " in all",
-            Some(CostBasis::Night) => " a night",
-            Some(CostBasis::Person) if is_bed => " a person a night",
-            Some(CostBasis::Person) => " a person",
-            None if is_bed => " a night",
-            _ => "",
-        };
-        Some(format!("{}{basis}", self.timeline.trip.money(cost.amt, cost.cur)))
-    }
-}
-
-impl About {
-    pub(crate) fn of(subject: Subject<'_>) -> Self {
-        let stop = subject.stop();
-        let people = |label: &str, names: Option<&[String]>| {
-            names.filter(|names| !names.is_empty()).map(|names| format!("{label}: {}", names.join("; ")))
-        };
-        let times = [
-            stop.and_then(|stop| stop.hours.as_ref()).map(|hours| format!("Open: {hours}")),
-            stop.and_then(|stop| stop.due.as_ref()).map(|due| format!("Due: {}", spoken_time(due))),
-        ];
-        let rest = [
-            people("Who", subject.who()),
-            people("With", subject.with()),
-            subject.private_note().map(|note| format!("Private: {note}")),
-        ];
-        let details = times.into_iter().chain(subject.bookings().map(booking)).chain(rest);
-        Self {
-            goal: plain_if_any(stop.map(|stop| stop.goal.as_str())),
-            addr: plain_if_any(stop.and_then(|stop| stop.addr.as_deref())),
-            note: plain_if_any(subject.note()),
-            details: details.flatten().map(|detail| plain(&detail)).collect(),
-            link: subject.url().and_then(|url| url.link()),
-            alts: stop.iter().flat_map(|stop| &stop.alts).map(alternative).collect(),
+            about: if is_first { About::of(subject, self.date) } else { About::default() },
+            ..Row::new(Purpose::Item, subject, title(subject))
         }
     }
 }
@@ -258,8 +251,7 @@ fn title(subject: Subject<'_>) -> String {
         Subject::Stop(stop) => plain(&stop.name),
         Subject::Route(leg) => journey(leg),
         Subject::Note(text) => plain(text),
-        Subject::Flex(flex) => format!("Choose {} of {}", flex.pick.get(), flex.options.len()),
-        Subject::Unknown => String::new(),
+        Subject::Flex(_) | Subject::Unknown => String::new(),
     }
 }
 
@@ -291,29 +283,4 @@ fn zone_change(entry: &Entry<'_>) -> Option<String> {
     let direction = if shift.is_negative() { "back" } else { "forward" };
     (!shift.is_zero())
         .then(|| format!("clocks go {direction} {} ({})", spoken(shift), end.zone_name().unwrap_or_default()))
-}
-
-fn booking(booking: &Booking) -> Option<String> {
-    let parts = [
-        booking.reference.clone(),
-        booking.provider.clone(),
-        booking.number.clone(),
-        booking.seat.as_ref().map(|seat| format!("seat {seat}")),
-        booking.who.as_ref().map(|who| format!("for {who}")),
-        booking
-            .refundable
-            .map(|refundable| if refundable { "refundable" } else { "not refundable" }.to_owned()),
-        booking.cancel_by.as_ref().map(|time| format!("cancel by {}", spoken_time(time))),
-        booking.held_until.as_ref().map(|time| format!("held until {}", spoken_time(time))),
-        booking.note.clone(),
-    ];
-    let parts: Vec<String> = parts.into_iter().flatten().collect();
-    (!parts.is_empty()).then(|| format!("Booking: {}", parts.join(", ")))
-}
-
-fn alternative(alt: &Alt) -> (String, String) {
-    let parts =
-        [Some(alt.goal.clone()), alt.note.clone(), alt.addr.clone(), alt.dur.as_ref().and_then(spoken_range)];
-    let sentence = |part: String| if part.ends_with(['.', '!', '?', '。']) { part } else { part + "." };
-    (plain(&alt.name), parts.iter().flatten().map(|part| sentence(plain(part))).collect::<Vec<_>>().join(" "))
 }

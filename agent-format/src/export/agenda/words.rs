@@ -1,8 +1,8 @@
 //! Text, times, journeys and sums, as every part of the agenda words them.
 
 use crate::diagnostic::wording::{counted, is_unprintable, printable};
-use crate::model::{Mode, StatedTime, offset_text};
-use crate::timeline::{Costs, Leg, Subject};
+use crate::model::{CostBasis, Itinerary, Mode, StatedTime, Stop, offset_text};
+use crate::timeline::{Costs, Leg, Moment, Subject};
 
 /// `text` on one line. Marks that only say which way text runs are kept, as Arabic and Hebrew need them.
 pub(crate) fn plain(text: &str) -> String {
@@ -65,6 +65,7 @@ pub(crate) fn journey(leg: Leg<'_>) -> String {
         .map(|number| format!(" {number}"))
         .unwrap_or_default();
     let [from, to] = leg.end_names();
+    let to = leg.to.map_or(to, Stop::place_name);
     plain(&if names_both_ends {
         format!("{name}{number}: {from} → {to}")
     } else {
@@ -75,4 +76,48 @@ pub(crate) fn journey(leg: Leg<'_>) -> String {
 /// A stop's name, or a route in words.
 pub(crate) fn name(subject: Subject<'_>) -> String {
     subject.leg().map(journey).or(subject.stop().map(|stop| plain(&stop.name))).unwrap_or_default()
+}
+
+/// A note on one line, with a mark between its facts, and its timestamps in words.
+pub(crate) fn prose(text: &str) -> String {
+    let mut joined = String::new();
+    for line in text.lines().map(plain).filter(|line| !line.is_empty()) {
+        let runs_on =
+            joined.ends_with(['.', ',', ';', ':', '!', '?', '。']) || line.starts_with(char::is_lowercase);
+        joined += if joined.is_empty() {
+            ""
+        } else if runs_on {
+            " "
+        } else {
+            " · "
+        };
+        joined += &line;
+    }
+    let in_words = |word: &str| {
+        let time = word.get(10..11).filter(|mark| *mark == "T").and_then(|_| word.parse::<StatedTime>().ok());
+        time.map_or_else(|| word.to_owned(), |time| spoken_time(&time))
+    };
+    if joined.contains('T') { joined.split(' ').map(in_words).collect::<Vec<_>>().join(" ") } else { joined }
+}
+
+/// `Tue 11 May, 15:20`.
+pub(crate) fn spoken_moment(moment: &Moment) -> String {
+    let about = if moment.is_stated() { "" } else { "about " };
+    let clock = if moment.is_only_utc() { " UTC" } else { "" };
+    format!("{}, {about}{}{clock}", moment.local().strftime("%a %-d %b"), moment.clock())
+}
+
+/// `€120.00 a night`.
+pub(crate) fn price(trip: &Itinerary, subject: Subject<'_>) -> Option<String> {
+    let cost = subject.cost()?;
+    let is_bed = subject.stop().is_some_and(|stop| stop.is_accommodation());
+    let basis = match cost.per {
+        Some(CostBasis::Trip) => " in all",
+        Some(CostBasis::Night) => " a night",
+        Some(CostBasis::Person) if is_bed => " a person a night",
+        Some(CostBasis::Person) => " a person",
+        None if is_bed => " a night",
+        _ => "",
+    };
+    Some(format!("{}{basis}", trip.money(cost.amt, cost.cur)))
 }

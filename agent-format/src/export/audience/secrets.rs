@@ -86,7 +86,10 @@ impl Secrets {
         });
         for stop in confidential {
             let alts = stop.alts.iter().map(|alt| &alt.name);
-            std::iter::once(&stop.name).chain(alts).for_each(|name| secrets.add_name(name));
+            std::iter::once(&stop.name)
+                .chain(&stop.venue)
+                .chain(alts)
+                .for_each(|name| secrets.add_name(name));
             addresses(stop).for_each(|address| secrets.add_address(address));
         }
         let met = whole
@@ -120,7 +123,7 @@ impl Secrets {
                         codes(text).for_each(|code| self.remove(code))
                     }
                     (Key::Number | Key::Code, _) => self.remove_unless_reference(text, record),
-                    (Key::Name | Key::With, _)
+                    (Key::Name | Key::Venue | Key::With, _)
                         if matches!(self.phrases.get(&essence(text)), Some(Phrase::Name)) =>
                     {
                         self.remove(text)

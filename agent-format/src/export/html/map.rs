@@ -1,6 +1,6 @@
 //! A sketch map: numbered stops and the legs between them, to scale, with no background to fetch.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use crate::export::agenda::plain;
 use crate::export::geo::{Point, great_circle, point};
@@ -9,14 +9,19 @@ use crate::model::{Coord, Mode, Stop};
 pub(super) const WIDTH: f64 = 360.0;
 pub(super) const HEIGHT: f64 = 250.0;
 const PADDING: f64 = 34.0;
-/// Markers closer than this would overlap, and become one.
-const MARKER_SPACING: f64 = 24.0;
+/// Markers closer than this would overlap, so the later one is moved aside.
+const MARKER_SPACING: f64 = 25.0;
+/// More would fill the map, so they are drawn as dots.
+const MOST_MARKERS: usize = 45;
+/// A shorter line has no room for an arrow between its markers.
+const SHORTEST_ARROW: f64 = 38.0;
 const KM_PER_DEGREE: f64 = 111.2;
 /// About 500 m, so that a lone stop is not drawn at an endless scale.
 const LEAST_EXTENT: f64 = 0.005;
 
 pub(super) struct Map {
     pub(super) markers: Vec<Marker>,
+    pub(super) has_numbers: bool,
     pub(super) lines: Vec<Line>,
     /// The scale bar's length on the page, and the distance that it stands for.
     pub(super) scale: (i32, String),
@@ -25,20 +30,47 @@ pub(super) struct Map {
 pub(super) struct Marker {
     pub(super) x: i32,
     pub(super) y: i32,
-    /// Each stop that it stands for, with its number.
-    pub(super) stops: Vec<(usize, String)>,
+    /// Where its stop really is.
+    pub(super) spot: (i32, i32),
+    pub(super) number: usize,
+    pub(super) name: String,
+    pub(super) is_bed: bool,
 }
 
 pub(super) struct Line {
     pub(super) points: String,
     pub(super) mode: Mode,
+    /// The place of an arrowhead, and its angle in degrees.
+    pub(super) arrow: Option<(i32, i32, i32)>,
 }
 
-impl Marker {
-    /// `3`, or `3+` for a marker that stands for several stops.
-    pub(super) fn label(&self) -> String {
-        format!("{}{}", self.stops[0].0, if self.stops.len() > 1 { "+" } else { "" })
+fn distance(a: (i32, i32), b: (i32, i32)) -> f64 {
+    f64::from(a.0 - b.0).hypot(f64::from(a.1 - b.1))
+}
+
+/// The nearest point to `spot` where a marker hides no other, nor the scale bar.
+fn free_place(spot: (i32, i32), markers: &[Marker]) -> (i32, i32) {
+    let around = (0..40)
+        .flat_map(|ring| (0..12).map(move |step| (f64::from(ring) * 7.0, f64::from(step * 30).to_radians())));
+    let mut places = around.map(|(radius, angle)| {
+        (spot.0 + (radius * angle.sin()).round() as i32, spot.1 - (radius * angle.cos()).round() as i32)
+    });
+    let is_free = |place: &(i32, i32)| {
+        (16..WIDTH as i32 - 16).contains(&place.0)
+            && (16..HEIGHT as i32 - 30).contains(&place.1)
+            && markers.iter().all(|marker| distance((marker.x, marker.y), *place) >= MARKER_SPACING)
+    };
+    places.find(is_free).unwrap_or(spot)
+}
+
+fn arrow(points: &[(i32, i32)]) -> Option<(i32, i32, i32)> {
+    if distance(*points.first()?, *points.last()?) < SHORTEST_ARROW {
+        return None;
     }
+    let [from, to] = [points[points.len() / 2 - 1], points[points.len() / 2]];
+    let angle = f64::from(to.1 - from.1).atan2(f64::from(to.0 - from.0)).to_degrees();
+    // Off the middle, so that the arrows of a way there and back do not meet.
+    Some(((2 * from.0 + 3 * to.0) / 5, (2 * from.1 + 3 * to.1) / 5, angle.round() as i32))
 }
 
 /// Equirectangular, true to scale at the middle latitude.
@@ -98,12 +130,8 @@ impl Projection {
 }
 
 impl Map {
-    pub(super) fn legend(&self) -> BTreeMap<usize, &str> {
-        self.markers
-            .iter()
-            .flat_map(|marker| &marker.stops)
-            .map(|(number, name)| (*number, name.as_str()))
-            .collect()
+    pub(super) fn has_moved_markers(&self) -> bool {
+        self.markers.iter().any(|marker| marker.spot != (marker.x, marker.y))
     }
 
     /// `None` with fewer than `least_stops` stops to show.
@@ -124,28 +152,33 @@ impl Map {
             .collect();
         let projection = Projection::new(&points).filter(|_| stops.len() >= least_stops)?;
 
+        let has_numbers = stops.len() <= MOST_MARKERS;
         let mut markers: Vec<Marker> = Vec::new();
-        // A leg ends at its stop's marker, wherever that was merged to.
-        let mut moved = HashMap::new();
         for (number, stop, point) in stops {
-            let (x, y) = projection.place(point);
-            let near = markers
-                .iter()
-                .position(|marker| f64::from(marker.x - x).hypot(f64::from(marker.y - y)) < MARKER_SPACING);
-            let index = near.unwrap_or_else(|| {
-                markers.push(Marker { x, y, stops: Vec::new() });
-                markers.len() - 1
+            let spot = projection.place(point);
+            let (x, y) = if has_numbers { free_place(spot, &markers) } else { spot };
+            markers.push(Marker {
+                x,
+                y,
+                spot,
+                number,
+                name: plain(&stop.name),
+                is_bed: stop.is_accommodation(),
             });
-            markers[index].stops.push((number, plain(&stop.name)));
-            moved.insert((x, y), (markers[index].x, markers[index].y));
         }
         let line = |(mode, path): (Mode, Vec<Point>)| {
-            let points = path
-                .into_iter()
-                .map(|point| projection.place(point))
-                .map(|place| moved.get(&place).copied().unwrap_or(place));
-            Line { points: points.map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" "), mode }
+            let points: Vec<(i32, i32)> = path.into_iter().map(|point| projection.place(point)).collect();
+            Line {
+                arrow: arrow(&points),
+                points: points.iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" "),
+                mode,
+            }
         };
-        Some(Self { lines: paths.into_iter().map(line).collect(), markers, scale: projection.scale_bar() })
+        Some(Self {
+            lines: paths.into_iter().map(line).collect(),
+            markers,
+            has_numbers,
+            scale: projection.scale_bar(),
+        })
     }
 }

@@ -9,10 +9,11 @@ use std::collections::HashMap;
 use jiff::{SignedDuration, Timestamp};
 
 use super::Audience;
-use super::agenda::{About, Agenda, AgendaDay, Row, Topic, plain};
+use super::agenda::{About, Agenda, AgendaDay, Row, Topic, plain, what_lapses};
 use crate::model::{Id, Item, Itinerary, Status, Stop, Visibility, digest};
+use crate::timeline::deadlines::{Deadline, Lapse};
 use crate::timeline::former::Dates;
-use crate::timeline::{Moment, Subject, TimedDay};
+use crate::timeline::{Moment, Subject, TimedDay, Timeline};
 use data::{Data, Times};
 use lines::Lines;
 
@@ -52,7 +53,8 @@ pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut V
     let timeline = agenda.timeline;
     let stays = timeline.stays.iter().filter(|stay| !Subject::Stop(stay.stop).is_called_off());
     let stays = stays.map(|stay| (stay.stop, timeline.dates_of(stay))).chain(timeline.former_stays());
-    stays.for_each(|(stop, dates)| calendar.stay_events(stop, &dates));
+    stays.for_each(|(stop, dates)| calendar.stay_events(stop, &dates, timeline));
+    timeline.deadlines().iter().for_each(|deadline| calendar.deadline_event(deadline));
     if calendar.has_floating_times {
         notices.push("some times have no zone, so a calendar will show them on whatever clock it is set to; add a `tz`".to_owned());
     }
@@ -69,7 +71,7 @@ pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut V
     if let Some(summary) = &agenda.summary {
         out.text("X-WR-CALDESC", summary);
     }
-    calendar.zones.define(&mut out);
+    calendar.zones.define(&mut out, notices);
     out.append(calendar.events).raw("END", "VCALENDAR");
     out.into()
 }
@@ -212,7 +214,7 @@ impl<'a> Calendar<'a> {
         };
         let suffix = if start.is_stated() { "" } else { " (estimated time)" };
         self.events.text("SUMMARY", &format!("{prefix}{}{}{suffix}", row.title, status_mark(subject)));
-        lines.extend(row.description(&About::of(subject)));
+        lines.extend(row.description(&About::of(subject, Some(day.timed.day.date))));
         lines.extend(row.directions.as_ref().map(|url| format!("Directions: {url}")));
         if let Some(leg) = subject.leg() {
             let [from, to] = leg.end_names().map(plain);
@@ -225,22 +227,52 @@ impl<'a> Calendar<'a> {
         self.end_event(subject, subject.stop().or(subject.leg().and_then(|leg| leg.from)), &lines);
     }
 
-    fn stay_events(&mut self, stop: &'a Stop, stay: &Dates) {
+    fn stay_events(&mut self, stop: &'a Stop, stay: &Dates, timeline: &Timeline<'_>) {
         let subject = Subject::Stop(stop);
         for (kind, title, moment) in
             [("check-in", "Check-in", &stay.check_in), ("check-out", "Check-out", &stay.check_out)]
         {
             let Some(moment) = moment else { continue };
             self.begin_numbered(kind, &stop.id);
-            self.time("DTSTART", moment);
-            self.time("DTEND", &moment.plus(CHECK_IN_LENGTH));
+            let leaves = if kind == "check-out" { leaving(stop, moment, timeline) } else { None };
+            let start = leaves.map(|leaves| leaves.plus(-CHECK_IN_LENGTH));
+            self.time("DTSTART", start.as_ref().unwrap_or(moment));
+            self.time("DTEND", &start.as_ref().unwrap_or(moment).plus(CHECK_IN_LENGTH));
+            let latest =
+                start.map(|_| format!("Check-out is by {}, but you leave before that.", moment.clock()));
+            if latest.is_some() {
+                self.events.time("X-OITIN-LATEST", moment);
+            }
             self.events
                 .text("SUMMARY", &format!("{title}: {}{}", plain(&stop.name), status_mark(subject)))
                 .raw("TRANSP", "TRANSPARENT");
             self.own_data(subject, moment, None);
-            let About { note, details, .. } = About::of(subject);
-            self.end_event(subject, Some(stop), &note.into_iter().chain(details).collect::<Vec<_>>());
+            let About { note, details, .. } = About::of(subject, Some(stay.nights.start));
+            self.end_event(
+                subject,
+                Some(stop),
+                &latest.into_iter().chain(note).chain(details).collect::<Vec<_>>(),
+            );
         }
+    }
+
+    /// The booking's own event carries the deadline for the importer, which passes over this one.
+    fn deadline_event(&mut self, deadline: &Deadline<'a>) {
+        let Some((moment, id)) = deadline.moment.as_ref().zip(deadline.subject.id()) else { return };
+        let title = format!("Deadline: {}", what_lapses(deadline));
+        self.begin_numbered("deadline", id);
+        self.time("DTSTART", moment);
+        let is_shared = deadline.lapse == Lapse::Due && deadline.subject.visibility() == Visibility::Shared;
+        self.events
+            .text("SUMMARY", &title)
+            .raw("TRANSP", "TRANSPARENT")
+            .raw("CLASS", if is_shared { "" } else { "PRIVATE" });
+        self.events
+            .raw("BEGIN", "VALARM")
+            .raw("ACTION", "DISPLAY")
+            .text("DESCRIPTION", &title)
+            .raw("TRIGGER", "-P1D");
+        self.events.raw("END", "VALARM").raw("END", "VEVENT");
     }
 
     fn end_event(&mut self, subject: Subject<'_>, place: Option<&Stop>, description: &[String]) {
@@ -256,7 +288,7 @@ impl<'a> Calendar<'a> {
             events.text(
                 "LOCATION",
                 &plain(
-                    &place.addr.as_ref().map_or(place.name.clone(), |addr| format!("{}, {addr}", place.name)),
+                    &place.whereabouts().map_or(place.name.clone(), |addr| format!("{}, {addr}", place.name)),
                 ),
             );
             events.raw(
@@ -274,6 +306,27 @@ impl<'a> Calendar<'a> {
         events.raw("URL", &subject.url().and_then(|url| url.link()).unwrap_or_default());
         events.raw("STATUS", status).raw("CLASS", class).raw("END", "VEVENT");
     }
+}
+
+/// The day's first departure, if that comes before the check-out and nobody is back at the hotel in time for it.
+fn leaving<'t>(hotel: &Stop, check_out: &Moment, timeline: &'t Timeline<'_>) -> Option<&'t Moment> {
+    let date = check_out.local().date();
+    let day = timeline
+        .days
+        .get(timeline.days.partition_point(|day| day.day.date < date))
+        .filter(|day| day.day.date == date)?;
+    let is_early =
+        |moment: &&Moment| check_out.plus(CHECK_IN_LENGTH).since(moment).is_some_and(|it| it.is_positive());
+    let is_here = |place: Option<&Stop>| place.is_some_and(|stop| stop.id == hotel.id);
+    let mut first = None;
+    for entry in day.happening().filter(|entry| entry.subject.id().is_some()) {
+        if !is_here(entry.last_place()) {
+            first = first.or(entry.start.as_ref());
+        } else if entry.end.as_ref().or(entry.start.as_ref()).is_some_and(|back| is_early(&back)) {
+            first = None;
+        }
+    }
+    first.filter(is_early)
 }
 
 /// Many calendars do not show `STATUS`.

@@ -58,9 +58,9 @@ fn is_ours(component: &Component) -> bool {
     component.get("X-OITIN-KIND").is_some()
 }
 
-/// Whether it only tells calendars that an event of ours is no more.
-fn is_gone(component: &Component) -> bool {
-    component.text("X-OITIN-KIND").as_deref() == Some("gone")
+/// Whether it is an event of ours that adds nothing to the trip: a deadline, or one that is no more.
+fn is_only_for_calendars(component: &Component) -> bool {
+    matches!(component.text("X-OITIN-KIND").as_deref(), Some("gone" | "deadline"))
 }
 
 /// A fault costs its event, with a notice. It is an error only if no event is left.
@@ -76,7 +76,9 @@ fn sound_events<'c>(
         faults.extend(calendar.fault.clone().map(|fault| ("a line".to_owned(), fault)));
         let is_cancellation =
             calendar.text("METHOD").is_some_and(|method| method.eq_ignore_ascii_case("CANCEL"));
-        for component in calendar.children.iter().filter(|it| it.name == "VEVENT" && !is_gone(it)) {
+        for component in
+            calendar.children.iter().filter(|it| it.name == "VEVENT" && !is_only_for_calendars(it))
+        {
             match source.attempt(|| vevent::read(component, is_cancellation, zones, source)) {
                 Ok(event) => sound.extend(event.map(|event| (component, event))),
                 Err(errors) => {

@@ -35,7 +35,10 @@ pub(super) fn read(
         component.text("UID").map(|uid| instance.map_or(uid.clone(), |start| instance_uid(&uid, &start)));
     let modified =
         ["LAST-MODIFIED", "DTSTAMP"].iter().filter_map(|name| stamp(&component.get(name)?.value)).max();
-    let Some(start) = component.get("DTSTART").or(component.get("RECURRENCE-ID")) else {
+    // A check-out of ours is shown before the day's first departure, and has its own time beside that.
+    let Some(start) =
+        ["X-OITIN-LATEST", "DTSTART", "RECURRENCE-ID"].iter().find_map(|name| component.get(name))
+    else {
         if status == Some(Status::Cancelled) && uid.is_some() {
             source.cancellations.borrow_mut().push(Cancellation { uid, modified, ..Cancellation::default() });
         } else {

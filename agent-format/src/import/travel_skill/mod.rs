@@ -13,6 +13,7 @@ use super::source::At;
 use crate::diagnostic::wording::{counted, quoted};
 use crate::model::{Booking, Category, Id, Item, Itinerary, Person, Route, StatedTime, Stop, Visibility};
 use crate::syntax::NodeKind;
+use crate::timeline::questions::DOUBTFUL_SCAN;
 use nodes::{Built, Node};
 
 pub(super) fn import(root: At<'_>) -> Option<Itinerary> {
@@ -30,8 +31,9 @@ pub(super) fn import(root: At<'_>) -> Option<Itinerary> {
         .list()
         .filter_map(|day| Some((day.require("date", "this day").value()?, day)))
         .collect();
+    let scans = doubtful_scans(at.get("source_items"));
     let nodes: Vec<Vec<Node>> =
-        days.iter().map(|(date, day)| nodes::read_day(*day, *date, &mut builder)).collect();
+        days.iter().map(|(date, day)| nodes::read_day(*day, *date, &scans, &mut builder)).collect();
     count_visibilities(nodes.iter().flatten(), at);
     let by_uid: HashMap<&str, &Node> =
         nodes.iter().flatten().filter_map(|node| Some((node.uid.as_deref()?, node))).collect();
@@ -68,6 +70,26 @@ pub(super) fn import(root: At<'_>) -> Option<Itinerary> {
         overnight_stay(day.get("overnight_stay"), *date, &by_uid, &mut stays_by_name, &mut builder)
     });
     builder.finish(at.span, source)
+}
+
+/// For each source that could not be read well, a line that says what is in doubt.
+fn doubtful_scans(sources: At<'_>) -> HashMap<String, String> {
+    let doubt = |source: At<'_>| {
+        let fields = source.get("ocr_uncertain_fields");
+        let fields: Vec<String> = fields.is(NodeKind::Array).then(|| fields.texts()).unwrap_or_default();
+        let is_poor = source.get("ocr_quality").peek().as_deref() == Some("low");
+        let what = if fields.is_empty() {
+            is_poor.then_some("all of it".to_owned())?
+        } else {
+            fields.join(", ").replace('_', " ")
+        };
+        Some((source.get("source_id").peek()?, format!("{DOUBTFUL_SCAN}{what}")))
+    };
+    if sources.is(NodeKind::Array) {
+        sources.list().filter(|it| it.is(NodeKind::Object)).filter_map(doubt).collect()
+    } else {
+        HashMap::new()
+    }
 }
 
 fn header(at: At<'_>) -> Itinerary {

@@ -1,5 +1,7 @@
 //! One node, as a stop or a route.
 
+use std::collections::HashMap;
+
 use jiff::civil::Date;
 
 use super::fields::{self, locate, time, zone};
@@ -7,6 +9,7 @@ use crate::diagnostic::Span;
 use crate::import::Format;
 use crate::import::builder::Builder;
 use crate::import::parts::{self, note, origin, terminal};
+use crate::import::patterns::pattern;
 use crate::import::sift::append;
 use crate::import::source::At;
 use crate::model::{Category, CostBasis, Id, Mode, Route, StatedTime, Status, Stop, Visibility};
@@ -35,6 +38,8 @@ const OPEN_FACTS: &[&str] = &[
     "owner",
     "suggestions",
 ];
+
+pattern!(NUMBER_AND_ENDS = r"^([A-Z0-9]{2,3} ?[0-9]{1,5}) [^0-9→:;,.()]+ → [^0-9→:;,.()]+$");
 
 pub(super) struct Node {
     pub(super) uid: Option<String>,
@@ -82,7 +87,12 @@ impl Node {
     }
 }
 
-pub(super) fn read_day(day: At<'_>, date: Date, builder: &mut Builder) -> Vec<Node> {
+pub(super) fn read_day(
+    day: At<'_>,
+    date: Date,
+    scans: &HashMap<String, String>,
+    builder: &mut Builder,
+) -> Vec<Node> {
     let nodes: Vec<At<'_>> = day.get("nodes").list().collect();
     let mut starts: Vec<_> =
         nodes.iter().filter_map(|node| Some(fields::times(*node, date)[0].as_ref()?.time())).collect();
@@ -94,7 +104,7 @@ pub(super) fn read_day(day: At<'_>, date: Date, builder: &mut Builder) -> Vec<No
             > 1
     };
     let mut nodes: Vec<Node> =
-        nodes.into_iter().filter_map(|node| read(node, date, &holds_another, builder)).collect();
+        nodes.into_iter().filter_map(|node| read(node, date, &holds_another, scans, builder)).collect();
     for index in 0..nodes.len() {
         let Some([from, to]) = nodes[index].loose_ends.take() else { continue };
         let neighbours = [index.checked_sub(1), Some(index + 1)].map(|index| nodes.get(index?));
@@ -136,6 +146,7 @@ fn read(
     at: At<'_>,
     date: Date,
     holds_another: &dyn Fn(&StatedTime, &StatedTime) -> bool,
+    scans: &HashMap<String, String>,
     builder: &mut Builder,
 ) -> Option<Node> {
     let kind = at
@@ -175,7 +186,12 @@ fn read(
         .collect();
     let private = |at: At<'_>| {
         let said = at.get("private_notes").prose();
-        note(said.into_iter().chain(contact_details).chain(at.leftovers_except("source_refs")))
+        let sources = Some(at.get("source_refs"))
+            .filter(|it| it.is(crate::syntax::NodeKind::Array))
+            .into_iter()
+            .flat_map(At::list);
+        let doubts = sources.filter_map(|source| scans.get(&source.peek()?).cloned());
+        note(said.into_iter().chain(doubts).chain(contact_details).chain(at.leftovers_except("source_refs")))
     };
 
     let status = stop.status;
@@ -205,7 +221,12 @@ fn read(
             at.get("mode").text().or(Some(subtype).filter(|name| !name.is_empty())),
             &mut route,
         ));
-        route.note = note(title.into_iter().chain(lines));
+        // A title such as "ZZ12 OSL → EWR" says only what the route does, once that has the number.
+        let number = title.as_deref().and_then(|title| Some(NUMBER_AND_ENDS.captures(title)?[1].to_owned()));
+        let says_no_more = number.is_some_and(|number| {
+            *route.booking.get_or_insert_default().number.get_or_insert(number.clone()) == number
+        });
+        route.note = note(title.filter(|_| !says_no_more).into_iter().chain(lines));
         append(&mut route.private_note, private(at));
         Built::Route(Box::new(route))
     } else {
@@ -216,7 +237,8 @@ fn read(
             .or(place.clone())
             .or_else(|| at.require("title", "this node").text())?;
         location = (place.clone().or(Some(stop.name.clone())), stop.addr.clone());
-        stop.addr = address(&stop, place, at.get("address"));
+        stop.venue = place.filter(|place| *place != stop.name);
+        stop.addr = address(&stop, at.get("address"));
         stop.tz = zone(at, "timezone_start", start.as_ref());
         lines.splice(..0, title.filter(|title| !title.contains(&stop.name)));
         let nights = (kind == "stay").then(|| stay(at, date, [start.clone(), end.clone()], &mut stop));
@@ -240,14 +262,12 @@ fn read(
     Some(Node { uid, span, start, visibility, status, built, place: location, loose_ends })
 }
 
-/// The place's name goes before its address, unless it is the stop's own.
-fn address(stop: &Stop, place: Option<String>, own: At<'_>) -> Option<String> {
+fn address(stop: &Stop, own: At<'_>) -> Option<String> {
     let street = stop.addr.clone().or(own.peek());
     if street == own.peek() {
         own.skip();
     }
-    let parts: Vec<String> = place.filter(|place| *place != stop.name).into_iter().chain(street).collect();
-    Some(parts.join(", ")).filter(|address| !address.is_empty())
+    street
 }
 
 /// Times that other nodes fall within would make those seem impossible, so they are returned as text instead:
