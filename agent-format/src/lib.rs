@@ -23,6 +23,8 @@ mod check;
 mod decode;
 mod diagnostic;
 mod document;
+pub mod editor;
+pub mod embed;
 mod export;
 mod import;
 mod layout;
@@ -44,7 +46,10 @@ mod validate;
 mod world;
 mod write;
 
-pub use check::{Checked, Checker, Repair, Settings, Totals, feedback, not_checked, write_json_report};
+pub use check::{
+    Checked, Checker, Repair, Settings, Totals, feedback, feedback_after_write, not_checked,
+    write_json_report,
+};
 pub use decode::{Decoded, decode};
 pub use diagnostic::wording::printable;
 pub use diagnostic::{Diagnostic, Edit, Error, Fix, Group, Label, LineIndex, Position, Rule, Severity, Span};
@@ -52,13 +57,13 @@ pub use document::{Document, Options, Part};
 #[cfg(feature = "docx")]
 pub use export::to_docx;
 pub use export::{
-    Audience, ConvertOptions, Converted, Layout, MAX_OUTPUT_BYTES, Target, convert, schema, show, show_json,
-    show_json_with, show_with, try_convert,
+    Audience, ConvertOptions, Converted, Layout, MAX_OUTPUT_BYTES, Target, Vendor, convert, schema,
+    schema_for, show, show_json, show_json_with, show_with, try_convert,
 };
 pub use import::{Format, ReadOptions};
 pub use layout::format;
 pub use parse::{Parsed, parse, parse_request, parse_with};
-pub use prompt::prompt;
+pub use prompt::{Notation, prompt, prompt_for};
 pub use rules::{Level, Levels, Policy, Request, SettingError, rule, rules};
 pub use syntax::MAX_INPUT_BYTES;
 pub use validate::{Fixed, Report, fix, validate};

@@ -12,6 +12,7 @@ mod document;
 mod exports;
 mod findings;
 mod found_by_fuzzing;
+mod front_ends;
 mod imports;
 mod invariants;
 mod layout;

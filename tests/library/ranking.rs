@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 /// A price, an hour of departure, a length in hours, and whether it is refundable.
 type Flight = (u32, u32, u32, bool);
+/// A weight, and what it weighs.
+type Count = (f64, fn(&Flight) -> u32);
 const CODES: [&str; 4] = ["LIS", "LHR", "DUB", "EDI"];
 
 /// The first two legs are on one date, so that some pairs cannot be flown.
@@ -31,10 +33,9 @@ fn every_combination(legs: &[Vec<Flight>], budget: u32) -> Vec<(bool, f64)> {
     for leg in legs {
         all = all.iter().flat_map(|start| leg.iter().map(|it| [&start[..], &[*it]].concat())).collect();
     }
-    let counts: [(f64, fn(&Flight) -> u32); 3] =
-        [(0.5, |it| it.0), (0.2, |it| it.2), (0.2, |it| u32::from(!it.3))];
+    let counts: [Count; 3] = [(0.5, |it| it.0), (0.2, |it| it.2), (0.2, |it| u32::from(!it.3))];
     let judge = |bundle: &Vec<Flight>| {
-        let shortfall = |(weight, value): &(f64, fn(&Flight) -> u32)| {
+        let shortfall = |(weight, value): &Count| {
             let sums = || all.iter().map(|it| it.iter().map(value).sum::<u32>());
             let (best, worst) = (sums().min().unwrap(), sums().max().unwrap());
             weight * f64::from(bundle.iter().map(value).sum::<u32>() - best)

@@ -187,7 +187,6 @@ fn slips_in_json() {
         "unknown-field",
         &[("\"stops\"", "\"Stops\""), ("\"created_at\"", "\"createdAt\""), ("\"opts\"", "\"options\"")],
     );
-    restores(&json, "invalid-value", &[(cat, "\"cat\": \"food\",\n      \"addr\": null,")]);
 }
 
 #[test]

@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use super::pointer::Pointers;
 use super::repair::{Mended, Repair, apply_fixes};
 use crate::diagnostic::wording::printable;
 use crate::diagnostic::{Diagnostic, Error, Findings, Group, LineIndex, Severity};
 use crate::document::{Document, Options};
+use crate::import::Format;
 use crate::syntax::MAX_DEPTH;
 use crate::timeline::coverage::Coverage;
 
@@ -43,7 +45,14 @@ impl Checker {
         let check = |text: &str| {
             let document = Document::check(text, &self.options);
             let trip = document.trip().map(|trip| (trip.name.clone(), trip.days.first().map(|day| day.date)));
-            ((document.coverage.clone(), trip.zip(document.held_back.clone())), document.into_reading())
+            (
+                (
+                    document.coverage.clone(),
+                    document.format() == Format::Json,
+                    trip.zip(document.held_back.clone()),
+                ),
+                document.into_reading(),
+            )
         };
         let (mut about, mut reading) = check(&text);
         for _ in 0..if self.fix { MOST_PASSES } else { 0 } {
@@ -55,7 +64,7 @@ impl Checker {
             (about, reading) = check(&text);
         }
         let name = name.to_owned();
-        let (coverage, under_way) = about;
+        let (coverage, is_json, under_way) = about;
         Checked {
             name,
             text,
@@ -64,6 +73,7 @@ impl Checker {
             notices: reading.notices,
             coverage,
             under_way,
+            is_json,
             strict: self.strict,
         }
     }
@@ -78,6 +88,7 @@ pub struct Checked {
     mended: Vec<Mended>,
     notices: Vec<String>,
     pub(super) coverage: Coverage,
+    is_json: bool,
     /// For a trip that is in progress: its name and first date, and the finding if another is too.
     under_way: Option<((String, Option<jiff::civil::Date>), Diagnostic)>,
     strict: bool,
@@ -109,6 +120,7 @@ impl Checked {
             notices: Vec::new(),
             coverage: Coverage::default(),
             under_way: None,
+            is_json: false,
             strict: false,
         }
     }
@@ -181,6 +193,10 @@ impl Checked {
     pub fn write_concise(&self, mut out: impl Write) -> io::Result<()> {
         let lines = self.lines();
         self.diagnostics().try_for_each(|finding| writeln!(out, "{}", finding.concise(&self.name, &lines)))
+    }
+
+    pub(super) fn pointers(&self) -> Pointers<'_> {
+        Pointers::of((self.is_json && !self.findings.is_empty()).then_some(&self.text))
     }
 
     /// An index of the text, or of nothing if no finding will need one.

@@ -3,7 +3,7 @@
 use super::checked::Checked;
 use super::totals::Totals;
 use crate::diagnostic::Severity;
-use crate::diagnostic::wording::counted;
+use crate::diagnostic::wording::{counted, printable};
 
 /// Claude Code cuts feedback at 10,000 characters. This leaves room to say how much is left out.
 const MOST_CHARACTERS: usize = 9_500;
@@ -11,6 +11,18 @@ const MOST_CHARACTERS: usize = 9_500;
 /// A line for each file that was fixed, then the errors, then the warnings, in under 10,000 characters. It opens
 /// with an instruction if a file does not pass, and is empty if there is nothing to say.
 pub fn feedback(files: &[Checked]) -> String {
+    with_opening(files, "oitin: correct all of these in one edit.\n")
+}
+
+/// [`feedback`] for a hook. Some agents show it in place of the result of the write, so it says that that worked.
+pub fn feedback_after_write(files: &[Checked]) -> String {
+    with_opening(
+        files,
+        "oitin: correct all of these in one edit. The file was saved, with these mistakes in it.\n",
+    )
+}
+
+fn with_opening(files: &[Checked], opening: &str) -> String {
     let totals = Totals::of(files);
     let changed: Vec<&Checked> = files.iter().filter(|file| file.repairs().len() > 0).collect();
     let changes = changed.iter().map(|file| {
@@ -24,13 +36,21 @@ pub fn feedback(files: &[Checked]) -> String {
         files.iter().flat_map(move |file| {
             let lines = file.lines();
             let findings = file.findings.iter().filter(move |finding| finding.severity == severity);
-            findings.map(move |finding| finding.get().concise(file.name(), &lines))
+            // A model's JSON is often one long line, in which a column is of little use.
+            let pointers = file.pointers();
+            findings.map(move |finding| {
+                let pointer = pointers
+                    .to(finding.span)
+                    .filter(|it| !it.is_empty())
+                    .map(|it| format!(" at {}", printable(&it)));
+                finding.get().concise(file.name(), &lines) + &pointer.unwrap_or_default()
+            })
         })
     };
 
     let mut text = String::new();
     if totals.failing > 0 {
-        text += "oitin: correct all of these in one edit.\n";
+        text += opening;
     }
     let mut left_out = changed.len() + totals.errors + totals.warnings;
     let mut used = 0;

@@ -6,6 +6,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::checked::Checked;
+use super::pointer::Pointers;
 use super::totals::Totals;
 use crate::diagnostic::{Diagnostic, Fix, LineIndex, Span};
 
@@ -14,6 +15,15 @@ pub fn write_json_report(files: &[Checked], mut out: impl Write) -> io::Result<(
     let Totals { errors, warnings, advice, fixed, .. } = Totals::of(files);
     serde_json::to_writer(&mut out, &Report { version: 1, errors, warnings, advice, fixed, files })?;
     writeln!(out)
+}
+
+/// Each finding as the report has it.
+pub(crate) fn findings_as_json(file: &Checked) -> Vec<serde_json::Value> {
+    let lines = file.lines();
+    let pointers = file.pointers();
+    file.diagnostics()
+        .filter_map(|it| serde_json::to_value(Finding::new(it, &lines, &pointers)).ok())
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -30,6 +40,7 @@ struct Report<'a> {
 impl Serialize for Checked {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let lines = self.lines();
+        let pointers = self.pointers();
         let repairs = || {
             self.repairs().map(|it| Repair {
                 rule: it.rule.name(),
@@ -42,7 +53,7 @@ impl Serialize for Checked {
         map.serialize_entry("path", self.name())?;
         map.serialize_entry(
             "diagnostics",
-            &Streamed(|| self.diagnostics().map(|it| Finding::new(it, &lines))),
+            &Streamed(|| self.diagnostics().map(|it| Finding::new(it, &lines, &pointers))),
         )?;
         map.serialize_entry("fixed", &Streamed(repairs))?;
         map.serialize_entry("not_checked", &self.not_checked())?;
@@ -68,13 +79,15 @@ struct Finding {
     help: Option<String>,
     #[serde(flatten)]
     place: Place,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pointer: Option<String>,
     fix: Option<Edits>,
     suggestion: Option<Edits>,
     related: Vec<PlacedText>,
 }
 
 impl Finding {
-    fn new(finding: Diagnostic, lines: &LineIndex<'_>) -> Self {
+    fn new(finding: Diagnostic, lines: &LineIndex<'_>, pointers: &Pointers<'_>) -> Self {
         let placed = |span: Span, text: String| PlacedText { place: Place::new(span, lines), text };
         let edits = |fix: Fix| Edits {
             title: fix.title,
@@ -87,6 +100,7 @@ impl Finding {
             message: finding.message,
             help: finding.help,
             place: Place::new(finding.span, lines),
+            pointer: pointers.to(finding.span),
             fix: finding.fix.map(edits),
             suggestion: finding.suggestion.map(|fix| edits(*fix)),
             related: finding.related.into_iter().map(|label| placed(label.span, label.text)).collect(),

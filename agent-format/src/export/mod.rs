@@ -18,6 +18,7 @@ mod target;
 mod text;
 mod traveller;
 mod trip_file;
+mod vendor_schema;
 #[cfg(feature = "docx")]
 mod word;
 
@@ -30,6 +31,7 @@ pub use schema::schema;
 pub use sheet::Layout;
 pub use size::MAX_OUTPUT_BYTES;
 pub use target::Target;
+pub use vendor_schema::{Vendor, schema_for};
 
 use crate::diagnostic::Error;
 use crate::diagnostic::wording::{counted, listed};

@@ -31,6 +31,11 @@ pub fn schema(portable: bool) -> String {
     crate::write::json::to_text(&root, true) + "\n"
 }
 
+/// The schema of a field that holds one value.
+pub(super) fn leaf(field: &Field) -> Value {
+    Builder { portable: false, definitions: Map::new() }.property(field)
+}
+
 struct Builder {
     portable: bool,
     definitions: Map<String, Value>,

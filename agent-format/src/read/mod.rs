@@ -16,7 +16,7 @@ use std::collections::HashSet;
 
 pub(crate) use allow::Allow;
 
-use crate::diagnostic::format_rules::UNKNOWN_FIELD;
+use crate::diagnostic::format_rules::{MISSING_FIELD, UNKNOWN_FIELD};
 use crate::diagnostic::{Diagnostic, Findings, Span};
 use crate::model::{Currency, Itinerary};
 use crate::syntax::{Dialect, Node, Tree};
@@ -95,6 +95,11 @@ pub(crate) fn read(text: &str, tree: &mut Tree<'_>, portable: bool) -> Reading {
             let finding = Diagnostic::new(&UNKNOWN_FIELD, annotation, "the format has no type annotations");
             reader.report(finding.help("remove it"));
         }
+    } else if tree.dialect == Dialect::Kdl && is_prose(text) {
+        let finding = Diagnostic::new(&MISSING_FIELD, Span::at(0), "this holds no itinerary, only prose");
+        return Reading::refused([finding.help(
+            "if it is a refusal or a question, answer that; a trip is one block, itinerary \"Name\" { … }",
+        )]);
     } else {
         // Whatever this text is, it is not ours to repair, and a list of its slips would help nobody.
         of_syntax = of_syntax.iter().take(1).map(|finding| finding.get().in_doubt()).collect();
@@ -106,6 +111,13 @@ pub(crate) fn read(text: &str, tree: &mut Tree<'_>, portable: bool) -> Reading {
         allows = allow::collect(text, &tree.comments, &tree.nodes);
     }
     Reading { itinerary, findings, allows, maybe_used: reader.unread, ..Reading::default() }
+}
+
+/// Whether a text has words, and no line that opens or closes a block.
+fn is_prose(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    lines.clone().next().is_some()
+        && !lines.any(|line| line.ends_with(['{', '}']) || line.starts_with("itinerary"))
 }
 
 impl<'a> Reader<'a> {

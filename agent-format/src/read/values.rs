@@ -23,6 +23,10 @@ impl Reader<'_> {
     }
 
     pub(super) fn null(&mut self, name: &str, value: Span, whole: Span) {
+        // Some vendors' structured output cannot leave a field out. Other tools' schema refuses the null.
+        if self.dialect == Dialect::Json && !self.portable {
+            return;
+        }
         let edits = if self.dialect == Dialect::Json {
             json::removal(self.text, whole)
         } else {

@@ -30,6 +30,13 @@ pub(crate) struct Context<'a> {
     pub(crate) today: Option<jiff::civil::Date>,
 }
 
+impl Context<'_> {
+    /// The one of two wordings that fits the text.
+    fn in_its_notation<T>(&self, kdl: T, json: T) -> T {
+        if matches!(self.source, Some((_, Dialect::Json))) { json } else { kdl }
+    }
+}
+
 type Check = fn(&Context<'_>, &mut Findings);
 
 /// The check of a rule that is reported elsewhere: while reading, or once the other findings are in.

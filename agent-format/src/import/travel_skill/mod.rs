@@ -76,7 +76,7 @@ pub(super) fn import(root: At<'_>) -> Option<Itinerary> {
 fn doubtful_scans(sources: At<'_>) -> HashMap<String, String> {
     let doubt = |source: At<'_>| {
         let fields = source.get("ocr_uncertain_fields");
-        let fields: Vec<String> = fields.is(NodeKind::Array).then(|| fields.texts()).unwrap_or_default();
+        let fields: Vec<String> = if fields.is(NodeKind::Array) { fields.texts() } else { Vec::new() };
         let is_poor = source.get("ocr_quality").peek().as_deref() == Some("low");
         let what = if fields.is_empty() {
             is_poor.then_some("all of it".to_owned())?

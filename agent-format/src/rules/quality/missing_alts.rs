@@ -48,7 +48,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
                 stop.span(),
                 format!("stop {} takes {min} hours or more and has no alternative", quoted(&stop.id)),
             );
-            findings.push(finding.help("add one to three `alt` blocks, each with a name and a goal"));
+            findings.push(finding.help(context.in_its_notation(
+                "add one to three `alt` blocks, each with a name and a goal",
+                r#"add "alts": [{"name": "…", "goal": "…"}], with one to three entries"#,
+            )));
         }
     }
 }

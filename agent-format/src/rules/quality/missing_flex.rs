@@ -26,7 +26,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             let name =
                 if day.is_unknown(Key::Date) { "this day".to_owned() } else { format!("day {}", day.date) };
             let finding = Diagnostic::new(&RULE, day.span(), format!("{name} has no flex block"));
-            findings.push(finding.help("add a `flex` block with two or three options to choose from"));
+            findings.push(finding.help(context.in_its_notation(
+                "add a `flex` block with two or three options to choose from",
+                r#"add an item {"type": "flex", "opts": […]} with two or three options to choose from"#,
+            )));
         }
     }
 }

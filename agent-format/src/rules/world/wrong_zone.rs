@@ -106,7 +106,7 @@ fn on_another_clock(context: &Context<'_>, clock: &ClockAt<'_>, zone: &Zone) -> 
         Some(span) => Diagnostic::new(&RULE, span, message).related(evidence, "it is here"),
         None => Diagnostic::new(&RULE, evidence, message),
     };
-    let title = format!("give the stop tz=\"{zone}\"");
+    let title = format!("give the stop {}\"{zone}\"", context.in_its_notation("tz=", "\"tz\": "));
     let finding = finding.help(format!("{title}, and write its times as they are there"));
     match zone_edit(context, stop, zone) {
         Some(edit) => finding.fix(title, vec![edit]).in_doubt(),
@@ -162,7 +162,7 @@ fn short_ride(
     );
     let help = match inherits {
         Some(stop) => format!(
-            "{} has no `tz`, so it is in its day's; give it tz=\"{}\"",
+            "{} has no `tz`, so it is in its day's; give it the `tz` \"{}\"",
             quoted(&stop.id),
             if stop.id == to.id { here } else { there }
         ),
