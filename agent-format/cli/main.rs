@@ -6,21 +6,13 @@ mod commands;
 mod console;
 mod discover;
 mod files;
+mod lsp;
+mod mcp;
 mod pdf;
 mod report;
 mod settings;
 mod sources;
 
-use std::process::ExitCode;
-
-use clap::Parser;
-
-use console::Status;
-
-fn main() -> ExitCode {
-    let status = commands::run(args::Cli::parse().command).unwrap_or_else(|error| {
-        console::failure(&error);
-        Status::Failed
-    });
-    ExitCode::from(status as u8)
+fn main() -> std::process::ExitCode {
+    (commands::main(std::env::args_os().collect()) as u8).into()
 }

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use oitin::tokens::Encoding;
-use oitin::{Audience, ConvertOptions, Format, Layout, ReadOptions, Target};
+use oitin::{Audience, ConvertOptions, Format, Layout, ReadOptions, Target, Vendor};
 
 use crate::files::Input;
 use oitin::jiff::Timestamp;
@@ -127,8 +127,28 @@ Exit status: 0 the same trip, 1 they differ, 2 one of them cannot be read.")]
         /// Apply the certain fixes, and tell the agent that the file changed
         #[arg(long)]
         fix: bool,
+        /// If the check cannot run, tell the user and the model, and exit with 0; agents hide an exit with 1
+        #[arg(long)]
+        tell_failures: bool,
         #[command(flatten)]
         today: Today,
+    },
+
+    /// Serve the check to a chat app, by the Model Context Protocol on standard input and output
+    #[command(after_help = "Example:\n  claude mcp add oitin -- oitin mcp")]
+    Mcp {
+        #[command(flatten)]
+        sources: Box<Sources>,
+    },
+
+    /// Serve the check to an editor, by the Language Server Protocol on standard input and output
+    #[command(
+        after_help = "Example, in Helix's languages.toml:\n  language-server.oitin = { command = \"oitin\", args = [\"lsp\"] }"
+    )]
+    Lsp {
+        /// Changes nothing; some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
     },
 
     /// Print the format guide for a model
@@ -137,6 +157,12 @@ Exit status: 0 the same trip, 1 they differ, 2 one of them cannot be read.")]
         /// Teach the dense style, which takes fewer tokens to write
         #[arg(long)]
         dense: bool,
+        /// Teach JSON, as for structured output
+        #[arg(long, conflicts_with = "dense")]
+        json: bool,
+        /// Add bookings, statuses and travellers
+        #[arg(long)]
+        bookings: bool,
     },
 
     /// Print the JSON Schema
@@ -145,6 +171,9 @@ Exit status: 0 the same trip, 1 they differ, 2 one of them cannot be read.")]
         /// Without the bookings extension
         #[arg(long)]
         portable: bool,
+        /// Keep within the limits of this vendor's structured output
+        #[arg(long = "for", value_name = "VENDOR", conflicts_with = "portable", value_parser = one_of(Vendor::ALL, Vendor::name))]
+        vendor: Option<Vendor>,
     },
 
     /// Write x.json beside x.oitinerary.kdl

@@ -16,22 +16,35 @@ const BLOCK: Status = Status::Failed;
 /// The agent only tells its user that the hook broke.
 const HOOK_BROKE: Status = Status::BadInput;
 
-pub fn run(fix: bool, today: Today) -> Status {
-    respond(fix, today).unwrap_or_else(|error| {
+pub fn run(fix: bool, tell_failures: bool, today: Today) -> Status {
+    let event = serde_json::from_reader(std::io::stdin().lock()).ok().filter(Value::is_object);
+    let result = event
+        .as_ref()
+        .context("standard input is not a hook event in JSON")
+        .and_then(|event| respond(event, fix, today));
+    let told = |error: anyhow::Error| {
+        let Some(event) = event.as_ref().filter(|_| tell_failures) else { return Err(error) };
+        let message = format!("oitin could not check this write: {error:#}");
+        let mut reply = context(event, &message);
+        reply["systemMessage"] = json!(message);
+        console::print(format!("{reply}\n"))
+    };
+    result.or_else(told).unwrap_or_else(|error| {
         console::failure(&error);
         HOOK_BROKE
     })
 }
 
-fn respond(fix: bool, today: Today) -> Result<Status> {
-    let event: Value = serde_json::from_reader(std::io::stdin().lock())
-        .ok()
-        .filter(Value::is_object)
-        .context("standard input is not a hook event in JSON")?;
+/// The reply that adds a text to what the model reads next.
+fn context(event: &Value, text: &str) -> Value {
+    let name = event["hook_event_name"].as_str().unwrap_or("PostToolUse");
+    json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
+}
+
+fn respond(event: &Value, fix: bool, today: Today) -> Result<Status> {
     let mut finder = settings::Finder::default();
     let mut files = Vec::new();
-    for path in named_files(&event).into_iter().filter(|path| discover::is_itinerary(path) && path.is_file())
-    {
+    for path in named_files(event).into_iter().filter(|path| discover::is_itinerary(path) && path.is_file()) {
         // The model knows where it is working, and a long path on every line costs tokens.
         let folder = event["cwd"].as_str().unwrap_or_default();
         let name = Input(path.strip_prefix(folder).unwrap_or(&path).to_owned()).name();
@@ -43,7 +56,7 @@ fn respond(fix: bool, today: Today) -> Result<Status> {
             files.push(check(&input, &name, &checker)?);
         }
     }
-    let feedback = oitin::feedback(&files);
+    let feedback = oitin::feedback_after_write(&files);
     if !files.iter().all(Checked::passes) {
         Stream::Err.write(feedback)?;
         return Ok(BLOCK);
@@ -51,11 +64,7 @@ fn respond(fix: bool, today: Today) -> Result<Status> {
     if feedback.is_empty() {
         return Ok(Status::Fine);
     }
-    let name = event["hook_event_name"].as_str().unwrap_or("PostToolUse");
-    console::print(format!(
-        "{}\n",
-        json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": feedback.trim_end()}})
-    ))
+    console::print(format!("{}\n", context(event, feedback.trim_end())))
 }
 
 /// The files that the tool wrote: the one of a write or an edit, or those of a patch.

@@ -7,7 +7,7 @@ mod explain;
 mod fmt;
 mod hook;
 mod load;
-mod locate;
+pub mod locate;
 mod merge;
 mod rank;
 mod shift;
@@ -15,14 +15,23 @@ mod show;
 mod tokens;
 mod validate;
 
+use std::ffi::OsString;
+
 use anyhow::Result;
-use clap::CommandFactory;
-use oitin::Target;
+use clap::{CommandFactory, Parser};
+use oitin::{Notation, Target};
 
 use crate::args::{Cli, Command};
-use crate::console::{Status, print};
+use crate::console::{self, Status, print};
 
-pub fn run(command: Command) -> Result<Status> {
+pub fn main(arguments: Vec<OsString>) -> Status {
+    run(Cli::parse_from(arguments).command).unwrap_or_else(|error| {
+        console::failure(&error);
+        Status::Failed
+    })
+}
+
+fn run(command: Command) -> Result<Status> {
     match command {
         Command::Validate(args) => validate::run(&args),
         Command::Fmt(args) => fmt::run(&args),
@@ -35,9 +44,22 @@ pub fn run(command: Command) -> Result<Status> {
         Command::Shift(args) => shift::run(&args),
         Command::Rank(args) => rank::run(&args),
         Command::Explain { rule } => explain::run(rule.as_deref()),
-        Command::Hook { fix, today } => Ok(hook::run(fix, today)),
-        Command::Prompt { dense } => print(oitin::prompt(dense)),
-        Command::Schema { portable } => print(oitin::schema(portable)),
+        Command::Hook { fix, tell_failures, today } => Ok(hook::run(fix, tell_failures, today)),
+        Command::Mcp { sources } => crate::mcp::run(*sources),
+        Command::Lsp { .. } => crate::lsp::run(),
+        Command::Prompt { dense, json, bookings } => {
+            let notation = if json {
+                Notation::Json
+            } else if dense {
+                Notation::Dense
+            } else {
+                Notation::Kdl
+            };
+            print(oitin::prompt_for(notation, bookings))
+        }
+        Command::Schema { portable, vendor } => {
+            print(vendor.map_or_else(|| oitin::schema(portable), oitin::schema_for))
+        }
         Command::ToJson(args) => convert::beside(args, Target::Json, "json"),
         Command::FromJson(args) => convert::beside(args, Target::Kdl, "oitinerary.kdl"),
         Command::Parse { file } => convert::run(&convert::plain(file, Target::Json, None, false)),

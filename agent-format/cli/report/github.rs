@@ -1,6 +1,25 @@
 //! Workflow commands, which GitHub shows as annotations on a pull request.
 
+use std::path::Path;
+
 use oitin::{Diagnostic, LineIndex, Severity};
+
+/// A file's path from the root of its repository, which is how GitHub wants it.
+pub fn from_root(name: &str) -> String {
+    let within = || {
+        let path = Path::new(name);
+        let folder = path
+            .parent()
+            .filter(|folder| *folder != Path::new(""))
+            .unwrap_or(Path::new("."))
+            .canonicalize()
+            .ok()?;
+        let root = folder.ancestors().find(|folder| folder.join(".git").exists())?;
+        let relative = folder.strip_prefix(root).ok()?.join(path.file_name()?);
+        path.is_file().then(|| relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+    };
+    within().unwrap_or_else(|| name.to_owned())
+}
 
 pub fn annotation(name: &str, lines: &LineIndex<'_>, finding: &Diagnostic) -> String {
     let start = lines.position(finding.span.start());

@@ -37,9 +37,9 @@ impl Reporter {
             }),
             ReportFormat::Github => files.iter().try_for_each(|file| {
                 let lines = LineIndex::new(file.text());
-                file.diagnostics().try_for_each(|finding| {
-                    write!(out, "{}", github::annotation(file.name(), &lines, &finding))
-                })
+                let path = github::from_root(file.name());
+                file.diagnostics()
+                    .try_for_each(|finding| write!(out, "{}", github::annotation(&path, &lines, &finding)))
             }),
         }
     }

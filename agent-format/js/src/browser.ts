@@ -1,0 +1,5 @@
+import init from "./native.js";
+
+await init();
+
+export * from "./calls.js";

@@ -1,0 +1,18 @@
+"""Generate, check and retry, with any model."""
+
+from collections.abc import Callable
+
+import oitin
+
+Message = dict[str, str]
+
+
+def plan_trip(ask: Callable[[list[Message]], str], wish: str, tries: int = 3) -> str:
+    """`ask` sends a conversation to your model, and gives its reply."""
+    messages = [{"role": "system", "content": oitin.prompt("dense")}, {"role": "user", "content": wish}]
+    for _ in range(tries):
+        verdict = oitin.check(ask(messages))
+        if verdict.ok:
+            return verdict.text
+        messages += [{"role": "assistant", "content": verdict.text}, {"role": "user", "content": verdict.feedback}]
+    raise RuntimeError(f"no trip passed in {tries} tries")

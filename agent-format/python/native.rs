@@ -1,0 +1,83 @@
+//! The compiled part of the Python package. Options come and results go as JSON, and no call holds the GIL.
+
+// The command's own modules, as a wheel holds one compiled file for both the module and the command.
+#[path = "../cli/args/mod.rs"]
+mod args;
+#[path = "../cli/batch.rs"]
+mod batch;
+#[path = "../cli/commands/mod.rs"]
+mod commands;
+#[path = "../cli/console.rs"]
+mod console;
+#[path = "../cli/discover.rs"]
+mod discover;
+#[path = "../cli/files.rs"]
+mod files;
+#[path = "../cli/lsp/mod.rs"]
+mod lsp;
+#[path = "../cli/mcp.rs"]
+mod mcp;
+#[path = "../cli/pdf.rs"]
+mod pdf;
+#[path = "../cli/report/mod.rs"]
+mod report;
+#[path = "../cli/settings.rs"]
+mod settings;
+#[path = "../cli/sources/mod.rs"]
+mod sources;
+
+pyo3::create_exception!(
+    oitin,
+    Error,
+    pyo3::exceptions::PyValueError,
+    "A trip that cannot be read, or a wrong option."
+);
+
+#[pyo3::pymodule]
+mod _native {
+    use oitin::embed::{self, Options, Refusal};
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::Error;
+
+    fn call<T: serde::Serialize>(
+        py: Python<'_>,
+        options: &str,
+        work: impl Send + FnOnce(&Options) -> Result<T, Refusal>,
+    ) -> PyResult<String> {
+        let result = py
+            .detach(|| work(&Options::from_json(options)?).map(|value| serde_json::json!(value).to_string()));
+        result.map_err(|refusal| Error::new_err(refusal.to_string()))
+    }
+
+    #[pyfunction]
+    fn check(py: Python<'_>, text: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| embed::check(text, options))
+    }
+
+    #[pyfunction]
+    fn convert(py: Python<'_>, text: &str, to: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| embed::convert(text, to, options))
+    }
+
+    #[pyfunction]
+    fn show(py: Python<'_>, text: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| embed::show(text, options))
+    }
+
+    #[pyfunction]
+    fn prompt(py: Python<'_>, options: &str) -> PyResult<String> {
+        call(py, options, embed::prompt)
+    }
+
+    #[pyfunction]
+    fn schema(py: Python<'_>, options: &str) -> PyResult<String> {
+        call(py, options, embed::schema)
+    }
+
+    #[pyfunction]
+    fn command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| crate::commands::main(arguments) as u8)
+    }
+}

@@ -1,0 +1,60 @@
+"""The command, Python, the npm package, the MCP server and the language server say the same of the same trips."""
+
+import json
+import subprocess
+
+import oitin
+import pytest
+from clients import ROOT, chat_app, command, editor, findings_of_the_command, opened
+
+PATHS = ["broken/porto.oitinerary.kdl", "closed-day/*.kdl", "impossible-day/*.kdl", "ics/outlook.ics", "*/flight.eml"]
+TRIPS = [path.read_text() for pattern in PATHS for path in (ROOT / "fixtures").glob(pattern)]
+TRIPS += [(ROOT / "examples/vancouver-tokyo.oitinerary.kdl").read_text().replace("Asia/Tokyo", "Asia/Dubai")]
+TRIPS += ['{"name": "T", "stops": [{"id": "a", "name": "🚋", "goal": "G", "cat": "x"}], "days": []}', "I cannot."]
+
+IN_NODE = """
+import { readFileSync } from "node:fs";
+import { check, convert, prompt, schema, show } from "oitin";
+const trips = JSON.parse(readFileSync(0, "utf8"));
+const fails = (call) => { try { call(); } catch (error) { return error.message; } };
+console.log(JSON.stringify({
+  verdicts: trips.map((text) => check(text)),
+  copies: [convert(trips[3], "md", { onNotice() {} }), show(trips[3], { onNotice() {} }), prompt("json")],
+  schema: schema("openai"),
+  failures: [fails(() => convert("I cannot.", "ics")), fails(() => check(42))],
+}));
+"""
+
+
+@pytest.fixture(scope="module")
+def node(tmp_path_factory):
+    """What the packed npm package says, outside the checkout."""
+    folder = tmp_path_factory.mktemp("node")
+    for step in (["npm", "pack", ROOT / "agent-format/js"], ["npm", "install", "--offline", "./oitin-0.1.0.tgz"]):
+        subprocess.run(step, cwd=folder, check=True, capture_output=True)
+    script = ["node", "--input-type=module", "--eval", IN_NODE]
+    return json.loads(subprocess.check_output(script, cwd=folder, input=json.dumps(TRIPS), text=True))
+
+
+@pytest.mark.anyio
+async def test_every_front_end_gives_the_same_findings(node, tmp_path):
+    assert len(TRIPS) == 8
+    async with chat_app() as app, editor() as client:
+        for text, in_node in zip(TRIPS, node["verdicts"], strict=True):
+            verdict = oitin.check(text)
+            assert verdict.findings == findings_of_the_command(verdict.text)
+            assert in_node == vars(verdict)
+            assert (await app.call_tool("check", {"text": text})).structured_content == vars(verdict)
+            in_editor = await opened(client, tmp_path / "trip.oitinerary.kdl", verdict.text)
+            assert [(it.code, it.range.start.line + 1, it.message.split("\n")[0]) for it in in_editor] == [
+                (it["rule"], it["line"], it["message"]) for it in verdict.findings
+            ]
+    assert sum(len(verdict["findings"]) for verdict in node["verdicts"]) > 15
+
+
+def test_the_npm_package_has_the_other_calls(node):
+    copies = [command("convert", "-", "--to", "md", text=TRIPS[3]), command("show", "-", text=TRIPS[3])]
+    assert node["copies"] == [*copies, command("prompt", "--json")]
+    assert node["schema"] == oitin.schema("openai")
+    assert "only prose" in node["failures"][0]
+    assert "expected a string" in node["failures"][1]
