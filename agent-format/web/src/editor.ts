@@ -1,0 +1,54 @@
+// The text box, which shows each finding at its place.
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { lineNumbers, placeholder } from "@codemirror/view";
+import { EditorView, minimalSetup } from "codemirror";
+import type { Finding } from "oitin";
+
+export class Editor {
+  private readonly view: EditorView;
+
+  constructor(parent: HTMLElement, text: string, onChange: () => void) {
+    const extensions = [
+      minimalSetup,
+      lineNumbers(),
+      lintGutter(),
+      placeholder("Paste the reply here, or drop a file."),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "The trip", tabindex: "0" }),
+      EditorView.updateListener.of((update) => update.docChanged && onChange()),
+    ];
+    this.view = new EditorView({ parent, doc: text, extensions });
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** It can be undone, like any other edit. */
+  set text(insert: string) {
+    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert }, selection: { anchor: 0 } });
+  }
+
+  /** A finding counts code points, and the editor counts UTF-16 units. */
+  private offset(line: number, column: number): number {
+    const { doc } = this.view.state;
+    const { from, text } = doc.line(Math.min(line, doc.lines));
+    return from + [...text.slice(0, 2 * column)].slice(0, column - 1).join("").length;
+  }
+
+  mark(findings: Finding[]): void {
+    const diagnostics = findings.map((it) => ({
+      from: this.offset(it.line, it.column),
+      to: this.offset(it.end_line, it.end_column),
+      severity: it.severity === "advice" ? ("info" as const) : it.severity,
+      message: it.message,
+    }));
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  }
+
+  select(it: Finding): void {
+    const selection = { anchor: this.offset(it.line, it.column), head: this.offset(it.end_line, it.end_column) };
+    this.view.dispatch({ selection, scrollIntoView: true });
+    this.view.focus();
+  }
+}

@@ -1,0 +1,4 @@
+declare module "*.kdl" {
+  const text: string;
+  export default text;
+}
