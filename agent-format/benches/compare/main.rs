@@ -3,6 +3,7 @@
 //! Needs Linux with Node, npm, pip, osmium, taskset and GNU time. The baselines are installed into target/baselines.
 
 mod inputs;
+mod keystroke;
 mod maps;
 mod measure;
 
@@ -45,9 +46,21 @@ fn main() -> Result<()> {
     if is_wanted("scaling") {
         scaling(&inputs)?;
     }
+    if is_wanted("editor") {
+        editing(inputs.with_hours[0])?;
+    }
     if is_wanted("locate") {
         locating()?;
     }
+    Ok(())
+}
+
+fn editing(path: &str) -> Result<()> {
+    let times = keystroke::measure(OITIN, path)?;
+    let process = &side_by_side(&[Call::new(&[OITIN, "validate", path], 0)])?[0];
+    println!("\n| Keystrokes | Median | Slowest | `validate`, as a process |\n|---|---|---|---|");
+    let count = times.len();
+    println!("| {count} | {:.1} ms | {:.1} ms | {process} |", times[count / 2], times[count - 1]);
     Ok(())
 }
 
