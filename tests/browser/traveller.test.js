@@ -43,7 +43,7 @@ test("it opens with an example that can be read and downloaded, on a phone too",
   await assertFits(page);
   const preview = page.frameLocator("iframe");
   assert.equal(await preview.locator('a[href^="http"]').first().getAttribute("target"), "_blank");
-  await preview.getByRole("link", { name: "Costs" }).click();
+  await preview.getByRole("link", { name: "Costs" }).press("Enter");
   await preview.locator(":target").waitFor();
   for (const [name, opening] of [
     ["Download the calendar", "BEGIN:VCALENDAR"],
