@@ -6,6 +6,9 @@ use std::fmt::{Display, Write};
 /// Enough to recognise a value, and little enough to keep a finding on a line or two.
 const SHOWN_CHARACTERS: usize = 60;
 
+pub(crate) const WEEKDAYS: [&str; 7] =
+    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+
 /// Whether a terminal would act on this character instead of showing it.
 pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control()

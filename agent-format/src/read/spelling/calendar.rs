@@ -3,6 +3,7 @@
 use jiff::civil::{Date, Time};
 
 use super::Verdict;
+use crate::diagnostic::wording::WEEKDAYS;
 use crate::model::{StatedTime, Timestamp, parse_date};
 
 const MONTHS: [&str; 12] = [
@@ -19,7 +20,6 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 /// What a date's text could mean.
 enum Readings {
@@ -31,7 +31,7 @@ enum Readings {
 }
 
 fn position_among(names: &[&str], word: &str) -> Option<usize> {
-    names.iter().position(|name| word.len() >= 3 && name.starts_with(word))
+    names.iter().position(|name| word.len() >= 3 && name.to_lowercase().starts_with(word))
 }
 
 fn readings(text: &str) -> Option<Readings> {

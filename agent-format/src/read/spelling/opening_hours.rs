@@ -1,9 +1,8 @@
 //! Opening hours as people write them: `Tue–Sun 10:00 – 18:00`.
 
 use super::Verdict;
+use crate::diagnostic::wording::WEEKDAYS;
 use crate::model::OpeningHours;
-
-const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 pub(super) fn judge(text: &str) -> Option<Verdict> {
     // What is in quotes is a comment, and must stay as it is.

@@ -1,5 +1,6 @@
 use jiff::civil::Weekday;
 
+use crate::diagnostic::wording::WEEKDAYS;
 use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::model::record::Record;
@@ -21,8 +22,6 @@ rule! {
     /// ```
     RULE = "wrong-weekday", Schedule, Warning
 }
-
-const NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for day in context.timeline.trip.days.iter().filter(|day| !day.is_unknown(Key::Date)) {
@@ -46,7 +45,7 @@ fn opening_weekday(note: &str) -> Option<(&'static str, Weekday)> {
             || rest.trim_start_matches([' ', ',', '.']).starts_with(|c: char| c.is_ascii_digit()));
     let names_it =
         |name: &str| name.eq_ignore_ascii_case(word) || (is_abbreviation && name.starts_with(word));
-    NAMES
+    WEEKDAYS
         .into_iter()
         .zip(Weekday::Monday.cycle_forward())
         .find(|(name, _)| names_it(name) && !rest.starts_with(['\'', '’']))

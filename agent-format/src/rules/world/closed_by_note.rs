@@ -2,7 +2,8 @@
 
 use jiff::civil::Weekday;
 
-const NAMES: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+use crate::diagnostic::wording::WEEKDAYS;
+
 /// Words that may stand before "closed" without making it about something else, such as the café.
 const OF_THE_PLACE: &[&str] =
     &["it", "its", "is", "s", "the", "note", "that", "museum", "always", "but", "and", "also"];
@@ -69,10 +70,10 @@ fn weekdays(list: &str) -> Option<Vec<Weekday>> {
     let mut is_range = false;
     for word in words(&list).filter(|word| !IN_A_LIST.contains(word)) {
         let stem = if word.len() > 4 { word.trim_end_matches('s') } else { word };
-        let named = NAMES
+        let named = WEEKDAYS
             .iter()
             .zip(Weekday::Monday.cycle_forward())
-            .find(|(name, _)| stem.len() > 2 && name.starts_with(stem));
+            .find(|(name, _)| stem.len() > 2 && name.to_lowercase().starts_with(stem));
         match (named, days.last()) {
             (Some((_, day)), Some(first)) if is_range => {
                 let between: Vec<Weekday> = first.cycle_forward().take_while(|other| *other != day).collect();
