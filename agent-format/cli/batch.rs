@@ -26,6 +26,7 @@ impl Progress {
         self.bar.inc(1);
     }
 
+    #[cfg(feature = "cli")]
     pub fn reach(&self, position: u64) {
         self.reveal_if_slow();
         self.bar.set_position(position);

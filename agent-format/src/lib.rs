@@ -15,8 +15,9 @@
 //! | Find the stops on a map | [`locate::Locator`] |
 //! | Work out times, nights and costs | [`timeline::Timeline`] |
 //!
-//! The default `cli` feature builds the `oitin` command, `tokens` adds the tokenizer, and `miette` makes errors
-//! implement its `Diagnostic`. An application that needs none of them uses `default-features = false`.
+//! The default `cli` feature builds the `oitin` command, `tokens` adds the tokenizer, `docx` adds Word files,
+//! and `miette` makes errors implement its `Diagnostic`. An application that needs none of them uses
+//! `default-features = false`.
 
 pub mod change;
 mod check;
