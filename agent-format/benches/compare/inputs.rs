@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use anyhow::Result;
-use oitin::model::{Id, Item, Itinerary};
+use anyhow::{Context, Result};
+use oitin::model::{Category, Id, Item, Itinerary};
 use oitin::{ConvertOptions, Target};
 use serde_json::Value;
 
@@ -86,9 +86,9 @@ impl Inputs {
 /// The same round again and again, on later dates and under new ids.
 fn repeated(trip: &Itinerary, laps: usize) -> Result<Itinerary> {
     let mut trip = trip.clone();
-    // No lap but the last may end without a bed.
-    let bed = Item::stop("hella".parse()?);
-    trip.days.last_mut().into_iter().for_each(|day| day.items.push(bed.clone()));
+    // No lap but the last may end without a bed, so the place where each ends becomes one.
+    let end = trip.stops.iter_mut().find(|stop| stop.id.as_str() == "reykjavik").context("no last stop")?;
+    end.cat = Some(Category::Accommodation);
     let mut long = trip.clone();
     for lap in 1..laps {
         let mut next = trip.clone();
