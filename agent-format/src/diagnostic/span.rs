@@ -85,8 +85,8 @@ impl<'a> LineIndex<'a> {
     pub fn new(text: &'a str) -> Self {
         let bytes = text.as_bytes();
         let mut line_starts = vec![if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }];
-        for (offset, &byte) in bytes.iter().enumerate() {
-            if byte == b'\n' || (byte == b'\r' && bytes.get(offset + 1) != Some(&b'\n')) {
+        for offset in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+            if !bytes[offset..].starts_with(b"\r\n") {
                 line_starts.push(offset + 1);
             }
         }

@@ -1,7 +1,8 @@
 //! What a name means, wherever it stands. The scanner asks, to tell a slip from what surrounds it.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use super::shape::{Form, Kind, Shape, letters, same_word};
 use super::{Alt, Day, Flex, ItemKind, Itinerary, Listing, Note, Route, Stop};
@@ -10,11 +11,22 @@ const BLOCKS: [&Shape; 6] =
     [Itinerary::SHAPE, Stop::SHAPE, Alt::SHAPE, Route::SHAPE, Day::SHAPE, Flex::SHAPE];
 const LONGEST_NAME: usize = 24;
 
-static KINDS: LazyLock<HashMap<Vec<u8>, Kind>> = LazyLock::new(|| {
-    let mut kinds = HashMap::new();
-    kinds.insert(b"itinerary".to_vec(), Kind::Many(Itinerary::SHAPE));
-    kinds.insert(b"flex".to_vec(), Kind::Many(Flex::SHAPE));
-    kinds.insert(b"type".to_vec(), Kind::Id);
+/// A name's letters, padded with spaces. The scanner asks about every line, so a lookup allocates nothing.
+type Padded = [u8; LONGEST_NAME];
+
+fn padded(name: &str) -> Padded {
+    let mut padded = [b' '; LONGEST_NAME];
+    for (place, letter) in padded.iter_mut().zip(letters(name)) {
+        *place = letter;
+    }
+    padded
+}
+
+static KINDS: LazyLock<FxHashMap<Padded, Kind>> = LazyLock::new(|| {
+    let mut kinds = FxHashMap::default();
+    kinds.insert(padded("itinerary"), Kind::Many(Itinerary::SHAPE));
+    kinds.insert(padded("flex"), Kind::Many(Flex::SHAPE));
+    kinds.insert(padded("type"), Kind::Id);
     // Where records disagree on a name, the one nearest the front wins: `item` is a day's, not an expense's.
     let mut shapes: Vec<&Shape> = BLOCKS.into_iter().chain([Listing::SHAPE, Note::SHAPE]).collect();
     let mut next = 0;
@@ -22,7 +34,7 @@ static KINDS: LazyLock<HashMap<Vec<u8>, Kind>> = LazyLock::new(|| {
         next += 1;
         for field in shape.fields {
             for name in [field.name, field.json_name].iter().chain(field.aliases) {
-                kinds.entry(letters(name).collect()).or_insert(field.kind);
+                kinds.entry(padded(name)).or_insert(field.kind);
             }
             if let Kind::One(inner) | Kind::Many(inner) = field.kind
                 && inner.form != Form::Block
@@ -39,7 +51,7 @@ pub(crate) fn kind_of(name: &str) -> Option<Kind> {
     if name.len() > LONGEST_NAME {
         return None;
     }
-    KINDS.get(&letters(name).collect::<Vec<u8>>()).copied()
+    KINDS.get(&padded(name)).copied()
 }
 
 /// Whether a node of exactly this name gives a field to a stop, a route or the itinerary.

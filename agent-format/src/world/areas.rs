@@ -54,8 +54,9 @@ pub(super) fn in_cell(position: Position) -> Vec<Area> {
 }
 
 pub(super) fn of_zone(zone: &Zone) -> Vec<Area> {
-    let all = AREAS.lines().filter_map(|line| area(line.split_once('\t')?.1));
-    all.filter(|area| area.zone == zone.as_str()).collect()
+    let field = format!("\t{}\t", zone.as_str());
+    let tabs = memchr::memmem::find_iter(AREAS.as_bytes(), &field);
+    tabs.filter_map(|tab| area(AREAS[tab + 1..].lines().next()?)).collect()
 }
 
 /// The zones at exactly this position: none at sea, and two where both are in use, as in Ürümqi.
@@ -117,6 +118,15 @@ mod tests {
                 assert!(cell.iter().any(|area| area.zone == zone.as_str()), "{}: {zone}", airport.name);
             }
         }
+    }
+
+    #[test]
+    fn a_zone_is_found_by_its_whole_name() {
+        let countries =
+            |zone: &str| of_zone(&zone.parse().unwrap()).iter().map(|it| it.country).collect::<Vec<_>>();
+        assert_eq!(countries("Atlantic/Reykjavik"), ["IS"]);
+        // America/Bahia_Banderas is in Mexico.
+        assert_eq!(countries("America/Bahia"), ["BR"]);
     }
 
     #[test]

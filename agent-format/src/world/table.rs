@@ -8,9 +8,9 @@ pub(super) fn rows(table: &'static str, key: &str) -> impl Iterator<Item = &'sta
     while low < high {
         let middle = low.midpoint(high);
         let start = memchr::memrchr(b'\n', &bytes[low..middle]).map_or(low, |offset| low + offset + 1);
-        let line = table[start..].lines().next().unwrap_or_default();
-        if line.split('\t').next() < Some(key) {
-            low = start + line.len() + 1;
+        let first_field = bytes[start..].iter().take_while(|byte| **byte != b'\t');
+        if first_field.lt(key.as_bytes()) {
+            low = memchr::memchr(b'\n', &bytes[middle..]).map_or(bytes.len(), |offset| middle + offset + 1);
         } else {
             high = start;
         }
