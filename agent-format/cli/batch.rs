@@ -26,7 +26,6 @@ impl Progress {
         self.bar.inc(1);
     }
 
-    #[cfg(feature = "cli")]
     pub fn reach(&self, position: u64) {
         self.reveal_if_slow();
         self.bar.set_position(position);

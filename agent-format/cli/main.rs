@@ -6,14 +6,11 @@ mod commands;
 mod console;
 mod discover;
 mod files;
-#[cfg(feature = "cli")]
 mod lsp;
-#[cfg(feature = "cli")]
 mod mcp;
 mod pdf;
 mod report;
 mod settings;
-#[cfg(feature = "cli")]
 mod sources;
 
 fn main() -> std::process::ExitCode {

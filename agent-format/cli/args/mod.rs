@@ -1,7 +1,6 @@
 //! The command line.
 
 mod editing;
-#[cfg(feature = "cli")]
 mod locating;
 mod reading;
 mod shared;
@@ -10,7 +9,6 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 pub use editing::*;
-#[cfg(feature = "cli")]
 pub use locating::*;
 use oitin::Vendor;
 pub use reading::*;
@@ -78,7 +76,6 @@ pub enum Command {
   oitin locate --geocoder http://localhost:8080 --router http://localhost:8002 trip.oitinerary.kdl
 
 Exit status: 0 fine, 1 something needs a person, 2 a source failed and nothing was changed.")]
-    #[cfg(feature = "cli")]
     Locate(Box<Locate>),
 
     /// Bring bookings into a trip: new ones, changes and cancellations
@@ -136,7 +133,6 @@ Exit status: 0 the same trip, 1 they differ, 2 one of them cannot be read.")]
 
     /// Serve the check to a chat app, by the Model Context Protocol on standard input and output
     #[command(after_help = "Example:\n  claude mcp add oitin -- oitin mcp")]
-    #[cfg(feature = "cli")]
     Mcp {
         #[command(flatten)]
         sources: Box<Sources>,
@@ -146,7 +142,6 @@ Exit status: 0 the same trip, 1 they differ, 2 one of them cannot be read.")]
     #[command(
         after_help = "Example, in Helix's languages.toml:\n  language-server.oitin = { command = \"oitin\", args = [\"lsp\"] }"
     )]
-    #[cfg(feature = "cli")]
     Lsp {
         /// Changes nothing; some editors pass it
         #[arg(long, hide = true)]

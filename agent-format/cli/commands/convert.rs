@@ -41,10 +41,7 @@ pub fn run(args: &Convert) -> Result<Status> {
     let trip = &parsed.itinerary;
     let parts = |converted: Converted| (converted.text.into_bytes(), converted.notices);
     let converted = match kind {
-        #[cfg(feature = "cli")]
         Output::Docx => oitin::to_docx(trip, &options),
-        #[cfg(not(feature = "cli"))]
-        Output::Docx => anyhow::bail!("this build writes no Word files; build it with the default features"),
         _ => oitin::try_convert(trip, target, &options).map(parts),
     };
     let (mut bytes, mut notices) = match converted {

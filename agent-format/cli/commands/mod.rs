@@ -7,7 +7,6 @@ mod explain;
 mod fmt;
 mod hook;
 mod load;
-#[cfg(feature = "cli")]
 pub mod locate;
 mod merge;
 mod rank;
@@ -39,7 +38,6 @@ fn run(command: Command) -> Result<Status> {
         Command::Tokens(args) => tokens::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Show(args) => show::run(&args),
-        #[cfg(feature = "cli")]
         Command::Locate(args) => locate::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Diff(args) => diff::run(&args),
@@ -47,9 +45,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Rank(args) => rank::run(&args),
         Command::Explain { rule } => explain::run(rule.as_deref()),
         Command::Hook { fix, tell_failures, today } => Ok(hook::run(fix, tell_failures, today)),
-        #[cfg(feature = "cli")]
         Command::Mcp { sources } => crate::mcp::run(*sources),
-        #[cfg(feature = "cli")]
         Command::Lsp { .. } => crate::lsp::run(),
         Command::Prompt { dense, json, bookings } => {
             let notation = if json {
