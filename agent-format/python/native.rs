@@ -1,31 +1,5 @@
 //! The compiled part of the Python package. Options come and results go as JSON, and no call holds the GIL.
 
-// The command's own modules, as a wheel holds one compiled file for both the module and the command.
-#[path = "../cli/args/mod.rs"]
-mod args;
-#[path = "../cli/batch.rs"]
-mod batch;
-#[path = "../cli/commands/mod.rs"]
-mod commands;
-#[path = "../cli/console.rs"]
-mod console;
-#[path = "../cli/discover.rs"]
-mod discover;
-#[path = "../cli/files.rs"]
-mod files;
-#[path = "../cli/lsp/mod.rs"]
-mod lsp;
-#[path = "../cli/mcp.rs"]
-mod mcp;
-#[path = "../cli/pdf.rs"]
-mod pdf;
-#[path = "../cli/report/mod.rs"]
-mod report;
-#[path = "../cli/settings.rs"]
-mod settings;
-#[path = "../cli/sources/mod.rs"]
-mod sources;
-
 pyo3::create_exception!(
     oitin,
     Error,
@@ -78,6 +52,6 @@ mod _native {
 
     #[pyfunction]
     fn command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
-        py.detach(|| crate::commands::main(arguments) as u8)
+        py.detach(|| oitin::cli::main(arguments))
     }
 }

@@ -21,6 +21,9 @@
 
 pub mod change;
 mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod decode;
 mod diagnostic;
 mod document;
