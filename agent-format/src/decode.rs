@@ -2,10 +2,10 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::diagnostic::format_rules::SYNTAX;
-use crate::diagnostic::{Diagnostic, Error, LineIndex, Span};
-use crate::import::{mail_to_utf8, rejoin_characters};
-use crate::syntax::check_size;
+use oitin_core::diagnostic::format_rules::SYNTAX;
+use oitin_core::diagnostic::{Diagnostic, Error, LineIndex, Span};
+use oitin_core::syntax::check_size;
+use oitin_import::{mail_to_utf8, rejoin_characters};
 
 /// A file's text, and how to write a changed text back in the same way.
 #[derive(Clone, Debug)]

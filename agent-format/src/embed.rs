@@ -14,12 +14,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Settings, feedback, findings_as_json};
-use crate::diagnostic::wording::{counted, listed, quoted};
-use crate::diagnostic::{Error, LineIndex};
-use crate::export::{self, Audience, ConvertOptions, Layout, Target, Vendor};
-use crate::import::ReadOptions;
 use crate::parse::{Parsed, parse_with};
 use crate::prompt::{Notation, prompt_for};
+use oitin_core::diagnostic::wording::{counted, listed, quoted};
+use oitin_core::diagnostic::{Error, LineIndex};
+use oitin_export::{Audience, ConvertOptions, Layout, Target, Vendor};
+use oitin_import::ReadOptions;
 
 /// What a text is called in findings.
 const NAME: &str = "trip";
@@ -137,18 +137,20 @@ impl Options {
     }
 
     fn reading(&self) -> ReadOptions {
-        ReadOptions { trip: self.trip.clone(), ..ReadOptions::default() }
+        let mut options = ReadOptions::default();
+        options.trip = self.trip.clone();
+        options
     }
 
     fn converting(&self) -> Result<ConvertOptions, Refusal> {
-        Ok(ConvertOptions {
-            audience: named("audience", self.audience.as_deref(), Audience::ALL, Audience::name)?
-                .unwrap_or_default(),
-            layout: named("layout", self.layout.as_deref(), Layout::ALL, Layout::name)?.unwrap_or_default(),
-            traveller: self.traveller.clone(),
-            now: self.now.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok()),
-            ..ConvertOptions::default()
-        })
+        let mut options = ConvertOptions::default();
+        options.audience =
+            named("audience", self.audience.as_deref(), Audience::ALL, Audience::name)?.unwrap_or_default();
+        options.layout =
+            named("layout", self.layout.as_deref(), Layout::ALL, Layout::name)?.unwrap_or_default();
+        options.traveller = self.traveller.clone();
+        options.now = self.now.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
+        Ok(options)
     }
 
     fn parse(&self, text: &str) -> Result<Parsed, Refusal> {
@@ -187,9 +189,10 @@ pub fn check(text: &str, options: &Options) -> Result<Verdict, Refusal> {
 pub fn convert(text: &str, to: &str, options: &Options) -> Result<Written, Refusal> {
     let target = named("format", Some(to), Target::ALL, Target::name)?.unwrap_or(Target::Kdl);
     let Parsed { itinerary, mut notices, allowed, comments, .. } = options.parse(text)?;
-    let converted =
-        export::try_convert(&itinerary, target, &ConvertOptions { allowed, ..options.converting()? })
-            .map_err(|error| Refusal::new(&error, ""))?;
+    let mut converting = options.converting()?;
+    converting.allowed = allowed;
+    let converted = oitin_export::try_convert(&itinerary, target, &converting)
+        .map_err(|error| Refusal::new(&error, ""))?;
     notices.extend((comments > 0).then(|| format!("{} not carried over", counted(comments, "comment"))));
     Ok(Written { text: converted.text, notices: [notices, converted.notices].concat() })
 }
@@ -197,7 +200,7 @@ pub fn convert(text: &str, to: &str, options: &Options) -> Result<Written, Refus
 /// The timeline, nights and costs as plain text.
 pub fn show(text: &str, options: &Options) -> Result<Written, Refusal> {
     let parsed = options.parse(text)?;
-    let shown = export::show_with(&parsed.itinerary, &options.converting()?);
+    let shown = oitin_export::show_with(&parsed.itinerary, &options.converting()?);
     if shown.text.is_empty() {
         return Err(Refusal(shown.notices.join("\n")));
     }
@@ -230,5 +233,5 @@ pub fn prompt(options: &Options) -> Result<String, Refusal> {
 /// The JSON Schema, or that for a vendor's structured output.
 pub fn schema(options: &Options) -> Result<String, Refusal> {
     let vendor = named("vendor", options.vendor.as_deref(), Vendor::ALL, Vendor::name)?;
-    Ok(vendor.map_or_else(|| export::schema(false), export::schema_for))
+    Ok(vendor.map_or_else(|| oitin_export::schema(false), oitin_export::schema_for))
 }

@@ -19,57 +19,50 @@
 //! and `miette` makes errors implement its `Diagnostic`. An application that needs none of them uses
 //! `default-features = false`.
 
+#![warn(missing_docs)]
+
 pub mod change;
 mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod decode;
-mod diagnostic;
 mod document;
 pub mod editor;
 pub mod embed;
-mod export;
-mod import;
-mod layout;
 pub mod locate;
-#[cfg(test)]
-mod markers;
 pub mod model;
 mod parse;
 mod prompt;
 pub mod rank;
-mod read;
-mod rules;
-mod sensitive;
-mod syntax;
 pub mod timeline;
 #[cfg(feature = "tokens")]
 pub mod tokens;
 mod validate;
-mod world;
-mod write;
 
 pub use check::{
     Checked, Checker, Repair, Settings, Totals, feedback, feedback_after_write, not_checked,
     write_json_report,
 };
 pub use decode::{Decoded, decode};
-pub use diagnostic::wording::printable;
-pub use diagnostic::{Diagnostic, Edit, Error, Fix, Group, Label, LineIndex, Position, Rule, Severity, Span};
 pub use document::{Document, Options, Part};
-#[cfg(feature = "docx")]
-pub use export::to_docx;
-pub use export::{
-    Audience, ConvertOptions, Converted, Layout, MAX_OUTPUT_BYTES, Target, Vendor, convert, schema,
-    schema_for, show, show_json, show_json_with, show_with, try_convert,
+pub use oitin_core::diagnostic::wording::printable;
+pub use oitin_core::diagnostic::{
+    Diagnostic, Edit, Error, Fix, Group, Label, LineIndex, Position, Rule, Severity, Span,
 };
-pub use import::{Format, ReadOptions};
-pub use layout::format;
+pub use oitin_core::layout::format;
+pub use oitin_core::rules::{Level, Levels, Policy, Request, SettingError, rule, rules};
+pub use oitin_core::syntax::MAX_INPUT_BYTES;
+pub use oitin_core::write::MAX_OUTPUT_BYTES;
+#[cfg(feature = "docx")]
+pub use oitin_export::to_docx;
+pub use oitin_export::{
+    Audience, ConvertOptions, Converted, Layout, Target, Vendor, convert, schema, schema_for, show,
+    show_json, show_json_with, show_with, try_convert,
+};
+pub use oitin_import::{Format, ReadOptions};
 pub use parse::{Parsed, parse, parse_request, parse_with};
 pub use prompt::{Notation, prompt, prompt_for};
-pub use rules::{Level, Levels, Policy, Request, SettingError, rule, rules};
-pub use syntax::MAX_INPUT_BYTES;
 pub use validate::{Fixed, Report, fix, validate};
 /// The crates whose types the model and the timeline use.
 pub use {jiff, rust_decimal};

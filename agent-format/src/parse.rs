@@ -1,13 +1,13 @@
 //! From text in any known format to an itinerary.
 
 use crate::check::{Mended, Repair};
-use crate::diagnostic::{Error, LineIndex, Stored};
 use crate::document::Document;
-use crate::import::{self, Format, ReadOptions};
-use crate::model::Itinerary;
-use crate::read::Reading;
-use crate::rules::Request;
-use crate::syntax;
+use oitin_core::diagnostic::{Error, LineIndex, Stored};
+use oitin_core::model::Itinerary;
+use oitin_core::read::Reading;
+use oitin_core::rules::Request;
+use oitin_core::syntax;
+use oitin_import::{Format, ReadOptions};
 
 /// An itinerary, and what there is to say about how it was read.
 #[derive(Clone, Debug)]
@@ -85,5 +85,5 @@ pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Parsed, Error> {
 /// Reads what a traveller asked for from a `trip-intent` document, for [`crate::Options::request`].
 pub fn parse_request(text: &str) -> Result<Request, Error> {
     syntax::check_size(text.len())?;
-    import::request(text).map_err(Error::new)
+    oitin_import::request(text).map_err(Error::new)
 }

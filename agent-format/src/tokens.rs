@@ -5,9 +5,9 @@ use std::fmt;
 
 use tiktoken_rs::CoreBPE;
 
-use crate::export::{ConvertOptions, Target, convert};
-use crate::model::Itinerary;
-use crate::write::json::{json, values_only};
+use oitin_core::model::Itinerary;
+use oitin_core::write::json::{json, values_only};
+use oitin_export::{ConvertOptions, Target, convert};
 
 /// One of OpenAI's tokenizers. Other vendors' differ.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! Running every rule, and applying the fixes.
 
 use crate::check::{Checker, Repair};
-use crate::diagnostic::{Diagnostic, Error, Severity};
 use crate::document::{Document, Options};
+use oitin_core::diagnostic::{Diagnostic, Error, Severity};
 
 /// Everything that was found in a text.
 #[derive(Clone, Debug, Default)]

@@ -1,4 +1,4 @@
-"""Rewrites the tables in src/world/data. spec/world.md says what they are and where they come from.
+"""Rewrites the tables in core/src/world/data. spec/world.md says what they are and where they come from.
 
 pip install -r agent-format/tools/requirements.txt
 python3 agent-format/tools/world_data.py
@@ -18,7 +18,7 @@ import airportsdata
 import holidays
 import tzfpy
 
-DATA = Path(__file__).parent.parent / "src" / "world" / "data"
+DATA = Path(__file__).parent.parent / "core" / "src" / "world" / "data"
 # These agree with the constants in world/holidays.rs and world/areas.rs.
 YEARS = range(2024, 2037)
 CELLS_PER_DEGREE = 2

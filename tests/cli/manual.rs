@@ -185,13 +185,15 @@ fn the_generated_files_in_spec_are_current() {
 }
 
 #[test]
-fn no_module_imports_against_the_order_in_the_architecture_page() {
+fn no_module_of_the_core_imports_against_the_order_in_the_architecture_page() {
     let page = std::fs::read_to_string(in_repository("docs/architecture.md")).unwrap();
-    let table = page.split("## The library's layers").nth(1).unwrap().split("\n## ").next().unwrap();
+    let table = page.split("### The core").nth(1).unwrap().split("\n#").next().unwrap();
     let layers: Vec<&str> =
         table.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
-    let root = in_repository("agent-format/src");
-    for path in files_below("agent-format/src", "rs").into_iter().filter(|path| !path.ends_with("lib.rs")) {
+    let root = in_repository("agent-format/core/src");
+    for path in
+        files_below("agent-format/core/src", "rs").into_iter().filter(|path| !path.ends_with("lib.rs"))
+    {
         let module = path
             .strip_prefix(&root)
             .unwrap()
@@ -225,7 +227,8 @@ fn imported_neighbours(path: &Path, folder: &Path) -> Vec<PathBuf> {
         } else {
             path.with_extension("")
         };
-        let mut module = if import.starts_with("crate::") { in_repository("agent-format/src") } else { own };
+        let mut module =
+            if import.starts_with("crate::") { folder.parent().unwrap().to_owned() } else { own };
         let (stem, names) =
             import.split_once('{').or_else(|| import.rsplit_once("::")).unwrap_or((import, ""));
         for part in stem.split("::").filter(|part| !matches!(*part, "" | "crate")) {
@@ -243,8 +246,8 @@ fn imported_neighbours(path: &Path, folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn the_files_of_these_folders_import_each_other_in_no_circle() {
-    for name in ["syntax", "export/agenda", "import/calendar"] {
-        let folder = format!("agent-format/src/{name}");
+    for name in ["core/src/syntax", "export/src/agenda", "import/src/calendar"] {
+        let folder = format!("agent-format/{name}");
         let mut left: BTreeMap<PathBuf, Vec<PathBuf>> = files_below(&folder, "rs")
             .into_iter()
             .map(|path| (path.clone(), imported_neighbours(&path, &in_repository(&folder))))

@@ -4,13 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::diagnostic::wording::counted;
-use crate::diagnostic::{Edit, Error};
-use crate::export::agenda::plain;
-use crate::export::ics::lines::{Lines, utc};
-use crate::export::{Audience, ConvertOptions, Converted, Target, try_convert};
-use crate::import::{Published, PublishedEvent};
-use crate::model::Itinerary;
+use oitin_core::diagnostic::wording::counted;
+use oitin_core::diagnostic::{Edit, Error};
+use oitin_core::model::Itinerary;
+use oitin_core::words::plain;
+use oitin_export::ics::lines::{Lines, utc};
+use oitin_export::{Audience, ConvertOptions, Converted, Target, try_convert};
+use oitin_import::{Published, PublishedEvent};
 
 /// Whether oitin wrote this calendar.
 pub fn is_own_calendar(text: &str) -> bool {

@@ -6,13 +6,13 @@ use std::fmt;
 use jiff::civil::Date;
 
 use super::spoken_date;
-use crate::diagnostic::format_rules::INVALID_VALUE;
-use crate::diagnostic::wording::counted;
-use crate::diagnostic::{Diagnostic, Error, Span};
-use crate::export::agenda::{name, plain};
-use crate::model::{Id, Item, Itinerary, StatedTime, Status, Stop, Zone, offset_text, parse_date};
-use crate::timeline::{Subject, Timeline};
-use crate::world::areas;
+use oitin_core::diagnostic::format_rules::INVALID_VALUE;
+use oitin_core::diagnostic::wording::counted;
+use oitin_core::diagnostic::{Diagnostic, Error, Span};
+use oitin_core::model::{Id, Item, Itinerary, StatedTime, Status, Stop, Zone, offset_text, parse_date};
+use oitin_core::timeline::{Subject, Timeline};
+use oitin_core::words::{name, plain};
+use oitin_core::world::areas;
 
 /// A trip on its new dates. As text it is a report for a person.
 #[derive(Clone, Debug)]
@@ -112,7 +112,7 @@ impl Mover {
             self.move_time(&mut route.dep, &route.from)?;
             self.move_time(&mut route.arr, &route.to)?;
         }
-        let catalogue = crate::timeline::catalogue::Catalogue::new(old);
+        let catalogue = oitin_core::timeline::catalogue::Catalogue::new(old);
         for (day, old_day) in trip.days.iter_mut().zip(&old.days) {
             day.date = self.moved(day.date)?;
             let items = day.items.iter_mut().flat_map(Item::flattened_mut);

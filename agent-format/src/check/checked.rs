@@ -5,12 +5,12 @@ use std::io::{self, Write};
 
 use super::pointer::Pointers;
 use super::repair::{Mended, Repair, apply_fixes};
-use crate::diagnostic::wording::printable;
-use crate::diagnostic::{Diagnostic, Error, Findings, Group, LineIndex, Severity};
 use crate::document::{Document, Options};
-use crate::import::Format;
-use crate::syntax::MAX_DEPTH;
-use crate::timeline::coverage::Coverage;
+use oitin_core::diagnostic::wording::printable;
+use oitin_core::diagnostic::{Diagnostic, Error, Findings, Group, LineIndex, Severity};
+use oitin_core::syntax::MAX_DEPTH;
+use oitin_core::timeline::coverage::Coverage;
+use oitin_import::Format;
 
 /// Brackets that are missing at one place take a pass each, and other slips seldom nest more than three deep. The
 /// bound only guards against two fixes that undo each other.

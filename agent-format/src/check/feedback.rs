@@ -2,8 +2,8 @@
 
 use super::checked::Checked;
 use super::totals::Totals;
-use crate::diagnostic::Severity;
-use crate::diagnostic::wording::{counted, printable};
+use oitin_core::diagnostic::Severity;
+use oitin_core::diagnostic::wording::{counted, printable};
 
 /// Claude Code cuts feedback at 10,000 characters. This leaves room to say how much is left out.
 const MOST_CHARACTERS: usize = 9_500;

@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::checked::Checked;
 use super::pointer::Pointers;
 use super::totals::Totals;
-use crate::diagnostic::{Diagnostic, Fix, LineIndex, Span};
+use oitin_core::diagnostic::{Diagnostic, Fix, LineIndex, Span};
 
 /// Writes the versioned report on these files, on one line. Nothing of it is held in memory.
 pub fn write_json_report(files: &[Checked], mut out: impl Write) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! Where a finding is in a JSON document, as a JSON Pointer.
 
-use crate::diagnostic::Span;
-use crate::syntax::{self, Dialect, Node, NodeKind};
+use oitin_core::diagnostic::Span;
+use oitin_core::syntax::{self, Dialect, Node, NodeKind};
 
 /// Empty for a text that is not JSON.
 pub(super) struct Pointers<'a>(Option<Node<'a>>);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Findings, LineIndex, Rule, Span, Stored, apply_edits};
+use oitin_core::diagnostic::{Findings, LineIndex, Rule, Span, Stored, apply_edits};
 
 /// A fix that was applied.
 #[derive(Clone, Debug, PartialEq)]

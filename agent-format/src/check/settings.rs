@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::checked::Checker;
-use crate::model::{Amount, Money};
-use crate::rules::{Level, SettingError};
+use oitin_core::model::{Amount, Money};
+use oitin_core::rules::{Level, SettingError};
 
 /// What an `oitin.toml` says.
 #[derive(Clone, Debug, Default)]

@@ -1,9 +1,9 @@
 //! What several checks add up to.
 
 use super::checked::Checked;
-use crate::diagnostic::Severity;
-use crate::diagnostic::wording::counted;
-use crate::timeline::coverage::Coverage;
+use oitin_core::diagnostic::Severity;
+use oitin_core::diagnostic::wording::counted;
+use oitin_core::timeline::coverage::Coverage;
 
 /// The sums over several checked files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Findings, Group};
-use crate::read::Allow;
-use crate::rules::unused_allow;
+use oitin_core::diagnostic::{Findings, Group};
+use oitin_core::read::Allow;
+use oitin_core::rules::unused_allow;
 
 /// Removes the findings that comments allow, and reports the comments that do nothing.
 pub(super) fn apply(findings: &mut Findings, allows: &[Allow], is_whole: bool) {

@@ -1,11 +1,11 @@
 //! What is at an offset, and where an id is defined and used.
 
 use super::Document;
-use crate::diagnostic::Span;
-use crate::model::record::{Record, View, present_fields};
-use crate::model::shape::Kind;
-use crate::model::{Id, IdKind};
-use crate::syntax::{Node, NodeKind};
+use oitin_core::diagnostic::Span;
+use oitin_core::model::record::{Record, View, present_fields};
+use oitin_core::model::shape::Kind;
+use oitin_core::model::{Id, IdKind};
+use oitin_core::syntax::{Node, NodeKind};
 
 /// The innermost part of a trip at some place in its text.
 #[derive(Clone, Debug, PartialEq)]

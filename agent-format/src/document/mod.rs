@@ -6,14 +6,14 @@ mod update;
 
 pub use lookup::Part;
 
-use crate::diagnostic::{Diagnostic, Findings, Span};
-use crate::import::{self, Format, ReadOptions};
-use crate::model::Itinerary;
-use crate::read::{self, Reading};
-use crate::rules::{self, Context, Levels, Policy, Request};
-use crate::syntax::{self, Dialect, Node};
-use crate::timeline::Timeline;
-use crate::timeline::coverage::Coverage;
+use oitin_core::diagnostic::{Diagnostic, Findings, Span};
+use oitin_core::model::Itinerary;
+use oitin_core::read::{self, Reading};
+use oitin_core::rules::{self, Context, Levels, Policy, Request};
+use oitin_core::syntax::{self, Dialect, Node};
+use oitin_core::timeline::Timeline;
+use oitin_core::timeline::coverage::Coverage;
+use oitin_import::{Format, ReadOptions};
 
 /// What to check a text against.
 #[derive(Clone, Debug, Default)]
@@ -99,27 +99,27 @@ impl<'a> Document<'a> {
         if let Err(refusal) = syntax::check_size(text.len()) {
             return Self::without_tree(text, (Format::Kdl, Reading::refused(refusal.0)));
         }
-        let stated = options.from.or_else(|| import::recognise_text(text));
+        let stated = options.from.or_else(|| oitin_import::recognise_text(text));
         let mut tree = match stated {
             None => syntax::parse(text, None),
             Some(Format::Kdl) => syntax::parse(text, Some(Dialect::Kdl)),
             Some(Format::Json | Format::TripIntent | Format::TravelSchedule) => {
                 syntax::parse(text, Some(Dialect::Json))
             }
-            Some(format) => return Self::without_tree(text, import::from_text(text, format, options)),
+            Some(format) => return Self::without_tree(text, oitin_import::from_text(text, format, options)),
         };
-        let format = stated.unwrap_or_else(|| import::recognise_tree(&tree));
+        let format = stated.unwrap_or_else(|| oitin_import::recognise_tree(&tree));
         if format == Format::SchemaOrg {
-            return Self::without_tree(text, import::from_text(text, format, options));
+            return Self::without_tree(text, oitin_import::from_text(text, format, options));
         }
         if !matches!(format, Format::Kdl | Format::Json) {
-            return Self::without_tree(text, import::from_json(tree, format, options));
+            return Self::without_tree(text, oitin_import::from_json(tree, format, options));
         }
         let reading = read::read(text, &mut tree, portable);
         Self { nodes: tree.nodes, comments: tree.comments, ..Self::without_tree(text, (format, reading)) }
     }
 
-    fn without_tree(text: &'a str, (format, reading): import::Loaded) -> Self {
+    fn without_tree(text: &'a str, (format, reading): oitin_import::Loaded) -> Self {
         let is_whole = reading.itinerary.is_some() && !reading.findings.blocks_reading();
         Self {
             text,

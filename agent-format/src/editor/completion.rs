@@ -2,9 +2,9 @@
 
 use super::read;
 use crate::document::Document;
-use crate::import::Format;
-use crate::model::shape::{Field, Kind, Shape};
-use crate::model::{ItemKind, Itinerary, Key, Zone};
+use oitin_core::model::shape::{Field, Kind, Shape};
+use oitin_core::model::{ItemKind, Itinerary, Key, Zone};
+use oitin_import::Format;
 
 /// A word that fits at the cursor.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -11,15 +11,15 @@ mod completion;
 
 pub use completion::{Completion, completions};
 
-use crate::diagnostic::wording::{quoted, shortened};
-use crate::diagnostic::{Edit, Span};
 use crate::document::Document;
-use crate::export::agenda::{name, spoken_moment};
-use crate::import::ReadOptions;
-use crate::model::record::Literal;
-use crate::model::{Id, IdKind};
-use crate::syntax::{Dialect, quote};
-use crate::timeline::{Entry, Timeline};
+use oitin_core::diagnostic::wording::{quoted, shortened};
+use oitin_core::diagnostic::{Edit, Span};
+use oitin_core::model::record::Literal;
+use oitin_core::model::{Id, IdKind};
+use oitin_core::syntax::{Dialect, quote};
+use oitin_core::timeline::{Entry, Timeline};
+use oitin_core::words::{name, spoken_moment};
+use oitin_import::ReadOptions;
 
 /// More lines would cover the text.
 const MOST_LISTINGS: usize = 8;
@@ -45,7 +45,7 @@ pub fn rename(text: &str, offset: usize, new: &str) -> Result<Vec<Edit>, String>
     if new != id.as_str() && document.definition(kind, new).is_some() {
         return Err(format!("the id {} is taken", quoted(new)));
     }
-    let dialect = if document.format() == crate::import::Format::Json { Dialect::Json } else { Dialect::Kdl };
+    let dialect = if document.format() == oitin_import::Format::Json { Dialect::Json } else { Dialect::Kdl };
     let mut spans = document.uses(kind, id.as_str());
     spans.extend(document.definition(kind, id.as_str()));
     spans.sort();

@@ -2,7 +2,7 @@
 
 use super::place::Place;
 use super::words::{is_among, spellings};
-use crate::world::areas;
+use oitin_core::world::areas;
 
 /// The countries that put the number before the street.
 const NUMBER_FIRST: &str = "US CA GB IE FR LU AU NZ ZA IN SG MY PH TH VN HK";

@@ -10,7 +10,7 @@ use super::place::{ObjectId, Place};
 use super::sought::Sought;
 use super::wanted::Reading;
 use super::words::{Role, Word};
-use crate::model::Category;
+use oitin_core::model::Category;
 
 /// Two branches of a chain can be this close, on either side of a street.
 const SAME_SPOT_KM: f64 = 0.02;

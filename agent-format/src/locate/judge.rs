@@ -6,7 +6,7 @@ use super::kinds::Fit;
 use super::names::Likeness;
 use super::place::Place;
 use super::sought::Sought;
-use crate::world::{Position, areas};
+use oitin_core::world::{Position, areas};
 
 /// A position with two decimals is out by most of a kilometre, and a model's is seldom better.
 const NEAR_KM: f64 = 1.0;

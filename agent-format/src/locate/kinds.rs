@@ -1,6 +1,6 @@
 //! What kind of place an object is, going by its tags, and whether that suits a stop's category.
 
-use crate::model::Category;
+use oitin_core::model::Category;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Kind {

@@ -13,9 +13,9 @@ use super::{
     BadReply, Located, ObjectId, Outcome, Place, Report, Request, judge, nominatim, request, routes, stops,
     valhalla,
 };
-use crate::model::{Itinerary, Stop, Visibility};
-use crate::timeline::{Subject, Timeline};
-use crate::world::Position;
+use oitin_core::model::{Itinerary, Stop, Visibility};
+use oitin_core::timeline::{Subject, Timeline};
+use oitin_core::world::Position;
 
 /// How to locate.
 #[derive(Clone, Debug, Default)]

@@ -43,4 +43,4 @@ pub use report::{Candidate, Located, Outcome, Report};
 pub use request::{BadReply, Request};
 
 /// The credit that OpenStreetMap's licence asks for wherever its data is shown.
-pub const CREDIT: &str = crate::model::MAP_CREDIT;
+pub const CREDIT: &str = oitin_core::model::MAP_CREDIT;

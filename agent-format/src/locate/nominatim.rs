@@ -8,7 +8,7 @@ use super::place::{ObjectId, Place};
 use super::sought::Sought;
 use super::vocabulary::FILLERS;
 use super::words::{Role, is_among, words};
-use crate::world::{Position, areas};
+use oitin_core::world::{Position, areas};
 
 pub(super) type Query = (&'static str, Vec<(&'static str, String)>);
 

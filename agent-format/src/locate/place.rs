@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::kinds::{FORMER, Kind, kinds};
-use crate::diagnostic::wording::is_unprintable;
-use crate::model::PlaceId;
-use crate::world::Position;
+use oitin_core::diagnostic::wording::is_unprintable;
+use oitin_core::model::PlaceId;
+use oitin_core::world::Position;
 
 /// The id of an OpenStreetMap object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -8,9 +8,9 @@ use serde_json::json;
 use super::address;
 use super::place::Place;
 use crate::check::Checked;
-use crate::diagnostic::wording::{printable, shortened};
-use crate::model::{Itinerary, MAP_CREDIT};
-use crate::write::json::to_text;
+use oitin_core::diagnostic::wording::{printable, shortened};
+use oitin_core::model::{Itinerary, MAP_CREDIT};
+use oitin_core::write::json::to_text;
 
 /// Enough to choose from in a terminal. The JSON report has them all.
 const CANDIDATES_SHOWN: usize = 8;

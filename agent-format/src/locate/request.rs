@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::nominatim::Query;
-use crate::diagnostic::wording::{printable, shortened};
+use oitin_core::diagnostic::wording::{printable, shortened};
 
 /// A GET request for a server.
 #[derive(Clone, Debug)]

@@ -7,8 +7,8 @@ use rust_decimal::prelude::FromPrimitive;
 use super::report::{Outcome, Report};
 use super::stops::Pen;
 use super::valhalla::Way;
-use crate::model::{Duration, Hours, Key, Kilometres, Route};
-use crate::timeline::durations::spoken;
+use oitin_core::model::{Duration, Hours, Key, Kilometres, Route};
+use oitin_core::timeline::durations::spoken;
 
 /// A router's pace is an average, so a plan is wrong only if it allows under two thirds of that time.
 const FAR_LONGER: f64 = 1.5;

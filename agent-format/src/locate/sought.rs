@@ -10,10 +10,10 @@ use super::kinds::Kind;
 use super::place::ObjectId;
 use super::wanted::{Reading, readings};
 use super::words::words;
-use crate::model::{Category, Mode, Stop, Visibility, Zone};
-use crate::timeline::catalogue::Catalogue;
-use crate::timeline::{Subject, Timeline};
-use crate::world::{Airport, Position};
+use oitin_core::model::{Category, Mode, Stop, Visibility, Zone};
+use oitin_core::timeline::catalogue::Catalogue;
+use oitin_core::timeline::{Subject, Timeline};
+use oitin_core::world::{Airport, Position};
 
 #[derive(Debug)]
 pub(super) struct Sought<'a> {

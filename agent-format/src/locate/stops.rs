@@ -9,8 +9,8 @@ use super::judge::{Doubt, Verdict};
 use super::place::Place;
 use super::report::{Candidate, Outcome, Report};
 use super::sought::Sought;
-use crate::model::{Coord, CoordSource, Key, Latitude, Longitude, Stop, Zone};
-use crate::world::{Position, areas};
+use oitin_core::model::{Coord, CoordSource, Key, Latitude, Longitude, Stop, Zone};
+use oitin_core::world::{Position, areas};
 
 /// About a metre.
 const DECIMALS: u32 = 5;

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::nominatim::Query;
-use crate::model::Mode;
-use crate::world::Position;
+use oitin_core::model::Mode;
+use oitin_core::world::Position;
 
 /// Left to itself the server moves a point up to 35 km to reach a road, and then measures another journey.
 const FURTHEST_ROAD_METRES: u32 = 2000;

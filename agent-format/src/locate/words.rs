@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::kinds::Kind;
 use super::vocabulary::{DESCRIPTIONS, FILLERS, KINDS, PAIRS, QUALIFIERS, RIVERS};
-use crate::sensitive::folded::Folded;
+use oitin_core::sensitive::folded::Folded;
 
 /// No real name is longer, and comparing two takes the product of their lengths.
 const MOST_CHARACTERS: usize = 200;

@@ -1,8 +1,8 @@
 //! The format guide for a model.
 
-use crate::export::{ConvertOptions, Target, convert};
-use crate::model::shape::{Kind, Shape};
-use crate::model::{Key, Route, Stop};
+use oitin_core::model::shape::{Kind, Shape};
+use oitin_core::model::{Key, Route, Stop};
+use oitin_export::{ConvertOptions, Target, convert};
 
 const GUIDE: &str = include_str!("guide.md");
 const STANDARD_FIELDS: &str = include_str!("standard.md");

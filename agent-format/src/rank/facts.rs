@@ -4,10 +4,10 @@ use jiff::SignedDuration;
 use rust_decimal::Decimal;
 
 use super::risks::Risks;
-use crate::export::agenda::plain;
-use crate::import::offers::{Offers, Quote};
-use crate::model::{Itinerary, Money};
-use crate::timeline::{Entry, Moment, Timeline};
+use oitin_core::model::{Itinerary, Money};
+use oitin_core::timeline::{Entry, Moment, Timeline};
+use oitin_core::words::plain;
+use oitin_import::offers::{Offers, Quote};
 
 /// A longer wait between two flights is a stay, and no change of planes.
 const LONGEST_LAYOVER: SignedDuration = SignedDuration::from_hours(24);

@@ -20,10 +20,10 @@ use std::collections::HashMap;
 pub use report::{Bundle, Ranking};
 pub use score::Weights;
 
-use crate::diagnostic::format_rules::INVALID_VALUE;
-use crate::diagnostic::{Diagnostic, Error, Span};
-use crate::import::offers::{Offers, with_offers};
 use facts::Facts;
+use oitin_core::diagnostic::format_rules::INVALID_VALUE;
+use oitin_core::diagnostic::{Diagnostic, Error, Span};
+use oitin_import::offers::{Offers, with_offers};
 use risks::Risks;
 use search::{Choice, Search};
 

@@ -6,9 +6,9 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::score::Weights;
-use crate::export::agenda::plain;
-use crate::model::Money;
-use crate::write::json::{Exact, to_text};
+use oitin_core::model::Money;
+use oitin_core::words::plain;
+use oitin_core::write::json::{Exact, to_text};
 
 const LABEL_WIDTH: usize = 10;
 const COLUMN_WIDTH: usize = 28;

@@ -1,12 +1,12 @@
 //! What our own rules say of a bundle, or of a part of one.
 
 use super::facts::Facts;
-use crate::diagnostic::wording::{counted, quoted};
-use crate::diagnostic::{Findings, Group, Severity};
-use crate::import::offers::Offers;
-use crate::model::Itinerary;
-use crate::rules::{self, Context, Policy, Request};
-use crate::timeline::Timeline;
+use oitin_core::diagnostic::wording::{counted, quoted};
+use oitin_core::diagnostic::{Findings, Group, Severity};
+use oitin_core::model::Itinerary;
+use oitin_core::rules::{self, Context, Policy, Request};
+use oitin_core::timeline::Timeline;
+use oitin_import::offers::Offers;
 
 /// These speak of a plan for each day, which a bundle is not.
 const NOT_ABOUT_QUOTES: [&str; 4] = ["day-gap", "no-meal", "open-question", "repeated-visit"];
@@ -72,7 +72,7 @@ impl Risks {
         let need = Some(&offers.needs[need]).filter(|need| need.is_flight);
         let legs = need
             .and_then(|need| offers.request.legs.get(need.index))
-            .filter(|leg| leg.mode == crate::model::Mode::Fly);
+            .filter(|leg| leg.mode == oitin_core::model::Mode::Fly);
         Self::check(trip, &Request { legs: legs.into_iter().cloned().collect(), ..only_limits(offers) })
     }
 
@@ -149,5 +149,7 @@ impl Risks {
 
 /// The limits that hold for each part of a bundle by itself. The budget is for the whole.
 fn only_limits(offers: &Offers<'_>) -> Request {
-    Request { policy: Policy { max_budget: None, ..offers.request.policy.clone() }, ..Request::default() }
+    let mut policy = offers.request.policy.clone();
+    policy.max_budget = None;
+    Request { policy, ..Request::default() }
 }

@@ -7,7 +7,7 @@ use rust_decimal::prelude::ToPrimitive;
 use serde::Serialize;
 
 use super::facts::Facts;
-use crate::model::Currency;
+use oitin_core::model::Currency;
 
 /// Penalties are whole numbers, so that equal bundles tie exactly. This is the penalty of the worst on all counts.
 const WORST: f64 = 1e12;

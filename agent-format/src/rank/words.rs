@@ -6,11 +6,11 @@ use rust_decimal::Decimal;
 use super::facts::Facts;
 use super::report::Bundle;
 use super::risks::Risks;
-use crate::diagnostic::wording::{counted, listed};
-use crate::import::offers::Offers;
-use crate::model::Money;
-use crate::timeline::Costs;
-use crate::timeline::durations::spoken;
+use oitin_core::diagnostic::wording::{counted, listed};
+use oitin_core::model::Money;
+use oitin_core::timeline::Costs;
+use oitin_core::timeline::durations::spoken;
+use oitin_import::offers::Offers;
 
 pub(super) fn bundle(
     offers: &Offers<'_>,

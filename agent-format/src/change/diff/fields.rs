@@ -1,12 +1,12 @@
 //! Changes to the fields of a record, from their declarations.
 
 use super::pairs::Pairs;
-use crate::diagnostic::wording::shortened;
-use crate::export::agenda::{plain, spoken_time};
-use crate::model::record::{Record, View, changed_fields, present_fields};
-use crate::model::{Itinerary, Key, StatedTime};
-use crate::timeline::Subject;
-use crate::timeline::durations::spoken_range;
+use oitin_core::diagnostic::wording::shortened;
+use oitin_core::model::record::{Record, View, changed_fields, present_fields};
+use oitin_core::model::{Itinerary, Key, StatedTime};
+use oitin_core::timeline::Subject;
+use oitin_core::timeline::durations::spoken_range;
+use oitin_core::words::{plain, spoken_time};
 
 /// The traveller's word for a field whose name is short for one.
 fn word(key: Key) -> &'static str {
@@ -104,7 +104,7 @@ pub(super) fn of_subjects(
     }
     if let [Some(old), Some(new)] = sides.map(Subject::leg) {
         for (end, what) in ["start", "end"].into_iter().enumerate() {
-            let identity = |side: usize, leg: crate::timeline::Leg<'_>| {
+            let identity = |side: usize, leg: oitin_core::timeline::Leg<'_>| {
                 [leg.from, leg.to][end].map(|stop| pairs.identity(side, Subject::Stop(stop)))
             };
             let [was, is] = [old, new].map(|leg| plain(leg.end_names()[end]));

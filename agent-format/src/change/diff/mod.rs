@@ -10,10 +10,10 @@ use jiff::civil::Date;
 pub use report::{Change, Difference};
 
 use super::spoken_date;
-use crate::export::agenda::{name, plain};
-use crate::export::{Audience, audience};
-use crate::model::{Itinerary, Key, Status};
-use crate::timeline::{Entry, Moment, Night, Subject, TimedDay, Timeline};
+use oitin_core::model::{Itinerary, Key, Status};
+use oitin_core::timeline::{Entry, Moment, Night, Subject, TimedDay, Timeline};
+use oitin_core::words::{name, plain};
+use oitin_export::{Audience, audience};
 use pairs::{Identity, Pairs};
 
 /// Compares two trips. Their style, their format and their ids make no difference.
@@ -88,8 +88,8 @@ fn title(subject: Subject<'_>) -> String {
 /// Whether a listing only says where one passes through or sleeps, which the routes and the nights say too.
 fn is_waypoint(listed: &Listed<'_, '_>) -> bool {
     let is_timed = stated(listed.entry).iter().any(Option::is_some);
-    let is_on_the_way = |stop: &crate::model::Stop| {
-        stop.cat == Some(crate::model::Category::Transport) && !is_timed && stop.booking.is_none()
+    let is_on_the_way = |stop: &oitin_core::model::Stop| {
+        stop.cat == Some(oitin_core::model::Category::Transport) && !is_timed && stop.booking.is_none()
     };
     listed.entry.subject.stop().is_some_and(|stop| stop.is_accommodation() || is_on_the_way(stop))
 }

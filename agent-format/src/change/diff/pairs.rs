@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
-use crate::model::{Itinerary, Stop};
-use crate::sensitive::folded::essence;
-use crate::timeline::{Subject, Timeline};
+use oitin_core::model::{Itinerary, Stop};
+use oitin_core::sensitive::folded::essence;
+use oitin_core::timeline::{Subject, Timeline};
 
 /// What an item is, on either side.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

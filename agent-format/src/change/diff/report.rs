@@ -7,9 +7,9 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::change::spoken_date;
-use crate::model::{Currency, Money};
-use crate::timeline::{CostRange, Costs, Timeline};
-use crate::write::json::{Exact, to_text};
+use oitin_core::model::{Currency, Money};
+use oitin_core::timeline::{CostRange, Costs, Timeline};
+use oitin_core::write::json::{Exact, to_text};
 
 /// One thing that changed.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,7 +71,7 @@ impl Difference {
         let currencies: BTreeSet<Currency> =
             self.costs.iter().flat_map(|it| &it.totals).map(|it| it.currency).collect();
         let totals = currencies.into_iter().map(|currency| {
-            let nothing = CostRange { currency, min: 0.into(), max: 0.into() };
+            let nothing = CostRange::zero(currency);
             self.costs
                 .each_ref()
                 .map(|it| it.totals.iter().copied().find(|it| it.currency == currency).unwrap_or(nothing))

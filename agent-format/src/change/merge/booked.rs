@@ -10,10 +10,10 @@ use jiff::tz::TimeZone;
 
 use super::places::code;
 use crate::change::spoken_date;
-use crate::export::agenda::name;
-use crate::model::{Booking, Cost, Day, Id, Itinerary, Mode, Origin, Route, StatedTime, Status, Stop};
-use crate::timeline::nights::booked_nights;
-use crate::timeline::{Leg, Subject, Timeline};
+use oitin_core::model::{Booking, Cost, Day, Id, Itinerary, Mode, Origin, Route, StatedTime, Status, Stop};
+use oitin_core::timeline::nights::booked_nights;
+use oitin_core::timeline::{Leg, Subject, Timeline};
+use oitin_core::words::name;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -88,7 +88,7 @@ impl Booked {
                 found.push((key, day.day, entry));
             }
         }
-        let booked = |(key, day, entry): ((bool, &str), &Day, &crate::timeline::Entry<'_>)| {
+        let booked = |(key, day, entry): ((bool, &str), &Day, &oitin_core::timeline::Entry<'_>)| {
             let mut booked = Self::new(&timeline, day, entry.subject, entry.item.listing()?)?;
             booked.is_repeated = booked.kind != Kind::Stay && dates[&key].len() > 1;
             booked.is_an_end = !key.0 && ends.contains(booked.id());
@@ -107,7 +107,7 @@ impl Booked {
         timeline: &Timeline<'_>,
         day: &Day,
         subject: Subject<'_>,
-        listing: &crate::model::Listing,
+        listing: &oitin_core::model::Listing,
     ) -> Option<Self> {
         let trip = timeline.trip;
         let in_own_currency =
@@ -151,7 +151,7 @@ impl Booked {
 
     pub(super) fn subject(&self) -> Subject<'_> {
         match &self.route {
-            Some(route) => Subject::Route(Leg { route, from: self.places.first(), to: self.places.last() }),
+            Some(route) => Subject::Route(Leg::new(route, self.places.first(), self.places.last())),
             None => Subject::Stop(&self.places[0]),
         }
     }

@@ -4,8 +4,8 @@ use jiff::civil::{Date, DateTime};
 
 use super::booked::{Booked, Kind};
 use super::places::may_be_same;
-use crate::model::{Day, Id, Item, Itinerary, StatedTime};
-use crate::timeline::{Entry, Moment, Subject, Timeline};
+use oitin_core::model::{Day, Id, Item, Itinerary, StatedTime};
+use oitin_core::timeline::{Entry, Moment, Subject, Timeline};
 
 /// The index of the day with this date, which is added if there is none.
 fn day_on(trip: &mut Itinerary, date: Date) -> usize {

@@ -4,13 +4,13 @@ use super::Outcome;
 use super::booked::{Booked, Kind};
 use super::days;
 use super::places::{code, is_same_number, is_surely_same, may_be_same};
-use crate::diagnostic::wording::listed;
-use crate::import::Format;
-use crate::model::record::{Record, changed_fields};
-use crate::model::{
+use oitin_core::diagnostic::wording::listed;
+use oitin_core::model::record::{Record, changed_fields};
+use oitin_core::model::{
     Booking, Cost, CostBasis, Id, Item, Itinerary, Key, Origin, Route, StatedTime, Status, Stop, Visibility,
 };
-use crate::read::Cancellation;
+use oitin_core::read::Cancellation;
+use oitin_import::Format;
 
 /// The fields that stops and routes have in common, to change.
 struct Fields<'t> {
@@ -68,7 +68,7 @@ fn free_id(trip: &Itinerary, wanted: &Id) -> Id {
         .filter(|(_, suffix)| suffix.len() == 1 && suffix.parse::<u8>().is_ok());
     let base = base.map_or(wanted.as_str(), |(base, _)| base);
     let mut ids = std::iter::once(wanted.to_string()).chain((2..).map(|number| format!("{base}-{number}")));
-    Id(ids.find(|id| trip.stop(id).is_none() && trip.route(id).is_none()).unwrap_or_default())
+    Id::generated(ids.find(|id| trip.stop(id).is_none() && trip.route(id).is_none()).unwrap_or_default())
 }
 
 fn add_stop(trip: &mut Itinerary, stop: &Stop, date: jiff::civil::Date) -> Id {

@@ -2,8 +2,8 @@
 
 use super::booked::{Booked, Kind};
 use super::places::{code, is_same_number, may_be_same};
-use crate::diagnostic::wording::listed;
-use crate::read::Cancellation;
+use oitin_core::diagnostic::wording::listed;
+use oitin_core::read::Cancellation;
 
 pub(super) enum Verdict<'k> {
     New,
@@ -81,7 +81,7 @@ fn tie(old: &Booked, new: &Booked) -> Option<Tie> {
         !is_one_booking && old.references().next().is_some() && new.references().next().is_some();
     // The bare end of a route is a place, and no plan to do something there.
     let is_only_an_end = old.is_an_end
-        && old.places[0].cat == Some(crate::model::Category::Transport)
+        && old.places[0].cat == Some(oitin_core::model::Category::Transport)
         && !old.is_worth_merging();
     Some(match old.kind {
         _ if is_one_booking && is_same_place => Tie::ReferenceAndPlace,
@@ -212,7 +212,7 @@ fn cancellation<'k>(old: &'k Booked, new: &Booked) -> Verdict<'k> {
     let differs = |own: &Option<String>, other: &Option<String>| {
         own.as_deref().zip(other.as_deref()).is_some_and(|(a, b)| code(a) != code(b))
     };
-    let is_left = |own: &crate::model::Booking| {
+    let is_left = |own: &oitin_core::model::Booking| {
         new.bookings().next().is_some()
             && new.bookings().all(|it| differs(&own.reference, &it.reference) || differs(&own.who, &it.who))
     };
@@ -236,7 +236,7 @@ pub(super) fn is_cancelled_by(old: &Booked, cancellation: &Cancellation) -> bool
         cancellation.reference.as_ref().is_some_and(|it| old.references().any(|own| own == code(it)));
     let kind = match (cancellation.mode, cancellation.cat) {
         (Some(mode), _) => Kind::Journey(mode),
-        (_, Some(crate::model::Category::Accommodation)) => Kind::Stay,
+        (_, Some(oitin_core::model::Category::Accommodation)) => Kind::Stay,
         _ => Kind::Visit,
     };
     has_uid || (has_reference && old.kind == kind)

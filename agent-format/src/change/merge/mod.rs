@@ -11,13 +11,13 @@ use std::fmt;
 use booked::{Booked, Kind};
 use matching::Verdict;
 
-use crate::diagnostic::format_rules::{INPUT_LIMIT, MISSING_FIELD};
-use crate::diagnostic::wording::counted;
-use crate::diagnostic::{Diagnostic, Error, Span};
 use crate::document::Document;
-use crate::import::ReadOptions;
-use crate::model::Itinerary;
-use crate::read::Cancellation;
+use oitin_core::diagnostic::format_rules::{INPUT_LIMIT, MISSING_FIELD};
+use oitin_core::diagnostic::wording::counted;
+use oitin_core::diagnostic::{Diagnostic, Error, Span};
+use oitin_core::model::Itinerary;
+use oitin_core::read::Cancellation;
+use oitin_import::ReadOptions;
 
 /// Each is compared with every item of the trip, and no trip has more.
 const MOST_BOOKINGS: usize = 1000;
@@ -85,8 +85,9 @@ impl fmt::Display for Merged {
 ///
 /// An error that has a place points into `text`.
 pub fn merge(trip: Option<&Itinerary>, text: &str, options: &ReadOptions) -> Result<Merged, Error> {
-    let reading =
-        Document::read(text, &ReadOptions { is_for_merging: true, ..options.clone() }).into_reading();
+    let mut options = options.clone();
+    options.is_for_merging = true;
+    let reading = Document::read(text, &options).into_reading();
     let refusal = |rule, message: &str| Error::new(vec![Diagnostic::new(rule, Span::at(0), message)]);
     if reading.findings.blocks_reading() {
         return Err(Error::new(reading.findings.diagnostics().filter(Diagnostic::blocks_reading).collect()));
@@ -125,7 +126,7 @@ pub fn merge(trip: Option<&Itinerary>, text: &str, options: &ReadOptions) -> Res
 impl Merged {
     fn report(&mut self, outcome: Outcome, subject: &Booked, detail: &str) {
         let message = if detail.is_empty() { subject.to_string() } else { format!("{subject}: {detail}") };
-        self.reports.push(Report { outcome, message: crate::export::agenda::plain(&message) });
+        self.reports.push(Report { outcome, message: oitin_core::words::plain(&message) });
     }
 
     fn bring_in(&mut self, incoming: &[Booked]) {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::model::Stop;
-use crate::sensitive::folded::essence;
-use crate::world::Airport;
+use oitin_core::model::Stop;
+use oitin_core::sensitive::folded::essence;
+use oitin_core::world::Airport;
 
 /// Words that one name of a place has and another lacks.
 const GENERIC: &str = "the a at of in de do da la le el and hotel hostel airport international aeroporto flughafen station \

@@ -1,0 +1,139 @@
+//! References, ticket numbers and prices in prose.
+
+use std::ops::Range;
+
+use rust_decimal::Decimal;
+
+use super::folded::runs;
+use super::secrets::secrets;
+use crate::model::{Currency, parse_date};
+
+/// How the words start that announce a reference, in the languages that bookings most often come in.
+const LABELS: [&str; 22] = [
+    "conf",
+    "booking",
+    "reserv",
+    "réserv",
+    "ref",
+    "réf",
+    "pnr",
+    "locator",
+    "localizador",
+    "ticket",
+    "eticket",
+    "voucher",
+    "order",
+    "code",
+    "pin",
+    "passcode",
+    "invoice",
+    "buchung",
+    "auftrag",
+    "prenotazione",
+    "boeking",
+    "billet",
+];
+/// How many words may stand between such a word and its reference, as in "booking number is".
+const REACH: usize = 3;
+const CURRENCY_SIGNS: &str = "$€£¥₹₩₫฿₺₪₱円元";
+const CURRENCY_WORDS: [&str; 12] =
+    ["euro", "euros", "eur", "dollar", "dollars", "usd", "pounds", "yen", "francs", "kr", "zł", "pesos"];
+/// Currency codes that are more often a word or an airport.
+const NOT_CURRENCIES: [&str; 10] = ["ALL", "TOP", "TRY", "CUP", "PEN", "MAD", "BOB", "SOS", "GEL", "MOP"];
+
+fn words(text: &str) -> Vec<Range<usize>> {
+    runs(text, |c| c.is_alphanumeric() || c == '-').collect()
+}
+
+fn count_digits(word: &str) -> usize {
+    word.bytes().filter(u8::is_ascii_digit).count()
+}
+
+/// Whether a word can only be a code: `QW7RTZ`, `RH-204518` or `9988776655`, but no flight number or date.
+pub(crate) fn is_code(word: &str) -> bool {
+    let is_flight = word.len() <= 6 && word.get(2..).is_some_and(|rest| count_digits(rest) == rest.len());
+    let is_range = word
+        .split_once('-')
+        .is_some_and(|(from, to)| from.len() <= 5 && to.len() <= 4 && count_digits(word) + 1 == word.len());
+    let has_capitals = word.contains(|c: char| c.is_ascii_uppercase());
+    word.len() >= 6
+        && word.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'-')
+        && count_digits(word) >= if has_capitals { 1 } else { 7 }
+        && !is_flight
+        && !is_range
+        && word.get(..10).and_then(parse_date).is_none()
+}
+
+/// Each reference or ticket number, from the word that announces it, if one does.
+fn references(text: &str) -> Vec<Range<usize>> {
+    let words = words(text);
+    let is_label = |word: &Range<usize>| {
+        let lower = text[word.clone()].to_lowercase().replace('-', "");
+        let is_label = |label: &&str| {
+            lower.strip_prefix(label).is_some_and(|rest| {
+                label.len() > 4 || ["", "s", "irmation", "irmed", "erence", "érence"].contains(&rest)
+            })
+        };
+        LABELS.iter().any(is_label)
+    };
+    let mut found = Vec::new();
+    for (index, range) in words.iter().enumerate() {
+        let word = &text[range.clone()];
+        let is_year = word.len() == 4 && word.starts_with("20");
+        let is_capitals = word.len() >= 5 && word.bytes().all(|byte| byte.is_ascii_uppercase());
+        let could_be_code = is_capitals
+            || (word.len() >= 4
+                && count_digits(word) > 0
+                && !is_year
+                && word.get(..10).and_then(parse_date).is_none());
+        let label = words[index.saturating_sub(REACH)..index].iter().find(|earlier| is_label(earlier));
+        match label {
+            Some(label) if could_be_code => found.push(label.start..range.end),
+            _ if is_code(word) => found.push(range.clone()),
+            _ => {}
+        }
+    }
+    found
+}
+
+/// Each amount with the currency beside it, and its value as far as that is clear.
+pub fn prices(text: &str) -> Vec<(Range<usize>, Option<Decimal>)> {
+    let is_currency = |word: &str| {
+        CURRENCY_WORDS.contains(&word.to_lowercase().as_str())
+            || (word.parse::<Currency>().is_ok() && !NOT_CURRENCIES.contains(&word))
+    };
+    let is_sign = |c: char| CURRENCY_SIGNS.contains(c);
+    let mut found = Vec::new();
+    for run in runs(text, |c| c.is_ascii_digit() || matches!(c, '.' | ',')) {
+        let number = text[run.clone()].trim_end_matches(['.', ',']);
+        if count_digits(number) == 0 {
+            continue;
+        }
+        let before = text[..run.start].trim_end();
+        let after = text[run.start + number.len()..].trim_start();
+        let without_word = before.trim_end_matches(char::is_alphabetic);
+        let word_after = &after[..after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len())];
+        let start = match before.strip_suffix(is_sign) {
+            Some(without_sign) => Some(without_sign.len()),
+            None => is_currency(&before[without_word.len()..]).then_some(without_word.len()),
+        };
+        let end = match after.strip_prefix(is_sign) {
+            Some(rest) => Some(text.len() - rest.len()),
+            None => is_currency(word_after).then(|| text.len() - after.len() + word_after.len()),
+        };
+        if start.or(end).is_some() {
+            let range = start.unwrap_or(run.start)..end.unwrap_or(run.start + number.len());
+            found.push((range, number.replace(',', "").parse().ok()));
+        }
+    }
+    found
+}
+
+/// Whatever in `text` only the traveller and whoever handles the bookings should see, in order.
+pub fn details(text: &str) -> Vec<Range<usize>> {
+    let mut found = references(text);
+    found.extend(prices(text).into_iter().map(|(range, _)| range));
+    found.extend(secrets(text).into_iter().map(|(_, range)| range));
+    found.sort_by_key(|range| range.start);
+    found
+}

@@ -1,0 +1,6 @@
+//! Finding what is sensitive in free text.
+
+pub mod bookings;
+pub mod contacts;
+pub mod folded;
+pub mod secrets;

@@ -1,0 +1,257 @@
+//! Looking up stops and routes, and where the days list them.
+
+use std::collections::HashMap;
+
+use super::party::{Party, Travellers};
+use super::{Leg, Subject};
+use crate::model::record::Record;
+use crate::model::{Coord, Day, Id, Item, Itinerary, Key, Kilometres, Listing, Mode, Route, Stop, Zone};
+use crate::world::holidays::Whereabouts;
+use crate::world::{Airport, Doors, Position};
+
+/// The index of a day, and of an item in it.
+pub(crate) type ItemIndex = (usize, usize);
+
+/// The index of each id. `None` for one that is used twice, as neither can be said to be meant.
+type Indices<'a> = HashMap<&'a str, Option<usize>>;
+
+#[derive(Debug)]
+pub struct Catalogue<'a> {
+    pub trip: &'a Itinerary,
+    /// Whether an error in the file may hide a reference to any stop or route.
+    pub(crate) has_unread_references: bool,
+    stops: Indices<'a>,
+    routes: Indices<'a>,
+    /// For each route, its ends, and where it is first listed.
+    legs: Vec<(Leg<'a>, Option<ItemIndex>)>,
+    /// For each stop, where it is listed.
+    listings: Vec<Vec<ItemIndex>>,
+    /// For each stop, where a route that leaves it is listed.
+    departures: Vec<Vec<ItemIndex>>,
+    /// The listings of stops that have times of their own.
+    pub(super) timed_listings: HashMap<(&'a Id, ItemIndex), &'a Listing>,
+    /// For each stop, its position, and its airport if a flight leaves or reaches it.
+    places: Vec<(Option<Position>, Option<Airport>)>,
+    pub travellers: Travellers<'a>,
+    /// For each stop, who goes.
+    parties: Vec<Party>,
+}
+
+fn indices<'a>(ids: impl ExactSizeIterator<Item = &'a Id>) -> Indices<'a> {
+    let mut found = HashMap::with_capacity(ids.len());
+    for (index, id) in ids.enumerate().filter(|(_, id)| !id.as_str().is_empty()) {
+        found.entry(id.as_str()).and_modify(|first| *first = None).or_insert(Some(index));
+    }
+    found
+}
+
+fn look_up(indices: &Indices<'_>, id: &Id) -> Option<usize> {
+    *indices.get(id.as_str())?
+}
+
+fn has_unread_references(trip: &Itinerary) -> bool {
+    let items = || trip.days.iter().flat_map(|day| &day.items);
+    trip.is_unknown(Key::Day)
+        || trip.days.iter().any(|day| day.is_unknown(Key::Item))
+        || items().any(|item| item.record().is_unknown(Key::Option))
+        || items().flat_map(Item::flattened).any(|item| item.record().is_unknown(Key::Ref))
+        || trip.routes.iter().any(|route| route.is_unknown(Key::From) || route.is_unknown(Key::To))
+}
+
+fn own_position(stop: &Stop) -> Option<Position> {
+    let is_read = |coord: &&Coord| !coord.is_unknown(Key::Lat) && !coord.is_unknown(Key::Lng);
+    if stop.is_unknown(Key::Coord) { None } else { stop.coord.as_ref().filter(is_read).map(Position::of) }
+}
+
+/// Nobody is held to an item whose `who` has an error.
+fn party(travellers: &Travellers<'_>, record: &dyn Record, who: &[String]) -> Party {
+    let is_in_doubt = record.is_unknown(Key::Who) && travellers.names().len() > 1;
+    if is_in_doubt { Party::NOBODY } else { travellers.party(who) }
+}
+
+impl<'a> Catalogue<'a> {
+    pub fn new(trip: &'a Itinerary) -> Self {
+        let stops = indices(trip.stops.iter().map(|stop| &stop.id));
+        let leg = |route: &'a Route| {
+            let end = |key: Key, id: &Id| {
+                if route.is_unknown(key) { None } else { look_up(&stops, id).map(|index| &trip.stops[index]) }
+            };
+            (Leg { route, from: end(Key::From, &route.from), to: end(Key::To, &route.to) }, None)
+        };
+        let travellers = Travellers::of(trip);
+        let mut catalogue = Self {
+            trip,
+            timed_listings: HashMap::new(),
+            places: trip.stops.iter().map(|stop| (own_position(stop), None)).collect(),
+            parties: trip.stops.iter().map(|stop| party(&travellers, stop, &stop.who)).collect(),
+            travellers,
+            has_unread_references: has_unread_references(trip),
+            legs: trip.routes.iter().map(leg).collect(),
+            stops,
+            routes: indices(trip.routes.iter().map(|route| &route.id)),
+            listings: vec![Vec::new(); trip.stops.len()],
+            departures: vec![Vec::new(); trip.stops.len()],
+        };
+        for (day_index, day) in trip.days.iter().enumerate() {
+            for (item_index, item) in day.items.iter().enumerate() {
+                for option in item.flattened() {
+                    catalogue.note_listing(option, (day_index, item_index));
+                }
+            }
+        }
+        catalogue.find_airports();
+        catalogue
+    }
+
+    fn find_airports(&mut self) {
+        let flights = self.legs.iter().map(|(leg, _)| leg).filter(|leg| leg.route.mode == Mode::Fly);
+        for stop in flights.flat_map(|leg| [leg.from, leg.to]).flatten() {
+            if let Some((index, code)) = self.trip.stops.element_offset(stop).zip(stop.code.as_ref()) {
+                self.places[index].1 = Airport::with_code(code);
+            }
+        }
+    }
+
+    fn note_listing(&mut self, item: &'a Item, listed_at: ItemIndex) -> Option<()> {
+        let listing = item.listing()?;
+        let id = &listing.id;
+        if matches!(item, Item::Stop(_)) {
+            if listing.has_times() {
+                self.timed_listings.insert((id, listed_at), listing);
+            }
+            self.listings[look_up(&self.stops, id)?].push(listed_at);
+        } else {
+            let (leg, first) = &mut self.legs[look_up(&self.routes, id)?];
+            first.get_or_insert(listed_at);
+            self.departures[self.trip.stops.element_offset(leg.from?)?].push(listed_at);
+        }
+        Some(())
+    }
+
+    pub fn subject(&self, item: &'a Item) -> Subject<'a> {
+        let subject = match item {
+            Item::Stop(listing) => {
+                look_up(&self.stops, &listing.id).map(|index| Subject::Stop(&self.trip.stops[index]))
+            }
+            Item::Route(listing) => {
+                look_up(&self.routes, &listing.id).map(|index| Subject::Route(self.legs[index].0))
+            }
+            Item::Note(note) => Some(Subject::Note(&note.txt)),
+            Item::Flex(flex) => Some(Subject::Flex(flex)),
+        };
+        subject.unwrap_or(Subject::Unknown)
+    }
+
+    /// Every stop and every route.
+    pub fn definitions(&self) -> impl Iterator<Item = Subject<'a>> {
+        self.trip.stops.iter().map(Subject::Stop).chain(self.legs.iter().map(|(leg, _)| Subject::Route(*leg)))
+    }
+
+    /// The route with this index, and its ends.
+    pub fn leg(&self, index: usize) -> Leg<'a> {
+        self.legs[index].0
+    }
+
+    pub fn listings(&self, stop: &Stop) -> &[ItemIndex] {
+        self.trip.stops.element_offset(stop).map_or(&[], |index| &self.listings[index])
+    }
+
+    pub fn airport(&self, stop: &Stop) -> Option<Airport> {
+        self.places[self.trip.stops.element_offset(stop)?].1
+    }
+
+    /// The position that the file gives a stop.
+    pub fn stated_position(&self, stop: &Stop) -> Option<Position> {
+        self.places[self.trip.stops.element_offset(stop)?].0
+    }
+
+    /// A stop's own position, or else that of its airport.
+    pub(crate) fn position(&self, stop: &Stop) -> Option<Position> {
+        let airport = || self.airport(stop).filter(|airport| !airport.is_city);
+        self.stated_position(stop).or_else(|| Some(airport()?.position))
+    }
+
+    /// A stop's hours, to be worked out on this day.
+    pub(crate) fn doors(&self, day: &'a Day, stop: &'a Stop) -> Option<Doors<'a>> {
+        let zone = self.zone(day, stop);
+        let position = self.position(stop);
+        let whereabouts = position.map(Whereabouts::At).or(zone.map(Whereabouts::InZone));
+        Some(Doors { hours: stop.hours.as_ref()?, position, zone, whereabouts })
+    }
+
+    /// The zone that the file gives a stop on this day.
+    pub(crate) fn zone(&self, day: &'a Day, stop: &'a Stop) -> Option<&'a Zone> {
+        stop.tz.as_ref().or(day.tz.as_ref()).or(self.trip.tz.as_ref())
+    }
+
+    /// The straight line between a route's ends. Only a flight is measured by airports, as a stop with an
+    /// airport's code may stand for the whole city.
+    pub(crate) fn straight_km(&self, leg: Leg<'_>) -> Option<f64> {
+        let end = |stop: &Stop| match self.stated_position(stop) {
+            None if leg.route.mode == Mode::Fly => Some(self.airport(stop)?.position),
+            stated => stated,
+        };
+        Some(end(leg.from?)?.km_to(end(leg.to?)?))
+    }
+
+    /// A route's `dist`, or the straight line if that is longer.
+    pub(crate) fn km(&self, leg: Leg<'_>) -> Option<f64> {
+        leg.route.dist.map(Kilometres::to_f64).into_iter().chain(self.straight_km(leg)).reduce(f64::max)
+    }
+
+    /// Who goes. A route with no `who` is taken by those who go to both of its ends.
+    pub fn party(&self, subject: Subject<'a>) -> Party {
+        let everyone = self.travellers.everyone();
+        let at = |stop: Option<&Stop>| {
+            stop.and_then(|stop| self.trip.stops.element_offset(stop))
+                .map_or(everyone, |index| self.parties[index])
+        };
+        match subject {
+            Subject::Stop(stop) => at(Some(stop)),
+            Subject::Route(leg) if !leg.route.who.is_empty() || leg.route.is_unknown(Key::Who) => {
+                party(&self.travellers, leg.route, &leg.route.who)
+            }
+            Subject::Route(leg) if at(leg.from).meets(at(leg.to)) => at(leg.from).among(at(leg.to)),
+            Subject::Route(leg) => at(leg.from).and(at(leg.to)),
+            Subject::Flex(flex) => flex
+                .options
+                .iter()
+                .map(|option| self.party(self.subject(option)))
+                .fold(Party::NOBODY, Party::and),
+            Subject::Note(_) | Subject::Unknown => everyone,
+        }
+    }
+
+    /// How many people go.
+    pub(crate) fn heads(&self, subject: Subject<'a>) -> usize {
+        self.travellers.heads(subject.who().unwrap_or_default(), self.party(subject)).max(1)
+    }
+
+    /// Whether it is listed, and only ever in flex blocks.
+    pub(crate) fn is_only_an_option(&self, stop: &Stop) -> bool {
+        let listings = self.listings(stop);
+        let is_option =
+            |(day, position): &ItemIndex| matches!(self.trip.days[*day].items[*position], Item::Flex(_));
+        !listings.is_empty() && listings.iter().all(is_option)
+    }
+
+    pub(super) fn is_listed_before(&self, route: &Route, listed_at: ItemIndex) -> bool {
+        self.trip
+            .routes
+            .element_offset(route)
+            .and_then(|index| self.legs[index].1)
+            .is_some_and(|first| first < listed_at)
+    }
+
+    /// The next day, from `listed_at` on, that lists a stop or sets out from it.
+    pub(super) fn next_day_at(&self, stop: &Stop, listed_at: ItemIndex) -> Option<usize> {
+        let index = self.trip.stops.element_offset(stop)?;
+        let next = |listings: &[ItemIndex]| {
+            Some(listings.get(listings.partition_point(|other| *other <= listed_at))?.0)
+        };
+        [&self.listings[index], &self.departures[index]]
+            .into_iter()
+            .filter_map(|listings| next(listings))
+            .min()
+    }
+}

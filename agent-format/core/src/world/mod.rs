@@ -1,0 +1,29 @@
+//! What is true of the world, from data in the binary: zones, airports, the sun and public holidays.
+//!
+//! The tables in `data/` are searched where they lie, so a trip pays only for the rows that it needs.
+//! `spec/world.md` gives their sources.
+
+mod airports;
+pub mod areas;
+pub(crate) mod holidays;
+mod opening;
+mod position;
+pub(crate) mod sun;
+mod table;
+
+pub use airports::Airport;
+pub(crate) use opening::Doors;
+pub use position::Position;
+
+use chrono::NaiveDate;
+use jiff::civil::Date;
+
+/// For the crates that use chrono.
+fn naive_date(date: Date) -> NaiveDate {
+    let month = date.month().unsigned_abs().into();
+    NaiveDate::from_ymd_opt(date.year().into(), month, date.day().unsigned_abs().into()).unwrap_or_default()
+}
+
+fn days_after(date: Date, days: i64) -> Date {
+    date.saturating_add(jiff::SignedDuration::from_hours(24 * days))
+}

@@ -1,0 +1,215 @@
+//! What follows the days: costs, spending, deadlines, open questions, people, and what was not checked.
+
+use std::collections::BTreeMap;
+
+use super::row::Row;
+use super::words::{prose, total};
+use crate::Audience;
+use oitin_core::diagnostic::wording::listed;
+use oitin_core::model::{Category, ExpenseCategory, Itinerary, Money, Status};
+use oitin_core::timeline::coverage::Coverage;
+use oitin_core::timeline::deadlines::{Deadline, Lapse};
+use oitin_core::timeline::durations::spoken;
+use oitin_core::timeline::questions::question;
+use oitin_core::timeline::{Costs, Subject, Timeline};
+use oitin_core::words::{name, spoken_time};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Topic {
+    ToBook,
+    Costs,
+    Spent,
+    Deadlines,
+    OpenQuestions,
+    Unlisted,
+    Travellers,
+    Contacts,
+    Notes,
+    Credits,
+}
+
+pub(crate) struct Section {
+    pub(crate) topic: Topic,
+    pub(crate) lines: Vec<String>,
+}
+
+impl Section {
+    pub(crate) fn title(&self) -> &'static str {
+        match self.topic {
+            Topic::ToBook => "Still to book",
+            Topic::Costs => "Costs",
+            Topic::Spent => "Spent",
+            Topic::Deadlines => "Deadlines",
+            Topic::OpenQuestions => "Open questions",
+            Topic::Unlisted => "On no day",
+            Topic::Travellers => "Travellers",
+            Topic::Contacts => "Contacts",
+            Topic::Notes => "Notes",
+            Topic::Credits => "Credits",
+        }
+    }
+}
+
+pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: Audience) -> Vec<Section> {
+    let trip = timeline.trip;
+    let handles_bookings = matches!(audience, Audience::Internal | Audience::Admin);
+    let joined = |parts: [Option<&String>; 5]| {
+        parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(", ")
+    };
+    let people = trip.people.iter().map(|it| {
+        joined([Some(&it.name), it.role.as_ref(), it.email.as_ref(), it.phone.as_ref(), it.note.as_ref()])
+    });
+    let contacts = trip
+        .contacts
+        .iter()
+        .map(|it| joined([Some(&it.name), it.phone.as_ref(), it.email.as_ref(), None, None]));
+    let private_notes =
+        trip.private_note.iter().flat_map(|note| note.lines()).map(|line| format!("Private: {line}"));
+    let sections = [
+        (Topic::ToBook, to_book(timeline)),
+        (Topic::Costs, costs(timeline)),
+        (Topic::Spent, spent(trip)),
+        (Topic::Deadlines, deadlines(timeline)),
+        (Topic::OpenQuestions, if handles_bookings { open_questions(timeline) } else { Vec::new() }),
+        (Topic::Unlisted, unlisted.iter().map(in_one_line).collect()),
+        (Topic::Travellers, people.collect()),
+        (Topic::Contacts, contacts.collect()),
+        (
+            Topic::Notes,
+            trip.note.iter().flat_map(|note| note.lines()).map(str::to_owned).chain(private_notes).collect(),
+        ),
+        (Topic::Credits, trip.map_credit().map(str::to_owned).into_iter().collect()),
+    ];
+    let section = |(topic, lines): (Topic, Vec<String>)| Section {
+        topic,
+        lines: lines.iter().map(|line| prose(line)).filter(|line| !line.is_empty()).collect(),
+    };
+    sections.into_iter().map(section).filter(|section| !section.lines.is_empty()).collect()
+}
+
+fn to_book(timeline: &Timeline<'_>) -> Vec<String> {
+    let open: Vec<Subject<'_>> =
+        timeline.catalogue.definitions().filter(|it| it.status() == Some(Status::Tentative)).collect();
+    let days = if open.is_empty() { Default::default() } else { timeline.first_days() };
+    let mut open: Vec<_> = open
+        .into_iter()
+        .map(|it| (it.key().and_then(|key| days.get(&key)).map(|day| day.date), it))
+        .collect();
+    open.sort_by_key(|(date, _)| (date.is_none(), *date));
+    let line = |(date, subject): (Option<jiff::civil::Date>, _)| {
+        date.map(|it| it.strftime("%a %-d %b: ").to_string()).unwrap_or_default() + &name(subject)
+    };
+    open.into_iter().map(line).collect()
+}
+
+fn open_questions(timeline: &Timeline<'_>) -> Vec<String> {
+    let of_items = timeline
+        .catalogue
+        .definitions()
+        .filter_map(|subject| Some(format!("{}: {}", name(subject), question(subject)?)));
+    let conflicts =
+        timeline.entries().filter(|(_, entry)| entry.subject.id().is_some()).filter_map(|(day, entry)| {
+            let runs_backwards =
+                entry.start.as_ref().zip(entry.end.as_ref()).and_then(|(start, end)| end.since(start));
+            let what = match entry.slack.filter(|slack| slack.is_negative()) {
+                Some(slack) => format!("it clashes with what comes before it, by {}", spoken(slack)),
+                None => runs_backwards
+                    .filter(|it| it.is_negative())
+                    .map(|_| "it ends before it starts".to_owned())?,
+            };
+            Some(format!("{} on {}: {what}", name(entry.subject), day.day.date.strftime("%a %-d %b")))
+        });
+    conflicts.chain(of_items).collect()
+}
+
+/// Enough to see what kind of thing is missing from the total.
+const UNPRICED_NAMED: usize = 12;
+
+fn costs(timeline: &Timeline<'_>) -> Vec<String> {
+    let trip = timeline.trip;
+    let mut lines: Vec<String> =
+        timeline.costs.totals.iter().map(|range| format!("Total: {range}")).collect();
+    let booked = &timeline.receipt.booked;
+    lines.extend((!booked.totals.is_empty()).then(|| format!("Booked: {}", total(booked))));
+    // Nobody expects a price of an airport or of an errand.
+    let could_cost = |it: &&Subject<'_>| {
+        it.booking().is_some()
+            || it.stop().is_none_or(|stop| {
+                !matches!(stop.cat, Some(Category::Transport | Category::Other | Category::Rest))
+            })
+    };
+    let mut unpriced: Vec<String> =
+        timeline.receipt.unpriced.iter().filter(could_cost).map(|it| name(*it)).collect();
+    if unpriced.len() > UNPRICED_NAMED + 1 {
+        let more = unpriced.split_off(UNPRICED_NAMED).len();
+        unpriced.push(format!("{more} more"));
+    }
+    if !lines.is_empty() && !unpriced.is_empty() {
+        lines.push(format!("No price yet: {}", listed(unpriced, "and")));
+    }
+    let Some(budget) = trip.budget.as_ref().map(|budget| trip.money(budget.amt, budget.cur)) else {
+        return lines;
+    };
+    let sum = |costs: &Costs| {
+        costs.totals.iter().find(|it| it.currency == budget.currency).map(|it| it.min).unwrap_or_default()
+    };
+    let money = |amount| Money::new(amount, budget.currency);
+    let (booked, spent) = (sum(booked), sum(&timeline.extra_spending()));
+    let rest = budget.amount - booked - spent;
+    let word = if rest.is_sign_negative() { "over" } else { "left" };
+    lines.push(format!(
+        "Budget: {budget}, with {} booked, {} spent and {} {word}",
+        money(booked),
+        money(spent),
+        money(rest.abs())
+    ));
+    lines
+}
+
+/// What has been spent, in all and by category.
+pub(crate) fn spending(trip: &Itinerary) -> (Costs, BTreeMap<ExpenseCategory, Costs>) {
+    let mut all = Costs::default();
+    let mut by_category = BTreeMap::<_, Costs>::new();
+    for expense in &trip.expenses {
+        let money = trip.money(expense.amt, expense.cur);
+        all.add_money(money);
+        by_category.entry(expense.cat.unwrap_or_default()).or_default().add_money(money);
+    }
+    (all, by_category)
+}
+
+fn spent(trip: &Itinerary) -> Vec<String> {
+    let (all, by_category) = spending(trip);
+    all.totals
+        .iter()
+        .map(|range| format!("In all: {range}"))
+        .chain(by_category.iter().map(|(category, costs)| format!("On {category}: {}", total(costs))))
+        .collect()
+}
+
+fn deadlines(timeline: &Timeline<'_>) -> Vec<String> {
+    let line = |deadline: &Deadline<'_>| format!("{}: {}", spoken_time(&deadline.at), what_lapses(deadline));
+    timeline.deadlines().iter().map(line).collect()
+}
+
+pub(crate) fn what_lapses(deadline: &Deadline<'_>) -> String {
+    let name = name(deadline.subject);
+    match deadline.lapse {
+        Lapse::Cancel => format!("last moment to cancel {name}"),
+        Lapse::Hold => format!("the hold on {name} lapses"),
+        Lapse::Due => name,
+    }
+}
+
+fn in_one_line(row: &Row<'_>) -> String {
+    let about = &row.about;
+    let parts = about.addr.iter().cloned().chain(row.description(about)).chain(about.link.clone());
+    parts.fold(row.title.clone() + &row.marks_in_brackets(), |line, part| {
+        format!("{}. {part}", line.trim_end_matches('.'))
+    })
+}
+
+pub(super) fn not_checked(timeline: &Timeline<'_>) -> Vec<String> {
+    let sentence = |phrase: String| phrase[..1].to_uppercase() + &phrase[1..];
+    Coverage::of(timeline, std::iter::empty()).phrases().into_iter().map(sentence).collect()
+}

@@ -1,0 +1,54 @@
+//! Each stay, with all that its desk will ask for.
+
+use std::ops::Range;
+
+use jiff::civil::Date;
+
+use super::Agenda;
+use super::directions::search;
+use super::words::plain_if_any;
+use oitin_core::model::Id;
+use oitin_core::timeline::Moment;
+use oitin_core::words::{plain, spoken_moment};
+
+pub(crate) struct StayCard<'a> {
+    pub(crate) id: &'a Id,
+    /// The indices of the days whose nights these are.
+    pub(crate) days: Range<usize>,
+    pub(crate) name: String,
+    pub(crate) addr: Option<String>,
+    pub(crate) references: Vec<String>,
+    pub(crate) check_in: String,
+    pub(crate) check_out: String,
+    pub(crate) map: Option<String>,
+}
+
+impl<'a> Agenda<'a> {
+    pub(crate) fn stays(&self) -> Vec<StayCard<'a>> {
+        let when = |moment: &Option<Moment>, date: Date| {
+            moment.as_ref().map_or_else(|| date.strftime("%a %-d %b").to_string(), spoken_moment)
+        };
+        let stays = self.timeline.stays.iter().filter(|stay| !stay.days.is_empty());
+        let cards = stays.map(|stay| {
+            let stop = stay.stop;
+            let dates = self.timeline.dates_of(stay);
+            StayCard {
+                id: &stop.id,
+                days: stay.days.clone(),
+                name: plain(&stop.name),
+                addr: plain_if_any(stop.addr.as_deref()),
+                references: stop
+                    .bookings()
+                    .filter_map(|booking| plain_if_any(booking.reference.as_deref()))
+                    .collect(),
+                check_in: when(&dates.check_in, dates.nights.start),
+                check_out: when(&dates.check_out, dates.nights.end),
+                map: self
+                    .audience
+                    .gets_map_links()
+                    .then(|| search(stop.coord.as_ref(), &stop.name, stop.addr.as_deref(), None)),
+            }
+        });
+        cards.collect()
+    }
+}

@@ -1,0 +1,167 @@
+//! Hiding references, contact details and withheld names inside free text, however they are typed.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, MatchKind};
+use rust_decimal::Decimal;
+
+use super::partly::{self, WITHHELD};
+use super::secrets::{Phrase, Secrets};
+use super::who::{Audience, Sight};
+use oitin_core::model::shape::Seen;
+use oitin_core::sensitive::bookings::prices;
+use oitin_core::sensitive::contacts::{PHONE_DIGITS, digits, emails, phone_numbers};
+use oitin_core::sensitive::folded::{Folded, runs};
+use oitin_core::sensitive::secrets::{numbers_after, secrets};
+
+/// A shorter code also occurs inside other words, so it is masked only where it stands alone.
+const DISTINCTIVE_CODE: usize = 5;
+/// A name of this many letters is masked even where it is part of a longer word.
+const DISTINCTIVE_NAME: usize = 8;
+/// Words that a personal number follows.
+const CODE_WORDS: &[&str] = &["loyalty", "flyer", "membership", "pin", "passcode"];
+const PERSONAL_SCHEMES: [&str; 6] = ["tel:", "mailto:", "sms:", "callto:", "facetime:", "whatsapp:"];
+const MAP_MARKS: [&str; 8] =
+    ["/maps", "maps.", "map.", "openstreetmap", "osm.org", "geo:", "waze.com", "mapy."];
+
+pub(super) struct Masks {
+    audience: Audience,
+    /// `None` only if there are more phrases than the automaton can hold. Then all text is withheld.
+    finder: Option<AhoCorasick>,
+    phrases: Vec<Phrase>,
+    phones: HashSet<String>,
+    amounts: HashSet<Decimal>,
+    open_codes: HashSet<String>,
+}
+
+/// A part of a text, and what is shown in its place.
+type Mask = (Range<usize>, String);
+
+impl Masks {
+    pub(super) fn new(Secrets { phrases, phones, amounts, open_codes }: Secrets, audience: Audience) -> Self {
+        let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(phrases.keys()).ok();
+        Self { audience, finder, phrases: phrases.into_values().collect(), phones, amounts, open_codes }
+    }
+
+    pub(super) fn apply(&self, text: &str) -> String {
+        let mut masks = self.find(text);
+        // A link cannot be masked and still work, and its other parts may say as much.
+        let links = runs(text, |c| !c.is_whitespace()).filter(|word| is_link(&text[word.clone()]));
+        masks.extend(
+            links
+                .filter(|link| !self.allows_link(&text[link.clone()]))
+                .map(|link| (link, WITHHELD.to_owned())),
+        );
+        masks.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
+
+        let mut masked = String::new();
+        let mut copied = 0;
+        for (range, replacement) in masks {
+            if range.start >= copied {
+                masked.extend([&text[copied..range.start], &replacement]);
+            }
+            copied = copied.max(range.end);
+        }
+        masked + &text[copied..]
+    }
+
+    /// Whether an id spells out something that is masked.
+    pub(super) fn gives_away(&self, id: &str) -> bool {
+        !self.find(id).is_empty()
+    }
+
+    pub(super) fn allows_link(&self, url: &str) -> bool {
+        let folded = Folded::new(url);
+        let is_map = MAP_MARKS.iter().any(|mark| folded.text.contains(mark));
+        let is_personal = PERSONAL_SCHEMES.iter().any(|scheme| folded.text.starts_with(scheme));
+        // The numbers in a link are mostly ids, so only a phone number that is known counts.
+        let is_known_phone = phone_numbers(&folded.text, |_| true)
+            .into_iter()
+            .any(|number| self.is_known_phone(&folded.text[number]));
+        !is_personal
+            && (!is_map || self.audience.gets_map_links())
+            && !is_known_phone
+            && emails(&folded.text).next().is_none()
+            && self.phrases(&folded).is_empty()
+            && secrets(&folded.text).is_empty()
+    }
+
+    fn find(&self, text: &str) -> Vec<Mask> {
+        let folded = Folded::new(text);
+        let codes = numbers_after(&folded.text, CODE_WORDS, |word| {
+            word.bytes().filter(u8::is_ascii_digit).count() >= 4
+        });
+        let redacted = secrets(&folded.text).into_iter().map(|(_, range)| range).chain(codes);
+        let mut masks: Vec<Mask> = redacted.map(|range| (range, "[REDACTED]".to_owned())).collect();
+        let links: Vec<Range<usize>> =
+            runs(&folded.text, |c| c != ' ').filter(|word| is_link(&folded.text[word.clone()])).collect();
+        let mut phones = phone_numbers(&folded.text, |digits| self.is_known_phone(digits));
+        phones.retain(|phone| {
+            let link = links[..links.partition_point(|link| link.start <= phone.start)].last();
+            let number = &folded.text[phone.clone()];
+            let is_open_code = self.open_codes.contains(&digits(number))
+                && !number.starts_with('+')
+                && !self.is_known_phone(number);
+            link.is_none_or(|link| link.end < phone.end) && !is_open_code
+        });
+        for range in emails(&folded.text).chain(phones) {
+            let shown = match self.audience.sight(Seen::AsContact) {
+                Sight::Nothing => WITHHELD.to_owned(),
+                _ => partly::contact(&folded.text[range.clone()]),
+            };
+            masks.push((range, shown));
+        }
+        masks.extend(self.phrases(&folded));
+        for (range, _) in &mut masks {
+            *range = folded.origin(range.clone());
+        }
+        let known = prices(text)
+            .into_iter()
+            .filter(|(_, amount)| amount.is_some_and(|amount| self.amounts.contains(&amount)));
+        masks.extend(known.map(|(range, _)| (range, WITHHELD.to_owned())));
+        masks
+    }
+
+    fn is_known_phone(&self, number: &str) -> bool {
+        let digits = digits(number);
+        (0..digits.len())
+            .filter_map(|start| digits.get(start..start + PHONE_DIGITS))
+            .any(|part| self.phones.contains(part))
+    }
+
+    /// Where the known phrases stand in the folded text.
+    fn phrases(&self, folded: &Folded) -> Vec<Mask> {
+        let Some(finder) = &self.finder else {
+            return (!folded.text.is_empty())
+                .then(|| (0..folded.text.len(), WITHHELD.to_owned()))
+                .into_iter()
+                .collect();
+        };
+        let squeezed = folded.squeezed();
+        let mut masks = Vec::new();
+        let mut start = 0;
+        while let Some(found) = finder.find(aho_corasick::Input::new(&squeezed.text).range(start..)) {
+            let range = squeezed.origin(found.range());
+            // Scripts without capitals have no spaces between words either, or join small words to the next.
+            let is_in_word = |c: char| c.is_lowercase() || c.is_ascii_digit();
+            let stands_alone = !folded.text[..range.start].ends_with(is_in_word)
+                && !folded.text[range.end..].starts_with(is_in_word);
+            let phrase = &self.phrases[found.pattern().as_usize()];
+            let distinctive = if let Phrase::Name = phrase { DISTINCTIVE_NAME } else { DISTINCTIVE_CODE };
+            if stands_alone || found.len() >= distinctive {
+                let shown = if let Phrase::Partly(shown) = phrase { shown } else { WITHHELD };
+                masks.push((range, shown.to_owned()));
+                start = found.end();
+            } else {
+                start = found.start() + 1;
+            }
+        }
+        masks
+    }
+}
+
+fn is_link(word: &str) -> bool {
+    let word = word.trim_start_matches(['(', '<', '"']).to_ascii_lowercase();
+    word.contains("://") || word.starts_with("www.") || word.starts_with("maps.") || word.starts_with("geo:")
+}

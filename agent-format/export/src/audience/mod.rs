@@ -1,0 +1,145 @@
+//! Making a copy of a trip that is fit for someone else to see. Wherever there is doubt, less is shown.
+
+mod mask;
+mod partly;
+mod secrets;
+mod who;
+
+use std::collections::{HashMap, HashSet};
+
+pub use who::Audience;
+
+use mask::Masks;
+use oitin_core::diagnostic::wording::counted;
+use oitin_core::model::record::{Literal, Record, Slot, View, edit_fields, present_fields};
+use oitin_core::model::shape::{Field, Kind, Seen};
+use oitin_core::model::{Booking, Id, Item, Itinerary, Pick, Status, Stop, Visibility};
+use secrets::Secrets;
+pub(crate) use who::Sight;
+
+pub fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec<String>) {
+    let whole = trip.clone();
+    withhold_items(trip, |visibility, status| audience.sees(visibility, status));
+    let withheld = whole.stops.len() + whole.routes.len() - trip.stops.len() - trip.routes.len();
+    notices.push(format!("{} withheld from the {} copy", counted(withheld, "item"), audience.name()));
+
+    // The name of a place that was only called off is no secret.
+    let mut open = whole.clone();
+    withhold_items(&mut open, |visibility, _| audience.may_see(visibility));
+    let open: HashSet<&Id> = open.stops.iter().map(|stop| &stop.id).collect();
+    let confidential: Vec<&Stop> = whole.stops.iter().filter(|stop| !open.contains(&stop.id)).collect();
+    let masks = Masks::new(Secrets::new(&whole, trip, &confidential, audience), audience);
+
+    let mut censor = Censor { audience, masks, ids: HashMap::new() };
+    let mut stops = std::mem::take(&mut trip.stops);
+    censor.record(trip, false);
+    for stop in &mut stops {
+        let shows_address = audience.sees_address_of(stop);
+        censor.record(stop, shows_address);
+    }
+    trip.stops = stops;
+    trip.stops.iter_mut().for_each(|stop| stop.set_bookings(still_telling(stop.bookings())));
+    trip.routes.iter_mut().for_each(|route| route.set_bookings(still_telling(route.bookings())));
+
+    // The format has no way to write a trip with no stop.
+    if trip.stops.is_empty() {
+        trip.stops.push(Stop {
+            id: Id::generated("withheld"),
+            name: "Withheld".to_owned(),
+            goal: "Not for this audience".to_owned(),
+            ..Stop::default()
+        });
+    }
+}
+
+/// A booking with nothing left in it, or only what another says, would still show that there is one.
+fn still_telling<'b>(bookings: impl Iterator<Item = &'b Booking>) -> Vec<Booking> {
+    let mut kept: Vec<Booking> = bookings.filter(|it| **it != Booking::default()).cloned().collect();
+    kept.dedup();
+    kept
+}
+
+fn withhold_items(trip: &mut Itinerary, sees: impl Fn(Option<Visibility>, Option<Status>) -> bool) {
+    let ends = |trip: &Itinerary| {
+        trip.routes.iter().flat_map(|route| [route.from.clone(), route.to.clone()]).collect::<HashSet<Id>>()
+    };
+    let ends_before = ends(trip);
+    trip.stops.retain(|stop| sees(stop.visibility, stop.status));
+    let stops: HashSet<Id> = trip.stops.iter().map(|stop| stop.id.clone()).collect();
+    trip.routes.retain(|route| {
+        sees(route.visibility, route.status) && stops.contains(&route.from) && stops.contains(&route.to)
+    });
+    let routes: HashSet<Id> = trip.routes.iter().map(|route| route.id.clone()).collect();
+
+    let is_kept = |item: &Item| {
+        item.listing().is_none_or(|listing| {
+            if matches!(item, Item::Stop(_)) { &stops } else { &routes }.contains(&listing.id)
+        })
+    };
+    for day in &mut trip.days {
+        day.items.retain_mut(|item| {
+            let Item::Flex(flex) = item else { return is_kept(item) };
+            flex.options.retain(is_kept);
+            Pick::new(flex.pick.get().min(flex.options.len())).map(|pick| flex.pick = pick).is_some()
+        });
+    }
+
+    // A place that only a withheld route went to would give that route away.
+    let listings = trip
+        .days
+        .iter()
+        .flat_map(|day| &day.items)
+        .flat_map(Item::flattened)
+        .filter(|item| matches!(item, Item::Stop(_)));
+    let mut used = ends(trip);
+    used.extend(listings.filter_map(Item::listing).map(|listing| listing.id.clone()));
+    trip.stops.retain(|stop| used.contains(&stop.id) || !ends_before.contains(&stop.id));
+}
+
+/// Leaves out or masks each field, as its declaration says.
+struct Censor {
+    audience: Audience,
+    masks: Masks,
+    /// The replacements given so far, so that an id and its references stay the same.
+    ids: HashMap<String, String>,
+}
+
+impl Censor {
+    fn record(&mut self, record: &mut dyn Record, shows_address: bool) {
+        edit_fields(record, &mut |field, slot| match self.audience.sight(field.seen) {
+            Sight::Nothing if !(field.seen == Seen::AsAddress && shows_address) => slot.clear(),
+            sight => self.mask(field, slot, sight),
+        });
+        edit_fields(record, &mut |field, slot| {
+            let is_empty =
+                |view: View<'_>| view.elements().iter().all(|it| present_fields(it.record).next().is_none());
+            if matches!(field.kind, Kind::One(_)) && is_empty(slot.view()) {
+                slot.clear();
+            }
+        });
+    }
+
+    fn mask(&mut self, field: &Field, slot: &mut dyn Slot, sight: Sight) {
+        let texts = match slot.view() {
+            View::Leaf(Literal::Text(text)) => vec![text.into_owned()],
+            View::Texts(texts) => texts.to_vec(),
+            _ => return,
+        };
+        slot.clear();
+        for text in texts {
+            let shown = match field.kind {
+                _ if sight == Sight::Part && field.seen == Seen::AsReference => partly::reference(&text),
+                _ if sight == Sight::Part => partly::contact(&text),
+                Kind::Text if field.seen == Seen::AsReference => text,
+                Kind::Text | Kind::Texts => self.masks.apply(&text),
+                Kind::Url | Kind::PlaceId | Kind::OpeningHours if !self.masks.allows_link(&text) => continue,
+                Kind::Id if self.masks.gives_away(&text) => {
+                    let next = format!("masked-id-{}", self.ids.len() + 1);
+                    self.ids.entry(text).or_insert(next).clone()
+                }
+                _ => text,
+            };
+            slot.put(&Literal::text(shown));
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! What an audience may not see, as phrases to look for in the text that it may.
+
+use std::collections::{BTreeMap, HashSet};
+
+use rust_decimal::Decimal;
+
+use super::partly;
+use super::who::{Audience, Sight};
+use oitin_core::model::record::{Literal, Record, View, visit_fields};
+use oitin_core::model::shape::{Kind, Seen};
+use oitin_core::model::{Itinerary, Key, Stop, parse_date};
+use oitin_core::sensitive::contacts::{PHONE_DIGITS, digits};
+use oitin_core::sensitive::folded::{Folded, essence};
+
+/// Titles that give nothing away where they are used as words, while masking them would.
+const EVERYDAY_WORDS: [&str; 20] = [
+    "rest",
+    "break",
+    "breakfast",
+    "lunch",
+    "dinner",
+    "coffee",
+    "drinks",
+    "home",
+    "hotel",
+    "office",
+    "meeting",
+    "walk",
+    "note",
+    "free",
+    "freetime",
+    "private",
+    "airport",
+    "station",
+    "work",
+    "stay",
+];
+
+#[derive(Clone)]
+pub(super) enum Phrase {
+    /// A code that the audience sees in part, as this.
+    Partly(String),
+    Code,
+    /// The name of a place or a person, or an address.
+    Name,
+}
+
+#[derive(Default)]
+pub(super) struct Secrets {
+    /// By their letters and digits.
+    pub(super) phrases: BTreeMap<String, Phrase>,
+    /// The last digits of each phone number.
+    pub(super) phones: HashSet<String>,
+    pub(super) amounts: HashSet<Decimal>,
+    /// The codes that the audience may see, and that are not to be taken for phone numbers.
+    pub(super) open_codes: HashSet<String>,
+}
+
+impl Secrets {
+    /// `shown` is what remains of `whole` once the items that the audience may not see are gone, and `confidential`
+    /// are the stops that went for another reason than being called off.
+    pub(super) fn new(
+        whole: &Itinerary,
+        shown: &Itinerary,
+        confidential: &[&Stop],
+        audience: Audience,
+    ) -> Self {
+        let mut secrets = Self::default();
+        visit_fields(whole, &mut |_, field, view| {
+            let View::Leaf(value) = view else { return };
+            match (field.seen, value) {
+                (Seen::AsReference, Literal::Text(text)) => secrets.add(text, Phrase::Code),
+                (Seen::AsContact, Literal::Text(text)) => secrets.add_contact(text),
+                (Seen::ByAdmin | Seen::ByNobody, Literal::Text(text))
+                    if matches!(field.key, Key::Note | Key::PrivateNote) =>
+                {
+                    codes(text).for_each(|code| secrets.add(code, Phrase::Code));
+                }
+                (_, Literal::Number(amount))
+                    if matches!(field.kind, Kind::Amount) && audience.sight(field.seen) == Sight::Nothing =>
+                {
+                    secrets.amounts.insert(*amount);
+                }
+                _ => {}
+            }
+        });
+        for stop in confidential {
+            let alts = stop.alts.iter().map(|alt| &alt.name);
+            std::iter::once(&stop.name)
+                .chain(&stop.venue)
+                .chain(alts)
+                .for_each(|name| secrets.add_name(name));
+            addresses(stop).for_each(|address| secrets.add_address(address));
+        }
+        let met = whole
+            .stops
+            .iter()
+            .map(|it| (it.visibility, &it.with))
+            .chain(whole.routes.iter().map(|it| (it.visibility, &it.with)));
+        met.filter(|(visibility, _)| !audience.may_see(*visibility))
+            .flat_map(|(_, names)| names)
+            .for_each(|name| secrets.add_name(name));
+        for stop in whole.stops.iter().filter(|stop| !audience.sees_address_of(stop)) {
+            addresses(stop).for_each(|address| secrets.add_address(address));
+        }
+        secrets.except_what_is_shown(shown, audience);
+        secrets
+    }
+
+    /// What a field of the copy says outright is no secret, such as a reference that a shared leg has too.
+    fn except_what_is_shown(&mut self, shown: &Itinerary, audience: Audience) {
+        visit_fields(shown, &mut |record, field, view| {
+            let texts = match view {
+                View::Leaf(Literal::Text(text)) => vec![&**text],
+                View::Texts(texts) => texts.iter().map(String::as_str).collect(),
+                _ => return,
+            };
+            for text in texts {
+                match (field.key, audience.sight(field.seen)) {
+                    (Key::Ref, Sight::Part) => self.add(text, Phrase::Partly(partly::reference(text))),
+                    (Key::Ref, Sight::All) if field.seen == Seen::AsReference => self.remove(text),
+                    (Key::Note, Sight::All) if field.seen != Seen::ByAll => {
+                        codes(text).for_each(|code| self.remove(code))
+                    }
+                    (Key::Number | Key::Code, _) => self.remove_unless_reference(text, record),
+                    (Key::Name | Key::Venue | Key::With, _)
+                        if matches!(self.phrases.get(&essence(text)), Some(Phrase::Name)) =>
+                    {
+                        self.remove(text)
+                    }
+                    _ => {}
+                }
+            }
+        });
+        for stop in shown.stops.iter().filter(|stop| audience.sees_address_of(stop)) {
+            addresses(stop)
+                .flat_map(|address| [address, street(address)])
+                .for_each(|address| self.remove(address));
+        }
+    }
+
+    fn add(&mut self, text: &str, phrase: Phrase) {
+        let essence = essence(text);
+        if !essence.is_empty() {
+            self.phrases.insert(essence, phrase);
+        }
+    }
+
+    fn remove(&mut self, text: &str) {
+        let essence = essence(text);
+        self.phrases.remove(&essence);
+        self.open_codes.insert(essence);
+    }
+
+    /// A flight's number looks like a code where a private note has it.
+    fn remove_unless_reference(&mut self, text: &str, record: &dyn Record) {
+        let reference = record.shape().index_of(Key::Ref).map(|index| record.slot(index).view());
+        if reference != Some(View::Leaf(Literal::text(text))) {
+            self.remove(text);
+        }
+    }
+
+    fn add_name(&mut self, name: &str) {
+        if !EVERYDAY_WORDS.contains(&essence(name).as_str()) && essence(name).len() > 2 {
+            self.add(name, Phrase::Name);
+        }
+    }
+
+    /// An address is also written without its town.
+    fn add_address(&mut self, address: &str) {
+        self.add_name(address);
+        self.add_name(street(address));
+    }
+
+    fn add_contact(&mut self, text: &str) {
+        let digits = digits(&Folded::new(text).text);
+        match digits.len().checked_sub(PHONE_DIGITS) {
+            Some(start) if !text.contains('@') => _ = self.phones.insert(digits[start..].to_owned()),
+            _ => self.add(text, Phrase::Code),
+        }
+    }
+}
+
+fn addresses(stop: &Stop) -> impl Iterator<Item = &str> {
+    stop.addr.iter().chain(stop.alts.iter().filter_map(|alt| alt.addr.as_ref())).map(String::as_str)
+}
+
+/// The part of an address that has the street and the number, or else all of it.
+fn street(address: &str) -> &str {
+    let has_both = |part: &&str| part.contains(char::is_numeric) && part.contains(char::is_alphabetic);
+    address.split([',', '\n']).find(has_both).unwrap_or(address)
+}
+
+/// The ticket numbers and the like in a note.
+fn codes(note: &str) -> impl Iterator<Item = &str> {
+    note.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|word| {
+        word.len() >= 6
+            && word.contains(|c: char| c.is_ascii_digit())
+            && word.get(..10).and_then(parse_date).is_none()
+    })
+}

@@ -1,0 +1,261 @@
+//! Writing a trip in each target format.
+//!
+//! This crate is a part of `oitin`, which holds the API that is kept. What it makes public may change in any release.
+
+pub(crate) mod agenda;
+pub mod audience;
+mod geo;
+mod geojson;
+mod gpx;
+mod html;
+pub mod ics;
+mod left_out;
+mod markdown;
+#[cfg(test)]
+mod markers;
+mod schema;
+mod sheet;
+mod show;
+mod show_json;
+mod size;
+mod target;
+mod text;
+mod traveller;
+mod trip_file;
+mod vendor_schema;
+#[cfg(feature = "docx")]
+mod word;
+
+use std::borrow::Cow;
+
+pub use audience::Audience;
+pub use schema::schema;
+pub use sheet::Layout;
+pub use target::Target;
+pub use vendor_schema::{Vendor, schema_for};
+
+use agenda::Agenda;
+use oitin_core::diagnostic::Error;
+use oitin_core::diagnostic::wording::{counted, listed};
+use oitin_core::model::record::{edit_fields, extension_fields};
+use oitin_core::model::{Itinerary, Visibility};
+use oitin_core::timeline::Timeline;
+use oitin_core::timeline::conflict::Conflict;
+use oitin_core::write::{json, kdl};
+
+/// How to convert.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ConvertOptions {
+    /// Leave out the bookings extension.
+    pub portable: bool,
+    /// Rules or groups that KDL output allows for the whole file, usually `oitin::Parsed::allowed`.
+    pub allowed: Vec<String>,
+    /// Who the copy is for.
+    pub audience: Audience,
+    /// A calendar's `DTSTAMP` where the trip has no `created_at`. Without either it is the Unix epoch.
+    pub now: Option<jiff::Timestamp>,
+    /// How Markdown, the page and a Word file arrange the trip.
+    pub layout: Layout,
+    /// The one traveller whose copy it is, by name.
+    pub traveller: Option<String>,
+    /// How long ago an imported file was written, which [`show_json_with`] reports.
+    pub age: Option<jiff::SignedDuration>,
+}
+
+/// The result of a conversion.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Converted {
+    /// The document.
+    pub text: String,
+    /// What was left out, and why. Tell the user.
+    pub notices: Vec<String>,
+}
+
+impl Converted {
+    fn refused(error: Error) -> Self {
+        Self { text: String::new(), notices: vec![error.to_string()] }
+    }
+}
+
+/// Writes a trip as `target`. The same trip and options give the same text on any machine.
+///
+/// Past `MAX_OUTPUT_BYTES` the text is empty, and a notice says why.
+///
+/// ```
+/// use oitin::{ConvertOptions, Target};
+///
+/// let dense = r#"itinerary Porto { stop lello "Lello" "See the stairs"; day "2027-04-16" { stop lello; }; }"#;
+/// let trip = oitin::parse(dense)?.itinerary;
+/// let json = oitin::convert(&trip, Target::Json, &ConvertOptions::default()).text;
+/// assert!(json.contains(r#""goal": "See the stairs""#));
+/// assert_eq!(oitin::parse(&json)?.itinerary, trip);
+/// # Ok::<(), oitin::Error>(())
+/// ```
+pub fn convert(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Converted {
+    let mut converted = write(trip, target, options).unwrap_or_else(Converted::refused);
+    if let Err(error) = trip.check() {
+        converted.notices.insert(0, format!("this trip is not valid, and may not be read back: {error}"));
+    }
+    converted
+}
+
+/// [`convert`], with an error in place of a notice if the trip is not [valid](Itinerary::check), or if the result
+/// would be over `MAX_OUTPUT_BYTES`.
+pub fn try_convert(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<Converted, Error> {
+    trip.check()?;
+    write(trip, target, options)
+}
+
+/// [`try_convert`], to a Word file. It gives the file's bytes, and the notices.
+#[cfg(feature = "docx")]
+pub fn to_docx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, Vec<String>), Error> {
+    use oitin_core::diagnostic::{Diagnostic, Span, format_rules};
+
+    trip.check()?;
+    let (trip, mut notices) = prepared(trip, options)?;
+    let timeline = resolve(&trip, Some(Target::Markdown), options.layout, &mut notices)?;
+    let blocks = sheet::blocks(&Agenda::new(&timeline, options.audience).for_reading(), options.layout);
+    let failure = || {
+        Error::new(vec![Diagnostic::new(
+            &format_rules::INPUT_LIMIT,
+            Span::at(0),
+            "the Word file could not be put together",
+        )])
+    };
+    let notices =
+        notices.into_iter().map(|notice| notice.replace("md has no place", "docx has no place")).collect();
+    Ok((word::write(&blocks).ok_or_else(failure)?, notices))
+}
+
+fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<Converted, Error> {
+    let (trip, mut said) = prepared(trip, options)?;
+    let (trip, notices) = (&*trip, &mut said);
+    let layout =
+        if matches!(target, Target::Markdown | Target::Html) { options.layout } else { Layout::Days };
+    let view = |notices: &mut Vec<String>| resolve(trip, Some(target), layout, notices);
+    let audience = options.audience;
+    let text = match target {
+        Target::Kdl => kdl::write(trip, kdl::Style::Standard, &options.allowed, notices),
+        Target::Dense => kdl::write(trip, kdl::Style::Dense, &options.allowed, notices),
+        Target::Json => json::json(trip, true) + "\n",
+        Target::Ics => ics::write(&Agenda::new(&view(notices)?, audience), options.now, notices),
+        Target::Markdown => {
+            markdown::write(&sheet::blocks(&Agenda::new(&view(notices)?, audience).for_reading(), layout))
+        }
+        Target::Html => html::write(&Agenda::new(&view(notices)?, audience).for_reading(), layout),
+        Target::Text => text::write(&Agenda::new(&view(notices)?, audience).for_reading()),
+        Target::GeoJson => geojson::write(&view(notices)?, notices),
+        Target::Gpx => gpx::write(&view(notices)?, notices),
+        Target::TripFile => trip_file::write(&view(notices)?, notices),
+    };
+    Ok(Converted { text, notices: said })
+}
+
+/// The trip's timeline, nights and costs as plain text for a terminal, 80 columns wide.
+///
+/// Past `MAX_OUTPUT_BYTES` the text is empty, and a notice says why.
+pub fn show(trip: &Itinerary, audience: Audience) -> Converted {
+    show_with(trip, &ConvertOptions { audience, ..ConvertOptions::default() })
+}
+
+/// [`show`], with more options than the audience.
+pub fn show_with(trip: &Itinerary, options: &ConvertOptions) -> Converted {
+    shown(trip, options, show::write).unwrap_or_else(Converted::refused)
+}
+
+/// What [`show`] shows, as versioned JSON.
+pub fn show_json(trip: &Itinerary, audience: Audience) -> Converted {
+    show_json_with(trip, &ConvertOptions { audience, ..ConvertOptions::default() })
+}
+
+/// [`show_json`], with more options than the audience.
+pub fn show_json_with(trip: &Itinerary, options: &ConvertOptions) -> Converted {
+    shown(trip, options, |agenda| show_json::write(agenda, options.age)).unwrap_or_else(Converted::refused)
+}
+
+fn shown(
+    trip: &Itinerary,
+    options: &ConvertOptions,
+    write: impl Fn(&Agenda<'_>) -> String,
+) -> Result<Converted, Error> {
+    let (trip, mut notices) = prepared(trip, options)?;
+    let text = write(&Agenda::new(&resolve(&trip, None, Layout::Days, &mut notices)?, options.audience));
+    Ok(Converted { text, notices })
+}
+
+/// Every writer gets its trip through here, so that none can show what the audience may not see.
+fn prepared<'t>(
+    trip: &'t Itinerary,
+    options: &ConvertOptions,
+) -> Result<(Cow<'t, Itinerary>, Vec<String>), Error> {
+    let mut notices = Vec::new();
+    let mut trip = Cow::Borrowed(trip);
+    // The audience comes first, as the whole trip shows what is secret.
+    if options.audience != Audience::Internal {
+        audience::filter(trip.to_mut(), options.audience, &mut notices);
+    }
+    if let Some(name) = &options.traveller {
+        trip = Cow::Owned(traveller::only(&trip, name, &mut notices)?);
+    }
+    if options.portable {
+        make_portable(trip.to_mut(), &mut notices);
+    }
+    Ok((trip, notices))
+}
+
+/// The timeline that a target shows, or with no target, that `show` does.
+fn resolve<'a>(
+    trip: &'a Itinerary,
+    target: Option<Target>,
+    layout: Layout,
+    notices: &mut Vec<String>,
+) -> Result<Timeline<'a>, Error> {
+    let timeline = Timeline::new(trip);
+    size::check(&timeline, target)?;
+    let has_times = !matches!(target, Some(Target::GeoJson | Target::Gpx));
+    if has_times
+        && timeline.conflicts.iter().any(|conflict| !matches!(conflict, Conflict::ClockChange { .. }))
+    {
+        notices.push("some of this trip's times cannot all hold; `oitin validate` shows which".to_owned());
+    }
+    if layout == Layout::Days {
+        notices.extend(target.into_iter().flat_map(|target| left_out::notices(&timeline, target)));
+    } else {
+        notices.push(format!(
+            "the {} layout holds only part of the trip; the days layout has the rest",
+            layout.name()
+        ));
+    }
+    Ok(timeline)
+}
+
+fn make_portable(trip: &mut Itinerary, notices: &mut Vec<String>) {
+    let names = extension_fields(trip);
+    if names.is_empty() {
+        return;
+    }
+    notices.push(format!(
+        "left out the bookings extension: {}",
+        listed(names.iter().map(|name| format!("`{name}`")), "and")
+    ));
+    let catalogue = oitin_core::timeline::catalogue::Catalogue::new(trip);
+    let changes_meaning = |subject: oitin_core::timeline::Subject<'_>| {
+        subject.is_called_off()
+            || subject.visibility() != Visibility::Shared
+            || subject.cost().is_some_and(|cost| cost.per.is_some())
+    };
+    let changed = catalogue.definitions().filter(|subject| changes_meaning(*subject)).count();
+    if changed > 0 {
+        notices.push(format!(
+            "without their status, visibility or `per`, {} now read as planned, shared and priced as usual",
+            counted(changed, "item")
+        ));
+    }
+    edit_fields(trip, &mut |field, slot| {
+        if field.extension {
+            slot.clear();
+        }
+    });
+}

@@ -1,0 +1,165 @@
+//! The events of an iCalendar file: TripIt's feed, a calendar of our own, or any other.
+
+use std::collections::BTreeMap;
+
+use super::content::{self, Component};
+use super::event::{Calendar, Event};
+use super::time_zones::{Zones, named};
+use super::{booking_text, own, series, tripit, vevent, wordings};
+use crate::confirmation;
+use crate::source::Source;
+use oitin_core::diagnostic::wording::{quoted, shortened};
+use oitin_core::diagnostic::{Diagnostic, LineIndex};
+use oitin_core::model::{Itinerary, Status};
+
+/// Where KDE Itinerary puts an event's schema.org reservations.
+const RESERVATIONS: &str = "X-KDE-KITINERARY-RESERVATION";
+
+/// What is read, and what only concerns the calendar that held the event.
+const KNOWN: &str = "UID DTSTART DTEND DURATION SUMMARY DESCRIPTION LOCATION GEO URL STATUS CLASS ATTENDEE SEQUENCE \
+    RECURRENCE-ID RRULE RDATE EXDATE DTSTAMP CREATED LAST-MODIFIED TRANSP X-MICROSOFT-CDO-ALLDAYEVENT \
+    X-KDE-KITINERARY-RESERVATION";
+
+pub(crate) fn read(text: &str, source: &Source) -> Option<Calendar> {
+    let calendars = content::parse(text, source)?;
+    let about = |name: &str| calendars.iter().find_map(|calendar| calendar.text(name));
+    let components = || calendars.iter().flat_map(|calendar| &calendar.children);
+    let defined = components()
+        .filter(|component| component.name == "VTIMEZONE" && component.fault.is_none())
+        .filter_map(|zone| Some((zone.text("TZID")?, zone)))
+        .collect();
+    let zones = Zones { defined, unknown: Default::default() };
+    let is_tripit_feed = about("X-WR-CALDESC").as_deref() == Some("TripIt Calendar");
+
+    let sound = sound_events(text, &calendars, &zones, source);
+    let events = interpret(series::expand(sound, &zones, source), is_tripit_feed, source);
+    for tzid in zones.unknown.take() {
+        source.notice(format!(
+            "the zone {} is not known, so its times are kept as written, with no zone",
+            quoted(tzid)
+        ));
+    }
+    name_the_rest(components(), source);
+
+    let description = about("X-WR-CALDESC").or_else(|| about("DESCRIPTION"));
+    let is_ours = components().any(is_ours);
+    let header = Itinerary {
+        name: about("NAME").or_else(|| about("X-WR-CALNAME")).unwrap_or_default(),
+        summary: if is_ours { description.clone() } else { None },
+        private_note: if is_ours || is_tripit_feed { None } else { description },
+        ..Itinerary::default()
+    };
+    let shown_in =
+        about("X-WR-TIMEZONE").as_deref().and_then(named).filter(|zone| !zone.as_str().ends_with("UTC"));
+    Some(Calendar { header, events, shown_in })
+}
+
+fn is_ours(component: &Component) -> bool {
+    component.get("X-OITIN-KIND").is_some()
+}
+
+/// Whether it is an event of ours that adds nothing to the trip: a deadline, or one that is no more.
+fn is_only_for_calendars(component: &Component) -> bool {
+    matches!(component.text("X-OITIN-KIND").as_deref(), Some("gone" | "deadline"))
+}
+
+/// A fault costs its event, with a notice. It is an error only if no event is left.
+fn sound_events<'c>(
+    text: &str,
+    calendars: &'c [Component],
+    zones: &Zones<'_>,
+    source: &Source,
+) -> Vec<(&'c Component, Event)> {
+    let mut sound = Vec::new();
+    let mut faults: Vec<(String, Diagnostic)> = Vec::new();
+    for calendar in calendars {
+        faults.extend(calendar.fault.clone().map(|fault| ("a line".to_owned(), fault)));
+        let is_cancellation =
+            calendar.text("METHOD").is_some_and(|method| method.eq_ignore_ascii_case("CANCEL"));
+        for component in
+            calendar.children.iter().filter(|it| it.name == "VEVENT" && !is_only_for_calendars(it))
+        {
+            match source.attempt(|| vevent::read(component, is_cancellation, zones, source)) {
+                Ok(event) => sound.extend(event.map(|event| (component, event))),
+                Err(errors) => {
+                    let title = component.text("SUMMARY").map_or("an event".to_owned(), quoted);
+                    faults.extend(errors.into_iter().map(|error| (title.clone(), error)));
+                }
+            }
+        }
+    }
+    let lines = LineIndex::new(if faults.is_empty() { "" } else { text });
+    for (what, fault) in faults {
+        if sound.is_empty() {
+            source.report(fault);
+        } else {
+            let line = lines.position(fault.span.start()).line;
+            source.notice(format!("line {line}: left out {what}: {}", fault.message));
+        }
+    }
+    sound
+}
+
+/// Gives each event its role and its booking, in the way of whoever wrote it.
+fn interpret(read: Vec<(&Component, Event)>, is_tripit_feed: bool, source: &Source) -> Vec<Event> {
+    let hotels = wordings::hotels_left(read.iter().map(|(_, event)| event));
+    let mut events = Vec::new();
+    let mut clocks = tripit::Clocks::default();
+    for (component, mut event) in read {
+        let reserved = reservations(component, &event, source);
+        if !reserved.is_empty() {
+            events.extend(reserved);
+            continue;
+        }
+        if is_ours(component) {
+            own::read(component, &mut event);
+        } else if is_tripit_feed || event.uid.as_ref().is_some_and(|uid| uid.ends_with("@tripit.com")) {
+            clocks.interpret(&mut event, None, events.len());
+        } else {
+            wordings::recognise(&mut event, &hotels);
+            booking_text::read(&mut event);
+        }
+        events.push(event);
+    }
+    clocks.place_floating_times(&mut events);
+    events
+}
+
+/// The reservations that an event carries. They say more than the event does, which adds its marks and its text.
+fn reservations(component: &Component, event: &Event, source: &Source) -> Vec<Event> {
+    let Some(json) = component.text(RESERVATIONS) else { return Vec::new() };
+    let mut reserved = confirmation::in_json(&json, event.span(), source);
+    for (index, found) in reserved.iter_mut().enumerate() {
+        let suffix = if index == 0 { String::new() } else { format!("#{index}") };
+        found.uid = event.uid.as_ref().map(|uid| format!("{uid}{suffix}")).or(found.uid.take());
+        found.rank = event.rank;
+        found.modified = found.modified.max(event.modified);
+        found.details.visibility = event.details.visibility;
+        if event.details.status == Some(Status::Cancelled) {
+            found.details.status = event.details.status;
+        }
+        crate::sift::append(&mut found.details.private_note, event.details.private_note.clone());
+    }
+    reserved
+}
+
+fn name_the_rest<'c>(components: impl Iterator<Item = &'c Component>, source: &Source) {
+    let mut unplaced = BTreeMap::new();
+    let mut leave = |name: &String| *unplaced.entry(shortened(name).into_owned()).or_default() += 1;
+    for component in components.filter(|component| component.name != "VTIMEZONE") {
+        if component.name != "VEVENT" {
+            leave(&component.name);
+            continue;
+        }
+        let is_ours = is_ours(component);
+        let is_known = |name: &str| {
+            KNOWN.split(' ').any(|known| known == name)
+                || name.starts_with("X-OITIN-")
+                || (is_ours && name == "CATEGORIES")
+        };
+        let properties = component.properties.iter().map(|property| &property.name);
+        let children = component.children.iter().map(|child| &child.name).filter(|_| !is_ours);
+        properties.filter(|name| !is_known(name)).chain(children).for_each(&mut leave);
+    }
+    source.no_place_for(&unplaced);
+}

@@ -1,0 +1,72 @@
+//! The formats that can be read, and the options for reading them.
+
+/// A format that can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Open Itinerary in standard or dense KDL.
+    Kdl,
+    /// Open Itinerary in JSON.
+    Json,
+    /// iCalendar: TripIt's feed, or any ordinary calendar.
+    Ics,
+    /// A trip log in YAML, with bookings and a budget.
+    TripFile,
+    /// The YAML of the travel-itinerary agent skill.
+    TravelSkill,
+    /// A booking assistant's TripIntent, in JSON.
+    TripIntent,
+    /// A JSON cache of TripIt events.
+    TravelSchedule,
+    /// schema.org reservations, in JSON-LD or in a web page.
+    SchemaOrg,
+    /// A saved email that holds reservations or calendars.
+    Eml,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &'static [Self] = &[
+        Self::Kdl,
+        Self::Json,
+        Self::Ics,
+        Self::TripFile,
+        Self::TravelSkill,
+        Self::TripIntent,
+        Self::TravelSchedule,
+        Self::SchemaOrg,
+        Self::Eml,
+    ];
+
+    /// The name that `--from` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Kdl => "kdl",
+            Self::Json => "json",
+            Self::Ics => "ics",
+            Self::TripFile => "trip-file",
+            Self::TravelSkill => "travel-skill",
+            Self::TripIntent => "trip-intent",
+            Self::TravelSchedule => "travel-schedule",
+            Self::SchemaOrg => "schema-org",
+            Self::Eml => "eml",
+        }
+    }
+}
+
+/// How to read a text.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Its format, where that is not to be recognised from its content.
+    pub from: Option<Format>,
+    /// Which trip to take from a calendar or schedule that has several, by name.
+    pub trip: Option<String>,
+    /// Which bundle to take from a `trip-intent`, by id.
+    pub bundle: Option<String>,
+    /// How long ago the file was last written; negative if that is in the future. A schedule goes stale.
+    pub age: Option<jiff::SignedDuration>,
+    /// Whether a cancellation that holds only a reference is of use.
+    #[doc(hidden)]
+    pub is_for_merging: bool,
+}

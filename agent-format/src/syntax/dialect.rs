@@ -1,8 +1,0 @@
-//! KDL and JSON, which most of the reading has in common.
-
-/// The two notations of an itinerary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    Kdl,
-    Json,
-}
