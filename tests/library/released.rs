@@ -5,57 +5,78 @@ use oitin::{Audience, ConvertOptions, Target};
 use crate::invariants::convert;
 use crate::{read, trip};
 
-fn saved(name: &str) -> String {
-    read(&format!("fixtures/released/8629d36/{name}"))
+const RELEASES: [&str; 2] = ["8629d36", "1e5ae1d"];
+
+/// cargo-semver-checks does not follow a re-export into another crate, so the compiler checks those.
+#[cfg(feature = "cli")]
+#[allow(unused, clippy::all)]
+mod api {
+    include!("../../fixtures/released/1e5ae1d/api.rs");
+}
+
+fn saved(release: &str, name: &str) -> String {
+    read(&format!("fixtures/released/{release}/{name}"))
 }
 
 #[test]
 fn the_format_itself_is_read_and_written_as_it_was() {
-    let booked = trip(&saved("standard.kdl"));
-    for (name, target) in
-        [("standard.kdl", Target::Kdl), ("dense.kdl", Target::Dense), ("bookings.json", Target::Json)]
-    {
-        assert_eq!(trip(&saved(name)), booked);
-        assert_eq!(convert(&booked, target), saved(name));
+    for release in RELEASES {
+        let booked = trip(&saved(release, "standard.kdl"));
+        for (name, target) in
+            [("standard.kdl", Target::Kdl), ("dense.kdl", Target::Dense), ("bookings.json", Target::Json)]
+        {
+            assert_eq!(trip(&saved(release, name)), booked);
+            assert_eq!(convert(&booked, target), saved(release, name));
+        }
+        assert_eq!(convert(&trip(&saved(release, "plain.json")), Target::Json), saved(release, "plain.json"));
     }
-    assert_eq!(convert(&trip(&saved("plain.json")), Target::Json), saved("plain.json"));
 }
 
 #[test]
 fn an_old_calendar_and_trip_log_keep_their_facts() {
-    for name in ["calendar.ics", "log.yaml"] {
-        let text = convert(&trip(&saved(name)), Target::Kdl);
-        for fact in
-            ["Q7TM4X", "SA-88214", "Bring the oak samples.", "Swim at the harbour bath.", "Refshalevej 400"]
-        {
-            assert!(text.contains(fact), "{name} lost {fact}");
+    for release in RELEASES {
+        for name in ["calendar.ics", "log.yaml"] {
+            let text = convert(&trip(&saved(release, name)), Target::Kdl);
+            for fact in [
+                "Q7TM4X",
+                "SA-88214",
+                "Bring the oak samples.",
+                "Swim at the harbour bath.",
+                "Refshalevej 400",
+            ] {
+                assert!(text.contains(fact), "{name} lost {fact}");
+            }
         }
     }
 }
 
 #[test]
 fn what_an_old_calendar_does_not_mark_as_shared_is_private() {
-    let mut options = ConvertOptions::default();
-    options.audience = Audience::Team;
-    let copy = oitin::convert(&trip(&saved("calendar.ics")), Target::Kdl, &options).text;
-    assert!(copy.contains("Showrooms on Bredgade"));
-    for secret in ["Q7TM4X", "SA-88214", "rival", "old friend", "VAT form", "2,900"] {
-        assert!(!copy.contains(secret), "{secret} in {copy}");
+    for release in RELEASES {
+        let mut options = ConvertOptions::default();
+        options.audience = Audience::Team;
+        let copy = oitin::convert(&trip(&saved(release, "calendar.ics")), Target::Kdl, &options).text;
+        assert!(copy.contains("Showrooms on Bredgade"));
+        for secret in ["Q7TM4X", "SA-88214", "rival", "old friend", "VAT form", "2,900"] {
+            assert!(!copy.contains(secret), "{secret} in {copy}");
+        }
     }
 }
 
 #[test]
 fn an_unchanged_trip_keeps_its_uids() {
-    let uids = |calendar: String| -> Vec<String> {
-        calendar
-            .replace("\r\n ", "")
-            .lines()
-            .filter(|line| line.starts_with("UID:"))
-            .map(str::to_owned)
-            .collect()
-    };
-    let now = uids(convert(&trip(&saved("standard.kdl")), Target::Ics));
-    for uid in uids(saved("calendar.ics")) {
-        assert!(now.contains(&uid), "{uid}");
+    for release in RELEASES {
+        let uids = |calendar: String| -> Vec<String> {
+            calendar
+                .replace("\r\n ", "")
+                .lines()
+                .filter(|line| line.starts_with("UID:"))
+                .map(str::to_owned)
+                .collect()
+        };
+        let now = uids(convert(&trip(&saved(release, "standard.kdl")), Target::Ics));
+        for uid in uids(saved(release, "calendar.ics")) {
+            assert!(now.contains(&uid), "{uid}");
+        }
     }
 }
