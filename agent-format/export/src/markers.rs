@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rust_decimal::Decimal;
 
-use crate::audience::Sight;
+use crate::audience::Access;
 use crate::{Audience, ConvertOptions, Target, convert, show, show_json};
 use oitin_core::model::record::{Literal, Record};
 use oitin_core::model::shape::{Field, Kind, Seen};
@@ -115,7 +115,7 @@ fn each_audience_sees_a_field_only_as_it_is_declared() {
     for &audience in Audience::ALL {
         let copies = copies(&trip, audience);
         for marker in &markers {
-            let may_see = marker.path.iter().all(|field| audience.sight(field.seen) == Sight::All);
+            let may_see = marker.path.iter().all(|field| audience.access(field.seen) == Access::All);
             assert_eq!(
                 copies.iter().any(|copy| marker.is_in(copy)),
                 may_see,

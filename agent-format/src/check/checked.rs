@@ -49,7 +49,7 @@ impl Checker {
                 (
                     document.coverage.clone(),
                     document.format() == Format::Json,
-                    trip.zip(document.held_back.clone()),
+                    trip.zip(document.if_another_is_under_way.clone()),
                 ),
                 document.into_reading(),
             )

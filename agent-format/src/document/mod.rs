@@ -59,8 +59,8 @@ pub struct Document<'a> {
     is_whole: bool,
     /// What the rules had too little to go on for.
     pub(crate) coverage: Coverage,
-    /// The finding that it gets if another trip is under way too.
-    pub(crate) held_back: Option<Diagnostic>,
+    /// Its `two-trips-under-way` finding, which is reported only if a second trip of the same run is `in-progress`.
+    pub(crate) if_another_is_under_way: Option<Diagnostic>,
 }
 
 impl<'a> Document<'a> {
@@ -90,7 +90,7 @@ impl<'a> Document<'a> {
         }
         allowed::apply(findings, allows, document.is_whole);
         options.levels.apply(findings);
-        document.held_back = rules::hold_back(findings);
+        document.if_another_is_under_way = rules::take_two_trips_under_way(findings);
         put_in_order(findings);
         document
     }
@@ -129,7 +129,7 @@ impl<'a> Document<'a> {
             reading,
             is_whole,
             coverage: Coverage::default(),
-            held_back: None,
+            if_another_is_under_way: None,
         }
     }
 

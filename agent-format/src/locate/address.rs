@@ -59,7 +59,7 @@ impl Address {
         })
     }
 
-    /// Whether it has a number that is too short for a postcode, and so names a door.
+    /// Whether it has a number that is too short for a postcode, and so names one building.
     pub(super) fn has_door(&self) -> bool {
         self.words.iter().any(|word| word.len() <= 3 && number(word).is_some())
     }

@@ -17,7 +17,7 @@ const HEART_OF_A_VILLAGE_KM: f64 = 1.0;
 
 /// What a stop's `addr` says of a place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Door {
+pub(super) enum AddressMatch {
     InAnotherTown,
     InAnotherStreet,
     Unknown,
@@ -33,7 +33,7 @@ pub(super) struct Atlas<'a> {
     settlements: Vec<Settlement<'a>>,
     /// The words in the names of towns, villages and countries.
     town_words: HashSet<String>,
-    doors: Vec<&'a Place>,
+    addresses: Vec<&'a Place>,
 }
 
 struct Settlement<'a> {
@@ -96,7 +96,7 @@ impl<'a> Atlas<'a> {
             named: places.iter().map(|_| OnceCell::new()).collect(),
             town_words: towns.flat_map(|town| &town.words).map(|word| word.text.clone()).collect(),
             settlements,
-            doors: places.iter().filter(|place| place.tag("addr:street").is_some()).collect(),
+            addresses: places.iter().filter(|place| place.tag("addr:street").is_some()).collect(),
         }
     }
 
@@ -112,7 +112,7 @@ impl<'a> Atlas<'a> {
         })
     }
 
-    pub(super) fn door(&self, sought: &Sought<'_>, place: &Place) -> Door {
+    pub(super) fn address_match(&self, sought: &Sought<'_>, place: &Place) -> AddressMatch {
         let address = &sought.address;
         let asides = || sought.readings.iter().filter(|reading| reading.is_aside);
         let is_mentioned = |name: &str| {
@@ -126,25 +126,25 @@ impl<'a> Atlas<'a> {
         let is_beyond =
             |town: &&Settlement<'_>| place.position.km_to(town.place.position) > 2.0 * town.reach_km;
         let is_elsewhere = place.tag("addr:city").is_some() || towns.iter().all(is_beyond);
-        let doors = self.doors.iter().filter(|door| address.is_that_of(door));
-        let km_to_door = doors.map(|door| place.gap_km(door)).reduce(f64::min);
+        let addresses = self.addresses.iter().filter(|building| address.is_that_of(building));
+        let km_to_address = addresses.map(|building| place.gap_km(building)).reduce(f64::min);
 
         if towns.iter().any(|town| !town.is_district) && !is_in_the_town && is_elsewhere {
-            Door::InAnotherTown
+            AddressMatch::InAnotherTown
         } else if address.is_that_of(place) {
-            Door::Same
-        } else if km_to_door.is_some_and(|km| km <= SAME_DOOR_KM) {
-            Door::Beside
+            AddressMatch::Same
+        } else if km_to_address.is_some_and(|km| km <= SAME_DOOR_KM) {
+            AddressMatch::Beside
         } else if place.tag("addr:street").is_some_and(is_mentioned) {
-            Door::InTheStreet
+            AddressMatch::InTheStreet
         } else if address.has_door()
-            && (place.tag("addr:street").is_some() || km_to_door.is_some_and(|km| km > FAR_FROM_A_DOOR_KM))
+            && (place.tag("addr:street").is_some() || km_to_address.is_some_and(|km| km > FAR_FROM_A_DOOR_KM))
         {
-            Door::InAnotherStreet
+            AddressMatch::InAnotherStreet
         } else if is_in_the_town {
-            Door::InTheTown
+            AddressMatch::InTheTown
         } else {
-            Door::Unknown
+            AddressMatch::Unknown
         }
     }
 }

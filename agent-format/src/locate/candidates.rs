@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::atlas::{Atlas, Door};
+use super::atlas::{AddressMatch, Atlas};
 use super::kinds::{Fit, Kind};
-use super::names::{Likeness, Named};
+use super::names::{NameMatch, Named};
 use super::place::{ObjectId, Place};
 use super::sought::Sought;
 use super::wanted::Reading;
@@ -24,9 +24,9 @@ const MOST_NEAREST: usize = 3;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Match<'a> {
     pub(super) place: &'a Place,
-    pub(super) likeness: Likeness,
+    pub(super) name_match: NameMatch,
     pub(super) fit: Fit,
-    pub(super) door: Door,
+    pub(super) address_match: AddressMatch,
     /// Whether the stop is a meal at this place, which may then keep other hours.
     pub(super) is_host: bool,
     /// Whether the name is of a kind of place, as "Old Bridge" is, and not of one.
@@ -49,7 +49,7 @@ impl<'a> Atlas<'a> {
                 let readings = sought.readings.iter().filter(|reading| reading.is_aside == is_aside);
                 readings
                     .filter_map(|reading| self.rate(sought, reading, named))
-                    .max_by_key(|it| (it.likeness, it.fit))
+                    .max_by_key(|it| (it.name_match, it.fit))
             };
             named().filter_map(of_place).collect::<Vec<_>>()
         };
@@ -63,11 +63,11 @@ impl<'a> Atlas<'a> {
 
     fn rate(&self, sought: &Sought<'_>, reading: &Reading, named: &Named<'a>) -> Option<Match<'a>> {
         let place = named.place;
-        let likeness = named.likeness(reading)?;
+        let name_match = named.name_match(reading)?;
         let main = sought.readings.first()?;
         // "Light Show (Senate Square)" is at the square, but "Hotel Aurora (Kamppi)" is not the mall.
         let is_another_name = main.words.iter().any(|word| named.is_a(word)) || main.is_aside;
-        if reading.is_aside && (likeness < Likeness::Same || !is_another_name) {
+        if reading.is_aside && (name_match < NameMatch::SameProperName || !is_another_name) {
             return None;
         }
 
@@ -75,11 +75,13 @@ impl<'a> Atlas<'a> {
         let mut fit = place.kinds.iter().map(|kind| kind.fit(category)).max()?;
         let is_host = is_host(place, category);
         let is_venue = is_host
-            && (reading.is_venue || (likeness == Likeness::Exact && place.is_notable()))
+            && (reading.is_venue || (name_match == NameMatch::SameWords && place.is_notable()))
             && place.kinds.iter().any(|kind| kind.hosts_meals());
         let says_what = reading.words.iter().any(|word| named.is_a(word));
-        let is_landmark =
-            place.is_notable() && likeness >= Likeness::Same && place.is_business() && sought.stop.is_sight();
+        let is_landmark = place.is_notable()
+            && name_match >= NameMatch::SameProperName
+            && place.is_business()
+            && sought.stop.is_sight();
         // A stop or a car park is named after what is beside it, so the stop must call it what it is.
         let is_named_after = place.kinds.iter().all(|kind| matches!(kind, Kind::Halt | Kind::Parking));
         let is_said =
@@ -93,8 +95,8 @@ impl<'a> Atlas<'a> {
         let is_area = matches!(place.kinds[0], Kind::Street | Kind::Settlement | Kind::Halt);
         let needs_the_very_name = is_area && !says_what;
         if fit == Fit::Wrong
-            || (needs_the_very_name && likeness < Likeness::Same)
-            || (is_host && likeness < Likeness::Close)
+            || (needs_the_very_name && name_match < NameMatch::SameProperName)
+            || (is_host && name_match < NameMatch::Approximate)
         {
             return None;
         }
@@ -105,7 +107,14 @@ impl<'a> Atlas<'a> {
             fit = fit.min(Fit::Possible);
         }
         let is_common = reading.words.iter().all(|word| word.role != Role::Proper);
-        Some(Match { place, likeness, fit, door: self.door(sought, place), is_host, is_common })
+        Some(Match {
+            place,
+            name_match,
+            fit,
+            address_match: self.address_match(sought, place),
+            is_host,
+            is_common,
+        })
     }
 
     /// The places whose names are most like the stop's, for a person to choose from.
@@ -113,10 +122,10 @@ impl<'a> Atlas<'a> {
         let rate = |index: &usize| {
             let named = self.named(*index);
             let place = named.place;
-            let likeness =
+            let name_match =
                 sought.readings.iter().map(|reading| named.resemblance(reading)).fold(0.0, f64::max);
             let fit = place.kinds.iter().map(|kind| kind.fit(sought.stop.cat)).max()?;
-            let score = likeness * if fit == Fit::Right { 1.0 } else { 0.6 };
+            let score = name_match * if fit == Fit::Right { 1.0 } else { 0.6 };
             (score >= LEAST_RESEMBLANCE).then_some((score, place))
         };
         let mut rated: Vec<(f64, &Place)> = pool.iter().filter_map(rate).collect();
@@ -143,9 +152,9 @@ impl<'a> Match<'a> {
         let is_host = is_host(place, sought.stop.cat);
         Self {
             place,
-            likeness: Likeness::Exact,
+            name_match: NameMatch::SameWords,
             fit: Fit::Right,
-            door: Door::Same,
+            address_match: AddressMatch::Same,
             is_host,
             is_common: false,
         }
@@ -161,9 +170,9 @@ impl<'a> Match<'a> {
         (
             !place.is_gone,
             self.fit,
-            self.likeness >= Likeness::Same,
+            self.name_match >= NameMatch::SameProperName,
             is_more_than_a_shell,
-            self.likeness,
+            self.name_match,
             tags,
             is_outline,
             Reverse(place.id),
@@ -184,8 +193,8 @@ fn one_for_each_place<'a>(mut rest: Vec<Match<'a>>) -> Vec<Match<'a>> {
             }
             next += 1;
         }
-        let door = group.iter().map(|it| it.door).max().unwrap_or(Door::Unknown);
-        places.push(Match { door, ..group[0] });
+        let address_match = group.iter().map(|it| it.address_match).max().unwrap_or(AddressMatch::Unknown);
+        places.push(Match { address_match, ..group[0] });
     }
     places
 }

@@ -1,9 +1,9 @@
 //! Choosing among a stop's candidates. A wrong place is far worse than none, so doubt leaves the choice to a person.
 
-use super::atlas::Door;
+use super::atlas::AddressMatch;
 use super::candidates::Match;
 use super::kinds::Fit;
-use super::names::Likeness;
+use super::names::NameMatch;
 use super::place::Place;
 use super::sought::Sought;
 use oitin_core::world::{Position, areas};
@@ -39,7 +39,7 @@ pub(super) enum Doubt {
 /// The verdict on each stop. One that is settled helps to settle those around it.
 pub(super) fn judge<'a>(all: &[Sought<'_>], matches: &[Vec<Match<'a>>]) -> Vec<Verdict<'a>> {
     let given: Vec<Option<Position>> = all.iter().map(|sought| sought.stated.or(sought.airfield())).collect();
-    let nowhere = Company { all, positions: &vec![None; all.len()] };
+    let nowhere = OtherStops { all, positions: &vec![None; all.len()] };
     // Stops that are sure by name alone come first, and each is checked against the others.
     let by_name = |(index, position): (usize, &Option<Position>)| match nowhere.choose(index, &matches[index])
     {
@@ -48,8 +48,8 @@ pub(super) fn judge<'a>(all: &[Sought<'_>], matches: &[Vec<Match<'a>>]) -> Vec<V
     };
     let likely: Vec<Option<Position>> = given.iter().enumerate().map(by_name).collect();
     let mut verdicts: Vec<Verdict<'a>> = {
-        let company = Company { all, positions: &likely };
-        (0..all.len()).map(|index| company.verdict(index, &matches[index])).collect()
+        let others = OtherStops { all, positions: &likely };
+        (0..all.len()).map(|index| others.verdict(index, &matches[index])).collect()
     };
     // This goes on until nothing changes, so that a second run has nothing left to find.
     loop {
@@ -58,11 +58,11 @@ pub(super) fn judge<'a>(all: &[Sought<'_>], matches: &[Vec<Match<'a>>]) -> Vec<V
             _ => *given,
         };
         let positions: Vec<Option<Position>> = verdicts.iter().zip(&given).map(position).collect();
-        let company = Company { all, positions: &positions };
+        let others = OtherStops { all, positions: &positions };
         let mut is_settled = true;
         for (index, verdict) in verdicts.iter_mut().enumerate() {
             if matches!(verdict, Verdict::Ambiguous(..)) {
-                *verdict = company.verdict(index, &matches[index]);
+                *verdict = others.verdict(index, &matches[index]);
                 is_settled &= !matches!(verdict, Verdict::Found(_));
             }
         }
@@ -73,7 +73,7 @@ pub(super) fn judge<'a>(all: &[Sought<'_>], matches: &[Vec<Match<'a>>]) -> Vec<V
 }
 
 /// Where the trip's stops are, as far as that is known.
-pub(super) struct Company<'c> {
+pub(super) struct OtherStops<'c> {
     pub(super) all: &'c [Sought<'c>],
     pub(super) positions: &'c [Option<Position>],
 }
@@ -88,7 +88,7 @@ fn places<'a>(matches: &[Match<'a>]) -> Vec<&'a Place> {
     matches.iter().map(|it| it.place).collect()
 }
 
-impl Company<'_> {
+impl OtherStops<'_> {
     fn km_to_any(&self, position: Position, stops: impl Iterator<Item = usize>) -> Option<f64> {
         stops.filter_map(|index| self.positions[index]).map(|other| position.km_to(other)).reduce(f64::min)
     }
@@ -109,7 +109,8 @@ impl Company<'_> {
         let sought = &self.all[index];
         let verdict = self.choose(index, matches);
         let Verdict::Found(found) = &verdict else { return verdict };
-        let is_vouched_for = sought.pin.is_some() || sought.stated.is_some() || found.door >= Door::Beside;
+        let is_vouched_for =
+            sought.pin.is_some() || sought.stated.is_some() || found.address_match >= AddressMatch::Beside;
         if is_vouched_for {
             verdict
         } else if self.is_out_of_the_way(index, found.place.position) {
@@ -185,30 +186,38 @@ impl Company<'_> {
 /// A model's address for a landmark is often a little off. For a business it may be that of another branch.
 fn is_at_another_address(only: &Match<'_>) -> bool {
     let is_landmark = !only.is_common && (only.place.is_notable() || !only.place.is_business());
-    match only.door {
-        Door::InAnotherTown => !(is_landmark && only.place.is_notable()),
-        Door::InAnotherStreet => only.place.is_branch() || (!is_landmark && only.likeness < Likeness::Same),
+    match only.address_match {
+        AddressMatch::InAnotherTown => !(is_landmark && only.place.is_notable()),
+        AddressMatch::InAnotherStreet => {
+            only.place.is_branch() || (!is_landmark && only.name_match < NameMatch::SameProperName)
+        }
         _ => false,
     }
 }
 
 fn keep_likeliest(matches: &mut Vec<Match<'_>>) {
-    keep_best(matches, |it| it.door >= Door::InTheStreet && it.fit == Fit::Right);
+    keep_best(matches, |it| it.address_match >= AddressMatch::InTheStreet && it.fit == Fit::Right);
     // "Robert's Coffee Jugend" is a rival to "Robert's Coffee", as both may be branches.
-    let has_chain = matches
-        .iter()
-        .any(|it| it.likeness >= Likeness::Same && it.place.is_business() && !it.place.is_notable());
+    let has_chain = matches.iter().any(|it| {
+        it.name_match >= NameMatch::SameProperName && it.place.is_business() && !it.place.is_notable()
+    });
     keep_best(matches, |it| {
-        it.likeness >= Likeness::Same
-            || (has_chain && it.likeness == Likeness::Longer && it.place.is_business())
+        it.name_match >= NameMatch::SameProperName
+            || (has_chain && it.name_match == NameMatch::ExtraWords && it.place.is_business())
     });
     if !has_chain {
-        keep_best(matches, |it| it.likeness >= Likeness::Close);
+        keep_best(matches, |it| it.name_match >= NameMatch::Approximate);
     }
     keep_best(matches, |it| it.fit);
     keep_best(matches, |it| !it.place.is_gone);
     // Not knowing a place's street is no reason to prefer it to one whose street differs.
-    keep_best(matches, |it| if it.door == Door::InAnotherStreet { Door::InTheTown } else { it.door });
+    keep_best(matches, |it| {
+        if it.address_match == AddressMatch::InAnotherStreet {
+            AddressMatch::InTheTown
+        } else {
+            it.address_match
+        }
+    });
 }
 
 fn by_position<'a>(mut matches: Vec<Match<'a>>, stated: Position, sought: &Sought<'_>) -> Verdict<'a> {
@@ -236,7 +245,9 @@ fn by_position<'a>(mut matches: Vec<Match<'a>>, stated: Position, sought: &Sough
         // The file may mean a branch or a namesake that the map lacks.
         [only]
             if sought.pin.is_some()
-                || (!only.place.is_branch() && !only.is_common && only.likeness >= Likeness::Same) =>
+                || (!only.place.is_branch()
+                    && !only.is_common
+                    && only.name_match >= NameMatch::SameProperName) =>
         {
             Verdict::Elsewhere(only, km(&only))
         }

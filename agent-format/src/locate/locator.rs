@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::atlas::{Atlas, Door};
-use super::judge::{Company, Verdict};
+use super::atlas::{AddressMatch, Atlas};
+use super::judge::{OtherStops, Verdict};
 use super::nominatim::Query;
-use super::sieve::Sieve;
+use super::prefixes::PrefixIndex;
 use super::sought::Sought;
 use super::stops::Search;
 use super::valhalla::Way;
@@ -33,7 +33,7 @@ pub struct Locator<'a> {
     timeline: Timeline<'a>,
     options: Options,
     sought: Vec<Sought<'a>>,
-    sieve: Sieve,
+    prefixes: PrefixIndex,
     places: Vec<Place>,
     /// For each stop, the indices of the places that might be it.
     pools: Vec<BTreeSet<usize>>,
@@ -53,7 +53,7 @@ impl<'a> Locator<'a> {
         Self {
             timeline,
             options: options.clone(),
-            sieve: Sieve::new(&sought),
+            prefixes: PrefixIndex::new(&sought),
             places: Vec::new(),
             pools: vec![BTreeSet::new(); sought.len()],
             has_map: false,
@@ -67,7 +67,7 @@ impl<'a> Locator<'a> {
 
     /// Whether an object of an extract could matter to this trip. It is quick, and may be called from many threads.
     pub fn wants<'t>(&self, id: ObjectId, tags: impl IntoIterator<Item = (&'t str, &'t str)>) -> bool {
-        self.sieve.wants(&self.sought, id, tags.into_iter())
+        self.prefixes.wants(&self.sought, id, tags.into_iter())
     }
 
     /// Takes the objects of an extract that it [wants](Self::wants).
@@ -75,7 +75,8 @@ impl<'a> Locator<'a> {
         self.has_map = true;
         for place in places {
             let pinned = self.sought.iter().enumerate().filter(|(_, sought)| sought.pin == Some(place.id));
-            for stop in self.sieve.stops_for(place.names()).into_iter().chain(pinned.map(|(index, _)| index))
+            for stop in
+                self.prefixes.stops_for(place.names()).into_iter().chain(pinned.map(|(index, _)| index))
             {
                 self.pools[stop].insert(self.places.len());
             }
@@ -96,7 +97,9 @@ impl<'a> Locator<'a> {
         let request = |(index, sought): (usize, &Sought<'_>)| {
             let is_sure = match &verdicts[index] {
                 Verdict::Found(found) | Verdict::Elsewhere(found, _) => {
-                    found.place.geocoded_in.is_none() || found.place.is_notable() || found.door == Door::Same
+                    found.place.geocoded_in.is_none()
+                        || found.place.is_notable()
+                        || found.address_match == AddressMatch::Same
                 }
                 _ => false,
             };
@@ -190,7 +193,7 @@ impl<'a> Locator<'a> {
             _ => sought.stated.or(sought.airfield()),
         };
         let positions: Vec<Option<Position>> = self.sought.iter().zip(&verdicts).map(position).collect();
-        let company = Company { all: &self.sought, positions: &positions };
+        let others = OtherStops { all: &self.sought, positions: &positions };
         let mut reports = Vec::new();
         for (index, (sought, verdict)) in self.sought.iter().zip(verdicts).enumerate() {
             let search = match (self.why_no_geocoder(sought), verdict) {
@@ -200,7 +203,7 @@ impl<'a> Locator<'a> {
                 }
                 (_, verdict) => Search::Made(verdict, Vec::new()),
             };
-            let is_astray = sought.stated.is_some_and(|stated| company.is_out_of_the_way(index, stated));
+            let is_astray = sought.stated.is_some_and(|stated| others.is_out_of_the_way(index, stated));
             reports.push(stops::settle(
                 sought,
                 search,

@@ -6,15 +6,15 @@ use super::wanted::Reading;
 use super::words::{Role, Word, run_together, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Likeness {
+pub(super) enum NameMatch {
     /// The place's name has a word or two more: "Karl Fazer Café" for "Fazer Café".
-    Longer,
+    ExtraWords,
     /// The same but for a letter or an ending, or for a phrase at the end of the stop's name.
-    Close,
+    Approximate,
     /// The same but for the town, and for words that say what the place is.
-    Same,
+    SameProperName,
     /// The same words, in whichever language and order.
-    Exact,
+    SameWords,
 }
 
 /// A place, with the words that its name may have or lack.
@@ -67,26 +67,26 @@ impl<'a> Named<'a> {
         }
     }
 
-    pub(super) fn likeness(&self, reading: &Reading) -> Option<Likeness> {
+    pub(super) fn name_match(&self, reading: &Reading) -> Option<NameMatch> {
         self.names.iter().filter_map(|name| self.compare(reading, name)).max()
     }
 
-    fn compare(&self, reading: &Reading, name: &[Word]) -> Option<Likeness> {
+    fn compare(&self, reading: &Reading, name: &[Word]) -> Option<NameMatch> {
         let wanted = &reading.words;
         if name.is_empty() {
             return None;
         }
         if run_together(wanted) == run_together(name) {
-            return Some(Likeness::Exact);
+            return Some(NameMatch::SameWords);
         }
-        let Pairing { shared, only_wanted, only_named, has_slip } = Pairing::of(wanted, name, self);
-        let like = if has_slip { Likeness::Close } else { Likeness::Same };
+        let Pairing { shared, only_wanted, only_named, has_typo } = Pairing::of(wanted, name, self);
+        let like = if has_typo { NameMatch::Approximate } else { NameMatch::SameProperName };
         if only_wanted.is_empty() && only_named.is_empty() {
-            return Some(if has_slip { Likeness::Close } else { Likeness::Exact });
+            return Some(if has_typo { NameMatch::Approximate } else { NameMatch::SameWords });
         }
 
         // "Esplanadi Bistro" differs from "Cafe Esplanad" in too many ways.
-        if has_slip && self.place.is_business() && !only_wanted.is_empty() && !only_named.is_empty() {
+        if has_typo && self.place.is_business() && !only_wanted.is_empty() && !only_named.is_empty() {
             return None;
         }
         // "Malbunstrasse" only leads to Malbun.
@@ -117,24 +117,24 @@ impl<'a> Named<'a> {
             let is_its_name = !shared.is_empty()
                 && only_named.iter().all(|word| self.is_a(word) && !self.place.is_business() && says_what);
             return (is_its_name && says_what && unmet.iter().all(is_said))
-                .then_some(like.min(Likeness::Close));
+                .then_some(like.min(NameMatch::Approximate));
         }
         let names_the_town = wanted.iter().any(|word| self.is_where(word));
         match (&unmet[..], &extra[..]) {
             ([], []) => Some(like),
             ([last], []) if says_what && shared.len() > 1 && ends_with_phrase(reading, last) => {
-                Some(Likeness::Close)
+                Some(NameMatch::Approximate)
             }
-            ([], extra) if is_singled_out && !has_slip && extra.len() <= 2 => {
+            ([], extra) if is_singled_out && !has_typo && extra.len() <= 2 => {
                 let proper = shared
                     .iter()
                     .filter(|word| word.role == Role::Proper && self.is_singled_out_by(word))
                     .count();
-                (proper + usize::from(says_what) > 1).then_some(Likeness::Longer)
+                (proper + usize::from(says_what) > 1).then_some(NameMatch::ExtraWords)
             }
             // A town has one cathedral, whichever saint it is named after.
             ([], _) if names_the_town && shared.iter().any(|word| word.meaning == "cathedral") => {
-                Some(Likeness::Longer)
+                Some(NameMatch::ExtraWords)
             }
             _ => None,
         }
@@ -166,7 +166,7 @@ struct Pairing<'w> {
     shared: Vec<&'w Word>,
     only_wanted: Vec<&'w Word>,
     only_named: Vec<&'w Word>,
-    has_slip: bool,
+    has_typo: bool,
 }
 
 impl<'w> Pairing<'w> {
@@ -175,7 +175,7 @@ impl<'w> Pairing<'w> {
             shared: Vec::new(),
             only_wanted: Vec::new(),
             only_named: name.iter().collect(),
-            has_slip: false,
+            has_typo: false,
         };
         for word in wanted {
             // A restaurant called "Kappeli" is no chapel, so that word is not translated.
@@ -186,7 +186,7 @@ impl<'w> Pairing<'w> {
                 .position(|own| own.text == word.text || (translates && own.meaning == word.meaning));
             match same.or_else(|| pairing.only_named.iter().position(|own| own.is_nearly(word))) {
                 Some(index) => {
-                    pairing.has_slip |= same.is_none();
+                    pairing.has_typo |= same.is_none();
                     pairing.only_named.remove(index);
                     pairing.shared.push(word);
                 }

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use rust_decimal::prelude::FromPrimitive;
 
 use super::report::{Outcome, Report};
-use super::stops::Pen;
+use super::stops::FieldWriter;
 use super::valhalla::Way;
 use oitin_core::model::{Duration, Hours, Key, Kilometres, Route};
 use oitin_core::timeline::durations::spoken;
@@ -44,11 +44,11 @@ pub(super) fn settle(way: Way, straight_km: f64, refresh: bool, route: &mut Rout
     let km = Decimal::from_f64(km).unwrap_or_default().round_dp(if km < 1.0 { 2 } else { 1 }).normalize();
     let mut report = report(Outcome::Kept, &format!("{km} km, {} to {}", spoken(time), route.mode));
 
-    let mut pen = Pen { overwrites: refresh, written: Vec::new() };
-    pen.put(Key::Dist, &mut route.dist, Kilometres::new(km));
+    let mut writer = FieldWriter { overwrites: refresh, written: Vec::new() };
+    writer.put(Key::Dist, &mut route.dist, Kilometres::new(km));
     let max = route.dur.as_ref().and_then(|dur| dur.max).map(Hours::duration);
     if max.is_none_or(|max| time <= max) {
-        pen.put(
+        writer.put(
             Key::Min,
             &mut route.dur.get_or_insert_with(Duration::default).min,
             Hours::from_minutes(minutes.into()),
@@ -57,9 +57,9 @@ pub(super) fn settle(way: Way, straight_km: f64, refresh: bool, route: &mut Rout
     if let Some(max) = max.filter(|max| time > max.mul_f64(FAR_LONGER) && time - *max >= NOTICEABLE) {
         report.result = Outcome::TooSlow;
         report.message += &format!(", but its `max` is {}", spoken(max));
-    } else if !pen.written.is_empty() {
+    } else if !writer.written.is_empty() {
         report.result = Outcome::Found;
     }
-    report.written = pen.written;
+    report.written = writer.written;
     report
 }

@@ -16,12 +16,12 @@ use oitin_core::world::{Position, areas};
 const DECIMALS: u32 = 5;
 
 /// Changes the fields of one record, and remembers which.
-pub(super) struct Pen {
+pub(super) struct FieldWriter {
     pub(super) overwrites: bool,
     pub(super) written: Vec<&'static str>,
 }
 
-impl Pen {
+impl FieldWriter {
     pub(super) fn put<T: PartialEq>(&mut self, key: Key, field: &mut Option<T>, value: Option<T>) {
         if value.is_some() && *field != value && (field.is_none() || self.overwrites) {
             *field = value;
@@ -45,7 +45,7 @@ pub(super) fn settle(
     refresh: bool,
     stop: &mut Stop,
 ) -> Report {
-    let mut pen = Pen { overwrites: refresh, written: Vec::new() };
+    let mut writer = FieldWriter { overwrites: refresh, written: Vec::new() };
     let report = |result: Outcome, message: String| Report::new(&sought.stop.id, result, message);
     if sought.is_called_off() {
         return report(Outcome::Skipped, "it is called off".to_owned());
@@ -63,7 +63,7 @@ pub(super) fn settle(
             return report(Outcome::Conflict, message).with([found.place]);
         }
         Search::Made(Verdict::Found(found) | Verdict::Elsewhere(found, _), _) => {
-            copy(&found, sought, &mut pen, stop);
+            copy(&found, sought, &mut writer, stop);
             report(Outcome::Kept, Candidate::of(found.place).to_string()).with([found.place])
         }
         Search::Made(Verdict::Ambiguous(places, doubt), _) => {
@@ -110,12 +110,12 @@ pub(super) fn settle(
                         ),
                     );
                 }
-                pen.put(
+                writer.put(
                     Key::Coord,
                     &mut stop.coord,
                     sought.airfield().and_then(|field| coord(field, CoordSource::Manual)),
                 );
-                put_zone(airport.zone().into_iter().collect(), sought, &mut pen, stop);
+                put_zone(airport.zone().into_iter().collect(), sought, &mut writer, stop);
                 report(Outcome::Kept, airport.name.to_owned())
             }
             None if sought.stated.is_some() => report(Outcome::Kept, "it has a position".to_owned()),
@@ -127,12 +127,12 @@ pub(super) fn settle(
     if let Some(coord) = &stop.coord
         && is_trusted
     {
-        put_zone(areas::zones_at(Position::of(coord)), sought, &mut pen, stop);
+        put_zone(areas::zones_at(Position::of(coord)), sought, &mut writer, stop);
     }
-    if !pen.written.is_empty() {
+    if !writer.written.is_empty() {
         report.result = Outcome::Found;
     }
-    report.written = pen.written;
+    report.written = writer.written;
     report
 }
 
@@ -145,16 +145,16 @@ fn coord(position: Position, source: CoordSource) -> Option<Coord> {
     Some(Coord { source, ..Coord::new(Latitude::new(lat?)?, Longitude::new(lng?)?) })
 }
 
-fn copy(found: &Match<'_>, sought: &Sought<'_>, pen: &mut Pen, stop: &mut Stop) {
+fn copy(found: &Match<'_>, sought: &Sought<'_>, writer: &mut FieldWriter, stop: &mut Stop) {
     let place = found.place;
     let source = if place.geocoded_in.is_some() { CoordSource::Nominatim } else { CoordSource::Manual };
-    pen.put(Key::Coord, &mut stop.coord, coord(place.position, source));
+    writer.put(Key::Coord, &mut stop.coord, coord(place.position, source));
     // An id in another database cannot be looked up again, so even a refresh leaves it.
     if stop.place_id.is_none() {
-        pen.put(Key::PlaceId, &mut stop.place_id, place.id.to_string().parse().ok());
+        writer.put(Key::PlaceId, &mut stop.place_id, place.id.to_string().parse().ok());
     }
     if !found.is_host {
-        pen.put(
+        writer.put(
             Key::Hours,
             &mut stop.hours,
             place.text("opening_hours").and_then(|hours| hours.parse().ok()),
@@ -162,15 +162,15 @@ fn copy(found: &Match<'_>, sought: &Sought<'_>, pen: &mut Pen, stop: &mut Stop) 
     }
     // An address that agrees with the map may also give a floor or an entrance.
     if !sought.address.is_that_of(place) {
-        pen.put(Key::Addr, &mut stop.addr, address::written(place));
+        writer.put(Key::Addr, &mut stop.addr, address::written(place));
     }
 }
 
 /// `zones` are those in use at the stop.
-fn put_zone(zones: Vec<Zone>, sought: &Sought<'_>, pen: &mut Pen, stop: &mut Stop) {
+fn put_zone(zones: Vec<Zone>, sought: &Sought<'_>, writer: &mut FieldWriter, stop: &mut Stop) {
     let is_right = |zone: Option<&Zone>| zone.is_some_and(|zone| zones.contains(zone));
     let needs_none = stop.tz.is_none() && sought.day_zones.iter().all(|zone| is_right(*zone));
     if !needs_none && !is_right(stop.tz.as_ref()) {
-        pen.put(Key::Tz, &mut stop.tz, zones.first().cloned());
+        writer.put(Key::Tz, &mut stop.tz, zones.first().cloned());
     }
 }

@@ -128,7 +128,7 @@ pub fn rule(name: &str) -> Result<&'static Rule, SettingError> {
 }
 
 /// Takes out the finding that holds only if another trip is checked too.
-pub fn hold_back(findings: &mut Findings) -> Option<Diagnostic> {
+pub fn take_two_trips_under_way(findings: &mut Findings) -> Option<Diagnostic> {
     let is_held =
         |finding: &crate::diagnostic::Stored| *finding.shared.rule == schedule::two_trips_under_way::RULE;
     let held = findings.iter().find(|finding| is_held(finding))?.get();

@@ -7,7 +7,7 @@ use super::{Leg, Subject};
 use crate::model::record::Record;
 use crate::model::{Coord, Day, Id, Item, Itinerary, Key, Kilometres, Listing, Mode, Route, Stop, Zone};
 use crate::world::holidays::Whereabouts;
-use crate::world::{Airport, Doors, Position};
+use crate::world::{Airport, LocalHours, Position};
 
 /// The index of a day, and of an item in it.
 pub(crate) type ItemIndex = (usize, usize);
@@ -172,11 +172,11 @@ impl<'a> Catalogue<'a> {
     }
 
     /// A stop's hours, to be worked out on this day.
-    pub(crate) fn doors(&self, day: &'a Day, stop: &'a Stop) -> Option<Doors<'a>> {
+    pub(crate) fn local_hours(&self, day: &'a Day, stop: &'a Stop) -> Option<LocalHours<'a>> {
         let zone = self.zone(day, stop);
         let position = self.position(stop);
         let whereabouts = position.map(Whereabouts::At).or(zone.map(Whereabouts::InZone));
-        Some(Doors { hours: stop.hours.as_ref()?, position, zone, whereabouts })
+        Some(LocalHours { hours: stop.hours.as_ref()?, position, zone, whereabouts })
     }
 
     /// The zone that the file gives a stop on this day.

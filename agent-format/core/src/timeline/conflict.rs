@@ -86,7 +86,7 @@ pub struct Hops<'a> {
 
 /// How a visit lies outside a stop's hours.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Shut {
+pub(crate) enum Miss {
     AllDay,
     /// It starts before the doors open. True if it is also over by then.
     Early {
@@ -111,7 +111,7 @@ pub struct Closed<'a> {
     pub(crate) start: Option<Moment>,
     /// The stated end, or else the earliest.
     pub(crate) end: Option<DateTime>,
-    pub(crate) shut: Shut,
+    pub(crate) miss: Miss,
 }
 
 /// The clock that a stop with a position is read on.

@@ -80,42 +80,42 @@ enum Charge {
     Nothing,
 }
 
-struct Till<'a, 'c> {
+struct Tally<'a, 'c> {
     catalogue: &'c Catalogue<'a>,
     fares: Fares<'a>,
     /// How often each stop and route has been paid for.
     paid: HashMap<(bool, &'a str), usize>,
     paid_today: HashSet<(bool, &'a str)>,
-    receipt: Receipt<'a>,
+    breakdown: Breakdown<'a>,
 }
 
 /// What the totals are made of.
 #[derive(Debug, Default)]
-pub struct Receipt<'a> {
+pub struct Breakdown<'a> {
     /// The part that is confirmed.
     pub booked: Costs,
     /// What has no price, each once.
     pub unpriced: Vec<Subject<'a>>,
 }
 
-pub(super) fn total<'a>(catalogue: &Catalogue<'a>, days: &mut [TimedDay<'a>]) -> (Costs, Receipt<'a>) {
+pub(super) fn total<'a>(catalogue: &Catalogue<'a>, days: &mut [TimedDay<'a>]) -> (Costs, Breakdown<'a>) {
     let fares = Fares::new(catalogue, days);
-    let mut till = Till {
+    let mut tally = Tally {
         catalogue,
         fares,
         paid: HashMap::new(),
         paid_today: HashSet::new(),
-        receipt: Receipt::default(),
+        breakdown: Breakdown::default(),
     };
     for index in 0..days.len() {
-        days[index].costs = till.day(&days[index], index.checked_sub(1).map(|before| &days[before]));
+        days[index].costs = tally.day(&days[index], index.checked_sub(1).map(|before| &days[before]));
     }
     let mut on_no_day = Costs::default();
     let is_booked = |stop: &&Stop| stop.is_accommodation() && stop.status == Some(Status::Confirmed);
     for bed in catalogue.trip.stops.iter().filter(is_booked).filter(|bed| !catalogue.is_only_an_option(bed)) {
         let costs =
             catalogue.listings(bed).first().map_or(&mut on_no_day, |(index, _)| &mut days[*index].costs);
-        costs.add_charge(till.unused_nights(bed));
+        costs.add_charge(tally.unused_nights(bed));
     }
     let mut whole = Costs::default();
     for costs in days.iter().map(|day| &day.costs).chain([&on_no_day]) {
@@ -123,11 +123,11 @@ pub(super) fn total<'a>(catalogue: &Catalogue<'a>, days: &mut [TimedDay<'a>]) ->
         whole.unpriced += costs.unpriced;
     }
     let mut seen = HashSet::new();
-    till.receipt.unpriced.retain(|subject| seen.insert(subject.key()));
-    (whole, till.receipt)
+    tally.breakdown.unpriced.retain(|subject| seen.insert(subject.key()));
+    (whole, tally.breakdown)
 }
 
-impl<'a> Till<'a, '_> {
+impl<'a> Tally<'a, '_> {
     fn day(&mut self, day: &TimedDay<'a>, before: Option<&TimedDay<'a>>) -> Costs {
         self.paid_today.clear();
         let mut costs = Costs::default();
@@ -177,7 +177,7 @@ impl<'a> Till<'a, '_> {
             {
                 return Charge::Nothing;
             }
-            self.receipt.unpriced.push(subject);
+            self.breakdown.unpriced.push(subject);
             return Charge::Unpriced;
         };
         let heads = if cost.per == Some(CostBasis::Person) { self.catalogue.heads(subject) } else { 1 };
@@ -187,7 +187,7 @@ impl<'a> Till<'a, '_> {
             money.currency,
         );
         if matches!(subject.status(), Some(Status::Confirmed | Status::Done)) {
-            self.receipt.booked.add_money(due);
+            self.breakdown.booked.add_money(due);
         }
         Charge::Price(due)
     }

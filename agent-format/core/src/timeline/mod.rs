@@ -52,7 +52,7 @@ pub struct Timeline<'a> {
     /// The cost of the whole trip.
     pub costs: Costs,
     #[doc(hidden)]
-    pub receipt: costs::Receipt<'a>,
+    pub breakdown: costs::Breakdown<'a>,
     #[doc(hidden)]
     pub catalogue: Catalogue<'a>,
     #[doc(hidden)]
@@ -114,8 +114,8 @@ impl<'a> Timeline<'a> {
         nights::assign(&mut days, &groups);
         days.iter_mut().for_each(unscheduled::forget_times);
         let stays = nights::stays(trip, &days);
-        let (costs, receipt) = costs::total(&catalogue, &mut days);
-        Self { trip, days, stays, costs, receipt, catalogue, conflicts, clocks, groups }
+        let (costs, breakdown) = costs::total(&catalogue, &mut days);
+        Self { trip, days, stays, costs, breakdown, catalogue, conflicts, clocks, groups }
     }
 
     /// The stops and routes that no day lists, and that are no end of a route that one does.

@@ -12,7 +12,7 @@ pub(crate) mod sun;
 mod table;
 
 pub use airports::Airport;
-pub(crate) use opening::Doors;
+pub(crate) use opening::LocalHours;
 pub use position::Position;
 
 use chrono::NaiveDate;

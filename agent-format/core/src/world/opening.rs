@@ -1,4 +1,4 @@
-//! When a place's doors are open. Whatever the hours leave in doubt counts as open.
+//! When a place is open. Whatever the hours leave in doubt counts as open.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,7 +24,7 @@ const DAYS_AROUND: i64 = 3;
 
 /// A stop's hours, with what they need to be worked out.
 #[derive(Clone, Copy)]
-pub(crate) struct Doors<'a> {
+pub(crate) struct LocalHours<'a> {
     pub(crate) hours: &'a OpeningHours,
     pub(crate) position: Option<Position>,
     pub(crate) zone: Option<&'a Zone>,
@@ -32,19 +32,19 @@ pub(crate) struct Doors<'a> {
     pub(crate) whereabouts: Option<Whereabouts<'a>>,
 }
 
-impl Doors<'_> {
+impl LocalHours<'_> {
     /// The stretches of local time in which it may be open, from the day before `date` to the day after.
     /// `None` if they cannot be worked out.
     pub(crate) fn open_around(&self, date: Date) -> Option<Vec<Range<DateTime>>> {
         let rules = self.hours.rules.as_ref()?;
         let expression = rules.get_expression();
         let written = || expression.rules.iter().flat_map(|rule| &rule.time_selector.spans);
-        let sky = self.sky(date, written())?;
+        let sun_times = self.sun_times(date, written())?;
         let mut minutes = Vec::new();
         for holidays in self.calendars(date) {
             let rules = rules
                 .clone()
-                .with_context(Context::default().with_holidays(holidays).with_locale(sky.clone()));
+                .with_context(Context::default().with_holidays(holidays).with_locale(sun_times.clone()));
             for days in -1..=1 {
                 let schedule = rules.schedule_at(naive_date(days_after(date, days)));
                 for open in schedule.into_iter().filter(|part| part.kind != RuleKind::Closed) {
@@ -101,7 +101,7 @@ impl Doors<'_> {
     }
 
     /// `None` if the hours follow the sun and the place is not known.
-    fn sky<'s>(&self, date: Date, spans: impl Iterator<Item = &'s TimeSpan>) -> Option<Sky> {
+    fn sun_times<'s>(&self, date: Date, spans: impl Iterator<Item = &'s TimeSpan>) -> Option<SunTimes> {
         let mut follows_sun = false;
         for span in spans {
             // The crate can panic on a start that an offset pushes past midnight.
@@ -112,10 +112,10 @@ impl Doors<'_> {
                 [&span.range.start, &span.range.end].iter().any(|time| matches!(time, Time::Variable(_)));
         }
         if !follows_sun {
-            return Some(Sky(None));
+            return Some(SunTimes(None));
         }
         let position = self.position?;
-        Some(Sky(Some((position, areas::local_zone(position, self.zone, noon(date))?))))
+        Some(SunTimes(Some((position, areas::local_zone(position, self.zone, noon(date))?))))
     }
 }
 
@@ -147,9 +147,9 @@ fn joined(mut ranges: Vec<Range<i64>>) -> Vec<Range<i64>> {
 
 /// Tells the crate when the sun rises and sets. All times are local.
 #[derive(Clone)]
-struct Sky(Option<(Position, Zone)>);
+struct SunTimes(Option<(Position, Zone)>);
 
-impl Localize for Sky {
+impl Localize for SunTimes {
     type DateTime = NaiveDateTime;
 
     fn naive(&self, local: NaiveDateTime) -> NaiveDateTime {

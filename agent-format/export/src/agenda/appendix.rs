@@ -129,7 +129,7 @@ fn costs(timeline: &Timeline<'_>) -> Vec<String> {
     let trip = timeline.trip;
     let mut lines: Vec<String> =
         timeline.costs.totals.iter().map(|range| format!("Total: {range}")).collect();
-    let booked = &timeline.receipt.booked;
+    let booked = &timeline.breakdown.booked;
     lines.extend((!booked.totals.is_empty()).then(|| format!("Booked: {}", total(booked))));
     // Nobody expects a price of an airport or of an errand.
     let could_cost = |it: &&Subject<'_>| {
@@ -139,7 +139,7 @@ fn costs(timeline: &Timeline<'_>) -> Vec<String> {
             })
     };
     let mut unpriced: Vec<String> =
-        timeline.receipt.unpriced.iter().filter(could_cost).map(|it| name(*it)).collect();
+        timeline.breakdown.unpriced.iter().filter(could_cost).map(|it| name(*it)).collect();
     if unpriced.len() > UNPRICED_NAMED + 1 {
         let more = unpriced.split_off(UNPRICED_NAMED).len();
         unpriced.push(format!("{more} more"));

@@ -8,7 +8,7 @@ use rust_decimal::Decimal;
 
 use super::partly::{self, WITHHELD};
 use super::secrets::{Phrase, Secrets};
-use super::who::{Audience, Sight};
+use super::who::{Access, Audience};
 use oitin_core::model::shape::Seen;
 use oitin_core::sensitive::bookings::prices;
 use oitin_core::sensitive::contacts::{PHONE_DIGITS, digits, emails, phone_numbers};
@@ -106,8 +106,8 @@ impl Masks {
             link.is_none_or(|link| link.end < phone.end) && !is_open_code
         });
         for range in emails(&folded.text).chain(phones) {
-            let shown = match self.audience.sight(Seen::AsContact) {
-                Sight::Nothing => WITHHELD.to_owned(),
+            let shown = match self.audience.access(Seen::AsContact) {
+                Access::Nothing => WITHHELD.to_owned(),
                 _ => partly::contact(&folded.text[range.clone()]),
             };
             masks.push((range, shown));

@@ -15,7 +15,7 @@ use oitin_core::model::record::{Literal, Record, Slot, View, edit_fields, presen
 use oitin_core::model::shape::{Field, Kind, Seen};
 use oitin_core::model::{Booking, Id, Item, Itinerary, Pick, Status, Stop, Visibility};
 use secrets::Secrets;
-pub(crate) use who::Sight;
+pub(crate) use who::Access;
 
 pub fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec<String>) {
     let whole = trip.clone();
@@ -30,12 +30,12 @@ pub fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec<String
     let confidential: Vec<&Stop> = whole.stops.iter().filter(|stop| !open.contains(&stop.id)).collect();
     let masks = Masks::new(Secrets::new(&whole, trip, &confidential, audience), audience);
 
-    let mut censor = Censor { audience, masks, ids: HashMap::new() };
+    let mut filter = FieldFilter { audience, masks, ids: HashMap::new() };
     let mut stops = std::mem::take(&mut trip.stops);
-    censor.record(trip, false);
+    filter.record(trip, false);
     for stop in &mut stops {
         let shows_address = audience.sees_address_of(stop);
-        censor.record(stop, shows_address);
+        filter.record(stop, shows_address);
     }
     trip.stops = stops;
     trip.stops.iter_mut().for_each(|stop| stop.set_bookings(still_telling(stop.bookings())));
@@ -97,18 +97,18 @@ fn withhold_items(trip: &mut Itinerary, sees: impl Fn(Option<Visibility>, Option
 }
 
 /// Leaves out or masks each field, as its declaration says.
-struct Censor {
+struct FieldFilter {
     audience: Audience,
     masks: Masks,
     /// The replacements given so far, so that an id and its references stay the same.
     ids: HashMap<String, String>,
 }
 
-impl Censor {
+impl FieldFilter {
     fn record(&mut self, record: &mut dyn Record, shows_address: bool) {
-        edit_fields(record, &mut |field, slot| match self.audience.sight(field.seen) {
-            Sight::Nothing if !(field.seen == Seen::AsAddress && shows_address) => slot.clear(),
-            sight => self.mask(field, slot, sight),
+        edit_fields(record, &mut |field, slot| match self.audience.access(field.seen) {
+            Access::Nothing if !(field.seen == Seen::AsAddress && shows_address) => slot.clear(),
+            access => self.mask(field, slot, access),
         });
         edit_fields(record, &mut |field, slot| {
             let is_empty =
@@ -119,7 +119,7 @@ impl Censor {
         });
     }
 
-    fn mask(&mut self, field: &Field, slot: &mut dyn Slot, sight: Sight) {
+    fn mask(&mut self, field: &Field, slot: &mut dyn Slot, access: Access) {
         let texts = match slot.view() {
             View::Leaf(Literal::Text(text)) => vec![text.into_owned()],
             View::Texts(texts) => texts.to_vec(),
@@ -128,8 +128,8 @@ impl Censor {
         slot.clear();
         for text in texts {
             let shown = match field.kind {
-                _ if sight == Sight::Part && field.seen == Seen::AsReference => partly::reference(&text),
-                _ if sight == Sight::Part => partly::contact(&text),
+                _ if access == Access::Part && field.seen == Seen::AsReference => partly::reference(&text),
+                _ if access == Access::Part => partly::contact(&text),
                 Kind::Text if field.seen == Seen::AsReference => text,
                 Kind::Text | Kind::Texts => self.masks.apply(&text),
                 Kind::Url | Kind::PlaceId | Kind::OpeningHours if !self.masks.allows_link(&text) => continue,

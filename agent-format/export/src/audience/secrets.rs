@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use rust_decimal::Decimal;
 
 use super::partly;
-use super::who::{Audience, Sight};
+use super::who::{Access, Audience};
 use oitin_core::model::record::{Literal, Record, View, visit_fields};
 use oitin_core::model::shape::{Kind, Seen};
 use oitin_core::model::{Itinerary, Key, Stop, parse_date};
@@ -77,7 +77,8 @@ impl Secrets {
                     codes(text).for_each(|code| secrets.add(code, Phrase::Code));
                 }
                 (_, Literal::Number(amount))
-                    if matches!(field.kind, Kind::Amount) && audience.sight(field.seen) == Sight::Nothing =>
+                    if matches!(field.kind, Kind::Amount)
+                        && audience.access(field.seen) == Access::Nothing =>
                 {
                     secrets.amounts.insert(*amount);
                 }
@@ -116,10 +117,10 @@ impl Secrets {
                 _ => return,
             };
             for text in texts {
-                match (field.key, audience.sight(field.seen)) {
-                    (Key::Ref, Sight::Part) => self.add(text, Phrase::Partly(partly::reference(text))),
-                    (Key::Ref, Sight::All) if field.seen == Seen::AsReference => self.remove(text),
-                    (Key::Note, Sight::All) if field.seen != Seen::ByAll => {
+                match (field.key, audience.access(field.seen)) {
+                    (Key::Ref, Access::Part) => self.add(text, Phrase::Partly(partly::reference(text))),
+                    (Key::Ref, Access::All) if field.seen == Seen::AsReference => self.remove(text),
+                    (Key::Note, Access::All) if field.seen != Seen::ByAll => {
                         codes(text).for_each(|code| self.remove(code))
                     }
                     (Key::Number | Key::Code, _) => self.remove_unless_reference(text, record),

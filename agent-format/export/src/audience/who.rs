@@ -46,24 +46,24 @@ impl Audience {
     }
 
     #[doc(hidden)]
-    pub fn sight(self, seen: Seen) -> Sight {
+    pub fn access(self, seen: Seen) -> Access {
         match (seen, self) {
-            (_, Self::Internal) | (Seen::ByAll, _) => Sight::All,
-            (Seen::ByStaff | Seen::AsAddress, Self::Team | Self::Admin) => Sight::All,
-            (Seen::ByAdmin | Seen::AsReference, Self::Admin) => Sight::All,
-            (Seen::AsReference, Self::Team) | (Seen::AsContact, Self::Admin) => Sight::Part,
-            _ => Sight::Nothing,
+            (_, Self::Internal) | (Seen::ByAll, _) => Access::All,
+            (Seen::ByStaff | Seen::AsAddress, Self::Team | Self::Admin) => Access::All,
+            (Seen::ByAdmin | Seen::AsReference, Self::Admin) => Access::All,
+            (Seen::AsReference, Self::Team) | (Seen::AsContact, Self::Admin) => Access::Part,
+            _ => Access::Nothing,
         }
     }
 
     pub(super) fn sees_address_of(self, stop: &Stop) -> bool {
-        stop.is_accommodation() || self.sight(Seen::AsAddress) == Sight::All
+        stop.is_accommodation() || self.access(Seen::AsAddress) == Access::All
     }
 }
 
 /// How much of a field an audience sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sight {
+pub enum Access {
     All,
     Part,
     Nothing,

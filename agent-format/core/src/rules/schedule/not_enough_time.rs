@@ -14,7 +14,7 @@ rule! {
     /// A stated time that is missed by over 5 minutes, even at every `min` duration.
     ///
     /// The sum runs from the stated time before it, also across days. A flex block counts the `pick` options
-    /// that end soonest, a stop with `hours` counts the wait for its doors, and notes and accommodation count
+    /// that end soonest, a stop with `hours` counts the wait until it opens, and notes and accommodation count
     /// nothing. Travellers who part each have their own sum.
     ///
     /// Two stops with positions and no route between them take time too. It is a warning if no car, train or

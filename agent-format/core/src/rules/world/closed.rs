@@ -9,16 +9,16 @@ use crate::diagnostic::{Diagnostic, Findings, Severity, rule};
 use crate::model::record::Record;
 use crate::model::{Day, Key, Status};
 use crate::rules::Context;
-use crate::timeline::conflict::{Closed, Conflict, Shut};
+use crate::timeline::conflict::{Closed, Conflict, Miss};
 use crate::timeline::durations::spoken;
 use crate::timeline::walk::of_the_day;
 use crate::timeline::{Subject, Timeline};
-use crate::world::Doors;
+use crate::world::LocalHours;
 
 rule! {
     /// A visit outside a stop's `hours`, or on a weekday that its own note calls closed.
     ///
-    /// A visit with no stated time waits for the doors, and one may start 30 minutes early to queue. It is an
+    /// A visit with no stated time waits until the place opens, and one may start 30 minutes early to queue. It is an
     /// error if no part of the visit can be within the hours. It is a warning if the visit is only cut short, is
     /// one option of a flex block, or may be allowed by a remark in the hours, and if only the note says so.
     /// Accommodation is not checked, nor a stop whose goal is to see it from outside.
@@ -83,8 +83,8 @@ fn long(date: Date) -> String {
     date.strftime("%A %-d %B").to_string()
 }
 
-fn open_on(doors: Doors<'_>, date: Date) -> Vec<Range<DateTime>> {
-    of_the_day(&doors.open_around(date).unwrap_or_default(), date)
+fn open_on(local_hours: LocalHours<'_>, date: Date) -> Vec<Range<DateTime>> {
+    of_the_day(&local_hours.open_around(date).unwrap_or_default(), date)
 }
 
 fn spoken_hours(open: &[Range<DateTime>]) -> String {
@@ -108,11 +108,11 @@ fn other_day<'a>(timeline: &Timeline<'a>, day: &Day, would_do: impl Fn(&'a Day) 
 }
 
 fn by_hours<'a>(timeline: &Timeline<'a>, closed: &Closed<'a>) -> Option<Diagnostic> {
-    let Closed { stop, day, date, shut, .. } = *closed;
-    let doors = timeline.catalogue.doors(day, stop)?;
+    let Closed { stop, day, date, miss, .. } = *closed;
+    let local_hours = timeline.catalogue.local_hours(day, stop)?;
     let name = shortened(&stop.name);
-    let open = open_on(doors, date);
-    let holiday = doors.holiday_on(date);
+    let open = open_on(local_hours, date);
+    let holiday = local_hours.holiday_on(date);
     let when = long(date)
         + &holiday.map(|holiday| format!(", a public holiday ({})", holiday.name)).unwrap_or_default();
     let is_stated = closed.start.as_ref().is_some_and(|start| start.is_stated());
@@ -121,9 +121,9 @@ fn by_hours<'a>(timeline: &Timeline<'a>, closed: &Closed<'a>) -> Option<Diagnost
         .as_ref()
         .map(|start| format!("{}{}", start.clock_on(date), if is_stated { "" } else { " at the earliest" }));
     let hours = spoken_hours(&open);
-    let message = match (shut, arrival) {
-        (Shut::AllDay, _) => format!("{name} is closed on {when}"),
-        (Shut::CutShort { until }, arrival) => {
+    let message = match (miss, arrival) {
+        (Miss::AllDay, _) => format!("{name} is closed on {when}"),
+        (Miss::CutShort { until }, arrival) => {
             let start = arrival.map(|arrival| format!(" starts {arrival} and")).unwrap_or_default();
             let over = closed.end.map(|end| end.duration_since(until)).filter(|over| over.is_positive());
             let end =
@@ -140,23 +140,23 @@ fn by_hours<'a>(timeline: &Timeline<'a>, closed: &Closed<'a>) -> Option<Diagnost
         .filter(|span| fits(span))
         .map(|span| format!("between {} and {}", clock(span.start), clock(span.end.saturating_sub(length))));
     let today = listed(today, "or");
-    let better = other_day(timeline, day, |other| open_on(doors, other.date).iter().any(fits));
+    let better = other_day(timeline, day, |other| open_on(local_hours, other.date).iter().any(fits));
     let help = match better {
         _ if !today.is_empty() => format!("start it {today}"),
         Some(other) => format!(
             "move it to {}, when it is open {}",
             long(other.date),
-            spoken_hours(&open_on(doors, other.date))
+            spoken_hours(&open_on(local_hours, other.date))
         ),
         None => format!(
             "its hours are {}, and no day of the trip near this one would do; choose another place",
-            quoted(doors.hours.as_str())
+            quoted(local_hours.hours.as_str())
         ),
     };
 
-    let is_missed = matches!(shut, Shut::AllDay | Shut::Late | Shut::Early { is_over_first: true });
-    let is_country_in_doubt = holiday.is_some() && doors.position.is_none();
-    let is_certain = is_missed && !closed.is_option && !doors.has_remark() && !is_country_in_doubt;
+    let is_missed = matches!(miss, Miss::AllDay | Miss::Late | Miss::Early { is_over_first: true });
+    let is_country_in_doubt = holiday.is_some() && local_hours.position.is_none();
+    let is_certain = is_missed && !closed.is_option && !local_hours.has_remark() && !is_country_in_doubt;
     let finding = Diagnostic::new(&RULE, closed.item.record().spans().head, message)
         .severity(if is_certain { Severity::Error } else { Severity::Warning });
     Some(finding.related(stop.locate(Key::Hours), "its hours").help(help))

@@ -43,7 +43,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     fn outcome(&mut self, option: &'a Item) -> Outcome<'a> {
-        let catalogue = self.scene.catalogue;
+        let catalogue = self.context.catalogue;
         let mut progress = self.progress.clone();
         if !catalogue.party(catalogue.subject(option)).meets(self.party) {
             return Outcome { progress, missed: None };

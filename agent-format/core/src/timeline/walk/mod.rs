@@ -1,7 +1,7 @@
 //! Goes through the days in order, giving each item its times. Travellers who part each carry a clock on.
 
 mod choice;
-mod doors;
+mod hours;
 mod pin;
 mod travel;
 mod visit;
@@ -17,8 +17,8 @@ use super::party::Party;
 use super::{Costs, Entry, Night, TimedDay};
 use crate::model::record::Record;
 use crate::model::{Day, Item, Itinerary, Key};
-pub(crate) use doors::of_the_day;
-use walker::{Progress, Scene, Walker};
+pub(crate) use hours::of_the_day;
+use walker::{Context, Progress, Walker};
 
 /// Zones this far apart lie on either side of the date line.
 const ACROSS_THE_DATE_LINE: SignedDuration = SignedDuration::from_hours(12);
@@ -114,18 +114,19 @@ impl<'a> Walk<'a, '_> {
             self.split(self.catalogue.party(self.catalogue.subject(option)));
         }
         let last = self.last_to_arrive(party);
-        let scene = Scene { catalogue: self.catalogue, owners: &self.owners, day: self.day, listed_at };
+        let context = Context { catalogue: self.catalogue, owners: &self.owners, day: self.day, listed_at };
         let mut entry = None;
         for (index, group) in self.groups.iter_mut().enumerate().filter(|(_, group)| group.party.meets(party))
         {
-            let stepped = Walker::new(scene, group.party, &mut group.progress, &mut self.observed).step(item);
+            let stepped =
+                Walker::new(context, group.party, &mut group.progress, &mut self.observed).step(item);
             if Some(index) == last {
                 entry = Some(stepped);
             }
         }
         let Some((entry, last)) = entry.zip(last) else {
             let first = &mut self.groups[0];
-            return Walker::new(scene, first.party, &mut first.progress, &mut self.observed).aside(item);
+            return Walker::new(context, first.party, &mut first.progress, &mut self.observed).aside(item);
         };
         // Passing through the same airport or hotel at different hours is not meeting there.
         let is_done_together =

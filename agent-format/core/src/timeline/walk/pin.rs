@@ -35,7 +35,7 @@ impl<'a> Stated<'a> {
 impl<'a> Walker<'a, '_> {
     /// The date that an `HH:MM` means at this point of the day.
     pub(super) fn date_for(&self, stated: Stated<'_>, frame: &Frame) -> Date {
-        let day = self.scene.day.date;
+        let day = self.context.day.date;
         let clock = self.progress.clock.as_ref();
         clock.map_or(day, |clock| clock.date_for(stated.time.time(), frame, day, self.progress.spent_today))
     }
@@ -65,7 +65,7 @@ impl<'a> Walker<'a, '_> {
         if is_first && self.is_misdated(entry.subject, stated, moment, end) {
             let is_certain = self.cannot_reach_into(moment.local().date());
             self.observed.conflicts.push(Conflict::WrongDate {
-                day: self.scene.day,
+                day: self.context.day,
                 stated: pin,
                 is_certain,
             });
@@ -94,7 +94,7 @@ impl<'a> Walker<'a, '_> {
     pub(super) fn note_pin(&mut self, subject: Subject<'a>, stated: Stated<'_>, moment: &Moment) -> Pin<'a> {
         self.progress.last_offset = stated.time.offset().or(self.progress.last_offset);
         let pin = Pin { subject, field: stated.field, span: stated.span, moment: moment.clone() };
-        if !moment.leeway.is_zero() && !self.scene.day.is_unknown(Key::Date) {
+        if !moment.leeway.is_zero() && !self.context.day.is_unknown(Key::Date) {
             let written = moment.local().date().to_datetime(stated.time.time());
             self.observed.conflicts.push(Conflict::ClockChange { written, stated: pin.clone() });
         }
@@ -108,7 +108,7 @@ impl<'a> Walker<'a, '_> {
         day: &Day,
         time: Option<(Stated<'_>, &Moment)>,
     ) {
-        let catalogue = self.scene.catalogue;
+        let catalogue = self.context.catalogue;
         let is_placed =
             |stop: &&Stop| catalogue.stated_position(stop).is_some() || catalogue.airport(stop).is_some();
         let Some(stop) = stop.filter(is_placed) else { return };
@@ -135,7 +135,7 @@ impl<'a> Walker<'a, '_> {
         moment: &Moment,
         end: Option<Stated<'_>>,
     ) -> bool {
-        let day = self.scene.day;
+        let day = self.context.day;
         if stated.time.date().is_none() || day.is_unknown(Key::Date) {
             return false;
         }
@@ -149,7 +149,7 @@ impl<'a> Walker<'a, '_> {
             return false;
         }
         let is_end = (stated.field == Key::Arr) == subject.leg().is_some();
-        let dur = self.scene.catalogue.dur(subject);
+        let dur = self.context.catalogue.dur(subject);
         let length = dur.and_then(|dur| dur.max.or(dur.min)).map_or(SignedDuration::ZERO, Hours::duration);
         let mut early = if stated.time.offset().is_some() && moment.zone().is_none() {
             WIDEST_OFFSET
@@ -181,8 +181,8 @@ impl<'a> Walker<'a, '_> {
 
     /// Whether the day cannot be meant to run on to this date, as it might into a date that no day has.
     fn cannot_reach_into(&self, date: Date) -> bool {
-        let today = self.scene.day.date;
-        let next = self.scene.catalogue.trip.days.get(self.scene.listed_at.0 + 1);
+        let today = self.context.day.date;
+        let next = self.context.catalogue.trip.days.get(self.context.listed_at.0 + 1);
         date < today || next.map_or(date > day_after(today), |next| date >= next.date)
     }
 }

@@ -23,7 +23,7 @@ struct Times<'a> {
 
 impl<'a> Walker<'a, '_> {
     pub(super) fn travel(&mut self, leg: Leg<'a>, entry: &mut Entry<'a>) {
-        let day = self.scene.day;
+        let day = self.context.day;
         let times = self.times(leg, entry);
         self.progress.at = None;
         if let (false, Some(from)) = (times.is_repeat, leg.from) {
@@ -40,8 +40,8 @@ impl<'a> Walker<'a, '_> {
             None => self.estimate(Some(&origin)),
         };
 
-        let catalogue = self.scene.catalogue;
-        let next_there = leg.to.and_then(|stop| catalogue.next_day_at(stop, self.scene.listed_at));
+        let catalogue = self.context.catalogue;
+        let next_there = leg.to.and_then(|stop| catalogue.next_day_at(stop, self.context.listed_at));
         let arrival_day = next_there.map_or(day, |index| &catalogue.trip.days[index]);
         let destination = self.frame(arrival_day, leg.to);
         let are_zones_known = self.are_zones_known(leg, times, arrival_day);
@@ -80,9 +80,9 @@ impl<'a> Walker<'a, '_> {
         let dep = Stated::of(route, Key::Dep, &route.dep);
         let arr = Stated::of(route, Key::Arr, &route.arr);
         // A date-time names one journey, however often the route is listed.
-        let day = self.scene.day;
+        let day = self.context.day;
         let left = dep.and_then(|dep| Some((dep, dep.time.date().filter(|date| *date < day.date)?)));
-        let is_listed_before = self.scene.catalogue.is_listed_before(route, self.scene.listed_at);
+        let is_listed_before = self.context.catalogue.is_listed_before(route, self.context.listed_at);
         let (true, Some((dep, left))) = (is_listed_before, left) else {
             return Times { dep, arr, is_repeat: false };
         };
@@ -104,7 +104,7 @@ impl<'a> Walker<'a, '_> {
         };
         let may_change_zone = leg.route.mode == Mode::Fly || leg.route.is_unknown(Key::Mode);
         let has_zones =
-            has_zone(self.scene.day, leg.from, times.dep) && has_zone(arrival_day, leg.to, times.arr);
+            has_zone(self.context.day, leg.from, times.dep) && has_zone(arrival_day, leg.to, times.arr);
         leg.from.is_some() && leg.to.is_some() && (has_zones || !may_change_zone)
     }
 
@@ -149,7 +149,7 @@ impl<'a> Walker<'a, '_> {
     /// Notes the time beyond `spent` that a route's distance takes at its mode's top speed.
     fn cover(&mut self, leg: Leg<'a>, spent: SignedDuration) {
         let route = leg.route;
-        let (Some(km), Some(speed)) = (self.scene.catalogue.km(leg), top_speed(route.mode)) else { return };
+        let (Some(km), Some(speed)) = (self.context.catalogue.km(leg), top_speed(route.mode)) else { return };
         let least = time_at(km, speed);
         // A `max` that is too short is reported at the route.
         let is_reported =
@@ -179,7 +179,7 @@ impl<'a> Walker<'a, '_> {
         are_zones_known: bool,
     ) {
         let Some(start) = entry.start.clone() else { return };
-        let dur = self.scene.catalogue.dur(entry.subject);
+        let dur = self.context.catalogue.dur(entry.subject);
         let end = match arr.time.date() {
             Some(date) => {
                 frame.stated(arr.time, date, leg.to.is_some_and(|stop| stop.tz.is_some()), Some(&start))
@@ -197,7 +197,7 @@ impl<'a> Walker<'a, '_> {
                 Some(Conflict::Backwards {
                     previous: dep,
                     stated: arr,
-                    party: self.scene.catalogue.travellers.everyone(),
+                    party: self.context.catalogue.travellers.everyone(),
                 })
             } else if dur.is_some_and(|dur| journey::is_mismatch(length, dur, leeway)) {
                 Some(Conflict::Mismatch { leg, dep, arr, length })
@@ -219,9 +219,9 @@ impl<'a> Walker<'a, '_> {
 
     fn is_a_day_too_long(&self, leg: Leg<'a>, start: &Moment, end: &Moment, is_dated: bool) -> bool {
         let route = leg.route;
-        let is_unread = route.dur.is_some() && self.scene.catalogue.dur(Subject::Route(leg)).is_none();
+        let is_unread = route.dur.is_some() && self.context.catalogue.dur(Subject::Route(leg)).is_none();
         !is_unread
             && !route.is_unknown(Key::Dur)
-            && journey::is_a_day_too_long(leg, self.scene.catalogue.km(leg), start, end, is_dated)
+            && journey::is_a_day_too_long(leg, self.context.catalogue.km(leg), start, end, is_dated)
     }
 }

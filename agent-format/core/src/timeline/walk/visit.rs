@@ -14,16 +14,16 @@ use crate::timeline::moment::Frame;
 
 impl<'a> Walker<'a, '_> {
     pub(super) fn visit(&mut self, stop: &'a Stop, entry: &mut Entry<'a>) {
-        let scene = self.scene;
+        let context = self.context;
         let Some(listing) = entry.item.listing() else { return };
-        let owners = scene
+        let owners = context
             .catalogue
             .trip
             .stops
             .element_offset(stop)
-            .map(|index| scene.owners[index])
+            .map(|index| context.owners[index])
             .unwrap_or_default();
-        let here = Some(scene.listed_at);
+        let here = Some(context.listed_at);
         let own_arr = Stated::of(listing, Key::Arr, &listing.arr);
         let own_dep = Stated::of(listing, Key::Dep, &listing.dep);
         let arr =
@@ -32,13 +32,14 @@ impl<'a> Walker<'a, '_> {
             if owners.dep == here { own_dep.or(Stated::of(stop, Key::Dep, &stop.dep)) } else { own_dep };
         let is_still_here =
             self.progress.at.replace(stop).is_some_and(|last| last.id == stop.id) && arr.is_none();
-        let is_in_a_call = owners.span.is_some_and(|(first, last)| (first..=last).contains(&scene.listed_at));
+        let is_in_a_call =
+            owners.span.is_some_and(|(first, last)| (first..=last).contains(&context.listed_at));
         // A list of bookings has each hotel at its check-in time, which may be before the journey there.
         if !stop.is_accommodation() || listing.has_times() {
             self.jump_to(stop);
         }
 
-        let frame = self.frame(scene.day, Some(stop));
+        let frame = self.frame(context.day, Some(stop));
         if let Some(arr) = arr {
             let moment = self.resolve(arr, self.date_for(arr, &frame), Some(stop), &frame);
             self.pin(entry, arr, &moment, dep);
@@ -56,7 +57,7 @@ impl<'a> Walker<'a, '_> {
             if is_still_here || is_in_a_call || has_own_length { None } else { self.spend(entry.subject) };
         if let Some(dep) = dep {
             let is_next_day = owners.leaves_next_day && own_dep.is_none();
-            let date = if is_next_day { day_after(scene.day.date) } else { self.date_for(dep, &frame) };
+            let date = if is_next_day { day_after(context.day.date) } else { self.date_for(dep, &frame) };
             let moment = self.resolve(dep, date, Some(stop), &frame);
             self.pin(entry, dep, &moment, None);
             if is_next_day {
@@ -69,12 +70,16 @@ impl<'a> Walker<'a, '_> {
         if listing.is_unknown(Key::Arr) || listing.is_unknown(Key::Dep) {
             self.progress.clock = None;
         }
-        self.note_clock(Some(stop), scene.day, arr.zip(entry.start.as_ref()).or(dep.zip(entry.end.as_ref())));
+        self.note_clock(
+            Some(stop),
+            context.day,
+            arr.zip(entry.start.as_ref()).or(dep.zip(entry.end.as_ref())),
+        );
     }
 
     /// Notes the ground between the last place and this one, where no route covers it.
     pub(super) fn jump_to(&mut self, to: &'a Stop) {
-        let catalogue = self.scene.catalogue;
+        let catalogue = self.context.catalogue;
         let Some(from) = self.progress.place.replace(to) else { return };
         let Some((start, end)) = catalogue.position(from).zip(catalogue.position(to)) else { return };
         let km = start.km_to(end);
@@ -83,7 +88,7 @@ impl<'a> Walker<'a, '_> {
         let may_have_moved =
             matches!(from.cat, Some(Category::Activity | Category::Transport)) && from.dur.is_some();
         let mut likely = if may_have_moved { certain } else { quickest(km).max(certain) };
-        if self.given_frame(self.scene.day, Some(to)) == Frame::Floating {
+        if self.given_frame(self.context.day, Some(to)) == Frame::Floating {
             // With no zones, the clock may have gone back on the way.
             let hours = ((start.lng - end.lng).abs() / 15.0).round() as i64;
             likely -= SignedDuration::from_hours(hours).min(likely);

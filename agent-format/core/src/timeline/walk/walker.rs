@@ -49,7 +49,7 @@ impl Progress<'_> {
 
 /// Where in the trip the walk is.
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a, 'w> {
+pub(super) struct Context<'a, 'w> {
     pub(super) catalogue: &'w Catalogue<'a>,
     /// For each stop.
     pub(super) owners: &'w [Owners],
@@ -58,7 +58,7 @@ pub(super) struct Scene<'a, 'w> {
 }
 
 pub(super) struct Walker<'a, 'w> {
-    pub(super) scene: Scene<'a, 'w>,
+    pub(super) context: Context<'a, 'w>,
     pub(super) party: Party,
     pub(super) progress: &'w mut Progress<'a>,
     pub(super) observed: &'w mut Observed<'a>,
@@ -66,16 +66,16 @@ pub(super) struct Walker<'a, 'w> {
 
 impl<'a, 'w> Walker<'a, 'w> {
     pub(super) fn new(
-        scene: Scene<'a, 'w>,
+        context: Context<'a, 'w>,
         party: Party,
         progress: &'w mut Progress<'a>,
         observed: &'w mut Observed<'a>,
     ) -> Self {
-        Self { scene, party, progress, observed }
+        Self { context, party, progress, observed }
     }
 
     pub(super) fn step(&mut self, item: &'a Item) -> Entry<'a> {
-        let catalogue = self.scene.catalogue;
+        let catalogue = self.context.catalogue;
         let subject = catalogue.subject(item);
         let mut entry = Entry::untimed(item, subject, catalogue.party(subject));
         match subject {
@@ -86,7 +86,7 @@ impl<'a, 'w> Walker<'a, 'w> {
             Subject::Unknown => {
                 self.progress.place = None;
                 // It may have been a night train or a flight to the day before.
-                if matches!(item, Item::Route(_)) || self.scene.day.is_unknown(Key::Item) {
+                if matches!(item, Item::Route(_)) || self.context.day.is_unknown(Key::Item) {
                     self.progress.clock = None;
                     self.progress.has_open_journey = true;
                 }
@@ -98,7 +98,7 @@ impl<'a, 'w> Walker<'a, 'w> {
     /// Goes through an item from `progress`, and leaves the group where it was.
     pub(super) fn try_out(&self, item: &'a Item, progress: &mut Progress<'a>) -> (Entry<'a>, Observed<'a>) {
         let mut observed = Observed::default();
-        let entry = Walker::new(self.scene, self.party, progress, &mut observed).step(item);
+        let entry = Walker::new(self.context, self.party, progress, &mut observed).step(item);
         (entry, observed)
     }
 
@@ -121,7 +121,7 @@ impl<'a, 'w> Walker<'a, 'w> {
 
     /// The clock that the file gives a stop on this day.
     pub(super) fn given_frame(&self, day: &Day, stop: Option<&Stop>) -> Frame {
-        Frame::of(self.scene.catalogue.trip, day, stop)
+        Frame::of(self.context.catalogue.trip, day, stop)
     }
 
     pub(super) fn frame(&self, day: &Day, stop: Option<&Stop>) -> Frame {
@@ -139,7 +139,7 @@ impl<'a, 'w> Walker<'a, 'w> {
 
     /// Adds an item's least duration. `None` if it has none.
     pub(super) fn spend(&mut self, subject: Subject<'a>) -> Option<SignedDuration> {
-        let length = self.scene.catalogue.shortest_for(subject, self.party)?;
+        let length = self.context.catalogue.shortest_for(subject, self.party)?;
         self.progress.spent_today = self.progress.spent_today.saturating_add(length);
         if let Some(clock) = &mut self.progress.clock {
             clock.advance(subject, length);

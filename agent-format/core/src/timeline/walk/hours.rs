@@ -1,4 +1,4 @@
-//! Holding a visit against a stop's hours. A time that is not stated waits for the doors.
+//! Holding a visit against a stop's hours. A time that is not stated waits until the place opens.
 
 use std::ops::Range;
 
@@ -10,7 +10,7 @@ use super::walker::Walker;
 use crate::model::record::Record;
 use crate::model::{Category, Item, Key, Status, Stop};
 use crate::timeline::clock::{Clock, DAWN, day_after};
-use crate::timeline::conflict::{Closed, Conflict, Pin, Shut};
+use crate::timeline::conflict::{Closed, Conflict, Miss, Pin};
 use crate::timeline::moment::{Frame, Moment};
 use crate::timeline::{Entry, Subject};
 
@@ -32,7 +32,7 @@ impl<'a> Walker<'a, '_> {
         dep: Option<Stated<'_>>,
         frame: &Frame,
     ) {
-        let day = self.scene.day;
+        let day = self.context.day;
         let is_exempt =
             stop.is_accommodation() || stop.status == Some(Status::Done) || stop.is_seen_from_outside();
         // A time that is only known in UTC says nothing about the local hour.
@@ -43,12 +43,13 @@ impl<'a> Walker<'a, '_> {
         let now = self.progress.clock.as_ref().and_then(|clock| clock.now.seen_from(frame));
         let start = entry.start.clone().or(now.filter(|now| now.local().date() >= day.date));
         let date = start.as_ref().map_or(day.date, |start| self.opening_date(start.local()));
-        let Some(open) = self.scene.catalogue.doors(day, stop).and_then(|doors| doors.open_around(date))
+        let Some(open) =
+            self.context.catalogue.local_hours(day, stop).and_then(|hours| hours.open_around(date))
         else {
             return;
         };
 
-        let length = self.scene.catalogue.shortest(entry.subject).unwrap_or_default();
+        let length = self.context.catalogue.shortest(entry.subject).unwrap_or_default();
         let from = start.as_ref().map_or(date.into(), Moment::local);
         let stated_end =
             dep.map(|dep| self.resolve(dep, self.date_for(dep, frame), Some(stop), frame).local());
@@ -62,10 +63,10 @@ impl<'a> Walker<'a, '_> {
                 self.wait_until(stop, frame.resolve(begins, None), start.is_some())
             }
             Ok(_) => {}
-            Err(shut) => {
-                let is_option = matches!(day.items[self.scene.listed_at.1], Item::Flex(_));
+            Err(miss) => {
+                let is_option = matches!(day.items[self.context.listed_at.1], Item::Flex(_));
                 let end = stated_end.or(length.is_positive().then(|| from.saturating_add(length)));
-                let closed = Closed { stop, item: entry.item, day, is_option, date, start, end, shut };
+                let closed = Closed { stop, item: entry.item, day, is_option, date, start, end, miss };
                 self.observed.conflicts.push(Conflict::Closed(closed));
             }
         }
@@ -73,7 +74,7 @@ impl<'a> Walker<'a, '_> {
 
     /// The date whose hours count at this time. The small hours belong to the evening before.
     fn opening_date(&self, local: DateTime) -> Date {
-        let today = self.scene.day.date;
+        let today = self.context.day.date;
         let is_tonight = local.date() == day_after(today) && local.time() < DAWN;
         if is_tonight && self.progress.arrived_overnight != Some(local.date()) { today } else { local.date() }
     }
@@ -102,25 +103,25 @@ struct Visit {
 }
 
 impl Visit {
-    fn at_stated_time(&self, open: &[Range<DateTime>]) -> Result<DateTime, Shut> {
+    fn at_stated_time(&self, open: &[Range<DateTime>]) -> Result<DateTime, Miss> {
         let end = self.stated_end.unwrap_or(self.from.saturating_add(self.length));
         let admits = |span: &&Range<DateTime>| {
             span.start.saturating_sub(QUEUEING) <= self.from && self.from < span.end
         };
         if let Some(span) = open.iter().rfind(admits) {
             let is_in_time = end <= span.end.saturating_add(self.overrun);
-            return if is_in_time { Ok(self.from) } else { Err(Shut::CutShort { until: span.end }) };
+            return if is_in_time { Ok(self.from) } else { Err(Miss::CutShort { until: span.end }) };
         }
         let todays = of_the_day(open, self.date);
         match todays.iter().find(|span| span.start > self.from) {
-            Some(next) => Err(Shut::Early { is_over_first: end <= next.start }),
-            None if todays.is_empty() => Err(Shut::AllDay),
-            None => Err(Shut::Late),
+            Some(next) => Err(Miss::Early { is_over_first: end <= next.start }),
+            None if todays.is_empty() => Err(Miss::AllDay),
+            None => Err(Miss::Late),
         }
     }
 
     /// The earliest start.
-    fn when_possible(&self, open: &[Range<DateTime>]) -> Result<DateTime, Shut> {
+    fn when_possible(&self, open: &[Range<DateTime>]) -> Result<DateTime, Miss> {
         let todays = of_the_day(open, self.date);
         let left: Vec<Range<DateTime>> = todays
             .iter()
@@ -128,10 +129,10 @@ impl Visit {
             .map(|span| span.start.max(self.from)..span.end)
             .collect();
         let (Some(first), Some(last)) = (left.first(), left.last()) else {
-            return Err(if todays.is_empty() { Shut::AllDay } else { Shut::Late });
+            return Err(if todays.is_empty() { Miss::AllDay } else { Miss::Late });
         };
         if self.stated_end.is_some_and(|end| end > last.end.saturating_add(self.overrun)) {
-            return Err(Shut::CutShort { until: last.end });
+            return Err(Miss::CutShort { until: last.end });
         }
         let room = |span: &Range<DateTime>| span.end.duration_since(span.start);
         let needed = self.length - self.overrun.min(self.length / 2);
@@ -139,7 +140,7 @@ impl Visit {
             Some(span) => Ok(span.start),
             // The visit can go on after a break for lunch.
             None if left.iter().map(room).sum::<SignedDuration>() >= needed => Ok(first.start),
-            None => Err(Shut::CutShort { until: last.end }),
+            None => Err(Miss::CutShort { until: last.end }),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::words::{Role, Word, run_together, words};
 
 /// For each beginning of a word, the stops whose names have it.
 #[derive(Debug, Default)]
-pub(super) struct Sieve {
+pub(super) struct PrefixIndex {
     by_word: HashMap<String, Vec<usize>>,
     pins: HashSet<ObjectId>,
     with_address: Vec<usize>,
@@ -27,20 +27,20 @@ fn keys(name: &[Word]) -> Vec<String> {
     telling.map(|word| word.key().to_owned()).chain([run_together(name)]).collect()
 }
 
-impl Sieve {
+impl PrefixIndex {
     pub(super) fn new(all: &[Sought<'_>]) -> Self {
-        let mut sieve = Self::default();
+        let mut prefixes = Self::default();
         for (index, sought) in all.iter().enumerate().filter(|(_, sought)| sought.needs_a_map()) {
-            sieve.pins.extend(sought.pin);
+            prefixes.pins.extend(sought.pin);
             if sought.pin.is_some() {
                 continue;
             }
-            sieve.with_address.extend(sought.stop.addr.as_ref().map(|_| index));
+            prefixes.with_address.extend(sought.stop.addr.as_ref().map(|_| index));
             for key in sought.readings.iter().flat_map(|reading| keys(&reading.words)) {
-                sieve.by_word.entry(key).or_default().push(index);
+                prefixes.by_word.entry(key).or_default().push(index);
             }
         }
-        sieve
+        prefixes
     }
 
     /// The stops whose names share a word with one of these.
