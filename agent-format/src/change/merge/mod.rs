@@ -5,11 +5,12 @@ mod days;
 mod edits;
 mod matching;
 mod places;
+mod verdict;
 
 use std::fmt;
 
 use booked::{Booked, Kind};
-use matching::Verdict;
+use verdict::Verdict;
 
 use crate::document::Document;
 use oitin_core::diagnostic::format_rules::{INPUT_LIMIT, MISSING_FIELD};
@@ -131,7 +132,7 @@ impl Merged {
 
     fn bring_in(&mut self, incoming: &[Booked]) {
         let known = Booked::all(&self.trip);
-        for (new, verdict) in incoming.iter().zip(matching::judge(&known, incoming)) {
+        for (new, verdict) in incoming.iter().zip(verdict::judge(&known, incoming)) {
             let trip = &mut self.trip;
             let (outcome, detail) = match verdict {
                 Verdict::New => {
