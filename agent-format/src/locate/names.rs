@@ -5,6 +5,7 @@ use super::place::Place;
 use super::wanted::Reading;
 use super::words::{Role, Word, run_together, words};
 
+/// How well two names agree, the weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum NameMatch {
     /// The place's name has a word or two more: "Karl Fazer Café" for "Fazer Café".
@@ -46,12 +47,11 @@ impl<'a> Named<'a> {
             matches!(kind, Kind::Lodging | Kind::Restaurant | Kind::Cafe | Kind::Bar | Kind::Hut)
         };
         let is_in_name = || self.names.iter().flatten().any(|own| own.kind() == Some(kind));
-        self.place.kinds.iter().any(|own| {
-            let says_little =
-                matches!(own, Kind::Building | Kind::Sight | Kind::Other) && self.place.kinds[0] == *own;
-            kind.may_name(*own)
-                || ((says_little || (is_hospitable(kind) && is_hospitable(*own))) && is_in_name())
-        })
+        let has_vague_tags =
+            matches!(self.place.kinds.first(), Some(Kind::Building | Kind::Sight | Kind::Other));
+        let is_by_its_tags = self.place.kinds.iter().any(|own| kind.may_name(*own));
+        let is_in_the_same_trade = is_hospitable(kind) && self.place.kinds.iter().copied().any(is_hospitable);
+        is_by_its_tags || ((has_vague_tags || is_in_the_same_trade) && is_in_name())
     }
 
     fn is_where(&self, word: &Word) -> bool {
@@ -79,65 +79,80 @@ impl<'a> Named<'a> {
         if run_together(wanted) == run_together(name) {
             return Some(NameMatch::SameWords);
         }
-        let Pairing { shared, only_wanted, only_named, has_typo } = Pairing::of(wanted, name, self);
-        let like = if has_typo { NameMatch::Approximate } else { NameMatch::SameProperName };
-        if only_wanted.is_empty() && only_named.is_empty() {
-            return Some(if has_typo { NameMatch::Approximate } else { NameMatch::SameWords });
+        let pairing = Pairing::of(wanted, name, self);
+        if pairing.only_wanted.is_empty() && pairing.only_named.is_empty() {
+            return Some(if pairing.has_typo { NameMatch::Approximate } else { NameMatch::SameWords });
         }
-
         // "Esplanadi Bistro" differs from "Cafe Esplanad" in too many ways.
-        if has_typo && self.place.is_business() && !only_wanted.is_empty() && !only_named.is_empty() {
+        let each_has_other_words = !pairing.only_wanted.is_empty() && !pairing.only_named.is_empty();
+        if pairing.has_typo && each_has_other_words && self.place.is_business() {
             return None;
         }
         // "Malbunstrasse" only leads to Malbun.
-        if only_named.iter().any(|word| word.kind() == Some(Kind::Street)) {
+        if pairing.only_named.iter().any(|word| word.kind() == Some(Kind::Street)) {
             return None;
         }
 
-        let is_singled_out = shared.iter().any(|word| self.is_singled_out_by(word));
-        let says_what = wanted.iter().any(|word| self.is_a(word));
-        // Without a name of its own, as in "Vaduz Town Hall", only the town may be added or dropped.
-        let is_spare = |word: &Word| {
-            self.is_where(word)
-                || word.meaning == "building"
-                || (is_singled_out && (self.is_a(word) || word.role == Role::Description))
-        };
-        let is_in_another_name = |word: &Word| {
-            is_singled_out && self.names.iter().flatten().any(|own| own.meaning == word.meaning)
-        };
-        let unmet: Vec<&Word> =
-            only_wanted.into_iter().filter(|word| !is_spare(word) && !is_in_another_name(word)).collect();
-        let is_owner = |word: &Word| is_singled_out && self.owners.iter().any(|own| own.text == word.text);
-        let extra: Vec<&Word> =
-            only_named.iter().copied().filter(|word| !is_spare(word) && !is_owner(word)).collect();
-
-        if !is_singled_out && !shared.iter().any(|word| self.is_a(word)) {
-            // A station or a lake may have nothing but its town's name, where a stop adds what it is.
-            let is_said = |word: &&Word| self.is_a(word) || (says_what && word.role == Role::Description);
-            let is_its_name = !shared.is_empty()
-                && only_named.iter().all(|word| self.is_a(word) && !self.place.is_business() && says_what);
-            return (is_its_name && says_what && unmet.iter().all(is_said))
-                .then_some(like.min(NameMatch::Approximate));
+        let shares_own_name = pairing.shared.iter().any(|word| self.is_singled_out_by(word));
+        let shares_kind = pairing.shared.iter().any(|word| self.is_a(word));
+        let says_kind = wanted.iter().any(|word| self.is_a(word));
+        let (missing, extra) = self.differences(&pairing, shares_own_name);
+        if !shares_own_name && !shares_kind {
+            let is_match = says_kind && self.is_named_after_its_town(&pairing, &missing);
+            return is_match.then_some(NameMatch::Approximate);
         }
-        let names_the_town = wanted.iter().any(|word| self.is_where(word));
-        match (&unmet[..], &extra[..]) {
-            ([], []) => Some(like),
-            ([last], []) if says_what && shared.len() > 1 && ends_with_phrase(reading, last) => {
+        match (&missing[..], &extra[..]) {
+            ([], []) if pairing.has_typo => Some(NameMatch::Approximate),
+            ([], []) => Some(NameMatch::SameProperName),
+            ([word], []) if says_kind && pairing.shared.len() > 1 && ends_with_phrase(reading, word) => {
                 Some(NameMatch::Approximate)
             }
-            ([], extra) if is_singled_out && !has_typo && extra.len() <= 2 => {
-                let proper = shared
-                    .iter()
-                    .filter(|word| word.role == Role::Proper && self.is_singled_out_by(word))
-                    .count();
-                (proper + usize::from(says_what) > 1).then_some(NameMatch::ExtraWords)
+            ([], [_] | [_, _]) if shares_own_name && !pairing.has_typo => {
+                let is_own_name = |word: &&&Word| word.role == Role::Proper && self.is_singled_out_by(word);
+                let clues = pairing.shared.iter().filter(is_own_name).count() + usize::from(says_kind);
+                (clues >= 2).then_some(NameMatch::ExtraWords)
             }
-            // A town has one cathedral, whichever saint it is named after.
-            ([], _) if names_the_town && shared.iter().any(|word| word.meaning == "cathedral") => {
-                Some(NameMatch::ExtraWords)
-            }
+            ([], _) if self.is_the_towns_cathedral(wanted, &pairing) => Some(NameMatch::ExtraWords),
             _ => None,
         }
+    }
+
+    /// The words that matter and that only one name has: those that the place's name lacks, and those that it adds.
+    fn differences<'w>(
+        &self,
+        pairing: &Pairing<'w>,
+        shares_own_name: bool,
+    ) -> (Vec<&'w Word>, Vec<&'w Word>) {
+        let mut missing = pairing.only_wanted.clone();
+        let mut extra = pairing.only_named.clone();
+        let only_says_where = |word: &Word| self.is_where(word) || word.meaning == "building";
+        missing.retain(|word| !only_says_where(word));
+        extra.retain(|word| !only_says_where(word));
+        // Without a name of its own, as in "Vaduz Town Hall", only the town may be added or dropped.
+        if shares_own_name {
+            let only_describes = |word: &Word| self.is_a(word) || word.role == Role::Description;
+            let is_in_another_name =
+                |word: &Word| self.names.iter().flatten().any(|own| own.meaning == word.meaning);
+            let is_its_owner = |word: &Word| self.owners.iter().any(|own| own.text == word.text);
+            missing.retain(|word| !only_describes(word) && !is_in_another_name(word));
+            extra.retain(|word| !only_describes(word) && !is_its_owner(word));
+        }
+        (missing, extra)
+    }
+
+    /// A station or a lake may have nothing but its town's name, where a stop adds what it is.
+    fn is_named_after_its_town(&self, pairing: &Pairing<'_>, missing: &[&Word]) -> bool {
+        let place_adds_only_its_kind =
+            pairing.only_named.iter().all(|word| self.is_a(word) && !self.place.is_business());
+        let stop_adds_only_its_kind =
+            missing.iter().all(|word| self.is_a(word) || word.role == Role::Description);
+        !pairing.shared.is_empty() && place_adds_only_its_kind && stop_adds_only_its_kind
+    }
+
+    /// A town has one cathedral, whichever saint it is named after.
+    fn is_the_towns_cathedral(&self, wanted: &[Word], pairing: &Pairing<'_>) -> bool {
+        let names_the_town = wanted.iter().any(|word| self.is_where(word));
+        names_the_town && pairing.shared.iter().any(|word| word.meaning == "cathedral")
     }
 
     /// From 0 to 1, how much the place's names look like this one, whether or not they mean the same.

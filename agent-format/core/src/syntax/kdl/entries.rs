@@ -5,7 +5,7 @@ use super::scan::Scanner;
 use crate::diagnostic::format_rules::SYNTAX;
 use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
 use crate::model::Itinerary;
-use crate::model::shape::{Form, Kind};
+use crate::model::shape::{Form, Kind, Shape};
 use crate::model::vocabulary::{belongs_in, block_named, is_field_name, kind_of};
 use crate::syntax::lines::{
     indentation, looks_like_code, rest_of_line, split_word, starts_with_field, starts_with_property,
@@ -15,6 +15,13 @@ use crate::syntax::token::{TokenKind, is_newline, token_at};
 
 /// More than a node has even with every field slipped. Looking for what else was meant would only be slow.
 const MOST_SLIPS: usize = 200;
+
+/// What stands between a node's last entry and the text in question.
+#[derive(Clone, Copy, PartialEq)]
+enum After {
+    Comma,
+    Space,
+}
 
 impl<'a> Scanner<'a> {
     pub(super) fn node(&mut self) -> Node<'a> {
@@ -42,75 +49,80 @@ impl<'a> Scanner<'a> {
                     self.assignment(&mut head, end);
                     continue;
                 }
-                _ if self.finds_slips()
-                    && self.rest().starts_with(':')
-                    && !is_spaced_value(self.rest(), is_spaced) =>
-                {
+                _ if self.at_misplaced_colon(is_spaced) => {
                     self.assignment(&mut head, end);
                     continue;
                 }
                 _ if self.finds_slips() && self.rest().starts_with(',') => {
-                    let between_nodes =
-                        self.starts_next_node(&head, self.rest()[1..].trim_start_matches([' ', '\t']), true);
-                    self.separating_comma(between_nodes);
-                    if between_nodes {
+                    let next = self.rest()[1..].trim_start_matches([' ', '\t']);
+                    let is_between_nodes = self.starts_next_node(&head, next, After::Comma);
+                    self.separating_comma(is_between_nodes);
+                    if is_between_nodes {
                         break;
                     }
                     continue;
                 }
                 _ if is_spaced && self.at_comment_after(&head) && self.hash_comment() => break,
-                _ if self.finds_slips()
-                    && token.kind == TokenKind::Word
-                    && self.starts_next_node(&head, self.rest(), false) =>
+                TokenKind::Word
+                    if self.finds_slips() && self.starts_next_node(&head, self.rest(), After::Space) =>
                 {
-                    let finding =
-                        Diagnostic::new(&SYNTAX, token.span, "two nodes on one line need a `;` between them");
-                    self.report(finding.slip(
-                        Slip::Punctuation,
-                        "add a `;` before this",
-                        vec![Edit::insert(end, ";")],
-                    ));
+                    self.report_missing_semicolon(token.span, end);
                     break;
                 }
                 _ if self.finds_slips() && self.at_field_in_list(&head) => {
-                    let message = format!(
-                        "`{}` could be the next field, or one more value of `{}`",
-                        token.span.of(self.text),
-                        head.name.name()
-                    );
-                    let help = "start a new line before it, or put it in quotes if it is a value";
-                    self.report(Diagnostic::new(&SYNTAX, token.span, message).help(help));
+                    self.report_field_in_list(&head, token.span);
                     break;
                 }
                 _ if self.list_as_arguments(&mut head, is_spaced) => {}
                 _ => {
                     let entry = self.entry(&head);
-                    let follows_readable =
-                        head.entries.last().map_or(&head.name, |last| &last.value).is_readable();
-                    if !is_spaced && entry.value.is_readable() && follows_readable {
-                        let finding = Diagnostic::new(&SYNTAX, entry.span(), "this needs a space before it");
-                        let finding =
-                            finding.slip(Slip::Punctuation, "add a space", vec![Edit::insert(end, " ")]);
-                        // In a list, a stray mark would become one more value.
-                        let is_list = matches!(head.kind(), Some(Kind::Texts)) && !head.entries.is_empty();
-                        self.report(if is_list { finding.in_doubt() } else { finding });
+                    if !is_spaced {
+                        self.report_missing_space(&head, &entry, end);
                     }
                     head.entries.push(entry);
                 }
             }
             end = self.offset;
         }
-        self.previous_line = match head.kind() {
-            Some(Kind::One(shape) | Kind::Many(shape))
-                if head.entries.len() > 1 || shape.form == Form::Line =>
-            {
-                Some(shape)
-            }
-            _ => None,
-        };
+        self.previous_line = record_with_properties(&head);
         let mut node = self.parse(head);
         node.span = node.span.to(Span::at(end));
         node
+    }
+
+    /// A `:` after a name, as in `name: "x"`. One that begins a value, as in `note :-)`, is not.
+    fn at_misplaced_colon(&self, is_spaced: bool) -> bool {
+        let Some(after) = self.rest().strip_prefix(':') else { return false };
+        let begins_a_value = is_spaced && !after.starts_with([' ', '"', '{']);
+        self.finds_slips() && !begins_a_value
+    }
+
+    fn report_missing_semicolon(&mut self, next_name: Span, previous_end: usize) {
+        let finding = Diagnostic::new(&SYNTAX, next_name, "two nodes on one line need a `;` between them");
+        let edits = vec![Edit::insert(previous_end, ";")];
+        self.report(finding.slip(Slip::Punctuation, "add a `;` before this", edits));
+    }
+
+    fn report_field_in_list(&mut self, head: &Head<'a>, word: Span) {
+        let message = format!(
+            "`{}` could be the next field, or one more value of `{}`",
+            word.of(self.text),
+            head.name.name()
+        );
+        let help = "start a new line before it, or put it in quotes if it is a value";
+        self.report(Diagnostic::new(&SYNTAX, word, message).help(help));
+    }
+
+    fn report_missing_space(&mut self, head: &Head<'a>, entry: &ScannedEntry<'a>, previous_end: usize) {
+        let previous = head.entries.last().map_or(&head.name, |last| &last.value);
+        if !previous.is_readable() || !entry.value.is_readable() {
+            return;
+        }
+        let finding = Diagnostic::new(&SYNTAX, entry.span(), "this needs a space before it");
+        let finding = finding.slip(Slip::Punctuation, "add a space", vec![Edit::insert(previous_end, " ")]);
+        // In a list, a stray mark would become one more value.
+        let is_in_a_list = matches!(head.kind(), Some(Kind::Texts)) && !head.entries.is_empty();
+        self.report(if is_in_a_list { finding.in_doubt() } else { finding });
     }
 
     /// Replaces the findings since `first` with one, and skips the rest of the line.
@@ -132,7 +144,7 @@ impl<'a> Scanner<'a> {
         if !is_property && !next.starts_with('"') {
             return false;
         }
-        let is_set_in = indentation(self.text, start)
+        let is_indented = indentation(self.text, start)
             .zip(indentation(self.text, head.name.span.start()))
             .is_some_and(|(next, node)| next > node);
         let key = split_word(next).0;
@@ -141,8 +153,8 @@ impl<'a> Scanner<'a> {
             Some(kind) if kind.is_leaf() => {
                 head.entries.is_empty() && !is_property && !looks_like_code(rest_of_line(self.text, start))
             }
-            Some(Kind::One(_) | Kind::Items) => is_set_in && is_property,
-            Some(_) => is_definition && (is_set_in || (is_property && !belongs_in(Itinerary::SHAPE, key))),
+            Some(Kind::One(_) | Kind::Items) => is_indented && is_property,
+            Some(_) => is_definition && (is_indented || (is_property && !belongs_in(Itinerary::SHAPE, key))),
             None => false,
         };
         let gap = Span::new(previous_end, start);
@@ -165,25 +177,29 @@ impl<'a> Scanner<'a> {
         self.rest().starts_with('#') && (!head.entries.is_empty() || self.rest().starts_with("# "))
     }
 
-    fn starts_next_node(&self, head: &Head<'a>, next: &str, after_comma: bool) -> bool {
+    /// Whether `next` begins another node, which lacks the `;` or the line break before it.
+    fn starts_next_node(&self, head: &Head<'a>, next: &str, after: After) -> bool {
         if head.entries.is_empty() {
             return false;
         }
         if starts_with_property(next) {
             return head.written_as_property;
         }
-        if head.takes_property(split_word(next).0) {
+        let (word, rest) = split_word(next);
+        if head.takes_property(word) || !starts_with_field(next) {
             return false;
         }
-        let is_complete = || match head.kind() {
+        let is_key = rest.starts_with(':');
+        match head.kind() {
+            Some(kind) if kind.is_leaf() => true,
+            // A comma in a list stands between its values.
+            Some(Kind::Texts) => false,
             Some(Kind::One(_) | Kind::Items) => {
-                head.entries.iter().any(|entry| entry.key.is_some()) && !split_word(next).1.starts_with(':')
+                let has_properties = head.entries.iter().any(|entry| entry.key.is_some());
+                !is_key && (after == After::Comma || has_properties)
             }
-            kind => kind.is_some_and(Kind::is_leaf),
-        };
-        let is_key = split_word(next).1.starts_with(':');
-        let is_list = || matches!(head.kind(), Some(Kind::Texts));
-        starts_with_field(next) && ((after_comma && !is_key && !is_list()) || is_complete())
+            _ => !is_key && after == After::Comma,
+        }
     }
 
     /// `who "Ana" visibility "private"`, which is valid KDL and names three travellers.
@@ -228,36 +244,8 @@ impl<'a> Scanner<'a> {
         let first = self.word(Role::Entry(head));
         let before_space = self.checkpoint();
         self.skip_space();
-        let mark = Span::new(self.offset, self.offset + 1);
-        let after_mark = self.rest().get(1..).unwrap_or_default();
-        let value = after_mark.trim_start_matches([' ', '\t']);
-        let takes_value = !self.finds_slips() || !value.starts_with('{');
-        if self.rest().starts_with('=') && takes_value {
-            self.offset += 1;
-        } else if self.rest().starts_with(':')
-            && self.finds_slips()
-            && takes_value
-            && kind_of(first.name()).is_some()
-        {
-            self.offset = self.text.len() - value.len();
-            let finding = Diagnostic::new(&SYNTAX, mark, "a property takes `=`, not `:`");
-            self.report(finding.slip(
-                Slip::Punctuation,
-                "write `=`",
-                vec![Edit::new(Span::new(first.span.end(), self.offset), "=")],
-            ));
-        } else if self.finds_slips()
-            && head.takes_property(first.name())
-            && self.tree.comments.len() == before_space.comments
-            && self.at_value_of(head, first.span)
-        {
-            let finding = Diagnostic::new(&SYNTAX, first.span, "a property takes `=` before its value");
-            self.report(finding.slip(
-                Slip::Punctuation,
-                "add the `=`",
-                vec![Edit::new(Span::new(first.span.end(), self.offset), "=")],
-            ));
-        } else {
+        let has_comment_between = self.tree.comments.len() > before_space.comments;
+        if !self.take_equals(head, first.name(), first.span, has_comment_between) {
             // The caller skips that space again.
             self.go_back(before_space);
             return ScannedEntry { key: None, value: first };
@@ -275,17 +263,42 @@ impl<'a> Scanner<'a> {
         ScannedEntry { key: Some(first), value }
     }
 
+    /// Takes the `=` after a property's name, or reports the slip that stands for it. False if `name` is an argument.
+    fn take_equals(&mut self, head: &Head<'a>, name: &str, key: Span, has_comment_between: bool) -> bool {
+        let value = self.rest().get(1..).unwrap_or_default().trim_start_matches([' ', '\t']);
+        // In `stop "x" = {` the mark belongs to the node, not to a property.
+        let opens_block = self.finds_slips() && value.starts_with('{');
+        if self.rest().starts_with('=') && !opens_block {
+            self.offset += 1;
+            return true;
+        }
+        if !self.finds_slips() {
+            return false;
+        }
+        let (finding, title) = if self.rest().starts_with(':') && !opens_block && kind_of(name).is_some() {
+            let colon = Span::new(self.offset, self.offset + 1);
+            self.offset = self.text.len() - value.len();
+            (Diagnostic::new(&SYNTAX, colon, "a property takes `=`, not `:`"), "write `=`")
+        } else if head.takes_property(name) && !has_comment_between && self.at_value_of(head, key) {
+            (Diagnostic::new(&SYNTAX, key, "a property takes `=` before its value"), "add the `=`")
+        } else {
+            return false;
+        };
+        let gap = Span::new(key.end(), self.offset);
+        self.report(finding.slip(Slip::Punctuation, title, vec![Edit::new(gap, "=")]));
+        true
+    }
+
     /// Whether the word at `key` and what stands here are a property that lacks its `=`, as in `dur min 1 max 2`.
     fn at_value_of(&self, head: &Head<'a>, key: Span) -> bool {
-        let gap = &self.text[key.end()..self.offset];
-        head.entries.iter().all(|entry| entry.key.is_some())
-            && !key.of(self.text).starts_with('"')
-            // `cost amt=15 per person` is English, and not the extension's `per`.
-            && key.of(self.text) != "per"
-            && !gap.is_empty()
-            && gap.trim_matches([' ', '\t']).is_empty()
-            && self.rest().starts_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '"' | '-'))
-            && !starts_with_property(self.rest())
+        let (name, gap) = (key.of(self.text), &self.text[key.end()..self.offset]);
+        let has_no_arguments = head.entries.iter().all(|entry| entry.key.is_some());
+        // `cost amt=15 per person` is English, and not the extension's `per`.
+        let is_bare_name = !name.starts_with('"') && name != "per";
+        let is_only_spaces = !gap.is_empty() && gap.trim_matches([' ', '\t']).is_empty();
+        let is_value = self.rest().starts_with(|c: char| c.is_ascii_alphanumeric() || matches!(c, '"' | '-'))
+            && !starts_with_property(self.rest());
+        has_no_arguments && is_bare_name && is_only_spaces && is_value
     }
 
     /// Takes `(type)`, if that is what stands here.
@@ -300,11 +313,10 @@ impl<'a> Scanner<'a> {
         let is_name = name.closed && matches!(name.kind, TokenKind::String | TokenKind::Word);
         self.offset = name.span.end();
         self.skip_space();
-        if !is_name
-            || self.peek().kind != TokenKind::CloseParen
-            || self.rest()[1..].trim_start_matches([' ', '\t']).starts_with(['\n', '\r', ';', '{', '}'])
-            || !super::parse::is_string(name.span.of(self.text))
-        {
+        let is_closed = self.peek().kind == TokenKind::CloseParen;
+        let after = self.rest().get(1..).unwrap_or_default().trim_start_matches([' ', '\t']);
+        let has_nothing_after = after.starts_with(['\n', '\r', ';', '{', '}']);
+        if !is_name || !is_closed || has_nothing_after || !super::parse::is_string(name.span.of(self.text)) {
             self.go_back(start);
             return None;
         }
@@ -318,7 +330,8 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Whether a `:` here begins a value, as in `note :-)`.
-fn is_spaced_value(rest: &str, is_spaced: bool) -> bool {
-    is_spaced && !rest[1..].starts_with([' ', '"', '{'])
+/// The record that this line began, if a `name=value` on the next line could be meant as one of its properties.
+fn record_with_properties(head: &Head<'_>) -> Option<&'static Shape> {
+    let (Kind::One(shape) | Kind::Many(shape)) = head.kind()? else { return None };
+    (head.entries.len() > 1 || shape.form == Form::Line).then_some(shape)
 }

@@ -30,6 +30,21 @@ impl<'a> Stated<'a> {
     pub(super) fn of(record: &dyn Record, field: Key, time: &'a Option<StatedTime>) -> Option<Self> {
         time.as_ref().map(|time| Self { field, time, span: record.locate(field) })
     }
+
+    /// Whether it is when its item ends: a route's `arr`, or a stop's `dep`.
+    fn is_end_of(self, subject: Subject<'_>) -> bool {
+        let end = if subject.leg().is_some() { Key::Arr } else { Key::Dep };
+        self.field == end
+    }
+
+    /// Whether the stop at which it is read exists. An end of a route may name none.
+    fn has_place_in(self, subject: Subject<'_>) -> bool {
+        match subject.leg() {
+            Some(leg) if self.field == Key::Dep => leg.from.is_some(),
+            Some(leg) => leg.to.is_some(),
+            None => true,
+        }
+    }
 }
 
 impl<'a> Walker<'a, '_> {
@@ -72,16 +87,11 @@ impl<'a> Walker<'a, '_> {
             self.progress.clock = None;
             return;
         }
-        let has_place = match entry.subject.leg() {
-            Some(leg) if stated.field == Key::Dep => leg.from.is_some(),
-            Some(leg) => leg.to.is_some(),
-            None => true,
-        };
         // What follows a date that is wrong has no clock to be held to.
         if !is_first && self.progress.clock.is_none() {
             return;
         }
-        if let (true, Some(clock)) = (has_place, self.progress.clock.take()) {
+        if let Some(clock) = self.progress.clock.take().filter(|_| stated.has_place_in(entry.subject)) {
             let (slack, conflict) = clock.reach(&pin, self.party);
             if is_first {
                 entry.slack = slack;
@@ -136,53 +146,59 @@ impl<'a> Walker<'a, '_> {
         end: Option<Stated<'_>>,
     ) -> bool {
         let day = self.context.day;
-        if stated.time.date().is_none() || day.is_unknown(Key::Date) {
+        if stated.time.date().is_none() || day.is_unknown(Key::Date) || self.follows_on_today(moment) {
             return false;
         }
-        let pause = self
-            .progress
-            .clock
-            .as_ref()
-            .filter(|clock| clock.is_todays)
-            .and_then(|clock| moment.since(&clock.now));
-        if pause.is_some_and(|pause| pause.abs() <= LONGEST_PAUSE) {
-            return false;
-        }
-        let is_end = (stated.field == Key::Arr) == subject.leg().is_some();
+        let is_end = stated.is_end_of(subject);
+        let is_route = subject.leg().is_some();
         let dur = self.context.catalogue.dur(subject);
         let length = dur.and_then(|dur| dur.max.or(dur.min)).map_or(SignedDuration::ZERO, Hours::duration);
-        let mut early = if stated.time.offset().is_some() && moment.zone().is_none() {
-            WIDEST_OFFSET
-        } else {
-            SignedDuration::ZERO
-        };
-        let mut late = early;
-        if self.progress.has_open_journey || (is_end && subject.leg().is_some()) {
-            early += ONE_DAY;
-            late += 2 * ONE_DAY + length;
+
+        // The day runs from midnight to the next dawn, and further where the clock or a journey leaves doubt.
+        let mut day_start = DateTime::from(day.date);
+        let mut day_end = day_after(day.date).to_datetime(DAWN);
+        let has_only_an_offset = stated.time.offset().is_some() && moment.zone().is_none();
+        if has_only_an_offset {
+            day_start = day_start.saturating_sub(WIDEST_OFFSET);
+            day_end = day_end.saturating_add(WIDEST_OFFSET);
         }
+        if self.progress.has_open_journey || (is_route && is_end) {
+            day_start = day_start.saturating_sub(ONE_DAY);
+            day_end = day_end.saturating_add(2 * ONE_DAY + length);
+        }
+
         let local = moment.local();
-        if local >= day_after(day.date).to_datetime(DAWN).saturating_add(late) {
+        if local >= day_end {
             // A stop that only says when to leave may be a stay of any length.
-            return !(is_end && subject.stop().is_some());
+            let is_end_of_a_stay = is_end && subject.stop().is_some();
+            return !is_end_of_a_stay;
         }
-        let midnight = DateTime::from(day.date).saturating_sub(early);
-        let is_eve = day_after(local.date()) == day.date;
-        let lasts_into_the_day = match end.map(|end| end.time) {
-            _ if is_end => false,
-            Some(end) => {
-                end.date().map_or(is_eve && end.time() <= local.time(), |date| date >= midnight.date())
-            }
-            None => is_eve && subject.leg().is_some() && local.time() >= EVENING,
+        if is_end {
+            return local < day_start;
+        }
+        let starts_the_day_before = day_after(local.date()) == day.date;
+        let ends_in_the_day = match end.map(|end| (end.time.date(), end.time.time())) {
+            Some((Some(date), _)) => date >= day_start.date(),
+            Some((None, time)) => starts_the_day_before && time <= local.time(),
+            None => starts_the_day_before && is_route && local.time() >= EVENING,
         };
-        local.saturating_add(if is_end { SignedDuration::ZERO } else { length }) < midnight
-            && !lasts_into_the_day
+        local.saturating_add(length) < day_start && !ends_in_the_day
+    }
+
+    /// Whether this time comes soon after what the day has listed so far.
+    fn follows_on_today(&self, moment: &Moment) -> bool {
+        let clock = self.progress.clock.as_ref().filter(|clock| clock.is_todays);
+        clock.and_then(|clock| moment.since(&clock.now)).is_some_and(|pause| pause.abs() <= LONGEST_PAUSE)
     }
 
     /// Whether the day cannot be meant to run on to this date, as it might into a date that no day has.
     fn cannot_reach_into(&self, date: Date) -> bool {
         let today = self.context.day.date;
         let next = self.context.catalogue.trip.days.get(self.context.listed_at.0 + 1);
-        date < today || next.map_or(date > day_after(today), |next| date >= next.date)
+        let belongs_to_a_later_day = match next {
+            Some(next) => date >= next.date,
+            None => date > day_after(today),
+        };
+        date < today || belongs_to_a_later_day
     }
 }
