@@ -83,7 +83,7 @@ pub fn fixing(text: &str) {
     }
 }
 
-/// Valid KDL is laid out, twice is the same as once, and the trip is unchanged.
+/// Laying out twice is the same as once, and the trip is unchanged.
 pub fn formatting(text: &str) {
     match oitin::format(text) {
         Ok(formatted) => {

@@ -66,7 +66,8 @@ proptest! {
     #[test]
     fn formatting_is_idempotent_and_keeps_data_and_comments(text in mutated(native_forms()[..2].to_vec())) {
         invariants::formatting(&text);
-        if let Some((formatted, before)) = oitin::format(&text).ok().zip(kdl::KdlDocument::parse_v2(&text).ok()) {
+        if let Ok(before) = kdl::KdlDocument::parse_v2(&text) {
+            let formatted = oitin::format(&text).map_err(|error| TestCaseError::fail(format!("refused: {error}")))?;
             prop_assert_eq!(by_the_crate(&kdl::KdlDocument::parse_v2(&formatted).unwrap()), by_the_crate(&before));
         }
     }

@@ -126,6 +126,13 @@ proptest! {
     }
 
     #[test]
+    fn a_valid_document_is_laid_out_and_keeps_its_tree(text in document()) {
+        let formatted = oitin::format(&text).unwrap();
+        let tree = |text: &str| ours(&super::parse(text, 0, Tolerance::AnyKdl).nodes);
+        prop_assert_eq!(tree(&formatted), tree(&text));
+    }
+
+    #[test]
     fn what_both_take_with_a_character_missing_gives_the_same_tree(mut text in document(), at in any::<Index>()) {
         if !text.is_empty() {
             text.remove(text.floor_char_boundary(at.index(text.len())));
