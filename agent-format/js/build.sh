@@ -21,5 +21,5 @@ fi
 
 cargo build --locked --package oitin-js --target $target --profile "$profile" --target-dir target/wasm
 "$tools/bin/wasm-bindgen" --target web --out-dir agent-format/js/dist "target/wasm/$target/${profile/dev/debug}/native.wasm"
-cp LICENSE agent-format/js/dist/
+cp LICENSE agent-format/core/src/world/data/LICENSES.txt agent-format/js/dist/
 npx tsc --project agent-format/js

@@ -4,7 +4,9 @@ import { context } from "esbuild";
 
 const outdir = "agent-format/web/dist";
 cpSync("agent-format/web/static", outdir, { recursive: true });
-cpSync("agent-format/js/dist/native_bg.wasm", `${outdir}/native_bg.wasm`);
+for (const name of ["native_bg.wasm", "LICENSE", "LICENSES.txt"]) {
+  cpSync(`agent-format/js/dist/${name}`, `${outdir}/${name}`);
+}
 const build = await context({
   entryPoints: ["agent-format/web/src/main.ts"],
   alias: { oitin: "./agent-format/js/dist/browser.js" },
