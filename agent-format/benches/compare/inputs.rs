@@ -23,8 +23,6 @@ pub struct Inputs {
     pub faulty: [&'static str; 2],
     /// The small and the 1 MB trip with `hours` on every stop.
     pub with_hours: [&'static str; 2],
-    /// The same two with no position, so that they need no world data.
-    pub unplaced: [&'static str; 2],
     pub folder: &'static str,
 }
 
@@ -36,7 +34,6 @@ impl Inputs {
             clean: ["clean-1.kdl", "clean-10.kdl"],
             faulty: ["faulty-1.kdl", "faulty-10.kdl"],
             with_hours: ["hours-small.kdl", "hours-1.kdl"],
-            unplaced: ["unplaced-small.kdl", "unplaced-1.kdl"],
             folder: "trips",
         };
         let trip = oitin::parse(ROAD_TRIP)?.itinerary;
@@ -63,9 +60,6 @@ impl Inputs {
         }
         for (index, source) in [inputs.small, inputs.clean[0]].into_iter().enumerate() {
             let mut trip = oitin::parse(&fs::read_to_string(source)?)?.itinerary;
-            let mut unplaced = trip.clone();
-            unplaced.stops.iter_mut().for_each(|stop| stop.coord = None);
-            fs::write(inputs.unplaced[index], write(&unplaced, Target::Kdl))?;
             for (number, stop) in trip.stops.iter_mut().enumerate() {
                 // Sixty different values, of which a third depend on holidays.
                 let rest = ["", "; Dec 24-26 off", "; PH 06:00-23:00"][number % 3];

@@ -14,8 +14,6 @@ use inputs::Inputs;
 use measure::{Call, Measured, side_by_side};
 
 const OITIN: &str = env!("CARGO_BIN_EXE_oitin");
-/// The first release, which later ones must keep up with.
-const RELEASED: &str = "8629d36";
 const KDLJS: &str = "if (require('kdljs').parse(require('fs').readFileSync(process.argv[1], 'utf8')).errors.length) process.exit(2)";
 const JS_TIKTOKEN: &str = "const { Tiktoken } = require('js-tiktoken/lite'), tokenizer = new Tiktoken(require('js-tiktoken/ranks/cl100k_base'));
     for (const path of process.argv.slice(1)) console.log(tokenizer.encode(require('fs').readFileSync(path, 'utf8')).length)";
@@ -85,13 +83,7 @@ fn install_baselines(folder: &Path) -> Result<()> {
         ("node_modules/js-tiktoken", ["npm", "install", "--prefix", &root, "kdljs@0.3", "js-tiktoken@1"]),
         ("bin/kdlfmt", ["cargo", "install", "--root", &root, "--locked", "kdlfmt"]),
     ];
-    let repository = format!("file://{}", env!("CARGO_MANIFEST_DIR"));
-    let released = ["cargo", "install", "--root", &root, "--locked", "--git", &repository, "--rev", RELEASED];
-    let installs = installs
-        .iter()
-        .map(|(installed, call)| (*installed, &call[..]))
-        .chain([("bin/oitin", &released[..])]);
-    for (_, call) in installs.filter(|(installed, _)| !folder.join(installed).exists()) {
+    for (_, call) in installs.iter().filter(|(installed, _)| !folder.join(installed).exists()) {
         ensure!(
             std::process::Command::new(call[0]).args(&call[1..]).status()?.success(),
             "{} could not install a baseline",
@@ -103,7 +95,7 @@ fn install_baselines(folder: &Path) -> Result<()> {
 
 fn against_baselines(inputs: &Inputs) -> Result<()> {
     let this = std::env::current_exe()?.to_string_lossy().into_owned();
-    println!("| Work | oitin | Baseline | Its time and memory | oitin is faster by |\n|---|---|---|---|---|");
+    println!("| Work | oitin | Peer | Its time and memory | Its time over oitin's |\n|---|---|---|---|---|");
     let compare = |work: &str, ours: Call, baselines: Vec<(&str, Call)>| {
         let (names, calls): (Vec<_>, Vec<_>) = baselines.into_iter().unzip();
         let measured = side_by_side(&[vec![ours], calls].concat())?;
@@ -118,24 +110,12 @@ fn against_baselines(inputs: &Inputs) -> Result<()> {
     };
     for (index, (size, path)) in [("11 KB", inputs.small), ("1 MB", inputs.clean[0])].into_iter().enumerate()
     {
-        let validate = |program: &str, path: &str| Call::new(&[program, "validate", "--strict", path], 0);
-        let unplaced = inputs.unplaced[index];
-        compare(
-            &format!("`validate`, {size}, no positions"),
-            validate(OITIN, unplaced),
-            vec![(RELEASED, validate("bin/oitin", unplaced))],
-        )?;
         let parsers = vec![
-            // It does not know `hours`, so it is given the trip without them.
-            (RELEASED, validate("bin/oitin", path)),
             ("kdljs", Call::new(&["node", "-e", KDLJS, path], 0)),
             ("kdl crate", Call::new(&[&this, "--kdl-parse", path], 0)),
         ];
-        compare(
-            &format!("`validate`, {size}, positions and hours"),
-            validate(OITIN, inputs.with_hours[index]),
-            parsers,
-        )?;
+        let validate = Call::new(&[OITIN, "validate", "--strict", inputs.with_hours[index]], 0);
+        compare(&format!("`validate`, {size}"), validate, parsers)?;
         // kdlfmt has a layout of its own, so it finds that the file would change.
         let kdlfmt = Call::new(&["bin/kdlfmt", "check", "--kdl-version", "v2", path], 1);
         compare(
@@ -151,11 +131,12 @@ fn against_baselines(inputs: &Inputs) -> Result<()> {
         vec![("js-tiktoken", js_tiktoken)],
     )?;
     let on_cores = |cores: &str| Call::new(&["taskset", "-c", cores, OITIN, "validate", inputs.folder], 0);
-    // Processes that share nothing show how much the machine's second core can give at all.
-    let halves = r#"taskset -c 0 "$0" validate "$1"/*[02468].* & taskset -c 1 "$0" validate "$1"/*[13579].* && wait $!"#;
-    let two_processes = Call::new(&["sh", "-c", halves, OITIN, inputs.folder], 0);
-    let baselines = vec![("one core", on_cores("0")), ("two processes, half the files each", two_processes)];
-    compare("`validate`, 1,000 files, two cores", on_cores("0,1"), baselines)
+    compare("`validate`, 1,000 files, two cores", on_cores("0,1"), vec![("one core", on_cores("0"))])?;
+    compare(
+        "Starting, with `--version`",
+        Call::new(&[OITIN, "--version"], 0),
+        vec![("kdlfmt", Call::new(&["bin/kdlfmt", "--version"], 0))],
+    )
 }
 
 fn scaling(inputs: &Inputs) -> Result<()> {
