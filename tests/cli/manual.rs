@@ -146,24 +146,20 @@ fn every_console_block_in_the_docs_is_true() {
 
 fn rules_page() -> String {
     let mut page = "# Rules\n\n<!-- Generated from the rules' doc comments by `UPDATE_SPEC=1 cargo test`. -->\n\n\
-        `oitin explain RULE` prints the same pages. Arithmetic that cannot hold is an error; a guess never is. A value that\n\
+        `oitin explain` lists the rules, and `oitin explain RULE` prints its page.\n\n\
+        Arithmetic that cannot hold is an error; a guess never is. A value that\n\
         has an error counts as unknown to the other rules, so one mistake gives one finding.\n\n\
         The `quality` rules make checks of the format's own advice for generated itineraries. The thresholds, and the\n\
-        `schedule`, `world` and `policy` groups, are oitin's. The examples are parts of an itinerary in Lisbon's zone.\n\n\
-        | Rule | Group | Severity | Finds |\n|---|---|---|---|\n"
+        `schedule`, `world` and `policy` groups, are oitin's. The examples are parts of an itinerary in Lisbon's zone.\n"
         .to_owned();
-    for rule in oitin::rules() {
-        page += &format!(
-            "| [`{0}`](#{0}) | {1} | {2} | {3} |\n",
-            rule.name(),
-            rule.group().name(),
-            rule.severity().name(),
-            rule.summary()
-        );
+    for group in Group::ALL {
+        page += &format!("\n## The {} rules\n", group.name());
+        for rule in oitin::rules().filter(|rule| rule.group() == *group) {
+            let text = rule.page().replace("```\nGood", "```\n\nGood");
+            page += &format!("\n### {}\n\n*{}:* {text}", rule.name(), rule.severity().name());
+        }
     }
-    oitin::rules().fold(page, |page, rule| {
-        page + &format!("\n## {}\n\n{}", rule.name(), rule.page().replace("```\nGood", "```\n\nGood"))
-    })
+    page
 }
 
 #[test]
