@@ -11,7 +11,7 @@ mod digest;
 mod item;
 mod key;
 mod names;
-mod opening_hours;
+pub(crate) mod opening_hours;
 mod plan;
 mod quantity;
 pub mod record;

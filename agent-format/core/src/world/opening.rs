@@ -1,26 +1,27 @@
-//! When a place is open. Whatever the hours leave in doubt counts as open.
+//! When a place is open, as opening_hours.js works it out. Whatever the hours leave in doubt counts as open.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime};
-use compact_calendar::CompactCalendar;
+use chrono::NaiveDate;
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime};
-use opening_hours::localization::Localize;
-use opening_hours::{Context, ContextHolidays, RuleKind};
+use opening_hours_syntax::rules::RuleOperator;
+use opening_hours_syntax::rules::day::HolidayKind;
 use opening_hours_syntax::rules::time::{Time, TimeEvent, TimeSpan};
 
 use super::holidays::{self, Certainty, Holiday, Whereabouts};
 use super::sun::{Sun, noon};
 use super::{Position, areas, days_after, naive_date};
+use crate::model::opening_hours::rule::HoursRule;
 use crate::model::{OpeningHours, Zone};
 
-const MINUTES_IN_A_DAY: i64 = 24 * 60;
-/// How long `20:00+` may go on for.
-const OPEN_END_MINUTES: i64 = 8 * 60;
+const HOUR: i64 = 60;
+const DAY: i64 = 24 * HOUR;
 /// Hours may name the day before or after a holiday, and the evening before may run past midnight.
 const DAYS_AROUND: i64 = 3;
+
+/// Minutes from a date's midnight.
+type Minutes = Range<i64>;
 
 /// A stop's hours, with what they need to be worked out.
 #[derive(Clone, Copy)]
@@ -32,27 +33,29 @@ pub(crate) struct LocalHours<'a> {
     pub(crate) whereabouts: Option<Whereabouts<'a>>,
 }
 
+/// One guess at the holidays around a date.
+struct Calendar {
+    public: Vec<NaiveDate>,
+    is_school_out: bool,
+}
+
+/// Whether two values give the same hours in the week from `first` on.
+pub fn hours_agree(values: [&OpeningHours; 2], position: Position, first: Date) -> bool {
+    let whereabouts = Some(Whereabouts::At(position));
+    let [a, b] = values.map(|hours| LocalHours { hours, position: Some(position), zone: None, whereabouts });
+    (0..7).map(|days| days_after(first, days)).all(|date| a.open_around(date) == b.open_around(date))
+}
+
 impl LocalHours<'_> {
     /// The stretches of local time in which it may be open, from the day before `date` to the day after.
     /// `None` if they cannot be worked out.
     pub(crate) fn open_around(&self, date: Date) -> Option<Vec<Range<DateTime>>> {
         let rules = self.hours.rules.as_ref()?;
-        let expression = rules.get_expression();
-        let written = || expression.rules.iter().flat_map(|rule| &rule.time_selector.spans);
-        let sun_times = self.sun_times(date, written())?;
         let mut minutes = Vec::new();
-        for holidays in self.calendars(date) {
-            let rules = rules
-                .clone()
-                .with_context(Context::default().with_holidays(holidays).with_locale(sun_times.clone()));
+        for calendar in self.calendars(date) {
             for days in -1..=1 {
-                let schedule = rules.schedule_at(naive_date(days_after(date, days)));
-                for open in schedule.into_iter().filter(|part| part.kind != RuleKind::Closed) {
-                    let start = i64::from(open.range.start.mins_from_midnight());
-                    let end = i64::from(open.range.end.mins_from_midnight());
-                    let end = written().map(|span| stretched(end, span)).fold(end, i64::max);
-                    minutes.push(days * MINUTES_IN_A_DAY + start..days * MINUTES_IN_A_DAY + end);
-                }
+                let open = self.open_on(rules, days_after(date, days), &calendar)?;
+                minutes.extend(open.into_iter().map(|open| shifted(&open, days * DAY)));
             }
         }
         let at = |minute: i64| DateTime::from(date).saturating_add(SignedDuration::from_mins(minute));
@@ -61,7 +64,7 @@ impl LocalHours<'_> {
 
     /// The holiday on this date, if it is certain and the hours speak of holidays.
     pub(crate) fn holiday_on(&self, date: Date) -> Option<Holiday> {
-        if !self.hours.as_str().contains("PH") {
+        if !self.names(HolidayKind::Public) {
             return None;
         }
         let found = holidays::between(self.whereabouts?, &(date..=date))?;
@@ -73,69 +76,132 @@ impl LocalHours<'_> {
         self.hours.as_str().contains('"')
     }
 
+    /// Whether they only say on which days it is closed. By the letter, such a place never opens.
+    pub(crate) fn are_only_days_off(&self) -> bool {
+        self.rules().all(|rule| rule.is_closed && rule.names_days())
+    }
+
+    fn rules(&self) -> impl Iterator<Item = &HoursRule> {
+        self.hours.rules.iter().flat_map(|rules| rules.iter())
+    }
+
+    fn names(&self, holiday: HolidayKind) -> bool {
+        self.rules().any(|rule| rule.names(holiday))
+    }
+
+    /// A date's hours, with its late night. That night is kept even if the next day is a day off: by the letter,
+    /// `Su 20:00-03:00; Mo off` closes at midnight, and no one who writes it means that.
+    fn open_on(&self, rules: &[HoursRule], date: Date, calendar: &Calendar) -> Option<Vec<Minutes>> {
+        let is_holiday = |kind: HolidayKind, date: NaiveDate| match kind {
+            HolidayKind::Public => calendar.public.contains(&date),
+            HolidayKind::School => calendar.is_school_out,
+        };
+        let yesterday = days_after(date, -1);
+        let mut open: Vec<Minutes> = Vec::new();
+        for rule in rules {
+            if rule.is_for(naive_date(date), &is_holiday) {
+                let spans = self.spans(rule, date)?;
+                match (rule.operator, rule.is_closed) {
+                    (RuleOperator::Fallback, true) => {}
+                    (_, true) if spans.contains(&(0..DAY)) => open.clear(),
+                    (_, true) => open = spans.iter().fold(open, without),
+                    (RuleOperator::Normal, false) if rule.names_days() => open = spans,
+                    (_, false) => open.extend(spans),
+                }
+            }
+            if !rule.is_closed && rule.is_for(naive_date(yesterday), &is_holiday) {
+                let late = self.spans(rule, yesterday)?.into_iter().filter(|span| span.end > DAY);
+                open.extend(late.map(|span| (span.start - DAY).max(0)..span.end - DAY));
+            }
+        }
+        Some(open)
+    }
+
+    /// `None` if the rule follows the sun, and the place is not known or the sun does not rise or set there.
+    fn spans(&self, rule: &HoursRule, date: Date) -> Option<Vec<Minutes>> {
+        let minutes = |span: &TimeSpan| {
+            let start = self.minute(&span.range.start, date)?;
+            let end = self.minute(&span.range.end, date)?;
+            let end = if end <= start { end + DAY } else { end };
+            if !span.open_end {
+                return Some(start..end);
+            }
+            let has_no_end = end == DAY && !rule.is_open_from_midnight_on;
+            Some(start..guessed_closing(if has_no_end { start } else { end }))
+        };
+        rule.spans.iter().map(minutes).collect()
+    }
+
+    fn minute(&self, time: &Time, date: Date) -> Option<i64> {
+        let time = match time {
+            Time::Fixed(time) => return Some(time.mins_from_midnight().into()),
+            Time::Variable(time) => time,
+        };
+        let position = self.position?;
+        let sun = Sun::new(position, &areas::local_zone(position, self.zone, noon(date))?, date)?;
+        let event = match time.event {
+            TimeEvent::Dawn => sun.dawn(),
+            TimeEvent::Sunrise => sun.rise(),
+            TimeEvent::Sunset => sun.set(),
+            TimeEvent::Dusk => sun.dusk(),
+        };
+        Some(event?.local.duration_since(date.into()).as_mins() + i64::from(time.offset))
+    }
+
     /// The holidays to try: those that are certain, and also those that may apply.
-    fn calendars(&self, date: Date) -> Vec<ContextHolidays> {
-        let text = self.hours.as_str();
-        let first = days_after(date, -DAYS_AROUND);
-        let last = days_after(date, DAYS_AROUND);
-        let every_day = || (-DAYS_AROUND..=DAYS_AROUND).map(|days| days_after(date, days)).collect();
-        let mut public: Vec<Vec<Date>> = vec![Vec::new()];
-        if text.contains("PH") {
-            public = match self.whereabouts.and_then(|place| holidays::between(place, &(first..=last))) {
-                Some(found) => [Certainty::National, Certainty::Possible]
-                    .map(|least| found.iter().filter(|it| it.certainty >= least).map(|it| it.date).collect())
-                    .into(),
-                None => vec![Vec::new(), every_day()],
+    fn calendars(&self, date: Date) -> Vec<Calendar> {
+        let mut public: Vec<Vec<NaiveDate>> = vec![Vec::new()];
+        if self.names(HolidayKind::Public) {
+            let around = days_after(date, -DAYS_AROUND)..=days_after(date, DAYS_AROUND);
+            public = match self.whereabouts.and_then(|place| holidays::between(place, &around)) {
+                Some(found) => {
+                    let dates = |least: Certainty| {
+                        found
+                            .iter()
+                            .filter(|it| it.certainty >= least)
+                            .map(|it| naive_date(it.date))
+                            .collect()
+                    };
+                    vec![dates(Certainty::National), dates(Certainty::Possible)]
+                }
+                None => {
+                    let every_day =
+                        (-DAYS_AROUND..=DAYS_AROUND).map(|days| naive_date(days_after(date, days)));
+                    vec![Vec::new(), every_day.collect()]
+                }
             };
             public.dedup();
         }
-        let school = if text.contains("SH") { vec![Vec::new(), every_day()] } else { vec![Vec::new()] };
-        let calendar =
-            |dates: &[Date]| Arc::new(dates.iter().copied().map(naive_date).collect::<CompactCalendar>());
-        let mut calendars = Vec::new();
-        for public in &public {
-            calendars
-                .extend(school.iter().map(|school| ContextHolidays::new(calendar(public), calendar(school))));
-        }
-        calendars
-    }
-
-    /// `None` if the hours follow the sun and the place is not known.
-    fn sun_times<'s>(&self, date: Date, spans: impl Iterator<Item = &'s TimeSpan>) -> Option<SunTimes> {
-        let mut follows_sun = false;
-        for span in spans {
-            // The crate can panic on a start that an offset pushes past midnight.
-            if matches!(&span.range.start, Time::Variable(start) if start.offset > 0) {
-                return None;
-            }
-            follows_sun |=
-                [&span.range.start, &span.range.end].iter().any(|time| matches!(time, Time::Variable(_)));
-        }
-        if !follows_sun {
-            return Some(SunTimes(None));
-        }
-        let position = self.position?;
-        Some(SunTimes(Some((position, areas::local_zone(position, self.zone, noon(date))?))))
+        let school: &[bool] = if self.names(HolidayKind::School) { &[false, true] } else { &[false] };
+        let with_school = |public: Vec<NaiveDate>| {
+            school.iter().map(move |&is_school_out| Calendar { public: public.clone(), is_school_out })
+        };
+        public.into_iter().flat_map(with_school).collect()
     }
 }
 
-/// A closing time, moved as late as one of the written spans lets it be.
-fn stretched(end: i64, span: &TimeSpan) -> i64 {
-    if span.open_end {
-        return end + OPEN_END_MINUTES;
-    }
-    // By the letter, `Su 20:00-03:00; Mo off` closes at midnight. No one who writes it means that.
-    match (&span.range.start, &span.range.end) {
-        (Time::Fixed(from), Time::Fixed(to)) if end == MINUTES_IN_A_DAY => {
-            i64::from(to.mins_from_midnight()) + if to < from { MINUTES_IN_A_DAY } else { 0 }
-        }
-        _ => end,
+/// When a place with an open end, such as `20:00+`, has surely closed. These are opening_hours.js's guesses.
+fn guessed_closing(last_written: i64) -> i64 {
+    match last_written / HOUR {
+        22.. => last_written + 8 * HOUR,
+        17.. => last_written + 10 * HOUR,
+        _ => DAY,
     }
 }
 
-fn joined(mut ranges: Vec<Range<i64>>) -> Vec<Range<i64>> {
+fn shifted(span: &Minutes, by: i64) -> Minutes {
+    span.start + by..span.end + by
+}
+
+fn without(open: Vec<Minutes>, closed: &Minutes) -> Vec<Minutes> {
+    let halves =
+        |span: Minutes| [span.start..span.end.min(closed.start), span.start.max(closed.end)..span.end];
+    open.into_iter().flat_map(halves).filter(|span| !span.is_empty()).collect()
+}
+
+fn joined(mut ranges: Vec<Minutes>) -> Vec<Minutes> {
     ranges.sort_by_key(|range| range.start);
-    let mut joined: Vec<Range<i64>> = Vec::new();
+    let mut joined: Vec<Minutes> = Vec::new();
     for range in ranges {
         match joined.last_mut() {
             Some(last) if range.start <= last.end => last.end = last.end.max(range.end),
@@ -143,34 +209,4 @@ fn joined(mut ranges: Vec<Range<i64>>) -> Vec<Range<i64>> {
         }
     }
     joined
-}
-
-/// Tells the crate when the sun rises and sets. All times are local.
-#[derive(Clone)]
-struct SunTimes(Option<(Position, Zone)>);
-
-impl Localize for SunTimes {
-    type DateTime = NaiveDateTime;
-
-    fn naive(&self, local: NaiveDateTime) -> NaiveDateTime {
-        local
-    }
-
-    fn datetime(&self, local: NaiveDateTime) -> NaiveDateTime {
-        local
-    }
-
-    fn event_time(&self, date: NaiveDate, event: TimeEvent) -> Option<NaiveTime> {
-        let (position, zone) = self.0.as_ref()?;
-        let date = Date::new(date.year().try_into().ok()?, date.month() as i8, date.day() as i8).ok()?;
-        let sun = Sun::new(*position, zone, date)?;
-        let time = match event {
-            TimeEvent::Dawn => sun.dawn(),
-            TimeEvent::Sunrise => sun.rise(),
-            TimeEvent::Sunset => sun.set(),
-            TimeEvent::Dusk => sun.dusk(),
-        }?
-        .local;
-        NaiveTime::from_hms_opt(time.hour().unsigned_abs().into(), time.minute().unsigned_abs().into(), 0)
-    }
 }

@@ -3,7 +3,6 @@
 mod calendar;
 mod names;
 mod numbers;
-mod opening_hours;
 
 pub use calendar::{clock_time, stated_time};
 pub use numbers::{ambiguity, hours_range, kilometres, position, price};
@@ -62,7 +61,9 @@ pub fn judge(kind: Kind, literal: &Literal<'_>, written: &str, may_suggest: bool
         Kind::Zone => Some(names::zone(text, may_suggest)),
         Kind::Currency => names::currency(text),
         Kind::Url => names::url(text),
-        Kind::OpeningHours => opening_hours::judge(text),
+        Kind::OpeningHours => {
+            crate::model::OpeningHours::respelt(text).map(|hours| Verdict::text(hours.as_str()))
+        }
         Kind::Bool => names::boolean(text),
         Kind::Date => calendar::judge_date(text),
         Kind::Time => calendar::judge_time(text),
