@@ -7,11 +7,12 @@ python3 agent-format/tools/world_data.py
 import math
 import re
 import warnings
+import zoneinfo
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from importlib import resources
-from itertools import groupby
+from itertools import groupby, product
 from pathlib import Path
 
 import airportsdata
@@ -26,10 +27,20 @@ SAMPLES_PER_CELL = 5
 # The zones that cover more than one country. The nearest airport tells them apart.
 SHARED_ZONES = {"Asia/Bangkok": ("TH", "VN"), "Europe/Belgrade": ("RS", "XK")}
 DISPUTED_ZONES = {"Europe/Simferopol", "Africa/El_Aaiun"}
+# Airports whose listed zone has another clock than their position. Each was looked at: these take their position's.
+ZONE_BY_POSITION = """ACN AIR ARS BBA BUA BVV CCH CJS CUU DEE EKS ERN FEN GXM GXQ IKO KDY KIF LGR LIQ MAM MHN NBW NLD OHH
+PAM PDS PNT REX SNP STZ UUS WPA WPR WPU XKS YBB YBI YBK YCB YCO YCS YEK YEU YGR YHK YRB YRT YUT YXN YYH ZZO"""
+# These lie just over the line from the town that they serve, and keep its clock.
+ZONE_AS_LISTED = "OKT YNA"
+# Holidays by law on which shops and sights keep their usual hours.
+WORKING_HOLIDAYS = {"NL": {"Good Friday", "Liberation Day"}, "US": {"Columbus Day", "Veterans Day"}}
+# Countries whose waters touch, with no road or railway between them.
+STRAITS = [{"RU", "US"}, {"AU", "PG"}, {"AU", "ID"}, {"CA", "GL"}]
 
 AIRPORTS = airportsdata.load("IATA")
 Row = tuple[str, ...]
 Area = tuple[str, str]
+Cell = tuple[int, int]
 
 
 def save(name: str, rows: Iterable[Row]) -> None:
@@ -37,15 +48,34 @@ def save(name: str, rows: Iterable[Row]) -> None:
     (DATA / name).write_text("".join("\t".join(row) + "\n" for row in sorted(rows)), encoding="utf-8")
 
 
+def clock(zone: str) -> list[timedelta | None]:
+    """A zone's offset in each month of a year. Zones with one clock may stand in for each other."""
+    months = (datetime(2027, month, 15, tzinfo=UTC) for month in range(1, 13))
+    return [month.astimezone(zoneinfo.ZoneInfo(zone)).utcoffset() for month in months]
+
+
+def airport_zone(code: str) -> str:
+    """Where two zones are in use, as in Xinjiang, either is right."""
+    airport = AIRPORTS[code]
+    there = [zone for zone in tzfpy.get_tzs(airport["lon"], airport["lat"]) if not zone.startswith("Etc/")]
+    if not there or clock(airport["tz"]) in map(clock, there) or code in ZONE_AS_LISTED.split():
+        return airport["tz"]
+    if code in ZONE_BY_POSITION.split():
+        return there[0]
+    raise SystemExit(f"{code} is listed in {airport['tz']} but lies in {there[0]}; find out which is right")
+
+
 def airport_rows() -> Iterator[Row]:
     for code, airport in AIRPORTS.items():
-        yield code, f"{airport['lat']:.3f}", f"{airport['lon']:.3f}", airport["tz"], airport["name"]
+        position = f"{airport['lat']:.3f}", f"{airport['lon']:.3f}"
+        yield code, *position, airport_zone(code), airport["country"], airport["name"]
     for code, city in airportsdata.load_iata_macs().items():
         if code not in AIRPORTS:
             airports = list(city["airports"].values())
             lat = sum(airport["lat"] for airport in airports) / len(airports)
             lng = sum(airport["lon"] for airport in airports) / len(airports)
-            yield code, f"{lat:.3f}", f"{lng:.3f}", airports[0]["tz"], city["name"], "city"
+            zone = airport_zone(airports[0]["iata"])
+            yield code, f"{lat:.3f}", f"{lng:.3f}", zone, airports[0]["country"], city["name"], "city"
 
 
 def written(days: set[date]) -> str:
@@ -66,6 +96,8 @@ def holiday_rows(country: str, regions: list[str]) -> Iterator[Row]:
             # The moon may be sighted a day earlier or later.
             named["likely", name].add(day)
             named["possible", ""] |= {day - timedelta(1), day + timedelta(1)}
+        elif name.removesuffix(" (observed)") in WORKING_HOLIDAYS.get(country, ()):
+            named["possible", ""].add(day)
         elif name != "Sunday":
             named["national", name].add(day)
     regional = [listed(region) for region in regions]
@@ -92,7 +124,7 @@ def degrees(text: str, width: int) -> float:
     return math.copysign(int(text[1:width]) + int(text[width : width + 2]) / 60, float(text[0] + "1"))
 
 
-def cells() -> dict[tuple[int, int], set[Area]]:
+def cells() -> dict[Cell, set[Area]]:
     """The zones and countries in each cell that has land or territorial water."""
     countries = {zone: "" if zone in DISPUTED_ZONES else country for zone, country, _, _ in zone_table()}
     nearby = {zone: [a for a in AIRPORTS.values() if a["country"] in pair] for zone, pair in SHARED_ZONES.items()}
@@ -102,7 +134,7 @@ def cells() -> dict[tuple[int, int], set[Area]]:
             return zone, min(nearby[zone], key=lambda a: math.hypot(a["lat"] - lat, a["lon"] - lng))["country"]
         return zone, countries.get(zone, "")
 
-    found: dict[tuple[int, int], set[Area]] = defaultdict(set)
+    found: dict[Cell, set[Area]] = defaultdict(set)
     steps = CELLS_PER_DEGREE * SAMPLES_PER_CELL
     for y in range(1, 180 * steps):
         for x in range(1, 360 * steps):
@@ -119,26 +151,51 @@ def cells() -> dict[tuple[int, int], set[Area]]:
     return found
 
 
-def save_areas() -> None:
-    found = cells()
+def save_grid(name: str, values: dict[Cell, str]) -> None:
+    def runs(row: int) -> str:
+        listed = (values.get((row, column), "") for column in range(360 * CELLS_PER_DEGREE))
+        return " ".join(f"{len(list(run))}:{value}" for value, run in groupby(listed))
+
+    save(name, ((f"{row:03}", runs(row)) for row in range(180 * CELLS_PER_DEGREE)))
+
+
+def save_areas(found: dict[Cell, set[Area]]) -> None:
     numbers = {area: f"{number:03}" for number, area in enumerate(sorted(set().union(*found.values())))}
     save("areas.tsv", ((number, *area) for area, number in numbers.items()))
+    save_grid("grid.tsv", {cell: ",".join(sorted(numbers[area] for area in areas)) for cell, areas in found.items()})
 
-    def runs(row: int) -> str:
-        columns = range(360 * CELLS_PER_DEGREE)
-        listed = (",".join(sorted(numbers[area] for area in found.get((row, column), ()))) for column in columns)
-        return " ".join(f"{len(list(run))}:{areas}" for areas, run in groupby(listed))
 
-    save("grid.tsv", ((f"{row:03}", runs(row)) for row in range(180 * CELLS_PER_DEGREE)))
+def save_lands(found: dict[Cell, set[Area]]) -> None:
+    """Numbers each patch of cells that touch."""
+
+    def spans_a_strait(*cells: Cell) -> bool:
+        countries = {country for cell in cells for _, country in found[cell]}
+        return any(strait <= countries for strait in STRAITS)
+
+    lands: dict[Cell, str] = {}
+    for number, first in enumerate(cell for cell in sorted(found) if cell not in lands and not spans_a_strait(cell)):
+        lands[first] = str(number)
+        reached = [first]
+        for row, column in reached:
+            for up, across in product((-1, 0, 1), repeat=2):
+                beside = row + up, (column + across) % (360 * CELLS_PER_DEGREE)
+                if beside in found and beside not in lands and not spans_a_strait((row, column), beside):
+                    lands[beside] = str(number)
+                    reached.append(beside)
+    save_grid("lands.tsv", lands)
 
 
 def main() -> None:
     # The holidays package warns of each year for which a lunar calendar has no dates.
     warnings.simplefilter("ignore")
+    # Zones come from the tzdata package, and not from this machine.
+    zoneinfo.reset_tzpath([])
     save("airports.tsv", airport_rows())
     supported = holidays.list_supported_countries(include_aliases=False)
     save("holidays.tsv", (row for country, regions in supported.items() for row in holiday_rows(country, regions)))
-    save_areas()
+    found = cells()
+    save_areas(found)
+    save_lands(found)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,8 @@ use crate::model::Zone;
 const CELLS_PER_DEGREE: f64 = 2.0;
 /// A position with two decimals is out by up to a kilometre, and a waterfall or a dam lies on both sides of a border.
 const NEAR_A_BORDER_KM: f64 = 3.0;
+/// Inside one country, places keep the clock of the town next door, as Antelope Canyon keeps that of Page.
+const NEXT_DOOR_KM: f64 = 12.0;
 /// Beyond territorial waters by this much, a position is out of reach of a day's boat trip.
 const OPEN_OCEAN_KM: f64 = 60.0;
 /// Antarctic stations keep the time of whoever supplies them.
@@ -34,23 +36,26 @@ fn area(row: &'static str) -> Option<Area> {
     row.split_once('\t').map(|(zone, country)| Area { zone, country })
 }
 
-/// The areas that reach into a position's cell.
-pub(super) fn in_cell(position: Position) -> Vec<Area> {
+/// What a table of half-degree cells holds for a position. Each of its rows is a list of `length:value` runs.
+pub(super) fn cell(grid: &'static str, position: Position) -> Option<&'static str> {
     let row = format!("{:03}", ((position.lat + 90.0) * CELLS_PER_DEGREE) as usize);
     let column = ((position.lng + 180.0).rem_euclid(360.0) * CELLS_PER_DEGREE) as usize;
-    let runs = table::rows(include_str!("data/grid.tsv"), &row).flat_map(|runs| runs.split(' '));
+    let runs = table::rows(grid, &row).flat_map(|runs| runs.split(' '));
     let mut end = 0;
-    for (length, numbers) in runs.filter_map(|run| run.split_once(':')) {
+    for (length, value) in runs.filter_map(|run| run.split_once(':')) {
         end += length.parse().unwrap_or(0);
         if column < end {
-            return numbers
-                .split(',')
-                .flat_map(|number| table::rows(AREAS, number))
-                .filter_map(area)
-                .collect();
+            return Some(value).filter(|value| !value.is_empty());
         }
     }
-    Vec::new()
+    None
+}
+
+/// The areas that reach into a position's cell.
+pub(super) fn in_cell(position: Position) -> Vec<Area> {
+    let numbers =
+        cell(include_str!("data/grid.tsv"), position).into_iter().flat_map(|numbers| numbers.split(','));
+    numbers.flat_map(|number| table::rows(AREAS, number)).filter_map(area).collect()
 }
 
 pub(super) fn of_zone(zone: &Zone) -> Vec<Area> {
@@ -73,6 +78,14 @@ pub fn only_country_at(position: Position) -> Option<&'static str> {
 /// The country that keeps this zone, if only one does.
 pub fn only_country_of(zone: &Zone) -> Option<&'static str> {
     only_country(&of_zone(zone))
+}
+
+/// Whether a place may go by this clock because its neighbours in the same country do.
+pub(crate) fn is_kept_next_door(position: Position, offset: Offset, when: Timestamp) -> bool {
+    let mut points = position.ring(NEXT_DOOR_KM / 2.0).chain(position.ring(NEXT_DOOR_KM));
+    let country = only_country_at(position);
+    let agrees = |zone: &Zone| zone.rules().to_offset(when) == offset && only_country_of(zone) == country;
+    country.is_some() && points.any(|point| zones_at(point).iter().any(agrees))
 }
 
 fn only_country(areas: &[Area]) -> Option<&'static str> {

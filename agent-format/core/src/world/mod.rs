@@ -6,6 +6,7 @@
 mod airports;
 pub mod areas;
 pub(crate) mod holidays;
+pub(crate) mod lands;
 mod opening;
 mod position;
 pub(crate) mod sun;
@@ -13,6 +14,7 @@ mod table;
 
 pub use airports::Airport;
 pub(crate) use opening::LocalHours;
+pub use opening::hours_agree;
 pub use position::Position;
 
 use chrono::NaiveDate;

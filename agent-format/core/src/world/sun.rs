@@ -46,6 +46,11 @@ impl Sun {
         self.time_of(SolarEvent::Dusk(DawnType::Civil))
     }
 
+    /// When the last glow has left the horizon.
+    pub(crate) fn nightfall(&self) -> Option<SunTime> {
+        self.time_of(SolarEvent::Dusk(DawnType::Nautical))
+    }
+
     /// To the nearest minute, as the formula is no better.
     fn time_of(&self, event: SolarEvent) -> Option<SunTime> {
         let minute = (self.day.event_time(event)?.timestamp() + 30).div_euclid(60);
