@@ -18,7 +18,7 @@ const AT_THE_AIRPORT_KM: f64 = 50.0;
 /// which the calendar is shown.
 pub(super) fn find(events: &mut [Event], shown_in: Option<&Zone>, source: &Source) {
     let mut events: Vec<&mut Event> = events.iter_mut().filter(|event| event.own.is_none()).collect();
-    events.iter_mut().for_each(|event| by_place(event));
+    events.iter_mut().for_each(|event| by_place(event, source));
     events.sort_by_key(|event| event.start.rank());
 
     let mut landed: Option<When> = None;
@@ -56,13 +56,14 @@ pub(super) fn find(events: &mut [Event], shown_in: Option<&Zone>, source: &Sourc
     }
 }
 
-fn by_place(event: &mut Event) {
-    let airports = match &event.role {
+fn by_place(event: &mut Event, source: &Source) {
+    let codes = match &event.role {
         Role::Journey(Mode::Fly, ends) => {
-            ends.each_ref().map(|end| Airport::with_code(&terminal(end, Mode::Fly, event.span()).code?))
+            ends.each_ref().map(|end| terminal(end, Mode::Fly, event.span()).code)
         }
         _ => [None, None],
     };
+    let airports = codes.each_ref().map(|code| Airport::with_code(code.as_ref()?));
     let is_at =
         |coord: &mut Coord, airport: Airport| Position::of(coord).km_to(airport.position) < AT_THE_AIRPORT_KM;
     if let Some(coord) = event.details.coord.take_if(|coord| {
@@ -77,7 +78,7 @@ fn by_place(event: &mut Event) {
         && event.end.as_ref().is_some_and(|end| end.zone != event.start.zone && end.zone.is_some());
     let ends =
         [(Some(&mut event.start), here), (event.end.as_mut(), if goes_elsewhere { None } else { there })];
-    for ((when, coord), airport) in ends.into_iter().zip(airports) {
+    for (((when, coord), airport), code) in ends.into_iter().zip(airports).zip(codes) {
         let Some(when) = when.filter(|when| !when.is_date) else { continue };
         let instant = when.instant().unwrap_or_default();
         let at_position = || areas::local_zone(Position::of(coord?), when.zone.as_ref(), instant);
@@ -85,6 +86,13 @@ fn by_place(event: &mut Event) {
             airport.and_then(Airport::zone).or_else(at_position).and_then(|zone| in_zone(when, &zone))
         {
             *when = local;
+        }
+        let has_no_clock = when.offset.is_none() || when.is_bare_utc;
+        if let Some(code) = code.filter(|_| airport.is_none() && has_no_clock) {
+            source.notice(format!(
+                "the airport code {} is not known, and so neither is its clock; give that stop its `tz`",
+                quoted(code)
+            ));
         }
     }
 }
