@@ -58,7 +58,14 @@ fn it_adds_once_keeps_what_is_there_and_replaces_only_on_refresh() {
     for part in ["41.1503", "-8.6095", "Cais Velho", "\"24/7\"", "// asked by phone"] {
         assert!(located.contains(part), "{part} in {located}");
     }
-    assert_eq!(locate(&folder, MAP).1["stops"][0]["result"], "kept");
+    let again = locate(&folder, &format!("{MAP} {MAP}")).1;
+    assert_eq!(again["stops"][0]["result"], "kept");
+    assert!(
+        again["stops"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("differ from the map's, \"Tu-Su 10:00-18:00\"")
+    );
     assert_eq!(folder.read(NAME), located);
 
     locate(&folder, &format!("{MAP} --refresh"));

@@ -62,6 +62,31 @@ fn a_geocoder_is_asked_once_by_name_and_its_facts_are_checked() {
 }
 
 #[test]
+fn a_place_with_no_further_tags_is_found() {
+    for tags in [r#", "extratags": null"#, r#", "extratags": []"#, ""] {
+        let reply = MUSEUM.replace(r#", "extratags": {"opening_hours": "We-Su 10:00-18:00"}"#, tags);
+        let server = Server::replying(&[("200 OK", &reply)]);
+        let folder = Folder::with(&[(NAME, &trip(&[STOP]))]);
+        assert_eq!(locate(&folder, &format!("--geocoder {}", server.url)).1["stops"][0]["result"], "found");
+    }
+}
+
+#[test]
+fn a_walk_that_needs_a_ferry_gets_no_time() {
+    let server = Server::replying(&[(
+        "200 OK",
+        r#"{"trip": {"summary": {"length": 3, "time": 900, "has_ferry": true}}}"#,
+    )]);
+    let text = r#"itinerary T { stop a A G lat=38.706 lng=-9.144; stop b B G lat=38.688 lng=-9.148
+        route r a b walk; day "2027-04-20" { route r; }; }"#;
+    let folder = Folder::with(&[(NAME, text)]);
+    let route = &locate(&folder, &format!("--router {}", server.url)).1["routes"][0];
+    assert_eq!(route["result"], "no-road");
+    assert!(route["message"].as_str().unwrap().contains("ferry"));
+    assert!(!folder.read(NAME).contains("min"));
+}
+
+#[test]
 fn a_private_stop_is_sent_only_with_the_flag() {
     let server = Server::replying(&[("200 OK", MUSEUM)]);
     let folder = Folder::with(&[(NAME, &trip(&[&format!("{STOP} visibility=private")]))]);

@@ -167,12 +167,15 @@ impl<'a> Match<'a> {
         let tags =
             (place.is_notable(), place.tag("opening_hours").is_some(), place.tag("addr:street").is_some());
         let is_outline = !matches!(place.id, ObjectId::Node(_));
+        // A town's node marks its centre, and the middle of its boundary may be a forest.
+        let is_town_centre = place.is(Kind::Settlement) && !is_outline;
         (
             !place.is_gone,
             self.fit,
             self.name_match >= NameMatch::SameProperName,
             is_more_than_a_shell,
             self.name_match,
+            is_town_centre,
             tags,
             is_outline,
             Reverse(place.id),

@@ -31,6 +31,7 @@ mod report;
 mod request;
 mod routes;
 mod sought;
+mod standing;
 mod stops;
 mod valhalla;
 mod vocabulary;

@@ -82,7 +82,16 @@ fn proper_part(name: &str) -> Option<String> {
     (!kept.is_empty()).then(|| kept.join(" "))
 }
 
-type Tags = Option<BTreeMap<String, String>>;
+/// An object of texts. For none, servers give `null`, `[]` or nothing at all.
+#[derive(Default, Deserialize)]
+struct Tags(serde_json::Value);
+
+impl Tags {
+    fn texts(&self) -> BTreeMap<String, String> {
+        let members = self.0.as_object().into_iter().flatten();
+        members.filter_map(|(key, value)| Some((key.clone(), value.as_str()?.to_owned()))).collect()
+    }
+}
 
 #[derive(Deserialize)]
 struct Hit {
@@ -98,8 +107,11 @@ struct Hit {
     name: Option<String>,
     #[serde(default)]
     display_name: String,
+    #[serde(default)]
     extratags: Tags,
+    #[serde(default)]
     namedetails: Tags,
+    #[serde(default)]
     address: Tags,
     boundingbox: Option<[String; 4]>,
 }
@@ -112,14 +124,14 @@ pub(super) fn places(body: &[u8]) -> Result<Vec<Place>, serde_json::Error> {
 /// `None` for a hit that is no object of the map, such as a postcode.
 fn place(hit: Hit) -> Option<Place> {
     let id = ObjectId::new(&hit.osm_type?, hit.osm_id?)?;
-    let mut tags = hit.extratags.unwrap_or_default();
+    let mut tags = hit.extratags.texts();
     tags.extend(hit.name.clone().map(|name| ("name".to_owned(), name)));
-    tags.extend(hit.namedetails.unwrap_or_default());
+    tags.extend(hit.namedetails.texts());
     if hit.category.as_deref() == Some("boundary") {
         tags.extend(hit.addresstype.map(|rank| ("place".to_owned(), rank)));
     }
     tags.extend(hit.category.zip(hit.value));
-    let address = hit.address.unwrap_or_default();
+    let address = hit.address.texts();
     // Without a house number, the server's street is only the nearest one.
     if address.contains_key("house_number") {
         let parts = [

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::kinds::{FORMER, Kind, kinds};
+use super::kinds::{FORMER, Kind};
+use super::standing::Standing;
 use oitin_core::diagnostic::wording::is_unprintable;
 use oitin_core::model::PlaceId;
 use oitin_core::world::Position;
@@ -109,26 +110,14 @@ impl Place {
         let tags: BTreeMap<String, String> = tags.into_iter().collect();
         let tag = |key: &str| tags.get(key).map(String::as_str);
 
-        let mut kinds_now = kinds(tag, "");
-        let former = FORMER.iter().map(|prefix| kinds(tag, prefix)).find(|kinds| !kinds.is_empty());
-        let is_only_a_shell = kinds_now.iter().all(|kind| *kind == Kind::Building);
-        let is_for_visitors = tag("historic").is_some() || tag("tourism") == Some("attraction");
-        let is_marked = [tag("disused"), tag("abandoned")].contains(&Some("yes")) && !is_for_visitors;
-        let is_gone = (is_only_a_shell && former.is_some())
-            || is_marked
-            || tag("shop") == Some("vacant")
-            || matches!(tag("opening_hours"), Some("closed" | "off"));
-        if is_only_a_shell && is_gone {
-            kinds_now =
-                former.unwrap_or(vec![if tag("shop").is_some() { Kind::Shop } else { Kind::Building }]);
-        }
+        let Standing { kinds, is_gone } = Standing::of(tag);
 
         // The middle of a line's extent may be far from the line.
         let is_line =
             matches!(id, ObjectId::Way(_)) && tag("highway").is_some() && points.first() != points.last();
         let position = if is_line { points[points.len() / 2] } else { middle(&points)? };
         let radius_km = points.iter().map(|point| position.km_to(*point)).fold(0.0, f64::max);
-        Some(Self { id, position, radius_km, kinds: kinds_now, is_gone, tags, geocoded_in: None })
+        Some(Self { id, position, radius_km, kinds, is_gone, tags, geocoded_in: None })
     }
 
     pub(super) fn tag(&self, key: &str) -> Option<&str> {

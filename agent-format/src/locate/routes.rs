@@ -7,7 +7,7 @@ use rust_decimal::prelude::FromPrimitive;
 use super::report::{Outcome, Report};
 use super::stops::FieldWriter;
 use super::valhalla::Way;
-use oitin_core::model::{Duration, Hours, Key, Kilometres, Route};
+use oitin_core::model::{Duration, Hours, Key, Kilometres, Mode, Route};
 use oitin_core::timeline::durations::spoken;
 
 /// A router's pace is an average, so a plan is wrong only if it allows under two thirds of that time.
@@ -23,8 +23,13 @@ pub(super) fn has_a_question(route: &Route) -> bool {
 pub(super) fn settle(way: Way, straight_km: f64, refresh: bool, route: &mut Route) -> Report {
     let report = |result: Outcome, message: &str| Report::new(&route.id, result, message);
     let (km, seconds) = match way {
+        Way::Found { has_ferry: true, .. } if route.mode != Mode::Drive => {
+            let message =
+                format!("the router's way to {} takes a ferry; make that a route of its own", route.mode);
+            return report(Outcome::NoRoad, &message);
+        }
         // The router measures between the roads nearest to the ends, which can be less than the straight line.
-        Way::Found { km, seconds } => (km.max(straight_km), seconds),
+        Way::Found { km, seconds, .. } => (km.max(straight_km), seconds),
         Way::Unconnected => {
             return report(
                 Outcome::NoRoad,
@@ -43,6 +48,10 @@ pub(super) fn settle(way: Way, straight_km: f64, refresh: bool, route: &mut Rout
     let time = SignedDuration::from_mins(minutes);
     let km = Decimal::from_f64(km).unwrap_or_default().round_dp(if km < 1.0 { 2 } else { 1 }).normalize();
     let mut report = report(Outcome::Kept, &format!("{km} km, {} to {}", spoken(time), route.mode));
+
+    if matches!(way, Way::Found { has_ferry: true, .. }) {
+        report.message += ", with a ferry and no wait for it";
+    }
 
     let mut writer = FieldWriter { overwrites: refresh, written: Vec::new() };
     writer.put(Key::Dist, &mut route.dist, Kilometres::new(km));

@@ -9,8 +9,8 @@ use super::judge::{Doubt, Verdict};
 use super::place::Place;
 use super::report::{Candidate, Outcome, Report};
 use super::sought::Sought;
-use oitin_core::model::{Coord, CoordSource, Key, Latitude, Longitude, Stop, Zone};
-use oitin_core::world::{Position, areas};
+use oitin_core::model::{Coord, CoordSource, Key, Latitude, Longitude, OpeningHours, Stop, Zone};
+use oitin_core::world::{Position, areas, hours_agree};
 
 /// About a metre.
 const DECIMALS: u32 = 5;
@@ -64,7 +64,8 @@ pub(super) fn settle(
         }
         Search::Made(Verdict::Found(found) | Verdict::Elsewhere(found, _), _) => {
             copy(&found, sought, &mut writer, stop);
-            report(Outcome::Kept, Candidate::of(found.place).to_string()).with([found.place])
+            let message = format!("{}{}", Candidate::of(found.place), other_hours(&found, sought, stop));
+            report(Outcome::Kept, message).with([found.place])
         }
         Search::Made(Verdict::Ambiguous(places, doubt), _) => {
             let message = match doubt {
@@ -153,16 +154,26 @@ fn copy(found: &Match<'_>, sought: &Sought<'_>, writer: &mut FieldWriter, stop: 
     if stop.place_id.is_none() {
         writer.put(Key::PlaceId, &mut stop.place_id, place.id.to_string().parse().ok());
     }
-    if !found.is_host {
-        writer.put(
-            Key::Hours,
-            &mut stop.hours,
-            place.text("opening_hours").and_then(|hours| hours.parse().ok()),
-        );
-    }
+    writer.put(Key::Hours, &mut stop.hours, hours_on_the_map(found));
     // An address that agrees with the map may also give a floor or an entrance.
     if !sought.address.is_that_of(place) {
         writer.put(Key::Addr, &mut stop.addr, address::written(place));
+    }
+}
+
+/// `None` for a meal at a museum or a hotel, which keeps hours of its own.
+fn hours_on_the_map(found: &Match<'_>) -> Option<OpeningHours> {
+    OpeningHours::respelt(&found.place.text("opening_hours").filter(|_| !found.is_host)?)
+}
+
+/// A remark for the report, if the file's hours are not the map's in the week of the visit.
+fn other_hours(found: &Match<'_>, sought: &Sought<'_>, stop: &Stop) -> String {
+    let date = jiff::tz::Offset::UTC.to_datetime(sought.when).date();
+    match (&stop.hours, hours_on_the_map(found)) {
+        (Some(own), Some(map)) if !hours_agree([own, &map], found.place.position, date) => {
+            format!("; its hours differ from the map's, \"{}\", which --refresh takes", map.as_str())
+        }
+        _ => String::new(),
     }
 }
 

@@ -15,6 +15,7 @@ pub(super) enum Way {
     Found {
         km: f64,
         seconds: f64,
+        has_ferry: bool,
     },
     /// Both ends are on the router's map, and nothing joins them.
     Unconnected,
@@ -35,7 +36,8 @@ pub(super) fn query(mode: Mode, ends: [Position; 2]) -> Option<Query> {
     let locations =
         ends.map(|end| json!({"lat": end.lat, "lon": end.lng, "search_cutoff": FURTHEST_ROAD_METRES}));
     // By default a walk keeps off mountain paths, and so a hike would have no road.
-    let options = json!({"pedestrian": {"max_hiking_difficulty": 6}});
+    let options =
+        json!({"pedestrian": {"max_hiking_difficulty": 6, "use_ferry": 0}, "bicycle": {"use_ferry": 0}});
     let request = json!({"locations": locations, "costing": costing, "costing_options": options, "units": "kilometers", "directions_type": "none"});
     Some(("route", vec![("json", request.to_string())]))
 }
@@ -62,14 +64,16 @@ struct Trip {
 struct Summary {
     length: f64,
     time: f64,
+    #[serde(default)]
+    has_ferry: bool,
 }
 
 pub(super) fn way(body: &[u8]) -> Result<Way, String> {
     match serde_json::from_slice(body).map_err(|_| "it holds neither a route nor one of Valhalla's errors")? {
-        Reply::Route { trip: Trip { summary: Summary { length, time } } } => {
+        Reply::Route { trip: Trip { summary: Summary { length, time, has_ferry } } } => {
             let is_earthly = (0.0..50_000.0).contains(&length) && (0.0..1e8).contains(&time);
             if is_earthly {
-                Ok(Way::Found { km: length, seconds: time })
+                Ok(Way::Found { km: length, seconds: time, has_ferry })
             } else {
                 Err(format!("it gives {length} km in {time} s"))
             }

@@ -34,10 +34,10 @@ type Source<T> = Option<T>;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Sources")]
 pub struct Sources {
-    /// An OpenStreetMap extract, which needs no network
+    /// An OpenStreetMap extract, which needs no network; repeat it for a trip that needs several
     #[arg(long, value_name = "FILE.osm.pbf", env = "OITIN_MAP", value_parser = path)]
     #[arg(default_value = "", hide_default_value = true)]
-    pub map: Source<PathBuf>,
+    map: Vec<Source<PathBuf>>,
     /// A Nominatim server, for the places that the extract lacks
     #[arg(long, value_name = "URL", env = "OITIN_GEOCODER", hide_env_values = true, value_parser = web_address)]
     #[arg(default_value = "", hide_default_value = true)]
@@ -55,8 +55,12 @@ pub struct Sources {
 }
 
 impl Sources {
+    pub fn maps(&self) -> impl Iterator<Item = &PathBuf> {
+        self.map.iter().flatten()
+    }
+
     pub fn has_any(&self) -> bool {
-        self.map.is_some() || self.geocoder.is_some() || self.router.is_some()
+        self.maps().next().is_some() || self.geocoder.is_some() || self.router.is_some()
     }
 }
 

@@ -37,7 +37,7 @@ pub fn run(args: &Locate) -> Result<Status> {
 
 pub fn locate(trip: &Itinerary, sources: &Sources, options: &Options) -> Result<Located> {
     let mut locator = Locator::new(trip, options);
-    if let Some(path) = &sources.map {
+    for path in sources.maps() {
         let places = extract::read(path, &locator)?;
         locator.add_map(places);
     }

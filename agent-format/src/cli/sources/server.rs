@@ -1,6 +1,7 @@
 //! Asking a server as its operator would wish: by name, slowly, once, and not again after a refusal.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use crate::locate::{Locator, Request};
@@ -21,11 +22,13 @@ const MOST_BYTES: u64 = 4 << 20;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 const MOST_TRIES: usize = 3;
 
+/// When each server last answered. The MCP server locates many trips, and the rate limit holds across them.
+static LAST_REQUESTS: Mutex<BTreeMap<String, Instant>> = Mutex::new(BTreeMap::new());
+
 pub struct Server {
     url: Url,
     agent: Agent,
     interval: Duration,
-    last_request: Option<Instant>,
     reads_cache: bool,
     writes_cache: bool,
 }
@@ -66,7 +69,6 @@ impl Server {
             url: url.clone(),
             agent: config.build().into(),
             interval: interval(url, sources.rate),
-            last_request: None,
             reads_cache: !refresh,
             writes_cache: true,
         }
@@ -108,14 +110,21 @@ impl Server {
         Ok(())
     }
 
-    fn get(&mut self, url: &Url, request: &Request) -> Result<Vec<u8>> {
+    /// Makes a request once the interval since the last has passed. Other threads wait for the lock meanwhile.
+    fn in_turn<T>(&self, request: impl FnOnce() -> T) -> T {
+        let mut last_requests = LAST_REQUESTS.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(last) = last_requests.get(&self.name()) {
+            std::thread::sleep(self.interval.saturating_sub(last.elapsed()));
+        }
+        let response = request();
+        last_requests.insert(self.name(), Instant::now());
+        response
+    }
+
+    fn get(&self, url: &Url, request: &Request) -> Result<Vec<u8>> {
         let mut tries = 0;
         loop {
-            std::thread::sleep(
-                self.last_request.map_or(Duration::ZERO, |last| self.interval.saturating_sub(last.elapsed())),
-            );
-            let mut response = self.agent.get(url.as_str()).call()?;
-            self.last_request = Some(Instant::now());
+            let mut response = self.in_turn(|| self.agent.get(url.as_str()).call())?;
             tries += 1;
             let status = response.status();
             if request.is_answered_by(status.as_u16()) {
