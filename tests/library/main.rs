@@ -16,6 +16,8 @@ mod front_ends;
 mod imports;
 mod invariants;
 mod layout;
+mod odd_trips;
+mod opening_hours;
 mod properties;
 mod ranking;
 mod released;

@@ -39,8 +39,8 @@ use oitin_core::diagnostic::Error;
 use oitin_core::diagnostic::wording::{counted, listed};
 use oitin_core::model::record::{edit_fields, extension_fields};
 use oitin_core::model::{Itinerary, Visibility};
+use oitin_core::rules::has_impossible_times;
 use oitin_core::timeline::Timeline;
-use oitin_core::timeline::conflict::Conflict;
 use oitin_core::write::{json, kdl};
 
 /// How to convert.
@@ -115,7 +115,7 @@ pub fn to_docx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, V
 
     trip.check()?;
     let (trip, mut notices) = prepared(trip, options)?;
-    let timeline = resolve(&trip, Some(Target::Markdown), options.layout, &mut notices)?;
+    let timeline = resolve(&trip, Some(Target::Markdown), options.layout, &options.allowed, &mut notices)?;
     let blocks = sheet::blocks(&Agenda::new(&timeline, options.audience).for_reading(), options.layout);
     let failure = || {
         Error::new(vec![Diagnostic::new(
@@ -134,7 +134,7 @@ fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<C
     let (trip, notices) = (&*trip, &mut said);
     let layout =
         if matches!(target, Target::Markdown | Target::Html) { options.layout } else { Layout::Days };
-    let view = |notices: &mut Vec<String>| resolve(trip, Some(target), layout, notices);
+    let view = |notices: &mut Vec<String>| resolve(trip, Some(target), layout, &options.allowed, notices);
     let audience = options.audience;
     let text = match target {
         Target::Kdl => kdl::write(trip, kdl::Style::Standard, &options.allowed, notices),
@@ -181,7 +181,10 @@ fn shown(
     write: impl Fn(&Agenda<'_>) -> String,
 ) -> Result<Converted, Error> {
     let (trip, mut notices) = prepared(trip, options)?;
-    let text = write(&Agenda::new(&resolve(&trip, None, Layout::Days, &mut notices)?, options.audience));
+    let text = write(&Agenda::new(
+        &resolve(&trip, None, Layout::Days, &options.allowed, &mut notices)?,
+        options.audience,
+    ));
     Ok(Converted { text, notices })
 }
 
@@ -210,14 +213,13 @@ fn resolve<'a>(
     trip: &'a Itinerary,
     target: Option<Target>,
     layout: Layout,
+    allowed: &[String],
     notices: &mut Vec<String>,
 ) -> Result<Timeline<'a>, Error> {
     let timeline = Timeline::new(trip);
     size::check(&timeline, target)?;
     let has_times = !matches!(target, Some(Target::GeoJson | Target::Gpx));
-    if has_times
-        && timeline.conflicts.iter().any(|conflict| !matches!(conflict, Conflict::ClockChange { .. }))
-    {
+    if has_times && has_impossible_times(&timeline, allowed) {
         notices.push("some of this trip's times cannot all hold; `oitin validate` shows which".to_owned());
     }
     if layout == Layout::Days {

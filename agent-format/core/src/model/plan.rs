@@ -296,22 +296,13 @@ impl Stop {
         matches!(self.cat, Some(Attraction | Nature | Viewpoint | Shopping | Activity))
     }
 
-    /// Whether its goal is to see it without going in, so that its hours do not matter.
-    pub(crate) fn is_seen_from_outside(&self) -> bool {
-        let goal = self.goal.to_lowercase();
-        [
-            "from outside",
-            "from the outside",
-            "from the street",
-            "exterior",
-            "facade",
-            "façade",
-            "walk past",
-            "lit up",
-            "floodlit",
-        ]
-        .iter()
-        .any(|words| goal.contains(words))
+    /// Whether it is confirmed, or has a reference and no other status.
+    #[doc(hidden)]
+    pub fn is_booked(&self) -> bool {
+        match self.status {
+            Some(status) => status == Status::Confirmed,
+            None => self.bookings().any(|booking| booking.reference.is_some()),
+        }
     }
 
     #[doc(hidden)]

@@ -4,7 +4,6 @@ mod levels;
 pub mod policy;
 mod quality;
 mod schedule;
-mod words;
 mod world;
 
 use std::collections::HashSet;
@@ -13,7 +12,7 @@ pub use levels::{Level, Levels, SettingError};
 pub use policy::{Policy, Request};
 pub use quality::unused_allow;
 
-use crate::diagnostic::{Diagnostic, Findings, Rule, format_rules as format};
+use crate::diagnostic::{Diagnostic, Findings, Group, Rule, Severity, format_rules as format};
 use crate::syntax::Dialect;
 use crate::timeline::Timeline;
 use crate::timeline::coverage::Coverage;
@@ -84,6 +83,7 @@ static REGISTRY: &[(&Rule, Check)] = &[
     entry!(schedule::distance_too_short),
     entry!(schedule::suspect_overnight),
     entry!(schedule::tight_connection),
+    entry!(schedule::flight_after_dive),
     entry!(schedule::double_booked),
     entry!(schedule::clock_change),
     entry!(schedule::route_disconnected),
@@ -100,8 +100,11 @@ static REGISTRY: &[(&Rule, Check)] = &[
     entry!(world::closed),
     entry!(world::wrong_zone),
     entry!(world::misplaced_stop),
+    entry!(world::unknown_airport),
+    entry!(world::no_land_route),
     entry!(world::misses_sunset),
     entry!(world::after_dark),
+    entry!(world::no_darkness),
     entry!(world::public_holiday),
     entry!(policy::over_budget),
     entry!(policy::non_refundable),
@@ -144,4 +147,26 @@ pub fn coverage(context: &Context<'_>) -> Coverage {
 
 pub fn check(context: &Context<'_>, findings: &mut Findings) {
     REGISTRY.iter().for_each(|(_, check)| check(context, findings));
+}
+
+/// Whether the rules find an error in a trip's times. `allowed` names the rules and groups that are turned off.
+pub fn has_impossible_times(timeline: &Timeline<'_>, allowed: &[String]) -> bool {
+    let context = Context {
+        source: None,
+        timeline,
+        maybe_used: &HashSet::new(),
+        policy: &Policy::default(),
+        request: None,
+        today: None,
+    };
+    let is_allowed =
+        |rule: &Rule| allowed.iter().any(|name| name == rule.name() || name == rule.group().name());
+    let mut findings = Findings::default();
+    for (rule, check) in REGISTRY {
+        let is_about_times = matches!(rule.group(), Group::Schedule | Group::World);
+        if is_about_times && rule.severity() == Severity::Error && !is_allowed(rule) {
+            check(&context, &mut findings);
+        }
+    }
+    findings.iter().any(|finding| finding.severity == Severity::Error)
 }

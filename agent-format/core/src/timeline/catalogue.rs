@@ -2,12 +2,19 @@
 
 use std::collections::HashMap;
 
+use jiff::SignedDuration;
+
+use super::distance::time_by_road;
+use super::intent::is_a_moving_bed;
 use super::party::{Party, Travellers};
 use super::{Leg, Subject};
 use crate::model::record::Record;
 use crate::model::{Coord, Day, Id, Item, Itinerary, Key, Kilometres, Listing, Mode, Route, Stop, Zone};
 use crate::world::holidays::Whereabouts;
 use crate::world::{Airport, LocalHours, Position};
+
+/// A stop may have the position of the city that its airport serves, or the other way round.
+pub(crate) const AIRPORT_TO_CITY_KM: f64 = 80.0;
 
 /// The index of a day, and of an item in it.
 pub(crate) type ItemIndex = (usize, usize);
@@ -60,7 +67,8 @@ fn has_unread_references(trip: &Itinerary) -> bool {
 
 fn own_position(stop: &Stop) -> Option<Position> {
     let is_read = |coord: &&Coord| !coord.is_unknown(Key::Lat) && !coord.is_unknown(Key::Lng);
-    if stop.is_unknown(Key::Coord) { None } else { stop.coord.as_ref().filter(is_read).map(Position::of) }
+    let coord = stop.coord.as_ref().filter(is_read)?;
+    (!stop.is_unknown(Key::Coord) && !is_a_moving_bed(stop)).then(|| Position::of(coord))
 }
 
 /// Nobody is held to an item whose `who` has an error.
@@ -175,8 +183,17 @@ impl<'a> Catalogue<'a> {
     pub(crate) fn local_hours(&self, day: &'a Day, stop: &'a Stop) -> Option<LocalHours<'a>> {
         let zone = self.zone(day, stop);
         let position = self.position(stop);
-        let whereabouts = position.map(Whereabouts::At).or(zone.map(Whereabouts::InZone));
-        Some(LocalHours { hours: stop.hours.as_ref()?, position, zone, whereabouts })
+        Some(LocalHours {
+            hours: stop.hours.as_ref()?,
+            position,
+            zone,
+            whereabouts: self.whereabouts(day, stop),
+        })
+    }
+
+    /// What says whose holidays a stop keeps.
+    pub(crate) fn whereabouts(&self, day: &'a Day, stop: &'a Stop) -> Option<Whereabouts<'a>> {
+        self.position(stop).map(Whereabouts::At).or(self.zone(day, stop).map(Whereabouts::InZone))
     }
 
     /// The zone that the file gives a stop on this day.
@@ -184,14 +201,22 @@ impl<'a> Catalogue<'a> {
         stop.tz.as_ref().or(day.tz.as_ref()).or(self.trip.tz.as_ref())
     }
 
-    /// The straight line between a route's ends. Only a flight is measured by airports, as a stop with an
-    /// airport's code may stand for the whole city.
+    /// The least that the straight line between a route's ends can be.
     pub(crate) fn straight_km(&self, leg: Leg<'_>) -> Option<f64> {
+        // On the ground, a stop with an airport's code may stand for the whole city.
+        let doubt_km = if leg.route.mode == Mode::Fly { 0.0 } else { AIRPORT_TO_CITY_KM };
         let end = |stop: &Stop| match self.stated_position(stop) {
-            None if leg.route.mode == Mode::Fly => Some(self.airport(stop)?.position),
-            stated => stated,
+            Some(stated) => Some((stated, 0.0)),
+            None => Some((self.airport(stop)?.position, doubt_km)),
         };
-        Some(end(leg.from?)?.km_to(end(leg.to?)?))
+        let ((from, from_doubt), (to, to_doubt)) = end(leg.from?).zip(end(leg.to?))?;
+        Some(from.km_to(to) - from_doubt - to_doubt).filter(|km| *km >= 0.0)
+    }
+
+    /// The least time that real roads allow a drive or a bus ride.
+    pub(crate) fn by_road(&self, leg: Leg<'_>) -> Option<SignedDuration> {
+        let is_by_road = matches!(leg.route.mode, Mode::Drive | Mode::Bus);
+        is_by_road.then(|| time_by_road(leg.route.dist.map(Kilometres::to_f64), self.straight_km(leg)))?
     }
 
     /// A route's `dist`, or the straight line if that is longer.

@@ -11,7 +11,7 @@ use crate::model::{Day, Item, Key, Route, Stop};
 
 /// A stated time, resolved.
 #[derive(Clone, Debug)]
-pub struct Pin<'a> {
+pub(crate) struct Pin<'a> {
     pub(crate) subject: Subject<'a>,
     /// `dep` or `arr`, or `hours` for the moment at which a stop opens.
     pub(crate) field: Key,
@@ -42,7 +42,7 @@ pub(crate) struct Step<'a> {
 
 /// The steps since a stated time: the first few, and a sum for the rest.
 #[derive(Clone, Debug, Default)]
-pub struct Steps<'a> {
+pub(crate) struct Steps<'a> {
     pub(crate) first: Vec<Step<'a>>,
     pub(crate) more: usize,
     pub(crate) more_length: SignedDuration,
@@ -78,7 +78,7 @@ pub(crate) struct Hop<'a> {
 
 /// The hops since a stated time: the longest, and the sums of all.
 #[derive(Clone, Copy, Debug)]
-pub struct Hops<'a> {
+pub(crate) struct Hops<'a> {
     pub(crate) longest: Hop<'a>,
     pub(crate) certain: SignedDuration,
     pub(crate) likely: SignedDuration,
@@ -100,7 +100,7 @@ pub(crate) enum Miss {
 }
 
 #[derive(Debug)]
-pub struct Closed<'a> {
+pub(crate) struct Closed<'a> {
     pub(crate) stop: &'a Stop,
     pub(crate) item: &'a Item,
     pub(crate) day: &'a Day,
@@ -124,7 +124,7 @@ pub(crate) struct ClockAt<'a> {
 }
 
 #[derive(Debug)]
-pub enum Conflict<'a> {
+pub(crate) enum Conflict<'a> {
     DayOrder {
         previous: &'a Day,
         day: &'a Day,

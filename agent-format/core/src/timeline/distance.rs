@@ -28,7 +28,8 @@ pub(crate) fn top_speed(mode: Mode) -> Option<f64> {
         Mode::Ferry => 80.0,
         Mode::Bus => 150.0,
         Mode::Drive => 160.0,
-        Mode::Transit => 200.0,
+        // Shanghai's airport maglev averages 250.
+        Mode::Transit => 270.0,
         Mode::Train => 500.0,
         Mode::Fly => FASTEST,
         Mode::Other => return None,
@@ -38,6 +39,17 @@ pub(crate) fn top_speed(mode: Mode) -> Option<f64> {
 /// To the minute below.
 pub(crate) fn time_at(km: f64, speed: f64) -> SignedDuration {
     SignedDuration::from_mins((km / speed * 60.0) as i64)
+}
+
+/// No speed limit is over 140 km/h, and every drive starts and ends in slower streets.
+const BEST_ROAD_AVERAGE: f64 = 135.0;
+/// Even the straightest roads are a tenth longer than the straight line.
+const BEST_STRAIGHT_LINE_AVERAGE: f64 = 120.0;
+
+/// The least time for a road of this length, or between ends this far apart.
+pub(crate) fn time_by_road(road_km: Option<f64>, straight_km: Option<f64>) -> Option<SignedDuration> {
+    let by_length = road_km.map(|km| time_at(km, BEST_ROAD_AVERAGE));
+    by_length.max(straight_km.map(|km| time_at(km, BEST_STRAIGHT_LINE_AVERAGE)))
 }
 
 /// The best time from door to door: by an empty motorway, a high-speed train with 15 minutes for the stations, or

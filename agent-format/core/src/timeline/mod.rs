@@ -2,7 +2,7 @@
 
 pub mod catalogue;
 pub(crate) mod clock;
-pub mod conflict;
+pub(crate) mod conflict;
 mod costs;
 pub mod coverage;
 mod daylight;
@@ -11,6 +11,7 @@ pub(crate) mod distance;
 pub mod durations;
 mod fares;
 pub mod former;
+pub(crate) mod intent;
 mod journey;
 mod moment;
 pub mod nights;
@@ -55,8 +56,7 @@ pub struct Timeline<'a> {
     pub breakdown: costs::Breakdown<'a>,
     #[doc(hidden)]
     pub catalogue: Catalogue<'a>,
-    #[doc(hidden)]
-    pub conflicts: Vec<Conflict<'a>>,
+    pub(crate) conflicts: Vec<Conflict<'a>>,
     pub(crate) clocks: Vec<ClockAt<'a>>,
     /// The travellers, in the groups that never part.
     pub(crate) groups: Vec<Party>,

@@ -10,6 +10,7 @@ rule! {
     ///
     /// A stop is major if it is an attraction, an activity or nature, has a `min` of 1.5 hours or more, and a
     /// day lists it outside a flex block. If it is shut or sold out, that much of the day needs another plan.
+    /// A stop that is booked needs none.
     ///
     /// Bad:
     /// ```kdl
@@ -41,7 +42,9 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             .listings(stop)
             .iter()
             .any(|&(day, item)| matches!(trip.days[day].items[item], Item::Stop(_)));
-        if is_fixed && matches!(stop.cat, Some(Category::Attraction | Category::Activity | Category::Nature))
+        if is_fixed
+            && !stop.is_booked()
+            && matches!(stop.cat, Some(Category::Attraction | Category::Activity | Category::Nature))
         {
             let finding = Diagnostic::new(
                 &RULE,

@@ -2,8 +2,8 @@ use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::{Category, Stop};
 use crate::rules::Context;
-use crate::rules::words::Words;
 use crate::timeline::clock::day_after;
+use crate::timeline::intent::Words;
 use crate::timeline::{Entry, Subject, TimedDay, Timeline};
 
 rule! {

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::SignedDuration;
 
@@ -19,8 +19,11 @@ rule! {
     ///
     /// The distance is `dist`, or the straight line between the stops if that is longer; a flight's ends may
     /// be given by `code`. The time is the longer of `max` and `dep` to `arr`, or else what the stated times on
-    /// either side leave. The limits in km/h are: walk 10, bike 45, ferry 80, bus 150, drive 160, transit 200,
+    /// either side leave. The limits in km/h are: walk 10, bike 45, ferry 80, bus 150, drive 160, transit 270,
     /// train 500, fly 1,300.
+    ///
+    /// It is a warning if a drive or a bus averages over 135 km/h by its `dist`, or over 120 in a straight line. For
+    /// that, a `min` counts too where the route has no other time.
     ///
     /// Bad:
     /// ```kdl
@@ -45,7 +48,13 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             listings.push(entry);
         }
     }
-    let live = timeline.catalogue.definitions().filter(|subject| !subject.is_called_off());
+    let catalogue = &timeline.catalogue;
+    let squeezed_route = |conflict: &Conflict<'_>| match conflict {
+        Conflict::TooFar { hops, .. } => Some(hops.longest.route?.id.clone()),
+        _ => None,
+    };
+    let squeezed_routes: HashSet<Id> = timeline.conflicts.iter().filter_map(squeezed_route).collect();
+    let live = catalogue.definitions().filter(|subject| !subject.is_called_off());
     for leg in live.filter_map(Subject::leg).filter(|leg| !leg.route.is_unknown(Key::Dur)) {
         let max = leg.route.dur.as_ref().and_then(|dur| dur.max);
         let by_dur = max.map(|max| (max.to_f64(), leg.route.locate(Key::Dur)));
@@ -56,9 +65,18 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
         if times.is_empty() {
             times.extend(by_dur);
         }
+        if times.is_empty()
+            && !squeezed_routes.contains(&leg.route.id)
+            && let Some(min) = leg.route.dur.as_ref().and_then(|dur| dur.min)
+        {
+            findings.extend(beyond_any_road(catalogue, leg, min.to_f64(), leg.route.locate(Key::Dur)));
+        }
         for time in times {
             let (hours, span) = by_dur.filter(|by_dur| by_dur.0 > time.0).unwrap_or(time);
-            findings.extend(too_fast(&timeline.catalogue, leg, hours, span));
+            findings.extend(
+                too_fast(catalogue, leg, hours, span)
+                    .or_else(|| beyond_any_road(catalogue, leg, hours, span)),
+            );
         }
     }
     findings.extend(timeline.conflicts.iter().filter_map(squeezed));
@@ -87,15 +105,28 @@ fn too_fast(catalogue: &Catalogue<'_>, leg: Leg<'_>, hours: f64, span: Span) -> 
     let least = spoken(time_at(km, limit));
     if dist.is_some() {
         let finding = finding.related(route.locate(Key::Dist), "over this distance");
-        return Some(
-            finding.help(format!("it takes over {least}; correct the mode, the duration or `dist`")),
-        );
+        return Some(finding.help(format!("allow it well over {least}, or go another way")));
     }
     let ends = [leg.from, leg.to].into_iter().flatten();
     let finding = ends.fold(finding, |finding, stop| {
         finding.related(stop.locate(if stop.coord.is_some() { Key::Coord } else { Key::Code }), "one end")
     });
-    Some(finding.help(format!("it takes over {least}; correct the mode, the duration or the ends")))
+    Some(finding.help(format!("allow it well over {least}, or go another way")))
+}
+
+fn beyond_any_road(catalogue: &Catalogue<'_>, leg: Leg<'_>, hours: f64, span: Span) -> Option<Diagnostic> {
+    let allowed = SignedDuration::from_mins((hours * 60.0).round() as i64);
+    let least = catalogue.by_road(leg).filter(|least| *least > allowed.saturating_add(GRACE))?;
+    let km = catalogue.km(leg)?;
+    let is_stated = leg.route.dist.is_some_and(|dist| dist.to_f64() >= km);
+    let message = format!(
+        "route {} has {} for {km:.0} km{}, and no road allows that average",
+        quoted(&leg.route.id),
+        spoken(allowed),
+        if is_stated { "" } else { " in a straight line" }
+    );
+    let help = format!("allow it at least {} on a motorway, and far more on other roads", spoken(least));
+    Some(Diagnostic::new(&RULE, span, message).severity(Severity::Warning).help(help))
 }
 
 /// A route that only the times on either side of it bound.
@@ -103,14 +134,12 @@ fn squeezed(conflict: &Conflict<'_>) -> Option<Diagnostic> {
     let Conflict::TooFar { previous, hops, spare, stated, .. } = conflict else { return None };
     let route = hops.longest.route?;
     let km = hops.longest.km;
-    let limit = top_speed(route.mode)?;
     let date = stated.moment.local().date();
     let short_by = hops.likely - *spare;
     let message = format!(
-        "route {} covers {km:.1} km, which takes `{}` {} at its top speed of {limit} km/h, and {} to {} {} is {} too little",
+        "route {} covers {km:.1} km, and even at the best speed of `{}`, {} to {} {} is {} too little",
         quoted(&route.id),
         route.mode,
-        spoken(time_at(km, limit)),
         previous.describe(date),
         stated.field,
         stated.moment.clock(),
@@ -121,7 +150,7 @@ fn squeezed(conflict: &Conflict<'_>) -> Option<Diagnostic> {
         .related(previous.span, "counting from here")
         .related(route.locate(Key::Mode), "by this mode");
     Some(finding.help(format!(
-        "correct the mode, or make this later than {}",
+        "make this later than {}, or go another way",
         stated.moment.plus(short_by).clock_on(date)
     )))
 }

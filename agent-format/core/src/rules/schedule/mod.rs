@@ -6,6 +6,7 @@ pub(super) mod day_order;
 pub(super) mod distance_too_short;
 pub(super) mod double_booked;
 pub(super) mod duration_mismatch;
+pub(super) mod flight_after_dive;
 pub(super) mod implausible_speed;
 pub(super) mod no_lodging;
 pub(super) mod no_meal;

@@ -1,14 +1,14 @@
 use super::{consecutive_days, reaches};
-use crate::diagnostic::{Diagnostic, Findings, rule};
-use crate::model::Key;
+use crate::diagnostic::{Diagnostic, Findings, Severity, rule};
 use crate::model::record::Record;
+use crate::model::{Key, Stop};
 use crate::rules::Context;
-use crate::timeline::{Night, Subject};
+use crate::timeline::{Night, Subject, TimedDay};
 
 rule! {
     /// A night with no bed, in a trip that lists beds.
     ///
-    /// The last night is not checked, nor one that a journey may cover.
+    /// The last night is not checked, nor one that a journey may cover. Between two booked stays it is a warning.
     ///
     /// Bad:
     /// ```kdl
@@ -27,6 +27,9 @@ rule! {
     RULE = "no-lodging", Schedule, Advice
 }
 
+/// A longer gap between bookings is a stay with friends or a trek, and no oversight.
+const MOST_NIGHTS: usize = 2;
+
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let timeline = context.timeline;
     let is_in_doubt = |subject: Subject<'_>| {
@@ -38,7 +41,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     if !lists_beds || timeline.entries().any(|(_, entry)| is_in_doubt(entry.subject)) {
         return;
     }
-    for (day, next) in consecutive_days(timeline) {
+    let is_booked = |day: &TimedDay<'_>| day.beds().next().map(Stop::is_booked);
+    for (index, (day, next)) in consecutive_days(timeline).enumerate() {
         let date = day.day.date;
         let offers_bed = day
             .entries
@@ -59,6 +63,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
                     timeline.catalogue.travellers.for_whom(*party)
                 ),
             );
+            let before = timeline.days[..index].iter().rev().take(MOST_NIGHTS).find_map(is_booked);
+            let after = timeline.days[index + 1..].iter().take(MOST_NIGHTS).find_map(is_booked);
+            let is_a_gap = before == Some(true) && after == Some(true);
+            let finding = if is_a_gap { finding.severity(Severity::Warning) } else { finding };
             findings.push(finding.help("end the day at a stop whose `cat` is accommodation"));
         }
     }

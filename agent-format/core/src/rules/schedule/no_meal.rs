@@ -3,8 +3,8 @@ use jiff::SignedDuration;
 use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Category;
 use crate::rules::Context;
-use crate::rules::words::Words;
 use crate::timeline::durations::spoken;
+use crate::timeline::intent::Words;
 use crate::timeline::party::Party;
 use crate::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
 

@@ -79,7 +79,7 @@ fn missed(
         .label(format!("missed by {late}"))
         .related(previous.span, "counting from here")
         .help(format!(
-            "make this {} or later, or {otherwise}, or drop or shorten something in between",
+            "make this {} or later, or {otherwise}, or drop something in between",
             earliest.clock_on(date)
         ));
     steps.first.iter().fold(finding, |finding, step| {
@@ -110,7 +110,7 @@ fn jump(
     Diagnostic::new(&RULE, stated.span, message)
         .severity(if hops.certain > spare + GRACE { Severity::Error } else { Severity::Warning })
         .related(previous.span, "counting from here")
-        .help(format!("add a route between them and make this {earliest} or later, or correct a position"))
+        .help(format!("add a route between them and make this {earliest} or later"))
 }
 
 fn describe(step: &Step<'_>) -> String {

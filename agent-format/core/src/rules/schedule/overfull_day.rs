@@ -113,7 +113,7 @@ fn by_the_clock<'a>(timeline: &Timeline<'a>, day: &TimedDay<'a>, group: Party) -
         Diagnostic::new(&RULE, day.day.span(), message)
             .related(start_span, "from here")
             .related(end_span, "to here")
-            .help("move the first or the last item to another day, or list a rest at the hotel")
+            .help("move the first or the last item to another day")
     })
 }
 

@@ -2,13 +2,16 @@ use std::collections::HashMap;
 
 use crate::diagnostic::wording::quoted;
 use crate::diagnostic::{Diagnostic, Findings, rule};
-use crate::model::Category;
+use crate::model::{Category, Stop};
 use crate::rules::Context;
+use crate::timeline::catalogue::Catalogue;
 
 rule! {
     /// The same attraction or restaurant on several days.
     ///
-    /// The options of a flex block are not counted, nor a listing with a time of its own.
+    /// The options of a flex block are not counted, nor a listing with a time of its own. Two stops are one
+    /// place if they share a `place_id`, or a name and a position. Two attractions need only the name, unless their
+    /// positions or addresses differ.
     ///
     /// Bad:
     /// ```kdl
@@ -25,7 +28,35 @@ rule! {
     RULE = "repeated-visit", Schedule, Advice
 }
 
+const SAME_PLACE_KM: f64 = 0.15;
+
+/// The stops that have been seen, by what may show that a later one is the same place.
+#[derive(Default)]
+struct Places<'a> {
+    by_place_id: HashMap<&'a str, &'a Stop>,
+    by_name: HashMap<String, &'a Stop>,
+}
+
+impl<'a> Places<'a> {
+    /// The first stop that is this place, which may be the stop itself.
+    fn first(&mut self, stop: &'a Stop, catalogue: &Catalogue<'a>) -> &'a Stop {
+        let namesake = *self.by_name.entry(stop.name.to_lowercase()).or_insert(stop);
+        let km = catalogue.position(stop).zip(catalogue.position(namesake)).map(|(a, b)| a.km_to(b));
+        let has_other_address = stop.addr.as_ref().zip(namesake.addr.as_ref()).is_some_and(|(a, b)| a != b);
+        let has_other_id =
+            stop.place_id.as_ref().zip(namesake.place_id.as_ref()).is_some_and(|(a, b)| a != b);
+        let is_namesake = match km {
+            _ if has_other_id => false,
+            Some(km) => km <= SAME_PLACE_KM,
+            None => stop.cat == Some(Category::Attraction) && !has_other_address,
+        };
+        let first = if is_namesake { namesake } else { stop };
+        stop.place_id.as_ref().map_or(first, |id| self.by_place_id.entry(id.as_str()).or_insert(first))
+    }
+}
+
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
+    let mut places = Places::default();
     let mut first_visits = HashMap::new();
     for day in &context.timeline.days {
         for entry in day.happening() {
@@ -41,13 +72,16 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
                 continue;
             }
             let span = entry.span();
+            let place = places.first(stop, &context.timeline.catalogue);
             let (date, first, is_reported) =
-                first_visits.entry(&stop.id).or_insert((day.day.date, span, false));
+                first_visits.entry(&place.id).or_insert((day.day.date, span, false));
             if *date != day.day.date && !std::mem::replace(is_reported, true) {
+                let alias =
+                    if place.id == stop.id { String::new() } else { format!(" as {}", quoted(&stop.id)) };
                 let finding = Diagnostic::new(
                     &RULE,
                     span,
-                    format!("stop {} is visited again, after {date}", quoted(&stop.id)),
+                    format!("stop {} is visited again{alias}, after {date}", quoted(&place.id)),
                 );
                 findings.push(
                     finding

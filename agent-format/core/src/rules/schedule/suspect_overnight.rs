@@ -43,7 +43,6 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             "correct the time".to_owned()
         };
         let finding = Diagnostic::new(&RULE, arr.span, message).related(dep.span, "leaves here");
-        findings
-            .push(finding.help(format!("{mend}, or add a `dur` with a `max` if it really takes that long")));
+        findings.push(finding.help(mend));
     }
 }

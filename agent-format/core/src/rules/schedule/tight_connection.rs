@@ -2,20 +2,28 @@ use jiff::SignedDuration;
 
 use crate::diagnostic::wording::{quoted, shortened};
 use crate::diagnostic::{Diagnostic, Findings, Span, rule};
-use crate::model::{Key, Mode, Stop};
+use crate::model::{Booking, Key, Mode, Stop};
 use crate::rules::Context;
-use crate::rules::words::Words;
 use crate::timeline::catalogue::Catalogue;
 use crate::timeline::distance::time_at;
 use crate::timeline::durations::spoken;
+use crate::timeline::intent::Words;
 use crate::timeline::{Entry, Leg, Moment, Subject};
+use crate::world::Airport;
 
 rule! {
     /// Too little time to change planes, to change airports, or to be at the airport before a flight.
     ///
-    /// The limits are those below which hardly any airport works: 35 minutes to change planes, or 25 on one
-    /// booking, and 40 minutes at the airport before take-off. Changing airports adds 30 minutes to get out, and
-    /// the journey between. Helicopters, seaplanes and scenic flights are not checked.
+    /// The limits are those below which hardly any airport works. Helicopters, seaplanes, scenic flights and hops of
+    /// under 90 km are not checked, nor a stop at which the same aircraft flies on.
+    ///
+    /// | To | Minutes |
+    /// |---|---|
+    /// | Be at the airport before take-off | 40 |
+    /// | Change planes | 35, or 25 on one booking |
+    /// | Enter a country and fly on inside it | 75, or 60 on one booking |
+    /// | Enter the Schengen area and fly on inside it | 45, or 25 on one booking |
+    /// | Change airports | 40 to get out, 20 more after a border, the way there, and 40 before take-off |
     ///
     /// Bad:
     /// ```kdl
@@ -30,15 +38,24 @@ rule! {
     RULE = "tight-connection", Schedule, Warning
 }
 
-const TO_CHANGE: SignedDuration = SignedDuration::from_mins(35);
-/// Vienna sells connections this short.
-const TO_CHANGE_ON_ONE_BOOKING: SignedDuration = SignedDuration::from_mins(25);
 /// Check-in and bag drop close about now.
 const BEFORE_TAKE_OFF: SignedDuration = SignedDuration::from_mins(40);
-const TO_GET_OUT: SignedDuration = SignedDuration::from_mins(30);
+const TO_GET_OUT: SignedDuration = SignedDuration::from_mins(40);
+const AT_THE_BORDER: SignedDuration = SignedDuration::from_mins(20);
 const SHORTEST_TRANSFER: SignedDuration = SignedDuration::from_mins(20);
-/// In a straight line, on an empty road.
-const TRANSFER_SPEED: f64 = 70.0;
+/// In a straight line, across or around a city.
+const TRANSFER_SPEED: f64 = 45.0;
+/// Shorter flights join islands, from airstrips where one walks up to the plane.
+const SHORTEST_AIRLINE_FLIGHT_KM: f64 = 90.0;
+const SAME_AIRCRAFT: &[&str] = &[
+    "same aircraft",
+    "same plane",
+    "stay on board",
+    "remain on board",
+    "stay aboard",
+    "technical stop",
+    "refuel*",
+];
 /// The terminals of one airport lie within this distance.
 const ONE_AIRPORT_KM: f64 = 6.0;
 /// How many items before a flight are looked at. It keeps the work linear.
@@ -52,7 +69,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for group in &timeline.groups {
         let way: Vec<&Entry<'_>> = timeline.way_of(*group).map(|(_, entry)| entry).collect();
         for (index, entry) in way.iter().enumerate() {
-            let Some(leg) = entry.subject.leg().filter(|leg| is_airline_flight(*leg)) else { continue };
+            let Some(leg) = entry.subject.leg().filter(|leg| is_airline_flight(&timeline.catalogue, *leg))
+            else {
+                continue;
+            };
             let Some(take_off) = entry.start.as_ref().filter(|start| start.is_stated()) else { continue };
             let flight =
                 Flight { catalogue: &timeline.catalogue, leg, take_off, span: entry.locate(Key::Dep) };
@@ -66,13 +86,14 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-fn is_airline_flight(leg: Leg<'_>) -> bool {
-    let route = leg.route;
-    let [from, to] = leg.end_names();
-    let words = || Words::of([route.id.as_str(), from, to, route.note.as_deref().unwrap_or_default()]);
+fn is_airline_flight(catalogue: &Catalogue<'_>, leg: Leg<'_>) -> bool {
     let small =
         ["heli*", "seaplane*", "floatplane*", "balloon*", "scenic", "charter*", "private jet", "airstrip*"];
-    route.mode == Mode::Fly && route.from != route.to && !words().has_any(&small)
+    let is_a_hop = || catalogue.km(leg).is_some_and(|km| km < SHORTEST_AIRLINE_FLIGHT_KM);
+    leg.route.mode == Mode::Fly
+        && leg.route.from != leg.route.to
+        && !is_a_hop()
+        && !Words::of_route(leg).has_any(&small)
 }
 
 enum Connection {
@@ -119,15 +140,21 @@ impl<'a> Flight<'_, 'a> {
             let by_distance =
                 km.map(|km| time_at(km, TRANSFER_SPEED)).unwrap_or_default().max(SHORTEST_TRANSFER);
             let transfer = by_routes.reduce(SignedDuration::saturating_add).unwrap_or(by_distance);
+            let to_get_out = if self.crosses_border(inbound) == Some(true) {
+                TO_GET_OUT + AT_THE_BORDER
+            } else {
+                TO_GET_OUT
+            };
             let task = format!(
-                "to change airports: 30 min to get out, {} to {} and 40 min before take-off",
+                "to change airports: {} to get out, {} to {} and 40 min before take-off",
+                spoken(to_get_out),
                 spoken(transfer),
                 shortened(&to.name)
             );
-            (TO_GET_OUT + transfer + BEFORE_TAKE_OFF, task)
+            (to_get_out + transfer + BEFORE_TAKE_OFF, task)
         } else {
-            let needed = self.time_to_change(inbound);
-            (needed, format!("to change planes, which takes {} at the very least", spoken(needed)))
+            let (needed, task) = self.time_to_change(inbound);
+            (needed, format!("to {task}, which takes {} at the very least", spoken(needed)))
         };
         if gap >= needed {
             let stays_inside = !are_two && (from.id != to.id || rides.is_empty());
@@ -150,18 +177,40 @@ impl<'a> Flight<'_, 'a> {
         )))
     }
 
-    fn time_to_change(&self, inbound: Leg<'a>) -> SignedDuration {
-        let Some((first, second)) = inbound.route.booking.as_ref().zip(self.leg.route.booking.as_ref())
-        else {
-            return TO_CHANGE;
+    /// `None` unless both of its airports are known.
+    fn crosses_border(&self, leg: Leg<'a>) -> Option<bool> {
+        Some(self.catalogue.airport(leg.to?)?.checks_passports_from(self.catalogue.airport(leg.from?)?))
+    }
+
+    /// The least time between two flights at one airport, and what it is needed for.
+    fn time_to_change(&self, inbound: Leg<'a>) -> (SignedDuration, &'static str) {
+        let shares = |field: fn(&Booking) -> &Option<String>| {
+            let [first, second] = [inbound, self.leg].map(|leg| {
+                let value = leg.route.bookings().find_map(|booking| field(booking).as_ref());
+                value.map(|value| value.replace(' ', "").to_uppercase())
+            });
+            first.is_some() && first == second
         };
-        if first.number.is_some() && first.number == second.number {
-            SignedDuration::ZERO
-        } else if first.reference.is_some() && first.reference == second.reference {
-            TO_CHANGE_ON_ONE_BOOKING
-        } else {
-            TO_CHANGE
+        let says_same_aircraft =
+            [inbound, self.leg].iter().any(|leg| Words::of_route(*leg).has_any(SAME_AIRCRAFT));
+        if shares(|booking| &booking.number) || says_same_aircraft {
+            return (SignedDuration::ZERO, "fly on");
         }
+        let is_one_booking = shares(|booking| &booking.reference);
+        let enters =
+            self.crosses_border(inbound) == Some(true) && self.crosses_border(self.leg) == Some(false);
+        let is_in_schengen =
+            self.leg.from.and_then(|hub| self.catalogue.airport(hub)).is_some_and(Airport::is_in_schengen);
+        let minutes = match (enters, is_one_booking) {
+            (true, true) if !is_in_schengen => 60,
+            (true, false) if !is_in_schengen => 75,
+            (true, false) => 45,
+            (false, false) => 35,
+            // Vienna sells connections this short.
+            (_, true) => 25,
+        };
+        let task = if enters { "pass the border and change planes" } else { "change planes" };
+        (SignedDuration::from_mins(minutes), task)
     }
 
     fn after_the_way_there(&self, before: &[&Entry<'a>]) -> Option<Diagnostic> {

@@ -5,8 +5,8 @@ use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::{Category, Key, Stop};
 use crate::rules::Context;
-use crate::rules::words::{Words, is_of_the_night};
 use crate::timeline::durations::spoken;
+use crate::timeline::intent::{Words, is_of_the_night};
 
 rule! {
     /// Nature or a hike in the dark, unless the night is the point.
@@ -78,10 +78,6 @@ fn in_the_dark(outing: &Outing<'_, '_>) -> Option<Diagnostic> {
     );
     let span = if outing.is_stated { outing.entry.locate(Key::Arr) } else { outing.entry.span() };
     let latest = dusk.saturating_sub(length.max(A_LITTLE_OVER)).max(dawn);
-    let help = format!(
-        "start it between {} and {}, or say in its goal what there is to see at night",
-        clock(dawn),
-        clock(latest)
-    );
+    let help = format!("start it between {} and {}", clock(dawn), clock(latest));
     Some(Diagnostic::new(&RULE, span, message).help(help))
 }

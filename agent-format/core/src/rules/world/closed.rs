@@ -4,16 +4,19 @@ use jiff::civil::{Date, DateTime};
 
 use super::closed_by_note::closed_weekdays;
 use super::daylight::clock;
+use super::other_day::other_day;
 use crate::diagnostic::wording::{listed, quoted, shortened};
 use crate::diagnostic::{Diagnostic, Findings, Severity, rule};
 use crate::model::record::Record;
-use crate::model::{Day, Key, Status};
+use crate::model::{Day, Key, Status, Stop};
 use crate::rules::Context;
 use crate::timeline::conflict::{Closed, Conflict, Miss};
 use crate::timeline::durations::spoken;
+use crate::timeline::intent::{Words, is_seen_from_outside};
 use crate::timeline::walk::of_the_day;
 use crate::timeline::{Subject, Timeline};
 use crate::world::LocalHours;
+use crate::world::holidays;
 
 rule! {
     /// A visit outside a stop's `hours`, or on a weekday that its own note calls closed.
@@ -21,7 +24,8 @@ rule! {
     /// A visit with no stated time waits until the place opens, and one may start 30 minutes early to queue. It is an
     /// error if no part of the visit can be within the hours. It is a warning if the visit is only cut short, is
     /// one option of a flex block, or may be allowed by a remark in the hours, and if only the note says so.
-    /// Accommodation is not checked, nor a stop whose goal is to see it from outside.
+    /// Accommodation is not checked, nor a stop whose goal is only to see it from outside. A booked visit with a
+    /// stated time may lie outside the hours of a day on which the place opens.
     ///
     /// Bad:
     /// ```kdl
@@ -37,9 +41,6 @@ rule! {
     /// ```
     RULE = "closed", World, Error
 }
-
-/// How many days on either side are searched for a better one.
-const DAYS_SEARCHED: usize = 7;
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let timeline = context.timeline;
@@ -60,7 +61,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
         if !is_planned
             || !shut.contains(&date.weekday())
             || stop.is_accommodation()
-            || stop.is_seen_from_outside()
+            || is_seen_from_outside(stop)
+            || opens_for_a_holiday(timeline, day.day, stop)
         {
             continue;
         }
@@ -70,7 +72,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
                 shortened(&stop.name),
                 date.strftime("%A")
             );
-            let better = other_day(timeline, day.day, |other| !shut.contains(&other.date.weekday()));
+            let better = other_day(timeline, stop, day.day, |other| !shut.contains(&other.date.weekday()));
             let help = better
                 .map_or("go somewhere else".to_owned(), |other| format!("move it to {}", long(other.date)));
             let finding = Diagnostic::new(&RULE, entry.span(), message).severity(Severity::Warning);
@@ -95,16 +97,16 @@ fn spoken_hours(open: &[Range<DateTime>]) -> String {
     listed(open.iter().map(span), "and")
 }
 
-/// The nearest day of the trip that would do.
-fn other_day<'a>(timeline: &Timeline<'a>, day: &Day, would_do: impl Fn(&'a Day) -> bool) -> Option<&'a Day> {
-    let days = &timeline.trip.days;
-    let index = days.element_offset(day)?;
-    let indices =
-        (1..=DAYS_SEARCHED).flat_map(|distance| [Some(index + distance), index.checked_sub(distance)]);
-    indices
-        .flatten()
-        .filter_map(|index| days.get(index))
-        .find(|other| !other.is_unknown(Key::Date) && would_do(other))
+/// Whether the date may be a holiday, and the stop's hours or note say that it opens on those.
+fn opens_for_a_holiday<'a>(timeline: &Timeline<'a>, day: &'a Day, stop: &'a Stop) -> bool {
+    let note = Words::of(stop.note.as_deref());
+    let by_note = note.has_any(&["open", "opens"]) && note.has_any(&["holiday*"]);
+    let by_hours = stop.hours.as_ref().is_some_and(|hours| hours.as_str().contains("PH"));
+    let found = timeline
+        .catalogue
+        .whereabouts(day, stop)
+        .and_then(|place| holidays::between(place, &(day.date..=day.date)));
+    (by_note || by_hours) && found.is_some_and(|found| !found.is_empty())
 }
 
 fn by_hours<'a>(timeline: &Timeline<'a>, closed: &Closed<'a>) -> Option<Diagnostic> {
@@ -135,13 +137,17 @@ fn by_hours<'a>(timeline: &Timeline<'a>, closed: &Closed<'a>) -> Option<Diagnost
 
     let length = timeline.catalogue.shortest(Subject::Stop(stop)).unwrap_or_default();
     let fits = |span: &Range<DateTime>| span.end.duration_since(span.start) >= length;
-    let today = open
-        .iter()
-        .filter(|span| fits(span))
-        .map(|span| format!("between {} and {}", clock(span.start), clock(span.end.saturating_sub(length))));
+    let today = open.iter().filter(|span| fits(span)).map(|span| match span.end.saturating_sub(length) {
+        latest if latest == span.start => format!("at {}", clock(latest)),
+        latest => format!("between {} and {}", clock(span.start), clock(latest)),
+    });
     let today = listed(today, "or");
-    let better = other_day(timeline, day, |other| open_on(local_hours, other.date).iter().any(fits));
+    let better = other_day(timeline, stop, day, |other| open_on(local_hours, other.date).iter().any(fits));
     let help = match better {
+        _ if local_hours.are_only_days_off() => format!(
+            "its hours, {}, only say when it is closed; begin them with when it is open",
+            quoted(local_hours.hours.as_str())
+        ),
         _ if !today.is_empty() => format!("start it {today}"),
         Some(other) => format!(
             "move it to {}, when it is open {}",
@@ -149,14 +155,15 @@ fn by_hours<'a>(timeline: &Timeline<'a>, closed: &Closed<'a>) -> Option<Diagnost
             spoken_hours(&open_on(local_hours, other.date))
         ),
         None => format!(
-            "its hours are {}, and no day of the trip near this one would do; choose another place",
+            "its hours are {}, and no other day that is spent near it would do; choose another place",
             quoted(local_hours.hours.as_str())
         ),
     };
 
     let is_missed = matches!(miss, Miss::AllDay | Miss::Late | Miss::Early { is_over_first: true });
     let is_country_in_doubt = holiday.is_some() && local_hours.position.is_none();
-    let is_certain = is_missed && !closed.is_option && !local_hours.has_remark() && !is_country_in_doubt;
+    let are_hours_in_doubt = local_hours.has_remark() || local_hours.are_only_days_off();
+    let is_certain = is_missed && !closed.is_option && !are_hours_in_doubt && !is_country_in_doubt;
     let finding = Diagnostic::new(&RULE, closed.item.record().spans().head, message)
         .severity(if is_certain { Severity::Error } else { Severity::Warning });
     Some(finding.related(stop.locate(Key::Hours), "its hours").help(help))

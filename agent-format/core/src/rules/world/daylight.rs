@@ -80,6 +80,12 @@ impl Outing<'_, '_> {
         }
     }
 
+    /// Whether it is in the lighter half of its hemisphere's year.
+    pub(super) fn is_in_summer(&self) -> bool {
+        let is_northern_summer = (80..266).contains(&self.date().day_of_year());
+        is_northern_summer == (self.position.lat > 0.0)
+    }
+
     pub(super) fn sun(&self, date: Date) -> Option<Sun> {
         Sun::new(self.position, &self.zone, date)
     }

@@ -3,7 +3,9 @@ use crate::diagnostic::{Diagnostic, Edit, Findings, rule};
 use crate::model::record::Record;
 use crate::model::{Coord, Day, Key, Stop};
 use crate::rules::Context;
-use crate::rules::words::Words;
+use crate::timeline::catalogue::AIRPORT_TO_CITY_KM;
+use crate::timeline::distance::{time_at, top_speed};
+use crate::timeline::intent::Words;
 use crate::timeline::{Subject, Timeline};
 use crate::world::sun::noon;
 use crate::world::{Position, areas};
@@ -25,8 +27,6 @@ rule! {
     RULE = "misplaced-stop", World, Warning
 }
 
-/// A stop may have the position of the city that its airport serves.
-const FROM_ITS_AIRPORT_KM: f64 = 80.0;
 const BESIDE_KM: f64 = 60.0;
 const APART_KM: f64 = 200.0;
 /// How many stops on either side in the catalogue count as the trip's others.
@@ -65,12 +65,11 @@ pub(super) fn finding(timeline: &Timeline<'_>, stop: &Stop) -> Option<Diagnostic
     let name = shortened(&stop.name);
     let (message, variant) = if let Some(airport) = catalogue.airport(stop) {
         let km = position.km_to(airport.position);
-        if km <= FROM_ITS_AIRPORT_KM {
+        if km <= AIRPORT_TO_CITY_KM {
             return None;
         }
         let Position { lat, lng } = airport.position;
-        let variant =
-            variants(position).find(|it| it.position.km_to(airport.position) <= FROM_ITS_AIRPORT_KM);
+        let variant = variants(position).find(|it| it.position.km_to(airport.position) <= AIRPORT_TO_CITY_KM);
         (format!("{name} is placed {km:.0} km from {}, which is at {lat} {lng}", airport.name), variant)
     } else {
         let variant =
@@ -85,9 +84,7 @@ pub(super) fn finding(timeline: &Timeline<'_>, stop: &Stop) -> Option<Diagnostic
     let finding = Diagnostic::new(&RULE, stop.locate(Key::Coord), message);
     Some(match variant.zip(stop.coord.as_ref()) {
         Some((variant, coord)) => with_correction(finding, coord, variant),
-        None => {
-            finding.help("correct the position or the code, or leave the position out if it is not known")
-        }
+        None => finding.help("correct its position"),
     })
 }
 
@@ -110,7 +107,30 @@ fn beside_the_others(timeline: &Timeline<'_>, stop: &Stop, position: Position) -
         1 => keeps_its_clock(timeline, stop, position) == Some(false),
         _ => true,
     };
-    variants(position).find(is_outnumbered)
+    likely_slips(position).find(is_outnumbered).filter(|_| !has_a_journey_that_fits(timeline, stop))
+}
+
+/// Near Greenwich or the equator, a sign is the whole difference between two real places.
+fn likely_slips(position: Position) -> impl Iterator<Item = Variant> {
+    variants(position).filter(move |variant| {
+        variant.position.km_to(position) > 2.0 * APART_KM || areas::zones_at(position).is_empty()
+    })
+}
+
+/// Whether a route's own `dist` or `min` bears out that the stop is so far away.
+fn has_a_journey_that_fits(timeline: &Timeline<'_>, stop: &Stop) -> bool {
+    let legs = timeline.catalogue.definitions().filter_map(Subject::leg);
+    legs.filter(|leg| leg.route.from == stop.id || leg.route.to == stop.id).any(|leg| {
+        let Some(km) = timeline.catalogue.straight_km(leg) else { return false };
+        let least = timeline
+            .catalogue
+            .by_road(leg)
+            .or(top_speed(leg.route.mode).map(|speed| time_at(km, speed / 2.0)));
+        let takes_that_long = least
+            .zip(timeline.catalogue.shortest(Subject::Route(leg)))
+            .is_some_and(|(least, own)| own >= least);
+        leg.route.dist.map_or(takes_that_long, |dist| dist.to_f64() >= km)
+    })
 }
 
 fn in_its_zone(timeline: &Timeline<'_>, stop: &Stop, position: Position) -> Option<Variant> {
@@ -119,12 +139,7 @@ fn in_its_zone(timeline: &Timeline<'_>, stop: &Stop, position: Position) -> Opti
     }
     let zone = timeline.catalogue.zone(first_day(timeline, stop)?, stop)?;
     let is_inside = |variant: &Variant| areas::zones_at(variant.position).contains(zone);
-    // Either side of Greenwich, a sign is the whole difference between two real places.
-    variants(position)
-        .filter(|variant| {
-            variant.position.km_to(position) > 2.0 * APART_KM || areas::zones_at(position).is_empty()
-        })
-        .find(is_inside)
+    likely_slips(position).find(is_inside)
 }
 
 fn first_day<'a>(timeline: &Timeline<'a>, stop: &Stop) -> Option<&'a Day> {

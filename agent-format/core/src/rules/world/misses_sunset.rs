@@ -6,8 +6,8 @@ use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::record::Record;
 use crate::model::{Key, Stop};
 use crate::rules::Context;
-use crate::rules::words::Words;
 use crate::timeline::durations::spoken;
+use crate::timeline::intent::Words;
 
 rule! {
     /// A visit for the sunset or the sunrise that does not include it.

@@ -19,7 +19,8 @@ rule! {
     /// A stop whose clock is not that of its position or airport, or a short ride that changes the clock by hours.
     ///
     /// A stop with no `tz` is in its day's zone, and else in the itinerary's. Only the offset on that date is
-    /// compared, so Paris's zone will do for Madrid. A position within 3 km of a border may keep either clock.
+    /// compared, so Paris's zone will do for Madrid. A position within 3 km of a border may keep either clock, and
+    /// so may one within 12 km of another zone of its own country.
     ///
     /// Bad:
     /// ```kdl
@@ -79,6 +80,9 @@ fn right_zone(catalogue: &Catalogue<'_>, clock: &ClockAt<'_>) -> Option<Zone> {
     let position = catalogue.stated_position(clock.stop).or(airport.map(|airport| airport.position))?;
     let is_the_airports = airport_zone.as_ref().is_some_and(|zone| zone.rules().to_offset(when) == offset);
     if clock.moment.is_only_utc() || is_the_airports || areas::keeps(position, offset, when) {
+        return None;
+    }
+    if airport.is_none() && areas::is_kept_next_door(position, offset, when) {
         return None;
     }
     airport_zone.or_else(|| areas::zones_at(position).into_iter().next())

@@ -11,6 +11,7 @@ use crate::model::record::Record;
 use crate::model::{Category, Item, Key, Status, Stop};
 use crate::timeline::clock::{Clock, DAWN, day_after};
 use crate::timeline::conflict::{Closed, Conflict, Miss, Pin};
+use crate::timeline::intent::is_seen_from_outside;
 use crate::timeline::moment::{Frame, Moment};
 use crate::timeline::{Entry, Subject};
 
@@ -34,7 +35,7 @@ impl<'a> Walker<'a, '_> {
     ) {
         let day = self.context.day;
         let is_exempt =
-            stop.is_accommodation() || stop.status == Some(Status::Done) || stop.is_seen_from_outside();
+            stop.is_accommodation() || stop.status == Some(Status::Done) || is_seen_from_outside(stop);
         // A time that is only known in UTC says nothing about the local hour.
         let is_utc = *frame == Frame::Offset(jiff::tz::Offset::UTC);
         if stop.hours.is_none() || is_exempt || is_utc || day.is_unknown(Key::Date) {
@@ -63,6 +64,8 @@ impl<'a> Walker<'a, '_> {
                 self.wait_until(stop, frame.resolve(begins, None), start.is_some())
             }
             Ok(_) => {}
+            // Early tours and late events are sold for times outside the public hours.
+            Err(miss) if miss != Miss::AllDay && entry.start.is_some() && stop.is_booked() => {}
             Err(miss) => {
                 let is_option = matches!(day.items[self.context.listed_at.1], Item::Flex(_));
                 let end = stated_end.or(length.is_positive().then(|| from.saturating_add(length)));
@@ -151,6 +154,8 @@ pub(crate) fn of_the_day(open: &[Range<DateTime>], date: Date) -> Vec<Range<Date
     let is_of_the_day = |span: &&Range<DateTime>| match span.start.date() {
         start if start < date => span.end > date.at(9, 0, 0, 0),
         start if start == date => true,
+        // What begins at midnight sharp is the rest of a night that a day off has cancelled.
+        _ if span.start == DateTime::from(tomorrow) => false,
         _ => span.start < tomorrow.to_datetime(LAST_CALL) && span.end < tomorrow.at(12, 0, 0, 0),
     };
     open.iter().filter(is_of_the_day).cloned().collect()

@@ -150,22 +150,17 @@ impl<'a> Walker<'a, '_> {
     fn cover(&mut self, leg: Leg<'a>, spent: SignedDuration) {
         let route = leg.route;
         let (Some(km), Some(speed)) = (self.context.catalogue.km(leg), top_speed(route.mode)) else { return };
-        let least = time_at(km, speed);
+        let certain = time_at(km, speed);
+        let likely = self.context.catalogue.by_road(leg).unwrap_or(certain).max(certain);
         // A `max` that is too short is reported at the route.
-        let is_reported =
-            route.dur.as_ref().and_then(|dur| dur.max).map(Hours::duration).is_some_and(|max| max < least);
+        let max = route.dur.as_ref().and_then(|dur| dur.max).map(Hours::duration);
+        let is_reported = max.is_some_and(|max| max < likely);
         if let (Some(from), Some(to), Some(clock)) = (leg.from, leg.to, &mut self.progress.clock)
-            && least > spent
+            && likely > spent
             && !is_reported
         {
-            clock.hop(Hop {
-                from,
-                to,
-                route: Some(route),
-                km,
-                certain: least - spent,
-                likely: least - spent,
-            });
+            let certain = (certain - spent).max(SignedDuration::ZERO);
+            clock.hop(Hop { from, to, route: Some(route), km, certain, likely: likely - spent });
         }
     }
 
