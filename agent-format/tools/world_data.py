@@ -28,8 +28,8 @@ SAMPLES_PER_CELL = 5
 SHARED_ZONES = {"Asia/Bangkok": ("TH", "VN"), "Europe/Belgrade": ("RS", "XK")}
 DISPUTED_ZONES = {"Europe/Simferopol", "Africa/El_Aaiun"}
 # Airports whose listed zone has another clock than their position. Each was looked at: these take their position's.
-ZONE_BY_POSITION = """ACN AIR ARS BBA BUA BVV CCH CJS CUU DEE EKS ERN FEN GXM GXQ IKO KDY KIF LGR LIQ MAM MHN NBW NLD OHH
-PAM PDS PNT REX SNP STZ UUS WPA WPR WPU XKS YBB YBI YBK YCB YCO YCS YEK YEU YGR YHK YRB YRT YUT YXN YYH ZZO"""
+ZONE_BY_POSITION = """ACN AIR ARS BBA BUA BVV CCH CJS CUU DEE EKS ERN FEN GXM GXQ IKO KDY KIF LGR LIQ MAM MHN NBW NLD
+OHH PAM PDS PNT REX SNP STZ UUS WPA WPR WPU XKS YBB YBI YBK YCB YCO YCS YEK YEU YGR YHK YRB YRT YUT YXN YYH ZZO"""
 # These lie just over the line from the town that they serve, and keep its clock.
 ZONE_AS_LISTED = "OKT YNA"
 # Holidays by law on which shops and sights keep their usual hours.

@@ -38,41 +38,32 @@ const TIMES: &[&str] =
 
 prop_compose! {
     fn duration()(min in of(number()), extra in of(number())) -> Duration {
-        let mut dur = Duration::default();
-        dur.min = min.and_then(Hours::new);
-        dur.max = extra.and_then(|extra| Hours::new(min.unwrap_or_default() + extra));
-        dur
+        let max = extra.and_then(|extra| Hours::new(min.unwrap_or_default() + extra));
+        Duration { min: min.and_then(Hours::new), max, ..Duration::default() }
     }
 }
 
 prop_compose! {
     fn cost()(amt in number(), cur in parsed(&["JPY", "KWD"]), per in parsed(&["night", "trip"])) -> Cost {
-        let mut cost = Cost::default();
-        cost.amt = Amount::new(amt).unwrap();
-        cost.cur = cur;
-        cost.per = per;
-        cost
+        Cost { amt: Amount::new(amt).unwrap(), cur, per, ..Cost::default() }
     }
 }
 
 prop_compose! {
     fn coord()(lat in number(), lng in number(), source in parsed(&["photon", "manual"]), at in parsed(&["2027-01-02T03:04:05+01:00"])) -> Coord {
-        let mut coord = Coord::default();
-        coord.lat = Latitude::new(-lat).unwrap();
-        coord.lng = Longitude::new(lng * Decimal::TWO).unwrap();
-        coord.source = source.unwrap_or_default();
-        coord.geocoded_at = at;
-        coord
+        Coord {
+            lat: Latitude::new(-lat).unwrap(),
+            lng: Longitude::new(lng * Decimal::TWO).unwrap(),
+            source: source.unwrap_or_default(),
+            geocoded_at: at,
+            ..Coord::default()
+        }
     }
 }
 
 prop_compose! {
     fn booking()(reference in of(text()), refundable in of(any::<bool>()), cancel_by in parsed(TIMES)) -> Booking {
-        let mut booking = Booking::default();
-        booking.reference = reference;
-        booking.refundable = refundable;
-        booking.cancel_by = cancel_by;
-        booking
+        Booking { reference, refundable, cancel_by, ..Booking::default() }
     }
 }
 
@@ -84,12 +75,8 @@ prop_compose! {
         links in (parsed(&["https://example.org/a(b)?c=d#e", "javascript:x"]), parsed(&["osm:node/1"]), parsed(&["24/7", "Mo-Fr 09:00-17:00 \"ring\""])),
         alts in vec((text(), text(), of(duration())), 0..2),
     ) -> Stop {
-        let mut stop = Stop::default();
-        stop.id = texts.0.parse().unwrap();
-        stop.name = texts.1;
-        stop.goal = texts.2;
-        stop.note = texts.3;
-        stop.who = texts.4;
+        let (id, name, goal, note, who) = texts;
+        let mut stop = Stop { id: id.parse().unwrap(), name, goal, note, who, ..Stop::default() };
         (stop.coord, stop.dur, stop.cost, stop.booking) = records;
         (stop.cat, stop.tz, stop.dep, stop.arr, stop.status) = values;
         (stop.url, stop.place_id, stop.hours) = links;
@@ -111,25 +98,28 @@ prop_compose! {
     ) -> Itinerary {
         stops.sort_by(|a, b| a.id.cmp(&b.id));
         stops.dedup_by(|a, b| a.id == b.id);
-        let mut route = Route::default();
-        route.id = stops[0].id.clone();
-        route.from = stops[0].id.clone();
-        route.to = stops[stops.len() - 1].id.clone();
-        route.dur = journey.0;
-        route.cost = journey.1;
-        route.dep = journey.2;
-        route.arr = journey.3;
-        route.note = journey.4;
-        route.mode = journey.5.unwrap_or_default();
+        let route = Route {
+            id: stops[0].id.clone(),
+            from: stops[0].id.clone(),
+            to: stops[stops.len() - 1].id.clone(),
+            dur: journey.0,
+            cost: journey.1,
+            dep: journey.2,
+            arr: journey.3,
+            note: journey.4,
+            mode: journey.5.unwrap_or_default(),
+            ..Route::default()
+        };
         let mut trip = Itinerary::default();
         for (offset, note, items) in days {
-            let mut day = Day::default();
-            day.date = oitin::jiff::civil::date(2027, 3, 20 + offset as i8);
-            day.note = note;
+            let date = oitin::jiff::civil::date(2027, 3, 20 + offset as i8);
+            let mut day = Day { date, note, ..Day::default() };
             for (kind, index, text, time) in items {
-                let mut flex = Flex::default();
-                flex.pick = Pick::new(1 + index.index(2)).unwrap();
-                flex.options = vec![Item::note(&text), Item::stop(index.get(&stops).id.clone())];
+                let flex = Flex {
+                    pick: Pick::new(1 + index.index(2)).unwrap(),
+                    options: vec![Item::note(&text), Item::stop(index.get(&stops).id.clone())],
+                    ..Flex::default()
+                };
                 day.items.push([Item::stop(index.get(&stops).id.clone()), Item::route(route.id.clone()), Item::note(text), Item::Flex(flex)][kind as usize].clone());
                 if let Some(Item::Stop(listing) | Item::Route(listing)) = day.items.last_mut() {
                     listing.arr = time;

@@ -16,9 +16,7 @@ pub fn run(args: &Locate) -> Result<Status> {
     let Some(editor) = Editor::open(Input(args.file.clone()), args.diff)? else {
         return Ok(Status::BadInput);
     };
-    let mut options = Options::default();
-    options.refresh = args.refresh;
-    options.send_private = args.send_private;
+    let options = Options { refresh: args.refresh, send_private: args.send_private };
     let located = locate(&editor.trip, &args.sources, &options)?;
     let Some(checked) = editor.save(&located.trip, Checked::grave_or_since)? else {
         return Ok(Status::BadInput);

@@ -10,9 +10,7 @@ use crate::cli::files::Input;
 
 pub fn run(args: &Rank) -> Result<Status> {
     let input = Input(args.file.clone());
-    let mut options = Options::default();
-    options.weights = args.weights;
-    options.top = args.top.into();
+    let options = Options { weights: args.weights, top: args.top.into() };
     let Some((_, ranking)) = read_with(&input, |text| rank::rank(text, &options))? else {
         return Ok(Status::BadInput);
     };
