@@ -26,6 +26,9 @@ pub fn plain(text: &str) -> String {
 
 /// `11 Apr 2027, 18:00 (UTC+02:00)`.
 pub fn spoken_time(time: &StatedTime) -> String {
+    if let Some(date) = time.date().filter(|_| time.is_only_a_date()) {
+        return date.strftime("%-d %b %Y").to_string();
+    }
     let date = time.date().map(|date| date.strftime("%-d %b %Y, ").to_string()).unwrap_or_default();
     let offset = time.offset().map(|offset| format!(" (UTC{})", offset_text(offset))).unwrap_or_default();
     format!("{date}{}{offset}", time.time().strftime("%H:%M"))

@@ -7,8 +7,8 @@ use oitin_core::diagnostic::wording::{counted, listed};
 use oitin_core::model::Key::{
     self, Addr, Alt, Amt, Arr, Booking, Budget, CancelBy, Cat, Contact, Coord, Cost, CreatedAt, Cur, Date,
     Day, Dep, Dist, Due, Dur, Expense, From, Goal, HeldUntil, Hours, Id, Item, Lat, Lng, Min, Mode,
-    MoreBookings, Name, Note, Person, Phone, PrivateNote, Ref, Route, Source, Status, Stop, Summary, To, Tz,
-    Url, Venue, Visibility, Who, With,
+    MoreBookings, Name, Note, Number, Person, Phone, PrivateNote, Provider, Ref, Refundable, Route, Seat,
+    Source, Status, Stop, Summary, To, Tz, Url, Venue, Visibility, Who, With,
 };
 use oitin_core::model::record::{Record, View, present_fields};
 use oitin_core::model::shape::Shape;
@@ -94,6 +94,10 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
                     With,
                     PrivateNote,
                 ],
+            ),
+            (
+                model::Booking::SHAPE,
+                &[Ref, Provider, Number, Seat, Who, Refundable, CancelBy, HeldUntil, Note],
             ),
             (model::Alt::SHAPE, &[Name, Goal, Addr, Dur, Note]),
             (model::Expense::SHAPE, &[Amt, Cur, Cat]),

@@ -98,7 +98,10 @@ impl Builder {
             Kind::PlaceId => text(r"^[^\s:]+:.*\S"),
             Kind::Date => json!({"type": "string", "format": "date", "pattern": format!("^{DATE}$")}),
             Kind::Time => {
-                text(&format!(r"^({CLOCK}|{DATE}T{CLOCK}(:\d{{2}}(\.\d+)?)?(Z|[+-]\d{{2}}(:?\d{{2}})?)?)$"))
+                let date = if field.takes_a_date { format!("{DATE}|") } else { String::new() };
+                text(&format!(
+                    r"^({CLOCK}|{date}{DATE}T{CLOCK}(:\d{{2}}(\.\d+)?)?(Z|[+-]\d{{2}}(:?\d{{2}})?)?)$"
+                ))
             }
             Kind::Timestamp => json!({"type": "string", "format": "date-time"}),
             Kind::Currency => text("^[A-Z]{3}$"),
@@ -121,9 +124,15 @@ impl Builder {
                 };
                 list(json!({"oneOf": kinds.map(item).collect::<Vec<_>>()}))
             }
-            Kind::Hours | Kind::Kilometres | Kind::Amount | Kind::Latitude | Kind::Longitude | Kind::Pick => {
+            Kind::Hours
+            | Kind::Kilometres
+            | Kind::Amount
+            | Kind::Latitude
+            | Kind::Longitude
+            | Kind::Pick
+            | Kind::Count => {
                 let (minimum, maximum) = field.kind.bounds().unwrap_or_default();
-                json!({"type": if matches!(field.kind, Kind::Pick) { "integer" } else { "number" }, "minimum": minimum, "maximum": maximum})
+                json!({"type": if matches!(field.kind, Kind::Pick | Kind::Count) { "integer" } else { "number" }, "minimum": minimum, "maximum": maximum})
             }
         }
     }

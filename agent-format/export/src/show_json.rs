@@ -192,7 +192,12 @@ fn item<'a>(entry: &'a Entry<'_>) -> Item<'a> {
 fn deadline(Deadline { lapse, at, subject, .. }: Deadline<'_>) -> DeadlineAt<'_> {
     DeadlineAt {
         kind: lapse.name(),
-        at: at.to_string(),
+        // Always a date-time, so that a program has one form to read.
+        at: if at.is_only_a_date() {
+            format!("{at}T{}", at.time().strftime("%H:%M"))
+        } else {
+            at.to_string()
+        },
         r#type: if subject.leg().is_some() { "route" } else { "stop" },
         r#ref: subject.id().map(|id| id.as_str()),
         name: name(subject),

@@ -6,7 +6,21 @@ use std::fmt::{Display, Write};
 /// Enough to recognise a value, and little enough to keep a finding on a line or two.
 const SHOWN_CHARACTERS: usize = 60;
 
-pub(crate) const WEEKDAYS: [&str; 7] =
+pub const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+pub const WEEKDAYS: [&str; 7] =
     ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 /// Whether a terminal would act on this character instead of showing it.

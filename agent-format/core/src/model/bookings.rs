@@ -23,11 +23,15 @@ record! {
         /// Whether the money can be had back.
         refundable: Option<bool> = field(Key::Refundable, Seen::ByAdmin),
         /// The last moment to cancel.
-        cancel_by: Option<StatedTime> = field(Key::CancelBy, Seen::ByAdmin),
+        cancel_by: Option<StatedTime> = field(Key::CancelBy, Seen::ByAdmin).or_a_date(),
         /// When it lapses, if it is only held.
-        held_until: Option<StatedTime> = field(Key::HeldUntil, Seen::ByAdmin),
+        held_until: Option<StatedTime> = field(Key::HeldUntil, Seen::ByAdmin).or_a_date(),
         /// Details for whoever handles the booking, such as a ticket number or who pays.
         note: Option<String> = NOTE.seen(Seen::ByAdmin),
+        /// Its part of the item's cost, in the same currency, where several bookings add up to that.
+        share: Option<Amount> = field(Key::Share, Seen::ByAdmin),
+        /// When it was last changed, where the item's bookings differ in that.
+        modified: Option<Timestamp> = field(Key::Modified, Seen::ByNobody),
     }
 }
 
@@ -40,6 +44,10 @@ record! {
         uid: String = field(Key::Uid, Seen::ByNobody).required(),
         /// When the record was last changed there, so that an older copy of it can be told.
         modified: Option<Timestamp> = field(Key::Modified, Seen::ByNobody),
+        /// A calendar event's `SEQUENCE`, which counts its revisions.
+        sequence: Option<u64> = field(Key::Sequence, Seen::ByNobody),
+        /// The name of the calendar that it was merged from.
+        calendar: Option<String> = field(Key::Calendar, Seen::ByNobody),
     }
 }
 
@@ -94,6 +102,20 @@ record! {
         cur: Option<Currency> = CUR,
         /// What kind of spending it is.
         cat: Option<ExpenseCategory> = CAT,
+    }
+}
+
+impl Booking {
+    /// Takes out of an item's bookings what the item says for them all: a date that each has, and the share of a
+    /// booking that stands alone.
+    #[doc(hidden)]
+    pub fn simplify(bookings: &mut [Self]) {
+        if bookings.windows(2).all(|pair| pair[0].modified == pair[1].modified) {
+            bookings.iter_mut().for_each(|booking| booking.modified = None);
+        }
+        if let [only] = bookings {
+            only.share = None;
+        }
     }
 }
 

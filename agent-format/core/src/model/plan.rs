@@ -79,9 +79,9 @@ record! {
         /// Its street address.
         addr: Option<String> = ADDR,
         /// Its position.
-        coord: Option<Coord> = field(Key::Coord, Seen::ByAll).json("coords").also(&["coordinates", "coordinate"]),
+        coord: Option<Coord> = field(Key::Coord, Seen::AsAddress).json("coords").also(&["coordinates", "coordinate"]),
         /// Its id in another database.
-        place_id: Option<PlaceId> = field(Key::PlaceId, Seen::ByAll),
+        place_id: Option<PlaceId> = field(Key::PlaceId, Seen::AsAddress),
         /// Its zone, where that is not the day's.
         tz: Option<Zone> = TZ,
         /// How long to stay.
@@ -103,7 +103,7 @@ record! {
         /// When it is open, in OpenStreetMap's opening_hours syntax.
         hours: Option<OpeningHours> = field(Key::Hours, Seen::ByAll).extension().also(&["opening_hours"]),
         /// When it must be done by, if it is a task.
-        due: Option<StatedTime> = field(Key::Due, Seen::ByAll).extension().also(&["due_at"]),
+        due: Option<StatedTime> = field(Key::Due, Seen::ByAll).extension().or_a_date().also(&["due_at"]),
         /// How firm it is.
         status: Option<Status> = field(Key::Status, Seen::ByAll).extension(),
         /// Who may see it. Without this it is shared.

@@ -126,6 +126,20 @@ impl Leaf for Pick {
 }
 leaf_slots!(Pick, Kind::Pick);
 
+impl Leaf for u64 {
+    fn from_literal(literal: &Literal<'_>) -> Option<Self> {
+        match literal {
+            Literal::Number(number) if number.is_integer() && within(Kind::Count, *number) => number.to_u64(),
+            _ => None,
+        }
+    }
+
+    fn literal(&self) -> Literal<'_> {
+        Literal::Number((*self).into())
+    }
+}
+leaf_slots!(u64, Kind::Count);
+
 /// An exact amount in a currency. It is shown with the currency's own minor units, and never rounded.
 ///
 /// ```

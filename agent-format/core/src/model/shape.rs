@@ -1,6 +1,7 @@
 //! The description of a record and its fields, as data.
 
-use super::Key;
+use super::record::Literal;
+use super::{Key, parse_date};
 
 /// What a field holds.
 #[derive(Clone, Copy)]
@@ -21,6 +22,7 @@ pub enum Kind {
     Latitude,
     Longitude,
     Pick,
+    Count,
     Bool,
     Choice(&'static Choices),
     Texts,
@@ -35,6 +37,11 @@ impl Kind {
         !matches!(self, Self::Texts | Self::One(_) | Self::Many(_) | Self::Items)
     }
 
+    /// Whether a time is wanted, and `literal` is only a date.
+    pub fn lacks_its_time(self, literal: &Literal<'_>) -> bool {
+        matches!(self, Self::Time) && literal.as_text().and_then(parse_date).is_some()
+    }
+
     pub(crate) fn is_list(self) -> bool {
         matches!(self, Self::Many(_) | Self::Items)
     }
@@ -43,7 +50,7 @@ impl Kind {
     pub fn bounds(self) -> Option<(i64, i64)> {
         match self {
             Self::Hours | Self::Kilometres => Some((0, 1_000_000_000)),
-            Self::Amount => Some((0, 1_000_000_000_000_000)),
+            Self::Amount | Self::Count => Some((0, 1_000_000_000_000_000)),
             Self::Latitude => Some((-90, 90)),
             Self::Longitude => Some((-180, 180)),
             Self::Pick => Some((1, 1_000_000_000)),
@@ -104,6 +111,8 @@ pub struct Field {
     pub extension: bool,
     /// Whether a lone string is a list separated by commas.
     pub(crate) comma_separated: bool,
+    /// Whether a date with no time will do, as it does for a deadline.
+    pub takes_a_date: bool,
     /// The value that is meant when none is written.
     pub(crate) default: Option<&'static str>,
     pub doc: &'static str,
@@ -124,6 +133,7 @@ pub(crate) const fn field(key: Key, seen: Seen) -> Field {
         aliases: &[],
         extension: false,
         comma_separated: false,
+        takes_a_date: false,
         default: None,
         doc: "",
     }
@@ -169,6 +179,10 @@ impl Field {
 
     pub(crate) const fn comma_separated(self) -> Self {
         Self { comma_separated: true, ..self }
+    }
+
+    pub(crate) const fn or_a_date(self) -> Self {
+        Self { takes_a_date: true, ..self }
     }
 
     pub(crate) const fn default(self, value: &'static str) -> Self {

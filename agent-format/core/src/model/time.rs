@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use jiff::civil::{Date, DateTime, Time};
+use jiff::civil::{Date, DateTime, Time, time};
 use jiff::tz::{Offset, TimeZone, TimeZoneDatabase};
 
 use super::InvalidValue;
@@ -71,6 +71,8 @@ fn parse_date_time(text: &str) -> Option<(DateTime, Option<Offset>)> {
 }
 
 /// A `dep` or an `arr`: `HH:MM`, or an ISO 8601 date-time with or without an offset. Kept as written.
+///
+/// A deadline may also be a date alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct StatedTime {
     text: String,
@@ -92,6 +94,18 @@ impl StatedTime {
             local.strftime(if local.second() == 0 { "%Y-%m-%dT%H:%M" } else { "%FT%T" }).to_string();
         text.extend(offset.map(offset_text));
         text.parse().ok()
+    }
+
+    /// A deadline that is a date alone. Its time is the last minute of that date. `None` outside the years that the
+    /// format takes.
+    pub fn end_of(date: Date) -> Option<Self> {
+        let text = date.to_string();
+        Some(Self { date: Some(parse_date(&text)?), text, time: time(23, 59, 0, 0), offset: None })
+    }
+
+    /// Whether it was written as a date alone.
+    pub fn is_only_a_date(&self) -> bool {
+        self.date.is_some() && !self.text.contains('T')
     }
 
     /// The text, as written.
@@ -129,7 +143,24 @@ impl FromStr for StatedTime {
         Ok(Self { text: text.to_owned(), date, time, offset })
     }
 }
-text_leaf!(StatedTime, Kind::Time);
+
+impl Leaf for StatedTime {
+    fn from_literal(literal: &Literal<'_>) -> Option<Self> {
+        let text = literal.as_text()?;
+        text.parse().ok().or_else(|| Self::end_of(parse_date(text)?))
+    }
+
+    fn literal(&self) -> Literal<'_> {
+        Literal::text(self.as_str())
+    }
+}
+leaf_slots!(StatedTime, Kind::Time);
+
+impl std::fmt::Display for StatedTime {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.as_str())
+    }
+}
 
 /// An RFC 3339 timestamp, kept as written.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -96,7 +96,8 @@ impl Reader<'_> {
                 return false;
             }
         };
-        if record.slot_mut(index).put(literal) {
+        let is_whole = field.takes_a_date || !field.kind.lacks_its_time(literal);
+        if is_whole && record.slot_mut(index).put(literal) {
             if matches!(field.kind, Kind::Amount)
                 && written.ends_with('0')
                 && spelling::ambiguity(written).is_some()

@@ -262,7 +262,11 @@ impl<'a> Calendar<'a> {
         let Some((moment, id)) = deadline.moment.as_ref().zip(deadline.subject.id()) else { return };
         let title = format!("Deadline: {}", what_lapses(deadline));
         self.begin_numbered("deadline", id);
-        self.time("DTSTART", moment);
+        if deadline.at.is_only_a_date() {
+            self.events.raw("DTSTART;VALUE=DATE", &moment.local().strftime("%Y%m%d").to_string());
+        } else {
+            self.time("DTSTART", moment);
+        }
         let is_shared = deadline.lapse == Lapse::Due && deadline.subject.visibility() == Visibility::Shared;
         self.events
             .text("SUMMARY", &title)

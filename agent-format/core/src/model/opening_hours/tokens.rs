@@ -1,21 +1,7 @@
 //! The words, times and marks of opening hours, each in its standard spelling.
 
-use crate::diagnostic::wording::WEEKDAYS;
+use crate::diagnostic::wording::{MONTHS, WEEKDAYS};
 
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 const GERMAN_WEEKDAYS: [(&str, &str); 4] = [("di", "Tu"), ("mi", "We"), ("do", "Th"), ("so", "Su")];
 
 #[derive(Clone, Copy, PartialEq, Eq)]

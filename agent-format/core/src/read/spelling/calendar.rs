@@ -3,23 +3,8 @@
 use jiff::civil::{Date, Time};
 
 use super::Verdict;
-use crate::diagnostic::wording::WEEKDAYS;
+use crate::diagnostic::wording::{MONTHS, WEEKDAYS};
 use crate::model::{StatedTime, Timestamp, parse_date};
-
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
 
 /// What a date's text could mean.
 enum Readings {

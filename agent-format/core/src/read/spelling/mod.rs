@@ -91,7 +91,7 @@ fn noun(kind: Kind) -> &'static str {
         Kind::Amount => "an amount",
         Kind::Latitude => "a latitude",
         Kind::Longitude => "a longitude",
-        Kind::Pick => "a whole number",
+        Kind::Pick | Kind::Count => "a whole number",
         Kind::Bool => "a boolean",
         Kind::Choice(_) => "an allowed value",
         Kind::One(_) | Kind::Many(_) | Kind::Items => "a block",
@@ -122,6 +122,7 @@ pub fn expectation(kind: Kind) -> String {
         Kind::Latitude => "degrees from -90 to 90; the latitude comes first",
         Kind::Longitude => "degrees from -180 to 180",
         Kind::Pick => "how many options to choose, such as 1",
+        Kind::Count => "a whole number from 0, such as 2",
         Kind::Bool => "true or false, in KDL as #true or #false",
         Kind::One(_) | Kind::Many(_) | Kind::Items => "an object",
     };
