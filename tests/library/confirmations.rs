@@ -148,7 +148,8 @@ fn what_holds_no_booking_says_so() {
         ("<html><p>Booked!</p></html>", "holds no reservation"),
         (r#"{"@type": "FlightReservation", "reservationId": "X1"}"#, "lacks its date or its place"),
         (cancellation, "cancels the booking \"H-1\""),
-        (&format!("<html>{}", "<div>".repeat(20_001)), "limit of 20,000 elements"),
+        (&format!("<html>{}", "<br>".repeat(20_001)), "limit of 20,000 elements"),
+        (&format!("<html>{}", "<div><!--</div>-->".repeat(600)), "limit of 512 elements within each other"),
     ] {
         let error = oitin::parse(text).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");

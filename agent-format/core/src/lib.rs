@@ -6,6 +6,7 @@ pub mod diagnostic;
 pub mod edit;
 pub mod layout;
 pub mod model;
+pub mod people;
 pub mod read;
 pub mod rules;
 pub mod sensitive;

@@ -1,5 +1,11 @@
 //! The formats that can be read, and the options for reading them.
 
+use std::ops::RangeInclusive;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use oitin_core::model::Zone;
+
 /// A format that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -66,7 +72,24 @@ pub struct ReadOptions {
     pub bundle: Option<String>,
     /// How long ago the file was last written; negative if that is in the future. A schedule goes stale.
     pub age: Option<jiff::SignedDuration>,
-    /// Whether a cancellation that holds only a reference is of use.
+    /// The only dates to take from a calendar or a confirmation.
+    pub between: Option<RangeInclusive<Date>>,
+    /// Set where the text is read to be merged, so that a message that adds no item is of use too.
     #[doc(hidden)]
-    pub is_for_merging: bool,
+    pub merging_into: Option<KnownTrip>,
+}
+
+/// What a message leaves unsaid, and the trip that it is merged into knows.
+#[derive(Clone, Debug, Default)]
+pub struct KnownTrip {
+    /// The zone that the traveller is in from each instant on, in order.
+    pub zones: Vec<(Timestamp, Option<Zone>)>,
+    /// The ids of its items that came from a series.
+    pub dates_of_series: Vec<String>,
+}
+
+impl KnownTrip {
+    pub(crate) fn zone_at(&self, instant: Timestamp) -> Option<&Zone> {
+        self.zones[..self.zones.partition_point(|(from, _)| *from <= instant)].last()?.1.as_ref()
+    }
 }

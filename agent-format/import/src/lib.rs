@@ -16,7 +16,7 @@ mod trip_intent;
 
 pub use calendar::{Published, PublishedEvent, rejoin_characters};
 pub use confirmation::mail_to_utf8;
-pub use format::{Format, ReadOptions};
+pub use format::{Format, KnownTrip, ReadOptions};
 use oitin_core::diagnostic::format_rules::MISSING_FIELD;
 use oitin_core::diagnostic::{Diagnostic, Group, Span};
 use oitin_core::model::Itinerary;
@@ -93,11 +93,11 @@ fn yaml_format(root: &Node<'_>) -> Format {
 
 /// A calendar, a confirmation or YAML.
 pub fn from_text(text: &str, format: Format, options: &ReadOptions) -> Loaded {
-    let source = Source::default();
+    let source = Source::new(options);
     match format {
-        Format::Ics => return finish(format, calendar::from_ics(text, &source, options), source),
+        Format::Ics => return finish(format, calendar::from_ics(text, &source), source),
         Format::SchemaOrg | Format::Eml => {
-            return finish(format, confirmation::import(text, format, &source, options), source);
+            return finish(format, confirmation::import(text, format, &source), source);
         }
         _ => {}
     }
@@ -110,7 +110,7 @@ pub fn from_text(text: &str, format: Format, options: &ReadOptions) -> Loaded {
 }
 
 pub fn from_json(tree: Tree<'_>, format: Format, options: &ReadOptions) -> Loaded {
-    let source = Source::default();
+    let source = Source::new(options);
     match sound_root(tree, &source) {
         Some(root) => from_tree(&root, format, options, source),
         None => finish(format, None, source),
@@ -150,7 +150,7 @@ fn from_tree(root: &Node<'_>, format: Format, options: &ReadOptions, source: Sou
     let trip = match format {
         Format::TravelSkill => travel_skill::import(at),
         Format::TripIntent => trip_intent::import(at, options.bundle.as_deref()),
-        Format::TravelSchedule => calendar::from_schedule(at, options),
+        Format::TravelSchedule => calendar::from_schedule(at),
         _ => trip_file::import(at),
     };
     at.report_unread();
@@ -160,6 +160,8 @@ fn from_tree(root: &Node<'_>, format: Format, options: &ReadOptions, source: Sou
 fn finish(format: Format, trip: Option<Itinerary>, source: Source) -> Loaded {
     let is_sound = !source.has_errors();
     let cancellations = source.cancellations.take();
+    let contents = source.contents.take();
+    let needs_the_trip = source.needs_the_trip.get();
     let (findings, notices) = source.into_parts();
     if !is_sound {
         return (format, Reading::refused(findings));
@@ -174,6 +176,8 @@ fn finish(format: Format, trip: Option<Itinerary>, source: Source) -> Loaded {
             allows,
             notices,
             cancellations,
+            contents,
+            needs_the_trip,
             ..Reading::default()
         },
     )

@@ -3,13 +3,14 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use crate::ReadOptions;
 use oitin_core::diagnostic::format_rules::{DUPLICATE_FIELD, INPUT_LIMIT, INVALID_VALUE, MISSING_FIELD};
 use oitin_core::diagnostic::wording::{quoted, shortened};
 use oitin_core::diagnostic::{Diagnostic, Span};
 use oitin_core::model::record::{HasKind, Leaf, Literal, Spans};
 use oitin_core::model::shape::same_word;
-use oitin_core::read::Cancellation;
 use oitin_core::read::spelling::{self, Verdict};
+use oitin_core::read::{Cancellation, Contents};
 use oitin_core::syntax::{Node, NodeKind, Scalar};
 
 /// What an import has to say, and the nodes that it has read.
@@ -24,12 +25,23 @@ pub(super) struct Source {
     /// How many bytes of text its series have been expanded to.
     repeated_text: Cell<usize>,
     pub(super) cancellations: RefCell<Vec<Cancellation>>,
+    pub(super) contents: RefCell<Contents>,
+    pub(super) needs_the_trip: Cell<bool>,
+    pub(super) options: ReadOptions,
 }
 
 /// A short line can stand for a year of nights. This is 270 years of them.
 const MOST_DATES: usize = 100_000;
 
 impl Source {
+    pub(super) fn new(options: &ReadOptions) -> Self {
+        Self { options: options.clone(), ..Self::default() }
+    }
+
+    pub(super) fn is_for_merging(&self) -> bool {
+        self.options.merging_into.is_some()
+    }
+
     pub(super) fn report(&self, finding: Diagnostic) {
         self.findings.borrow_mut().push(finding);
     }
@@ -284,7 +296,7 @@ impl<'n> At<'n> {
     fn judged<T: Leaf + HasKind>(self, may_suggest: bool) -> Option<Result<T, Verdict>> {
         let text = Literal::text(self.peek()?);
         let exact = if let Scalar::Literal(literal) = &self.node?.value()?.scalar {
-            T::from_literal(literal)
+            T::from_literal(literal).filter(|_| !T::KIND.lacks_its_time(literal))
         } else {
             None
         };

@@ -6,6 +6,7 @@ mod fields;
 mod items;
 mod json;
 mod kdl;
+mod messages;
 mod references;
 mod shorthand;
 mod slips;
@@ -17,6 +18,8 @@ use std::collections::HashSet;
 pub use allow::Allow;
 
 use crate::diagnostic::format_rules::{MISSING_FIELD, UNKNOWN_FIELD};
+pub use messages::{Cancellation, Contents, Extent, Version, split_uid};
+
 use crate::diagnostic::{Diagnostic, Findings, Span};
 use crate::model::{Currency, Itinerary};
 use crate::syntax::{Dialect, Node, Tree};
@@ -36,27 +39,9 @@ pub struct Reading {
     /// What an import left out or had to choose.
     pub notices: Vec<String>,
     pub cancellations: Vec<Cancellation>,
-}
-
-/// An imported message that calls a booking off, and says too little else to be a stop or a route.
-#[derive(Clone, Debug, Default)]
-pub struct Cancellation {
-    pub reference: Option<String>,
-    pub uid: Option<String>,
-    /// How the booking travels, if it is known to be a journey.
-    pub mode: Option<crate::model::Mode>,
-    /// What kind of stop it is, if that is known.
-    pub cat: Option<crate::model::Category>,
-    pub modified: Option<jiff::Timestamp>,
-}
-
-impl Cancellation {
-    /// Its reference or its id, in quotes.
-    pub fn name(&self) -> String {
-        crate::diagnostic::wording::quoted(
-            self.reference.as_ref().or(self.uid.as_ref()).map_or("", String::as_str),
-        )
-    }
+    pub contents: Contents,
+    /// Whether reading it again with what the trip knows would give more.
+    pub needs_the_trip: bool,
 }
 
 impl Reading {

@@ -1,10 +1,11 @@
 //! An event, whichever kind of calendar it came from.
 
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
 
 use oitin_core::diagnostic::Span;
 use oitin_core::model::{Itinerary, Mode, StatedTime, Stop, Zone};
+use oitin_core::read::Version;
 
 /// When an event starts or ends.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,6 +54,11 @@ impl When {
         self.instant().map_or(self.local, |instant| Offset::UTC.to_datetime(instant))
     }
 
+    /// As the end of an event. That of an all-day event is the day after its last.
+    pub(crate) fn last_moment(&self) -> DateTime {
+        self.local.saturating_sub(jiff::SignedDuration::from_secs(i64::from(self.local.time() == Time::MIN)))
+    }
+
     pub(crate) fn stated(&self) -> Option<StatedTime> {
         if !self.is_date { StatedTime::dated(self.local, self.offset) } else { None }
     }
@@ -79,9 +85,9 @@ pub(crate) struct Event {
     pub(crate) role: Role,
     pub(crate) start: When,
     pub(crate) end: Option<When>,
-    /// Of two copies, the one with the higher rank is kept.
-    pub(crate) rank: i64,
-    /// When it was last changed, which decides between copies of one rank.
+    /// Of two copies, the one with the higher number is kept.
+    pub(crate) sequence: u64,
+    /// When it was last changed, which decides between copies with one number.
     pub(crate) modified: Option<jiff::Timestamp>,
     pub(crate) trip_id: Option<String>,
     /// Its title, place, text and booking. For a journey, the address and coordinates are those of its start.
@@ -110,6 +116,10 @@ impl Event {
     pub(crate) fn span(&self) -> Span {
         self.details.span()
     }
+
+    pub(crate) fn version(&self) -> Version {
+        Version { sequence: self.sequence, modified: self.modified }
+    }
 }
 
 /// The id of one date of a series, whichever clock that date is given on.
@@ -122,6 +132,8 @@ pub(super) fn instance_uid(series: &str, start: &When) -> String {
 pub(crate) struct Calendar {
     pub(crate) header: Itinerary,
     pub(crate) events: Vec<Event>,
+    /// The events of schema.org reservations, one for each passenger and each message.
+    pub(crate) reservations: Vec<Event>,
     /// The zone in which its owner looks at it.
     pub(crate) shown_in: Option<Zone>,
 }

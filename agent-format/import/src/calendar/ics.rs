@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::content::{self, Component};
 use super::event::{Calendar, Event};
 use super::time_zones::{Zones, named};
-use super::{booking_text, own, series, tripit, vevent, wordings};
+use super::{booking_text, onward, own, series, tripit, vevent, wordings};
 use crate::confirmation;
 use crate::source::Source;
 use oitin_core::diagnostic::wording::{quoted, shortened};
@@ -20,6 +20,9 @@ const KNOWN: &str = "UID DTSTART DTEND DURATION SUMMARY DESCRIPTION LOCATION GEO
     RECURRENCE-ID RRULE RDATE EXDATE DTSTAMP CREATED LAST-MODIFIED TRANSP X-MICROSOFT-CDO-ALLDAYEVENT \
     X-KDE-KITINERARY-RESERVATION";
 
+/// The methods of RFC 5546 that leave the organiser's event as it is.
+const FROM_AN_ATTENDEE: [&str; 4] = ["COUNTER", "DECLINECOUNTER", "REFRESH", "REPLY"];
+
 pub(crate) fn read(text: &str, source: &Source) -> Option<Calendar> {
     let calendars = content::parse(text, source)?;
     let about = |name: &str| calendars.iter().find_map(|calendar| calendar.text(name));
@@ -32,7 +35,10 @@ pub(crate) fn read(text: &str, source: &Source) -> Option<Calendar> {
     let is_tripit_feed = about("X-WR-CALDESC").as_deref() == Some("TripIt Calendar");
 
     let sound = sound_events(text, &calendars, &zones, source);
-    let events = interpret(series::expand(sound, &zones, source), is_tripit_feed, source);
+    let mut dated = series::expand(sound, &zones, source);
+    onward::apply(&mut dated, &zones, source);
+    let events = interpret(dated, is_tripit_feed, source);
+    note_contents(&calendars, &events, source);
     for tzid in zones.unknown.take() {
         source.notice(format!(
             "the zone {} is not known, so its times are kept as written, with no zone",
@@ -51,7 +57,22 @@ pub(crate) fn read(text: &str, source: &Source) -> Option<Calendar> {
     };
     let shown_in =
         about("X-WR-TIMEZONE").as_deref().and_then(named).filter(|zone| !zone.as_str().ends_with("UTC"));
-    Some(Calendar { header, events, shown_in })
+    Some(Calendar { header, events, shown_in, ..Calendar::default() })
+}
+
+fn method(calendar: &Component) -> String {
+    calendar.text("METHOD").unwrap_or("PUBLISH".to_owned()).to_uppercase()
+}
+
+fn note_contents(calendars: &[Component], events: &[Event], source: &Source) {
+    let mut contents = source.contents.borrow_mut();
+    let named = |name: &str| calendars.iter().find_map(|calendar| calendar.text(name));
+    contents.name = named("NAME").or_else(|| named("X-WR-CALNAME"));
+    contents.is_whole = calendars.iter().all(|calendar| method(calendar) == "PUBLISH");
+    contents.ids.extend(events.iter().filter_map(|event| event.uid.clone()));
+    for uid in calendars.iter().flat_map(|calendar| &calendar.children).filter_map(|it| it.text("UID")) {
+        contents.events.entry(uid).or_default();
+    }
 }
 
 fn is_ours(component: &Component) -> bool {
@@ -74,8 +95,16 @@ fn sound_events<'c>(
     let mut faults: Vec<(String, Diagnostic)> = Vec::new();
     for calendar in calendars {
         faults.extend(calendar.fault.clone().map(|fault| ("a line".to_owned(), fault)));
-        let is_cancellation =
-            calendar.text("METHOD").is_some_and(|method| method.eq_ignore_ascii_case("CANCEL"));
+        let method = method(calendar);
+        let is_cancellation = method == "CANCEL";
+        if FROM_AN_ATTENDEE.contains(&method.as_str()) {
+            source.notice(format!(
+                "this is a {method}, which only proposes or answers, and changes no meeting"
+            ));
+            if source.is_for_merging() {
+                continue;
+            }
+        }
         for component in
             calendar.children.iter().filter(|it| it.name == "VEVENT" && !is_only_for_calendars(it))
         {
@@ -132,7 +161,7 @@ fn reservations(component: &Component, event: &Event, source: &Source) -> Vec<Ev
     for (index, found) in reserved.iter_mut().enumerate() {
         let suffix = if index == 0 { String::new() } else { format!("#{index}") };
         found.uid = event.uid.as_ref().map(|uid| format!("{uid}{suffix}")).or(found.uid.take());
-        found.rank = event.rank;
+        found.sequence = event.sequence;
         found.modified = found.modified.max(event.modified);
         found.details.visibility = event.details.visibility;
         if event.details.status == Some(Status::Cancelled) {

@@ -14,8 +14,8 @@ use oitin_core::world::{Airport, Position, areas};
 /// A GEO that is this near a flight's arrival airport is that airport's.
 const AT_THE_AIRPORT_KM: f64 = 50.0;
 
-/// The printed clock comes first, then the airport, the position, where the last journey ended, and last the zone in
-/// which the calendar is shown.
+/// The printed clock comes first, then the airport, the position, where the last journey ended, the trip that it is
+/// merged into, and last the zone in which the calendar is shown.
 pub(super) fn find(events: &mut [Event], shown_in: Option<&Zone>, source: &Source) {
     let mut events: Vec<&mut Event> = events.iter_mut().filter(|event| event.own.is_none()).collect();
     events.iter_mut().for_each(|event| by_place(event, source));
@@ -30,6 +30,7 @@ pub(super) fn find(events: &mut [Event], shown_in: Option<&Zone>, source: &Sourc
         if let Some(clock) = hotel.or(landed.as_ref()) {
             follow(&mut event.start, clock);
         }
+        by_trip(event, source);
         if !is_journey && let Some(end) = &mut event.end {
             follow(end, &event.start);
         }
@@ -53,6 +54,19 @@ pub(super) fn find(events: &mut [Event], shown_in: Option<&Zone>, source: &Sourc
             "nothing gives the local clock of {}, so the times there are in the calendar owner's zone, {zone} (X-WR-TIMEZONE)",
             counted(by_owner, "event")
         ));
+    }
+}
+
+fn by_trip(event: &mut Event, source: &Source) {
+    // A flight ends in a zone that the trip may not have reached yet.
+    let end =
+        event.end.as_mut().filter(|_| matches!(event.role, Role::Journey(mode, _) if mode != Mode::Fly));
+    for when in std::iter::once(&mut event.start).chain(end).filter(|when| when.is_bare_utc) {
+        source.needs_the_trip.set(true);
+        let trip = source.options.merging_into.as_ref();
+        if let Some(local) = trip.and_then(|trip| when.in_zone(trip.zone_at(when.instant()?)?)) {
+            *when = local;
+        }
     }
 }
 

@@ -85,7 +85,10 @@ pub(super) fn build(
     let mut restored = Restored::default();
     for mut event in events {
         let modified = event.modified.and_then(|instant| instant.to_string().parse().ok());
-        event.details.origin = origin(format, event.uid.clone()).map(|origin| Origin { modified, ..origin });
+        // A schedule's number is the version of its format.
+        let sequence = Some(event.sequence).filter(|number| *number > 0 && format != Format::TravelSchedule);
+        event.details.origin =
+            origin(format, event.uid.clone()).map(|origin| Origin { modified, sequence, ..origin });
         if matches!(event.role, Role::Visit | Role::CheckIn | Role::CheckOut)
             && let Some(stop) = own::stop_of(&event)
         {
@@ -226,6 +229,7 @@ fn journey(
         booking,
         more_bookings,
         cost,
+        who,
         with,
         origin,
         spans,
@@ -262,6 +266,7 @@ fn journey(
         booking,
         more_bookings,
         cost,
+        who,
         with,
         origin,
         spans,

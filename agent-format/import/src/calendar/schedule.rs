@@ -87,7 +87,14 @@ fn event(record: At<'_>, version: i64) -> Option<Event> {
             summary.span,
         )
     };
-    Some(Event { uid: uid.text(), start: start?, end, rank: version, details, ..Event::default() })
+    Some(Event {
+        uid: uid.text(),
+        start: start?,
+        end,
+        sequence: version.unsigned_abs(),
+        details,
+        ..Event::default()
+    })
 }
 
 fn when(utc: At<'_>, local: At<'_>) -> Option<When> {

@@ -3,23 +3,28 @@
 //! A rule counts on the wall clock. So the rrule crate is given every time as if it were UTC, and the zone is put back
 //! afterwards.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::RangeInclusive;
 
 use jiff::SignedDuration;
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use rrule::{Frequency, RRule, Tz, Unvalidated};
 
 use super::content::Component;
 use super::event::{Event, When, instance_uid};
 use super::time_zones::{Zones, parse, part};
-use super::vevent::same_clock;
+use super::vevent::{is_all_day_in_outlook, nearest_midnight, same_clock};
 use crate::source::Source;
 use oitin_core::diagnostic::wording::{counted, quoted};
+use oitin_core::model::record::text_bytes;
+use oitin_core::read::{Extent, Version};
 
 /// For one series, and so a year of something daily.
 const MOST_DATES: usize = 366;
-const MOST_SERIES: usize = 100;
+pub(super) const MOST_SERIES: usize = 100;
+/// A work calendar has years of series, of which few reach the dates that are asked for.
+const MOST_SERIES_BETWEEN_DATES: usize = 2000;
 /// How many dates before the trip are passed over: those of something daily for 27 years.
 const MOST_PASSED: usize = 10_000;
 const DAY: SignedDuration = SignedDuration::from_hours(24);
@@ -27,89 +32,101 @@ const YEAR: SignedDuration = SignedDuration::from_hours(24 * 366);
 /// A series that is over within this time is part of the trip, wherever the other events lie.
 const MONTH: SignedDuration = SignedDuration::from_hours(24 * 31);
 
-type Read<'c> = (&'c Component, Event);
+pub(super) type Read<'c> = (&'c Component, Event);
+const ALL_DATES: RangeInclusive<Date> = Date::MIN..=Date::MAX;
 
-fn repeats(component: &Component) -> bool {
+pub(super) fn repeats(component: &Component) -> bool {
     component.get("RRULE").or(component.get("RDATE")).is_some() && component.get("RECURRENCE-ID").is_none()
 }
 
 pub(super) fn expand<'c>(read: Vec<Read<'c>>, zones: &Zones<'_>, source: &Source) -> Vec<Read<'c>> {
-    if !read.iter().any(|(component, _)| repeats(component)) {
-        return read;
-    }
     let mut moved: HashMap<String, Vec<When>> = HashMap::new();
-    let mut single = Vec::new();
+    let mut newest: HashMap<String, Version> = HashMap::new();
     for (component, event) in &read {
-        match component.get("RECURRENCE-ID").zip(component.text("UID")) {
-            Some((instance, uid)) => {
-                if instance.parameter("RANGE").is_some() {
-                    source.notice(format!(
-                        "changed only one date of {}, and not those after it",
-                        quoted(&event.details.name)
-                    ));
-                }
-                moved.entry(uid).or_default().extend(listed(component, "RECURRENCE-ID", zones, source));
-            }
-            None if !repeats(component) => {
-                single.extend([event.start.local].into_iter().chain(event.end.as_ref().map(last_moment)))
-            }
-            None => {}
+        let Some(uid) = component.text("UID") else { continue };
+        if component.get("RECURRENCE-ID").is_some() {
+            let dates = listed(component, "RECURRENCE-ID", zones, source).into_iter().map(|(start, _)| start);
+            moved.entry(uid).or_default().extend(dates);
+        } else {
+            let version = newest.entry(uid).or_default();
+            *version = event.version().max(*version);
         }
     }
-    let trip = single.iter().min().zip(single.iter().max());
-    let trip = trip.map(|(first, last)| (first.start_of_day(), last.end_of_day()));
+    let trip = dates_of_the_trip(&read, source);
+    let most_series = if source.options.between.is_some() { MOST_SERIES_BETWEEN_DATES } else { MOST_SERIES };
 
     let mut events = Vec::new();
-    let mut newest = HashMap::new();
-    for (_, event) in read.iter().filter(|(component, _)| repeats(component)) {
-        let version = newest.entry(event.uid.clone()).or_default();
-        *version = (event.rank, event.modified).max(*version);
-    }
     let mut count = 0;
     for (component, event) in read {
+        let is_newest =
+            event.uid.as_ref().and_then(|uid| newest.get(uid)).is_none_or(|it| *it == event.version());
         if !repeats(component) {
+            if is_newest && component.get("RECURRENCE-ID").is_none() {
+                note_extent(&event, ALL_DATES, source);
+            }
             events.push((component, event));
             continue;
         }
-        if event.uid.is_some() && (event.rank, event.modified) < newest[&event.uid] {
+        if !is_newest {
             source.notice(format!("left out an older version of the series {}", quoted(&event.details.name)));
             continue;
         }
         count += 1;
         let series = Series { component, first: &event, zones, source };
-        let starts = if count > MOST_SERIES {
-            series.only_first("the file has over 100 series")
+        let starts = if count > most_series {
+            series.only_first(&format!("the file has over {most_series} series"))
         } else {
             series.starts(trip)
         };
-        let mut gone = listed(component, "EXDATE", zones, source);
-        gone.extend(event.uid.as_ref().and_then(|uid| moved.get(uid)).into_iter().flatten().cloned());
-        let gone: HashSet<(bool, DateTime)> =
-            gone.iter().map(|when| (when.is_date, series.wall_clock(when))).collect();
-        let is_kept = |start: &DateTime| {
-            !gone.contains(&(false, *start)) && !gone.contains(&(true, start.start_of_day()))
-        };
-        if !source
-            .spend_text(oitin_core::model::record::text_bytes(&event.details) * starts.len(), event.span())
-        {
+        if !source.spend_text(text_bytes(&event.details) * starts.len(), event.span()) {
             return Vec::new();
         }
-        events.extend(starts.into_iter().filter(is_kept).map(|start| (component, series.on(start))));
+        let moved = event.uid.as_ref().and_then(|uid| moved.get(uid));
+        events
+            .extend(series.events(starts, moved.map_or(&[], Vec::as_slice)).map(|event| (component, event)));
     }
     events
 }
 
-/// An all-day event's end is the day after its last.
-fn last_moment(when: &When) -> DateTime {
-    if when.is_date { when.local.saturating_sub(DAY) } else { when.local }
+/// The dates that were asked for, or else those of the events that do not repeat.
+fn dates_of_the_trip(read: &[Read<'_>], source: &Source) -> Option<(DateTime, DateTime)> {
+    if let Some(dates) = &source.options.between {
+        // On the local clock, an event may be on the date before or after its own.
+        let [first, last] = [dates.start(), dates.end()].map(|date| DateTime::from(*date));
+        return Some((first.saturating_sub(DAY), last.end_of_day().saturating_add(DAY)));
+    }
+    let single = read.iter().filter(|(it, _)| !repeats(it) && it.get("RECURRENCE-ID").is_none());
+    let moments =
+        single.flat_map(|(_, it)| [Some(it.start.local), it.end.as_ref().map(When::last_moment)]).flatten();
+    Some((moments.clone().min()?.start_of_day(), moments.max()?.end_of_day()))
 }
 
-/// The values of each property of this name. One that cannot be read is named.
-fn listed(component: &Component, name: &str, zones: &Zones<'_>, source: &Source) -> Vec<When> {
+fn note_extent(event: &Event, dates: RangeInclusive<Date>, source: &Source) {
+    let extent = Extent { dates, version: event.version() };
+    source.contents.borrow_mut().events.extend(event.uid.clone().map(|uid| (uid, Some(extent))));
+}
+
+/// The values of each property of this name, each with its length if it is a period. One that cannot be read is named.
+fn listed(
+    component: &Component,
+    name: &str,
+    zones: &Zones<'_>,
+    source: &Source,
+) -> Vec<(When, Option<SignedDuration>)> {
+    let period = |property, value: &str| {
+        let Some((start, end)) = value.split_once('/') else {
+            return Some((zones.one_of(property, value, source)?, None));
+        };
+        let start = zones.one_of(property, start, source)?;
+        let length = match end.trim().parse::<jiff::Span>() {
+            Ok(length) => length.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok(),
+            Err(_) => Some(zones.one_of(property, end, source)?.rank().duration_since(start.rank())),
+        };
+        Some((start, length))
+    };
     let values = component.all(name).flat_map(|it| it.value.split(',').map(move |value| (it, value)));
     let read = values.filter_map(|(property, value)| {
-        let start = value.split('/').next().unwrap_or(value);
-        source.attempt(|| zones.one_of(property, start, source)).unwrap_or_else(|errors| {
+        source.attempt(|| period(property, value)).unwrap_or_else(|errors| {
             errors.into_iter().for_each(|error| source.notice(error.message));
             None
         })
@@ -117,24 +134,49 @@ fn listed(component: &Component, name: &str, zones: &Zones<'_>, source: &Source)
     read.collect()
 }
 
-struct Series<'s> {
-    component: &'s Component,
-    first: &'s Event,
-    zones: &'s Zones<'s>,
-    source: &'s Source,
+/// The starts of a series on its wall clock, each with its length where that is not the usual one.
+type Starts = BTreeMap<DateTime, Option<SignedDuration>>;
+
+pub(super) struct Series<'s> {
+    pub(super) component: &'s Component,
+    pub(super) first: &'s Event,
+    pub(super) zones: &'s Zones<'s>,
+    pub(super) source: &'s Source,
 }
 
 impl Series<'_> {
-    fn only_first(&self, why: &str) -> Vec<DateTime> {
+    /// An event for each start that is not excluded, nor `moved` by an event of its own.
+    fn events(&self, starts: Starts, moved: &[When]) -> impl Iterator<Item = Event> {
+        let excluded = listed(self.component, "EXDATE", self.zones, self.source);
+        let gone = excluded.iter().map(|(start, _)| start).chain(moved);
+        let gone: HashSet<(bool, DateTime)> =
+            gone.map(|when| (when.is_date, self.wall_clock(when))).collect();
+        let kept = starts.into_iter().filter(move |(start, _)| {
+            !gone.contains(&(false, *start)) && !gone.contains(&(true, start.start_of_day()))
+        });
+        kept.map(|(start, length)| {
+            let event = self.on(start);
+            let end = length.map(|length| self.on(start.saturating_add(length)).start);
+            Event { end: end.or(event.end), ..event }
+        })
+    }
+
+    fn only_first(&self, why: &str) -> Starts {
         self.source.notice(format!(
             "took only the first date of {}, which repeats: {why}",
             quoted(&self.first.details.name)
         ));
-        vec![self.first.start.local]
+        Starts::from([(self.first.start.local, None)])
     }
 
     /// What the series' own clock shows at that time.
-    fn wall_clock(&self, when: &When) -> DateTime {
+    pub(super) fn wall_clock(&self, when: &When) -> DateTime {
+        if is_all_day_in_outlook(self.component) && !when.is_date {
+            let tzid = self.component.get("DTSTART").and_then(|start| start.parameter("TZID"));
+            let owners =
+                self.zones.on_clock(when.local, tzid).offset.and_then(|offset| when.with_offset(offset));
+            return owners.map_or(nearest_midnight(when).local, |when| when.local);
+        }
         let shown = || {
             let near = same_clock(&self.first.start, when.local, self.component, self.zones);
             let guess = when.with_offset(near.offset?)?;
@@ -145,33 +187,38 @@ impl Series<'_> {
         shown().unwrap_or(when.local)
     }
 
-    fn starts(&self, trip: Option<(DateTime, DateTime)>) -> Vec<DateTime> {
+    fn starts(&self, trip: Option<(DateTime, DateTime)>) -> Starts {
         let first = self.first.start.local;
-        let mut all = vec![first];
+        let mut all = Starts::from([(first, None)]);
         for rule in self.component.all("RRULE").take(4) {
             let Some(dates) = self.by_rule(&rule.value.trim().to_uppercase(), trip) else {
                 return self.only_first("its RRULE cannot be read, or comes round more than once an hour");
             };
-            all.extend(dates);
+            all.extend(dates.into_iter().map(|start| (start, None)));
         }
-        all.extend(
-            listed(self.component, "RDATE", self.zones, self.source).iter().map(|when| self.wall_clock(when)),
-        );
-        all.sort_unstable();
-        all.dedup();
+        let further = listed(self.component, "RDATE", self.zones, self.source);
+        all.extend(further.into_iter().map(|(start, length)| (self.wall_clock(&start), length)));
 
-        let is_short = all.last().is_some_and(|last| last.duration_since(first) <= MONTH);
+        let between = self.source.options.between.as_ref();
+        let is_short = between.is_none() && all.keys().all(|start| start.duration_since(first) <= MONTH);
         let (from, until) = trip.filter(|_| !is_short).unwrap_or((first, DateTime::MAX));
         let within = from..=until.min(from.max(first).saturating_add(YEAR));
-        let kept: Vec<DateTime> =
-            all.iter().copied().filter(|start| within.contains(start)).take(MOST_DATES).collect();
-        if kept.len() < all.len() {
-            self.source.notice(format!(
-                "{} repeats beyond the trip's dates, or the limit of 366 dates within a year; took {}",
-                quoted(&self.first.details.name),
-                counted(kept.len(), "date")
-            ));
+        let count = all.len();
+        let kept: Starts =
+            all.into_iter().filter(|(start, _)| within.contains(start)).take(MOST_DATES).collect();
+        if kept.len() == count || (between.is_some() && kept.len() < MOST_DATES && *within.end() == until) {
+            note_extent(self.first, ALL_DATES, self.source);
+            return kept;
         }
+        if let Some((first, last)) = kept.keys().next().zip(kept.keys().last()) {
+            let surely_read = first.saturating_add(DAY).date()..=last.saturating_sub(DAY).date();
+            note_extent(self.first, surely_read, self.source);
+        }
+        self.source.notice(format!(
+            "{} repeats beyond the trip's dates, or the limit of 366 dates within a year; took {}",
+            quoted(&self.first.details.name),
+            counted(kept.len(), "date")
+        ));
         kept
     }
 
@@ -197,6 +244,9 @@ impl Series<'_> {
         let start = chrono::DateTime::from_timestamp(seconds, 0)?.with_timezone(&Tz::UTC);
         let set = rule.build(start).ok()?.limit();
         let horizon = trip.map_or(first, |(from, _)| from.max(first)).saturating_add(YEAR);
+        let horizon = trip
+            .filter(|_| self.source.options.between.is_some())
+            .map_or(horizon, |(_, end)| end.min(horizon));
         let mut dates = Vec::new();
         for date in set.into_iter().take(MOST_PASSED + MOST_DATES) {
             let date = jiff::Timestamp::from_second(date.timestamp()).map(|it| Offset::UTC.to_datetime(it));
@@ -210,7 +260,7 @@ impl Series<'_> {
     }
 
     /// The event on one of its dates. It lasts exactly as long as the first.
-    fn on(&self, local: DateTime) -> Event {
+    pub(super) fn on(&self, local: DateTime) -> Event {
         let first = self.first;
         let start = same_clock(&first.start, local, self.component, self.zones);
         let end = first.end.as_ref().map(|end| {

@@ -185,6 +185,13 @@ fn yearly_onset(rule: &str, year: i16) -> Option<Date> {
         .find(|(name, _)| *name == day)?
         .1;
     let month = Date::new(year, part(rule, "BYMONTH")?.parse().ok()?, 1).ok()?;
+    // Older calendars list the seven days of the month on which that weekday may fall.
+    if let Some(days) = part(rule, "BYMONTHDAY") {
+        let date =
+            |day: i8| month.with().day(if day < 0 { month.days_in_month() + 1 + day } else { day }).build();
+        let mut dates = days.split(',').filter_map(|day| date(day.parse().ok()?).ok());
+        return dates.find(|date| date.weekday() == weekday);
+    }
     month
         .nth_weekday_of_month(nth.parse().ok().or_else(|| part(rule, "BYSETPOS")?.parse().ok())?, weekday)
         .ok()

@@ -29,7 +29,7 @@ pub(super) fn without_duplicates(events: Vec<Event>, source: &Source) -> Vec<Eve
                 exact += 1;
             }
             Some(first) => {
-                let which = match (event.rank == first.rank, event.modified == first.modified) {
+                let which = match (event.sequence == first.sequence, event.modified == first.modified) {
                     (true, true) => "first",
                     (true, false) => "later one",
                     (false, _) => "one with the higher version",
@@ -39,7 +39,7 @@ pub(super) fn without_duplicates(events: Vec<Event>, source: &Source) -> Vec<Eve
                     quoted(&first.details.name),
                     event.uid.as_deref().unwrap_or_default()
                 ));
-                if (event.rank, event.modified) > (first.rank, first.modified) {
+                if event.version() > first.version() {
                     *first = event;
                 }
             }

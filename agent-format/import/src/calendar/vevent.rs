@@ -8,7 +8,7 @@ use crate::sift::append;
 use crate::source::Source;
 use oitin_core::diagnostic::wording::quoted;
 use oitin_core::model::{Coord, Status, Stop, Visibility};
-use oitin_core::read::Cancellation;
+use oitin_core::read::{Cancellation, Version};
 
 /// `is_cancellation` is for a calendar with `METHOD:CANCEL`.
 pub(super) fn read(
@@ -35,12 +35,14 @@ pub(super) fn read(
         component.text("UID").map(|uid| instance.map_or(uid.clone(), |start| instance_uid(&uid, &start)));
     let modified =
         ["LAST-MODIFIED", "DTSTAMP"].iter().filter_map(|name| stamp(&component.get(name)?.value)).max();
+    let sequence = word("SEQUENCE").parse::<u32>().unwrap_or_default().into();
     // A check-out of ours is shown before the day's first departure, and has its own time beside that.
     let Some(start) =
         ["X-OITIN-LATEST", "DTSTART", "RECURRENCE-ID"].iter().find_map(|name| component.get(name))
     else {
         if status == Some(Status::Cancelled) && uid.is_some() {
-            source.cancellations.borrow_mut().push(Cancellation { uid, modified, ..Cancellation::default() });
+            let version = Version { sequence, modified };
+            source.cancellations.borrow_mut().push(Cancellation { uid, version, ..Cancellation::default() });
         } else {
             source.missing(component.span, "this event has no DTSTART", "add it; an import guesses nothing");
         }
@@ -51,7 +53,7 @@ pub(super) fn read(
         Some(end) => zones.when(end, source),
         None => after(&start, component, zones, source),
     };
-    if word("X-MICROSOFT-CDO-ALLDAYEVENT") == "TRUE" {
+    if is_all_day_in_outlook(component) {
         start = nearest_midnight(&start);
         end = end.as_ref().map(nearest_midnight);
     }
@@ -71,8 +73,11 @@ pub(super) fn read(
     };
     let unusable_link = if details.url.is_none() { component.text("URL") } else { None };
     append(&mut details.private_note, unusable_link);
-    let rank = word("SEQUENCE").parse().unwrap_or_default();
-    Some(Event { uid, start, end, rank, modified, details, ..Event::default() })
+    Some(Event { uid, start, end, sequence, modified, details, ..Event::default() })
+}
+
+pub(super) fn is_all_day_in_outlook(component: &Component) -> bool {
+    component.text("X-MICROSOFT-CDO-ALLDAYEVENT").is_some_and(|mark| mark.eq_ignore_ascii_case("TRUE"))
 }
 
 fn attendee(property: &Property) -> String {
@@ -80,7 +85,7 @@ fn attendee(property: &Property) -> String {
 }
 
 /// Outlook gives an all-day event's midnights on its owner's clock, or those in UTC.
-fn nearest_midnight(when: &When) -> When {
+pub(super) fn nearest_midnight(when: &When) -> When {
     When::date(when.local.saturating_add(jiff::SignedDuration::from_hours(12)).date())
 }
 

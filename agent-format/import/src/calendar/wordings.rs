@@ -27,6 +27,8 @@ enum Meaning {
     Stay,
     /// A word in the name of a place to sleep.
     Lodging,
+    /// A word that makes a title with a hotel in it the name of an event.
+    Gathering,
 }
 use Meaning::*;
 
@@ -57,6 +59,10 @@ const WORDINGS: &[(Meaning, &str)] = &[
         Lodging,
         r"\b(?:h[oô]tel|hostel|hostal|motel|inn|resort|lodge|guest ?house|apartments?|suites|airbnb|b&b|ryokan|pension|gasthof|riad)\b",
     ),
+    (
+        Gathering,
+        r"\b(?:conference|congress|expo|fair|forum|summit|show|week|days|workshop|offsite|training|audit|renovation|opening|messe|tagung)\b",
+    ),
 ];
 
 fn wordings(meaning: Meaning) -> &'static str {
@@ -70,6 +76,7 @@ pattern!(TRAIN_NUMBER = format!(r"\b(?:{}) ?[0-9]{{1,5}}\b", wordings(TrainNumbe
 pattern!(FLIGHT_NUMBER = r"\b(?:[A-Z][A-Z0-9]|[0-9][A-Z]) ?[0-9]{1,4}\b");
 pattern!(STATION = format!("(?i){}", wordings(Station)));
 pattern!(ERRAND = format!("(?i){}", wordings(Errand)));
+pattern!(GATHERING = format!("(?i){}", wordings(Gathering)));
 pattern!(LODGING = format!("(?i){}", wordings(Lodging)));
 pattern!(
     BETWEEN_ENDS = format!(
@@ -95,6 +102,8 @@ pub(super) fn recognise(event: &mut Event, hotels_left: &HashSet<String>) {
     if let Some((role, name)) = stay(event, hotels_left) {
         event.role = role;
         event.details.name = name;
+    } else if is_named_for_a_hotel(event) {
+        event.role = Role::Stay;
     } else if let Some(journey) = journey(event) {
         event.details.booking = parts::booking(Booking { number: journey.number, ..Booking::default() });
         // The title may say more than its ends, and nothing says that this is for sharing.
@@ -118,6 +127,28 @@ fn stay(event: &Event, hotels_left: &HashSet<String>) -> Option<(Role, String)> 
         [_, true] => Role::CheckOut,
     };
     Some((role, name.to_owned()))
+}
+
+/// An all-day event of several days, whose title is the name of a hotel and nothing else.
+fn is_named_for_a_hotel(event: &Event) -> bool {
+    let title = &event.details.name;
+    let days = event.end.as_ref().map_or(0, |end| (end.local.date() - event.start.local.date()).get_days());
+    // A name may have "do" or "am" in it, but no longer word in lower case.
+    let is_a_name = title.split(' ').all(|word| !word.starts_with(char::is_lowercase) || word.len() <= 3);
+    let is_something_else =
+        ERRAND.is_match(title) || GATHERING.is_match(title) || title.contains([':', '?', '@']);
+    event.start.is_date
+        && days > 1
+        && LODGING.is_match(title)
+        && is_a_name
+        && !is_something_else
+        && !title.contains(" at ")
+}
+
+/// The number of a train, where a line of the description begins with one.
+fn train_in_description(event: &Event) -> Option<&str> {
+    let mut lines = event.details.private_note.as_deref()?.lines();
+    lines.find_map(|line| TRAIN_NUMBER.find(line.trim()).filter(|it| it.start() == 0)).map(|it| it.as_str())
 }
 
 struct Journey {
@@ -184,10 +215,18 @@ fn journey(event: &Event) -> Option<Journey> {
         return None;
     }
     let has_codes = ends.iter().all(|end| airport_code(end).is_some());
+    let described = train_in_description(event);
+    let is_described =
+        |end: &&str| event.details.private_note.as_ref().is_some_and(|text| text.contains(end));
     let mode = match named {
         Some((mode, _)) => mode,
         None if has_codes && (number.is_some() || ends.iter().all(|end| end.ends_with(')'))) => Mode::Fly,
         None if TRAIN_NUMBER.is_match(&title) || ends.iter().all(|end| STATION.is_match(end)) => Mode::Train,
+        None if described.is_some()
+            && (ends.iter().any(|end| STATION.is_match(end)) || ends.iter().all(is_described)) =>
+        {
+            Mode::Train
+        }
         None => return None,
     };
     let lead = MODE.replace_all(&title[..start], "");
@@ -195,7 +234,7 @@ fn journey(event: &Event) -> Option<Journey> {
     Some(Journey {
         mode,
         ends: ends.map(|end| if mode == Mode::Fly { with_code_last(end) } else { end.to_owned() }),
-        number: number.map(|number| number.as_str().to_owned()),
+        number: number.map(|it| it.as_str()).or(described.filter(|_| mode == Mode::Train)).map(str::to_owned),
         says_more: remainder.contains(char::is_alphanumeric),
     })
 }

@@ -1,5 +1,7 @@
 //! A saved email: the reservations in its HTML, and the calendars attached to it.
 
+use std::ops::Range;
+
 use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 
 use super::page;
@@ -34,16 +36,29 @@ pub fn to_utf8(bytes: Vec<u8>) -> Vec<u8> {
     if str::from_utf8(&bytes).is_ok() || !is_mail(&String::from_utf8_lossy(&bytes)) {
         return bytes;
     }
+    let mut texts = Vec::new();
+    MessageParser::new().parse(&bytes).iter().for_each(|message| unencoded_texts(message, 0, &mut texts));
     let mut rewritten = Vec::new();
     let mut copied = 0;
-    for part in MessageParser::new().parse(&bytes).iter().flat_map(|message| &message.parts) {
-        let text = part.text_contents().filter(|_| part.encoding == Encoding::None && !part.is_message());
-        if let Some((text, before)) = text.zip(bytes.get(copied..part.offset_body as usize)) {
+    for (place, text) in texts {
+        if let Some(before) = bytes.get(copied..place.start) {
             rewritten.extend([before, text.as_bytes()].concat());
-            copied = part.offset_end as usize;
+            copied = place.end;
         }
     }
     [&rewritten, bytes.get(copied..).unwrap_or_default()].concat()
+}
+
+/// Each with its place in the file. Those of a forwarded email count too.
+fn unencoded_texts(message: &Message<'_>, depth: usize, texts: &mut Vec<(Range<usize>, String)>) {
+    for part in message.parts.iter().filter(|part| part.encoding == Encoding::None) {
+        let place = part.offset_body as usize..part.offset_end as usize;
+        match &part.body {
+            PartType::Message(inner) if depth < MAX_DEPTH => unencoded_texts(inner, depth + 1, texts),
+            PartType::Message(_) => {}
+            _ => texts.extend(part.text_contents().map(|text| (place, text.to_owned()))),
+        }
+    }
 }
 
 pub(super) fn read(text: &str, source: &Source) -> Calendar {
@@ -65,8 +80,7 @@ pub(super) fn read(text: &str, source: &Source) -> Calendar {
         }
         !repeats
     });
-    attached.events.extend(reserved);
-    attached
+    Calendar { reservations: reserved, ..attached }
 }
 
 /// The times by which another record of this reservation could start.
@@ -107,7 +121,7 @@ impl Found {
             self.reserved.push(Event { modified: event.modified.or(sent), ..event });
         }
         for cancellation in source.cancellations.borrow_mut().iter_mut().skip(cancelled_before) {
-            cancellation.modified = cancellation.modified.or(sent);
+            cancellation.version.modified = cancellation.version.modified.or(sent);
         }
     }
 

@@ -1,23 +1,27 @@
 //! Confirmations: schema.org reservations in JSON-LD, a web page or a saved email. Each becomes an event.
 
+mod graph;
 mod mail;
 mod page;
 mod passengers;
 mod reservation;
 mod thing;
 mod times;
+mod versions;
 
 use serde_json::Value;
 
+use super::Format;
 use super::calendar::{Calendar, Event};
 use super::source::Source;
-use super::{Format, ReadOptions};
 pub(super) use mail::is_mail;
 pub use mail::to_utf8 as mail_to_utf8;
 use oitin_core::diagnostic::{Diagnostic, Span};
 use oitin_core::model::Itinerary;
 use oitin_core::syntax::{self, Dialect, Node, NodeKind, Scalar};
 pub(super) use page::is_page;
+pub(super) use passengers::joined as passengers_joined;
+pub(super) use versions::up_to_date;
 
 pub(super) fn is_json_ld(root: &Node<'_>) -> bool {
     let is_thing = |node: &Node<'_>| ["@type", "@graph"].iter().any(|key| node.child(key).is_some());
@@ -28,12 +32,7 @@ pub(super) fn is_json_ld(root: &Node<'_>) -> bool {
     }
 }
 
-pub(super) fn import(
-    text: &str,
-    format: Format,
-    source: &Source,
-    options: &ReadOptions,
-) -> Option<Itinerary> {
+pub(super) fn import(text: &str, format: Format, source: &Source) -> Option<Itinerary> {
     let calendar = if format == Format::Eml {
         mail::read(text, source)
     } else {
@@ -45,12 +44,16 @@ pub(super) fn import(
                 Vec::new()
             })
         };
-        Calendar { events: events(things, Span::default(), source), ..Calendar::default() }
+        Calendar { reservations: events(things, Span::default(), source), ..Calendar::default() }
     };
     if source.has_errors() {
         return None;
     }
-    if calendar.events.is_empty() && source.cancellations.borrow().is_empty() {
+    // An attached calendar is no whole one, whatever its method.
+    source.contents.borrow_mut().is_whole = false;
+    let is_of_use_to_a_merge = !source.cancellations.borrow().is_empty()
+        || (source.is_for_merging() && !source.contents.borrow().events.is_empty());
+    if calendar.events.is_empty() && calendar.reservations.is_empty() && !is_of_use_to_a_merge {
         let what = if format == Format::Eml { "email" } else { "file" };
         source.missing(
             Span::default(),
@@ -59,16 +62,16 @@ pub(super) fn import(
         );
         return None;
     }
-    calendar.into_trip(format, source, options)
+    calendar.into_trip(format, source)
 }
 
 /// The events of the JSON-LD that lies within another format.
 pub(super) fn in_json(text: &str, span: Span, source: &Source) -> Vec<Event> {
-    events(embedded_things(text, source), span, source)
+    passengers::joined(up_to_date(events(embedded_things(text, source), span, source), source), source)
 }
 
 fn events(things: Vec<Value>, span: Span, source: &Source) -> Vec<Event> {
-    passengers::joined(reservation::read_all(things, span, source), source)
+    reservation::read_all(graph::resolved(things), span, source)
 }
 
 /// A fault in JSON-LD that lies within another format costs only that part.

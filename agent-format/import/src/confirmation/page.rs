@@ -1,6 +1,7 @@
 //! The JSON-LD and the microdata in HTML.
 
-use scraper::{ElementRef, Html};
+use html5ever::tendril::TendrilSink;
+use scraper::{ElementRef, Html, HtmlTreeSink};
 use serde_json::{Map, Value};
 
 use crate::source::Source;
@@ -8,8 +9,12 @@ use oitin_core::diagnostic::format_rules::INPUT_LIMIT;
 use oitin_core::diagnostic::{Diagnostic, Span};
 use oitin_core::syntax::MAX_DEPTH;
 
-/// The HTML standard's parser takes quadratic time on deep nesting. The busiest emails have a few thousand elements.
+/// The busiest emails have a few thousand elements.
 const MOST_ELEMENTS: usize = 20_000;
+/// The HTML standard's parser takes quadratic time on deep nesting. Browsers nest no deeper than this either.
+const DEEPEST: usize = 512;
+/// How much is parsed before the limits are checked again.
+const CHUNK_BYTES: usize = 1024;
 
 /// A model's reply may begin with a tag or a comment too, but then it holds a trip.
 pub(crate) fn is_page(text: &str) -> bool {
@@ -22,17 +27,46 @@ pub(crate) fn is_page(text: &str) -> bool {
     is_html || lower.contains("application/ld+json") || lower.contains("itemscope")
 }
 
-pub(super) fn things(html: &str, source: &Source) -> Vec<Value> {
-    let tags = html.as_bytes().windows(2).filter(|pair| pair[0] == b'<' && pair[1].is_ascii_alphabetic());
-    if tags.count() > MOST_ELEMENTS {
-        let finding =
-            Diagnostic::new(&INPUT_LIMIT, Span::default(), "this page is over the limit of 20,000 elements");
-        source.report(finding.help("save just the confirmation"));
-        return Vec::new();
+/// The page, or the limit that it is over.
+fn parse(html: &str) -> Result<Html, &'static str> {
+    let mut parser = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), Default::default());
+    let mut rest = html;
+    let (mut seen, mut elements) = (0, 0);
+    while !rest.is_empty() {
+        let (chunk, after) = rest.split_at(rest.floor_char_boundary(CHUNK_BYTES));
+        parser.process(chunk.into());
+        rest = after;
+        let page = parser.tokenizer.sink.sink.0.borrow();
+        let count = page.tree.nodes().len();
+        for node in page.tree.nodes().rev().take(count - seen).filter(|node| node.value().is_element()) {
+            elements += 1;
+            if elements > MOST_ELEMENTS {
+                return Err("20,000 elements");
+            }
+            if node.ancestors().nth(DEEPEST).is_some() {
+                return Err("512 elements within each other");
+            }
+        }
+        seen = count;
     }
-    let page = Html::parse_document(html);
+    Ok(parser.finish())
+}
+
+pub(super) fn things(html: &str, source: &Source) -> Vec<Value> {
+    let page = match parse(html) {
+        Ok(page) => page,
+        Err(limit) => {
+            let finding = Diagnostic::new(
+                &INPUT_LIMIT,
+                Span::default(),
+                format!("this page is over the limit of {limit}"),
+            );
+            source.report(finding.help("save just the confirmation"));
+            return Vec::new();
+        }
+    };
     let mut things = Vec::new();
-    let mut room = 2 * html.len();
+    let mut room = 4 * html.len();
     for element in page.root_element().descendent_elements() {
         let kind = element.attr("type").unwrap_or_default().trim().to_lowercase();
         if element.value().name() == "script" && kind.starts_with("application/ld+json") {
@@ -48,12 +82,13 @@ pub(super) fn things(html: &str, source: &Source) -> Vec<Value> {
 fn item(scope: ElementRef<'_>, depth: usize, room: &mut usize) -> Value {
     let mut properties = Map::new();
     properties.insert("@type".to_owned(), scope.attr("itemtype").into());
-    let mut waiting: Vec<ElementRef<'_>> = scope.children().rev().filter_map(ElementRef::wrap).collect();
+    let mut waiting: Vec<ElementRef<'_>> = scope.child_elements().chain(pushed_out_of(scope)).collect();
+    waiting.reverse();
     while let Some(element) = waiting.pop().filter(|_| depth < MAX_DEPTH && *room > 0) {
         let is_item = element.attr("itemscope").is_some();
         if let Some(name) = element.attr("itemprop").and_then(|names| names.split_whitespace().next()) {
             let value = if is_item { item(element, depth + 1, room) } else { text(element).into() };
-            *room = room.saturating_sub(value.as_str().map_or(0, str::len));
+            *room = room.saturating_sub(value.as_str().map_or(0, str::len) + element.descendants().count());
             if let Value::Array(values) = properties.entry(name).or_insert(Value::Array(Vec::new())) {
                 values.push(value);
             }
@@ -63,6 +98,19 @@ fn item(scope: ElementRef<'_>, depth: usize, room: &mut usize) -> Value {
         }
     }
     Value::Object(properties)
+}
+
+/// HTML ends a paragraph at the first `div` in it, and makes an empty paragraph of its end tag. What stands between
+/// the two was written inside it.
+fn pushed_out_of(scope: ElementRef<'_>) -> Vec<ElementRef<'_>> {
+    let is_paragraph = |element: &ElementRef<'_>| element.value().name() == "p";
+    let after = || scope.next_siblings().filter_map(ElementRef::wrap);
+    let is_an_end_tag = |next: ElementRef<'_>| !next.has_children() && next.value().attrs().next().is_none();
+    if is_paragraph(&scope) && after().find(is_paragraph).is_some_and(is_an_end_tag) {
+        after().take_while(|element| !is_paragraph(element)).collect()
+    } else {
+        Vec::new()
+    }
 }
 
 fn text(element: ElementRef<'_>) -> String {

@@ -1,20 +1,23 @@
 //! One event for all who have a reservation for the same thing.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::calendar::Event;
+use super::versions::add_lines;
+use crate::calendar::{Event, Role};
 use crate::sift::append;
 use crate::source::Source;
 use oitin_core::diagnostic::wording::quoted;
-use oitin_core::model::{Amount, Stop};
+use oitin_core::model::{Amount, Booking, Cost, Status, Stop};
 
 /// No party is larger. It keeps the work linear.
 const MOST_BOOKINGS: usize = 500;
 
-pub(super) fn joined(events: Vec<Event>, source: &Source) -> Vec<Event> {
+pub(crate) fn joined(events: Vec<Event>, source: &Source) -> Vec<Event> {
     let mut joined = Vec::<Event>::new();
     let mut indices = HashMap::new();
-    for event in events {
+    for mut event in events {
+        let modified = event.modified.and_then(|instant| instant.to_string().parse().ok());
+        bookings(&mut event.details).for_each(|booking| booking.modified.clone_from(&modified));
         let stop = &event.details;
         let number = stop.booking.as_ref().and_then(|booking| booking.number.clone());
         let ends = (event.start.rank(), event.end.as_ref().map(|end| end.rank()));
@@ -28,17 +31,50 @@ pub(super) fn joined(events: Vec<Event>, source: &Source) -> Vec<Event> {
             None => joined.push(event),
         }
     }
+    for event in &mut joined {
+        let mut bookings: Vec<Booking> = event.details.bookings().cloned().collect();
+        Booking::simplify(&mut bookings);
+        event.details.set_bookings(bookings);
+    }
+    name_those_who_go_apart(&mut joined);
     joined
 }
 
-fn add(first: &mut Stop, next: Stop, source: &Source) {
+fn bookings(stop: &mut Stop) -> impl Iterator<Item = &mut Booking> {
+    stop.booking.iter_mut().chain(&mut stop.more_bookings)
+}
+
+/// Where travellers make one journey at different times, each is only on their own.
+fn name_those_who_go_apart(events: &mut [Event]) {
+    let mut alike: HashMap<_, Vec<&mut Stop>> = HashMap::new();
+    for event in events.iter_mut().filter(|it| matches!(it.role, Role::Journey(..))) {
+        if event.details.status != Some(Status::Cancelled) {
+            alike
+                .entry((event.details.name.clone(), event.start.local.date()))
+                .or_default()
+                .push(&mut event.details);
+        }
+    }
+    let names = |stop: &Stop| stop.bookings().filter_map(|it| it.who.clone()).collect::<BTreeSet<String>>();
+    for journeys in alike.into_values() {
+        let parties: HashSet<_> = journeys.iter().map(|journey| names(journey)).collect();
+        if parties.len() > 1 {
+            journeys.into_iter().for_each(|journey| journey.who = names(journey).into_iter().collect());
+        }
+    }
+}
+
+fn add(first: &mut Stop, mut next: Stop, source: &Source) {
     let reference = |stop: &Stop| stop.booking.as_ref().and_then(|booking| booking.reference.clone());
     let is_one_booking = reference(first) == reference(&next);
-    let mut lines: Vec<String> =
-        next.private_note.iter().flat_map(|note| note.lines()).map(str::to_owned).collect();
-    match (&mut first.cost, &next.cost) {
+    let set_share = |stop: &mut Stop| {
+        if let Some((booking, cost)) = stop.booking.as_mut().zip(stop.cost.as_ref()) {
+            booking.share.get_or_insert(cost.amt);
+        }
+    };
+    match (first.cost.clone(), next.cost.clone()) {
         (_, None) => {}
-        (None, Some(_)) => first.cost = next.cost.clone(),
+        (None, cost) => first.cost = cost,
         (Some(known), Some(other)) if is_one_booking && known == other => {
             source.notice(format!(
                 "took the price that each passenger has for {} to be the total",
@@ -47,19 +83,19 @@ fn add(first: &mut Stop, next: Stop, source: &Source) {
         }
         (Some(known), Some(other)) => {
             match Amount::new(known.amt.value() + other.amt.value()).filter(|_| known.cur == other.cur) {
-                Some(sum) => known.amt = sum,
-                None => lines.push(format!(
-                    "price: {} {}",
-                    other.amt,
-                    other.cur.as_ref().map_or("", |cur| cur.as_str())
-                )),
+                Some(amt) => {
+                    set_share(first);
+                    set_share(&mut next);
+                    first.cost = Some(Cost { amt, ..known });
+                }
+                None => append(
+                    &mut next.private_note,
+                    [format!("price: {} {}", other.amt, other.cur.unwrap_or_default())],
+                ),
             }
         }
     }
-    let known: std::collections::HashSet<&str> =
-        first.private_note.iter().flat_map(|note| note.lines()).collect();
-    lines.retain(|line| !known.contains(line.as_str()));
-    append(&mut first.private_note, lines);
+    add_lines(&mut first.private_note, &next.private_note);
     let mut bookings: Vec<_> = first.bookings().cloned().collect();
     bookings
         .extend(next.bookings().filter(|booking| !first.bookings().any(|known| known == *booking)).cloned());

@@ -53,24 +53,57 @@ pub(super) fn read_all(things: Vec<Value>, span: Span, source: &Source) -> Vec<E
             None if thing.has("reservationFor") => {
                 source.notice(format!("left out a reservation of the kind {}", quoted(types.join(" "))));
             }
-            None => {
-                let reference = thing.text(&REFERENCE);
-                for mut event in read_all(thing.into_values().collect(), span, source) {
-                    let booking = event.details.booking.take().unwrap_or_default();
-                    let reference = booking.reference.clone().or(reference.clone());
-                    event.details.booking = parts::booking(Booking { reference, ..booking });
-                    events.push(event);
-                }
+            None if thing.has("subReservation") || REFERENCE.iter().any(|key| thing.has(key)) => {
+                events.extend(package(thing, span, source));
             }
+            None => events.extend(read_all(thing.into_values().collect(), span, source)),
         }
     }
     events
 }
 
+/// Its reference, guest, date and cancellation hold for each of its parts. The first part carries its price.
+fn package(mut thing: Thing, span: Span, source: &Source) -> Vec<Event> {
+    let whole = common(&mut thing, span, source);
+    let Stop { booking, cost, status, .. } = &whole.details;
+    let booking = booking.clone().unwrap_or_default();
+    let mut parts = read_all(thing.into_values().collect(), span, source);
+    if parts.is_empty() && *status == Some(Status::Cancelled) {
+        too_little(None, &whole, source);
+    }
+    for part in &mut parts {
+        part.modified = part.modified.max(whole.modified);
+        let details = &mut part.details;
+        if *status != Some(Status::Confirmed) && details.status != Some(Status::Cancelled) {
+            details.status = *status;
+        }
+        let mut own = details.booking.take().unwrap_or_default();
+        own.reference = own.reference.or(booking.reference.clone());
+        own.who = own.who.or(booking.who.clone());
+        let other_reference = booking.reference.as_ref().filter(|_| own.reference != booking.reference);
+        append(
+            &mut own.note,
+            other_reference.map(|it| format!("Package {it}")).into_iter().chain(booking.note.clone()),
+        );
+        details.booking = parts::booking(own);
+    }
+    let has_prices = parts.iter().any(|part| part.details.cost.is_some());
+    if let Some((first, cost)) = parts.first_mut().zip(cost.as_ref()) {
+        if has_prices {
+            let total = format!("The package costs {} {}", cost.amt, cost.cur.unwrap_or_default());
+            append(&mut first.details.private_note, [total]);
+        } else {
+            first.details.cost = Some(cost.clone());
+        }
+    }
+    parts
+}
+
 const REFERENCE: [&str; 2] = ["reservationNumber", "reservationId"];
 
-fn read(mut thing: Thing, kind: Kind, span: Span, source: &Source) -> Vec<Event> {
-    let modified = times::take(&mut thing, &["modifiedTime", "bookingTime"], None, source);
+/// What a reservation of any kind has.
+fn common(thing: &mut Thing, span: Span, source: &Source) -> Event {
+    let modified = times::take(thing, &["modifiedTime", "bookingTime"], None, source);
     let modified = modified.and_then(|when| jiff::tz::Offset::UTC.to_timestamp(when.rank()).ok());
     let status = match thing
         .text(&["reservationStatus"])
@@ -83,11 +116,14 @@ fn read(mut thing: Thing, kind: Kind, span: Span, source: &Source) -> Vec<Event>
         Some(_) => Status::Unknown,
     };
     let mut details = Stop { status: Some(status), spans: Spans::at(span), ..Stop::default() };
-    let bookings = bookings(&mut thing, &mut details);
-    let reference = bookings[0].reference.clone();
+    let bookings = bookings(thing, &mut details);
     details.set_bookings(bookings);
-    let common = Event { modified, details, ..Event::default() };
+    Event { modified, details, ..Event::default() }
+}
 
+fn read(mut thing: Thing, kind: Kind, span: Span, source: &Source) -> Vec<Event> {
+    let common = common(&mut thing, span, source);
+    let reference = common.details.booking.as_ref().and_then(|booking| booking.reference.clone());
     let mut subjects = thing.all("reservationFor");
     if subjects.len() > MOST_LEGS {
         source.over_limit(span, "a reservation is over the limit of 32 legs");
@@ -103,7 +139,7 @@ fn read(mut thing: Thing, kind: Kind, span: Span, source: &Source) -> Vec<Event>
             source,
         };
         let Some(mut found) = reader.events(kind) else {
-            too_little(kind, &common, reference.clone(), source);
+            too_little(Some(kind), &reader.common, source);
             continue;
         };
         let rest = reader.subject.leftovers().into_iter().chain(reader.reservation.leftovers());
@@ -122,25 +158,28 @@ fn read(mut thing: Thing, kind: Kind, span: Span, source: &Source) -> Vec<Event>
     events
 }
 
-/// A reservation with no place or no date is of use only if it is a cancellation.
-fn too_little(kind: Kind, common: &Event, reference: Option<String>, source: &Source) {
+/// A reservation with no place or no date is of use only if it is a cancellation. A package has no `kind`.
+fn too_little(kind: Option<Kind>, common: &Event, source: &Source) {
+    let Booking { reference, who, .. } = common.details.booking.clone().unwrap_or_default();
     if common.details.status != Some(Status::Cancelled) || reference.is_none() {
         let name =
             reference.map_or("a reservation".to_owned(), |it| format!("the reservation {}", quoted(it)));
         return source.notice(format!("left out {name}, which lacks its date or its place"));
     }
     let (mode, cat) = match kind {
-        Kind::Journey(mode) => (Some(mode), None),
-        Kind::Stay => (None, Some(Category::Accommodation)),
-        Kind::Table => (None, Some(Category::Food)),
-        Kind::HireCar | Kind::Event => (None, None),
+        Some(Kind::Journey(mode)) => (Some(mode), None),
+        Some(Kind::Stay) => (None, Some(Category::Accommodation)),
+        Some(Kind::Table) => (None, Some(Category::Food)),
+        _ => (None, None),
     };
     source.cancellations.borrow_mut().push(Cancellation {
         reference,
         uid: None,
+        who,
         mode,
         cat,
-        modified: common.modified,
+        is_of_a_package: kind.is_none(),
+        version: common.version(),
     });
 }
 
@@ -357,6 +396,17 @@ impl Reader<'_> {
     }
 
     fn event(&mut self) -> Option<Event> {
+        let status = &mut self.common.details.status;
+        match self
+            .subject
+            .text(&["eventStatus"])
+            .map(|it| term(&it).to_lowercase().replace("event", ""))
+            .as_deref()
+        {
+            Some("cancelled" | "canceled") => *status = Some(Status::Cancelled),
+            Some("postponed") if *status != Some(Status::Cancelled) => *status = Some(Status::Unknown),
+            _ => {}
+        }
         let start = self.time(&["startDate", "startTime"], None)?;
         let end = self.time(&["endDate", "endTime"], Some(&start));
         // An event's last date is included, and a calendar's is not.

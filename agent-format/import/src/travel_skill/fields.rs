@@ -49,12 +49,12 @@ pub(super) fn times(node: At<'_>, date: Date) -> [Option<StatedTime>; 2] {
     }
 }
 
-/// A time, or the last minute of a bare date. Anything else is left unread.
+/// A time, or a date alone. Anything else is left unread.
 pub(super) fn deadline(at: At<'_>, date: Date) -> Option<StatedTime> {
     let text = at.peek()?;
     if let Some(day) = oitin_core::model::parse_date(&text) {
         at.skip();
-        return StatedTime::dated(day.at(23, 59, 0, 0), None);
+        return StatedTime::end_of(day);
     }
     spelling::stated_time(&text).and_then(|_| time(at, date))
 }
@@ -142,8 +142,7 @@ pub(super) fn booking(at: At<'_>, date: Date) -> Option<Booking> {
     let provider = first(&["provider", "airline", "operator"]);
     let number = first(&["flight_number", "train_number"]);
     let deadline = at.get("cancellation_deadline");
-    let has_time = deadline.peek().is_some_and(|text| spelling::stated_time(&text).is_some());
-    let cancel_by = if has_time { time(deadline, date) } else { None };
+    let cancel_by = self::deadline(deadline, date);
     others.extend(at.facts(&[
         "ticket_number",
         "check_in_url",
@@ -151,7 +150,7 @@ pub(super) fn booking(at: At<'_>, date: Date) -> Option<Booking> {
         "cost.billable_to",
         "cost.payment_method_redacted",
     ]));
-    others.extend(if has_time { Vec::new() } else { at.facts(&["cancellation_deadline"]) });
+    others.extend(if cancel_by.is_some() { Vec::new() } else { at.facts(&["cancellation_deadline"]) });
     parts::booking(Booking {
         reference,
         provider,
