@@ -34,6 +34,15 @@ fn merge_creates_the_trip_and_writes_nothing_if_a_source_is_bad() {
 }
 
 #[test]
+fn a_merge_that_cannot_run_writes_nothing() {
+    let folder = Folder::with(&[("mail.eml", REBOOKED), ("oitin.toml", "no_such_setting = 1")]);
+    for flags in ["", "--between 2027-05-08..2027-05-07", "--between 2027-05-07"] {
+        assert_eq!(folder.run(format!("merge {NAME} mail.eml {flags}").trim()).status, 2);
+        assert!(!folder.path(NAME).exists());
+    }
+}
+
+#[test]
 fn a_shift_there_and_back_changes_only_what_was_confirmed() {
     let folder = Folder::with(&[(NAME, TRIP)]);
     assert!(folder.run(&format!("shift {NAME} --days -3")).out.contains("HK4M2P"));

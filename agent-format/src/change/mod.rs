@@ -15,7 +15,7 @@ mod shift;
 
 pub use calendar::{is_own_calendar, update_calendar};
 pub use diff::{Change, Difference, diff};
-pub use merge::{Merged, Outcome, Report, merge};
+pub use merge::{MergeOptions, Merged, Merger, Outcome, Report, merge};
 pub use shift::{Shifted, shift, shift_to};
 
 /// `Mon 22 Mar`.

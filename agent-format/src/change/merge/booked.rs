@@ -2,15 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 
+use super::matching::is_of_one_event;
 use super::places::code;
+use super::travellers::is_about;
 use crate::change::spoken_date;
 use oitin_core::model::{Booking, Cost, Day, Id, Itinerary, Mode, Origin, Route, StatedTime, Status, Stop};
+use oitin_core::read::Version;
 use oitin_core::timeline::nights::booked_nights;
 use oitin_core::timeline::{Leg, Subject, Timeline};
 use oitin_core::words::name;
@@ -20,6 +23,30 @@ pub(super) enum Kind {
     Journey(Mode),
     Stay,
     Visit,
+}
+
+/// A stop or a route of the trip.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Key {
+    Stop(Id),
+    Route(Id),
+}
+
+impl Key {
+    pub(super) fn id(&self) -> &Id {
+        let (Self::Stop(id) | Self::Route(id)) = self;
+        id
+    }
+
+    /// A route comes without its ends.
+    pub(super) fn subject_in<'t>(&self, trip: &'t Itinerary) -> Option<Subject<'t>> {
+        match self {
+            Self::Stop(id) => trip.stop(id.as_str()).map(Subject::Stop),
+            Self::Route(id) => {
+                trip.route(id.as_str()).map(|route| Subject::Route(Leg::new(route, None, None)))
+            }
+        }
+    }
 }
 
 /// A stated time, with the clock that it is on if that is known.
@@ -63,6 +90,8 @@ pub(super) struct Booked {
     pub(super) is_repeated: bool,
     /// Whether some route starts or ends at it.
     pub(super) is_an_end: bool,
+    /// Whether it is from a calendar that is being synchronised, and so is how things stand now.
+    pub(super) is_current: bool,
 }
 
 impl Booked {
@@ -146,6 +175,7 @@ impl Booked {
             times,
             is_repeated: false,
             is_an_end: false,
+            is_current: false,
         })
     }
 
@@ -168,8 +198,41 @@ impl Booked {
         self.subject().origin()
     }
 
-    pub(super) fn modified(&self) -> Option<Timestamp> {
-        Some(self.origin()?.modified.as_ref()?.instant())
+    pub(super) fn key(&self) -> Key {
+        if self.route.is_some() { Key::Route(self.id().clone()) } else { Key::Stop(self.id().clone()) }
+    }
+
+    pub(super) fn version(&self) -> Version {
+        self.version_of(|_| true)
+    }
+
+    /// That of the newest message about some of its bookings.
+    pub(super) fn version_of(&self, is_meant: impl Fn(&Booking) -> bool) -> Version {
+        let modified = if self.bookings().any(|booking| booking.modified.is_some()) {
+            self.bookings()
+                .filter(|it| is_meant(it))
+                .filter_map(|it| Some(it.modified.as_ref()?.instant()))
+                .max()
+        } else {
+            self.origin().and_then(|origin| Some(origin.modified.as_ref()?.instant()))
+        };
+        Version { sequence: self.origin().and_then(|origin| origin.sequence).unwrap_or_default(), modified }
+    }
+
+    /// Its version as far as a message is concerned. Only the sequence of one event can be compared.
+    pub(super) fn version_beside(&self, new: &Self) -> Version {
+        let own = self.version_of(|own| is_about(new, own));
+        if is_of_one_event(self, new) { own } else { Version { sequence: new.version().sequence, ..own } }
+    }
+
+    /// Its own, or confirmed if it has a reference.
+    pub(super) fn status(&self) -> Option<Status> {
+        self.subject().status().or(self.is_firm().then_some(Status::Confirmed))
+    }
+
+    pub(super) fn is_between(&self, dates: &RangeInclusive<Date>) -> bool {
+        let last = self.times[1].as_ref().map_or(self.date, |end| end.local.date()).max(self.nights.end);
+        self.date <= *dates.end() && *dates.start() <= last
     }
 
     pub(super) fn bookings(&self) -> impl Iterator<Item = &Booking> {

@@ -2,7 +2,8 @@
 
 use jiff::civil::{Date, DateTime};
 
-use super::booked::{Booked, Kind};
+use super::booked::{Booked, Key, Kind};
+use super::excerpt;
 use super::places::may_be_same;
 use oitin_core::model::{Day, Id, Item, Itinerary, StatedTime};
 use oitin_core::timeline::{Entry, Moment, Subject, Timeline};
@@ -52,7 +53,8 @@ fn with_ends(trip: &Itinerary, day: usize, index: usize, new: &Booked, id: &Id) 
     let Some(route) = trip.route(id.as_str()).filter(|_| new.route.is_some() && !new.is_called_off()) else {
         return vec![item(new, id)];
     };
-    let timeline = Timeline::new(trip);
+    let (near, day) = excerpt::around_day(trip, day);
+    let timeline = Timeline::new(&near);
     let (before, after) = timeline.days[day].entries.split_at(index);
     let is_on = |entry: &&Entry<'_>| !entry.subject.is_called_off();
     let neighbours = [
@@ -65,7 +67,7 @@ fn with_ends(trip: &Itinerary, day: usize, index: usize, new: &Booked, id: &Id) 
 }
 
 /// Ends each night's day at the stay, unless it ends there already.
-pub(super) fn lodge(trip: &mut Itinerary, stay: &Booked, id: &Id) {
+fn lodge(trip: &mut Itinerary, stay: &Booked, id: &Id) {
     let last = stay.nights.end.yesterday().unwrap_or(stay.date).max(stay.date);
     for date in stay.date.series(jiff::Span::new().days(1)).take_while(|date| *date <= last).take(367) {
         let day = day_on(trip, date);
@@ -77,8 +79,45 @@ pub(super) fn lodge(trip: &mut Itinerary, stay: &Booked, id: &Id) {
     }
 }
 
+/// Takes a stay off the nights that it has lost, and lists it on those that it has gained. False if that changes nothing.
+pub(super) fn relodge(trip: &mut Itinerary, old: &Booked, new: &Booked) -> bool {
+    let listings = |trip: &Itinerary| {
+        let days =
+            trip.days.iter().map(|day| (day.date, day.items.iter().filter(|it| lists(it, old)).count()));
+        days.filter(|(_, count)| *count > 0).collect::<Vec<_>>()
+    };
+    let before = listings(trip);
+    for day in
+        trip.days.iter_mut().filter(|day| old.nights.contains(&day.date) && !new.nights.contains(&day.date))
+    {
+        let last = day.items.iter().rposition(|item| item.listing().is_some());
+        last.filter(|last| lists(&day.items[*last], old))
+            .into_iter()
+            .for_each(|last| _ = day.items.remove(last));
+    }
+    lodge(trip, new, old.id());
+    before != listings(trip)
+}
+
+/// Lists a copy of an item after each listing of that item.
+pub(super) fn list_beside(trip: &mut Itinerary, old: &Booked, copy: &Key) {
+    for day in
+        trip.days.iter_mut().filter(|day| day.items.iter().flat_map(Item::flattened).any(|it| lists(it, old)))
+    {
+        let with_copy = |item: Item| {
+            let mut copied = item.flattened().iter().find(|it| lists(it, old)).cloned();
+            if let Some(Item::Stop(listing) | Item::Route(listing)) = &mut copied {
+                listing.id = copy.id().clone();
+            }
+            std::iter::once(item).chain(copied)
+        };
+        day.items = std::mem::take(&mut day.items).into_iter().flat_map(with_copy).collect();
+    }
+}
+
 fn place_in_day(trip: &Itinerary, day: usize, new: &Booked, id: &Id) -> usize {
-    let timeline = Timeline::new(trip);
+    let (near, day) = excerpt::around_day(trip, day);
+    let timeline = Timeline::new(&near);
     let entries = &timeline.days[day].entries;
     let is_bed = |entry: Option<&Entry<'_>>, day: Option<usize>| {
         let mut beds = day.into_iter().flat_map(|day| timeline.days[day].beds());

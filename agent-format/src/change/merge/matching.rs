@@ -1,18 +1,22 @@
 //! Which items of the trip a booking may be.
 
 use oitin_core::model::Category;
-use oitin_core::read::Cancellation;
+use oitin_core::read::split_uid;
 
 use super::booked::{Booked, Kind};
-use super::places::{code, is_same_number, may_be_same};
+use super::bookings::has_same_reference;
+use super::places::{is_same_number, may_be_same};
+use super::travellers;
 
 /// Further apart than this, two items are one only if they share a reference or a night.
-const MOST_DAYS_APART: i32 = 7;
+pub(super) const MOST_DAYS_APART: i32 = 7;
 
 /// What a booking has in common with an item, the surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Match {
     SourceId,
+    /// A date of a series whose time has changed, or that a message names by its date alone.
+    SeriesAndDate,
     ReferenceAndPlace,
     /// A journey that now starts or ends elsewhere.
     ReferenceAndOneEnd,
@@ -35,8 +39,16 @@ impl Match {
     }
 
     pub(super) fn between(old: &Booked, new: &Booked) -> Option<Self> {
-        if has_same_source_id(old, new) {
-            return Some(Self::SourceId);
+        if !travellers::meet(old, new) {
+            return is_same_version(old, new).then_some(Self::PlaceAndDate);
+        }
+        if is_of_one_event(old, new) {
+            let has_its_id = old.origin().map(|it| &it.uid) == new.origin().map(|it| &it.uid);
+            return has_same_source(old, new).then_some(if has_its_id {
+                Self::SourceId
+            } else {
+                Self::SeriesAndDate
+            });
         }
         let days_apart = (old.date - new.date).get_days().abs();
         let is_one_booking = shares_reference(old, new);
@@ -81,13 +93,21 @@ impl Match {
     }
 }
 
-fn has_same_source_id(old: &Booked, new: &Booked) -> bool {
-    let has_same_uid = old.origin().zip(new.origin()).is_some_and(|(old, new)| old.uid == new.uid);
-    has_same_uid && old.route.is_some() == new.route.is_some()
+/// Whether they are one record of a source, or two dates of one series.
+pub(super) fn is_of_one_event(old: &Booked, new: &Booked) -> bool {
+    old.origin().zip(new.origin()).is_some_and(|(old, new)| split_uid(&old.uid).0 == split_uid(&new.uid).0)
+}
+
+/// Whether they are one record of a source, or one date of a series.
+pub(super) fn has_same_source(old: &Booked, new: &Booked) -> bool {
+    let has_its_id = old.origin().map(|it| &it.uid) == new.origin().map(|it| &it.uid);
+    is_of_one_event(old, new)
+        && old.route.is_some() == new.route.is_some()
+        && (has_its_id || old.is_on_the_date_of(new))
 }
 
 pub(super) fn shares_reference(a: &Booked, b: &Booked) -> bool {
-    a.references().any(|own| b.references().any(|other| own == other))
+    a.bookings().any(|own| b.bookings().any(|other| has_same_reference(own, other)))
 }
 
 /// Whether each has a reference, and they have none in common.
@@ -131,23 +151,4 @@ pub(super) fn is_same_version(old: &Booked, new: &Booked) -> bool {
         && has_same_times(old, new)
         && !has_other_number(old, new)
         && has_same_places(old, new)
-}
-
-pub(super) fn is_cancelled_by(old: &Booked, cancellation: &Cancellation) -> bool {
-    // Each date of a series has the series' id, and then a `#`.
-    let is_it_or_of_its_series = |own: &str, uid: &str| {
-        own.strip_prefix(uid).is_some_and(|date| date.is_empty() || date.starts_with('#'))
-    };
-    let has_uid = old
-        .origin()
-        .zip(cancellation.uid.as_ref())
-        .is_some_and(|(origin, uid)| is_it_or_of_its_series(&origin.uid, uid));
-    let has_reference =
-        cancellation.reference.as_ref().is_some_and(|it| old.references().any(|own| own == code(it)));
-    let kind = match (cancellation.mode, cancellation.cat) {
-        (Some(mode), _) => Kind::Journey(mode),
-        (None, Some(Category::Accommodation)) => Kind::Stay,
-        (None, _) => Kind::Visit,
-    };
-    has_uid || (has_reference && old.kind == kind)
 }

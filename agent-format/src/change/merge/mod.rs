@@ -1,29 +1,30 @@
 //! Bringing bookings into a trip.
 
 mod booked;
+mod bookings;
+mod calendars;
+mod cancellations;
 mod days;
 mod edits;
+mod excerpt;
+mod fields;
+mod losses;
 mod matching;
+mod merger;
 mod places;
+mod travellers;
+mod update;
 mod verdict;
 
 use std::fmt;
 
-use booked::{Booked, Kind};
-use verdict::Verdict;
+pub use merger::{MergeOptions, Merger};
 
-use crate::document::Document;
-use oitin_core::diagnostic::format_rules::{INPUT_LIMIT, MISSING_FIELD};
-use oitin_core::diagnostic::wording::counted;
-use oitin_core::diagnostic::{Diagnostic, Error, Span};
+use oitin_core::diagnostic::Error;
 use oitin_core::model::Itinerary;
-use oitin_core::read::Cancellation;
 use oitin_import::ReadOptions;
 
-/// Each is compared with every item of the trip, and no trip has more.
-const MOST_BOOKINGS: usize = 1000;
-
-/// A trip with the bookings of one source in it. As text it is a report for a person.
+/// A trip with the bookings of its sources in it. As text it is a report for a person.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Merged {
@@ -63,7 +64,7 @@ pub enum Outcome {
     Unchanged,
     /// The trip has newer word of it.
     Outdated,
-    /// It may or may not be an item of the trip, so nothing was done.
+    /// It may or may not be an item of the trip, so that item was left as it is.
     Doubtful,
 }
 
@@ -84,113 +85,21 @@ impl fmt::Display for Merged {
 
 /// Brings the bookings of `text`, which may be in any format, into a trip. With no trip, they make one.
 ///
-/// An error that has a place points into `text`.
+/// An error that has a place points into `text`. For several sources, use a [`Merger`].
 pub fn merge(trip: Option<&Itinerary>, text: &str, options: &ReadOptions) -> Result<Merged, Error> {
-    let mut options = options.clone();
-    options.is_for_merging = true;
-    let reading = Document::read(text, &options).into_reading();
-    let refusal = |rule, message: &str| Error::new(vec![Diagnostic::new(rule, Span::at(0), message)]);
-    if reading.findings.blocks_reading() {
-        return Err(Error::new(reading.findings.diagnostics().filter(Diagnostic::blocks_reading).collect()));
-    }
-    let listed = reading.itinerary.as_ref().map(Booked::all).unwrap_or_default();
-    let (mut incoming, plans): (Vec<_>, Vec<_>) = listed.into_iter().partition(Booked::is_worth_merging);
-    if incoming.len() + reading.cancellations.len() > MOST_BOOKINGS {
-        return Err(refusal(&INPUT_LIMIT, "this is over the limit of 1,000 bookings for one merge"));
-    }
-    let mut merged = Merged { trip: Itinerary::default(), reports: Vec::new(), notices: reading.notices };
-    match (trip, reading.itinerary) {
-        (None, None) => {
-            return Err(refusal(&MISSING_FIELD, "this only cancels a booking, and there is no trip yet"));
-        }
-        (None, Some(whole)) => {
-            merged.trip = whole;
-            incoming.iter().for_each(|new| merged.report(Outcome::Added, new, ""));
-        }
-        (Some(trip), _) => {
-            merged.trip = trip.clone();
-            let plans = plans.iter().filter(|plan| !plan.is_an_end).count();
-            merged.notices.extend(
-                (plans > 0).then(|| {
-                    format!("left out {} with no booking, status or origin", counted(plans, "item"))
-                }),
-            );
-            // The cancelled half of a rebooking must find its item before the other half could amend that.
-            incoming.sort_by_key(|new| !new.is_called_off());
-            merged.bring_in(&incoming);
-        }
-    }
-    reading.cancellations.iter().for_each(|cancellation| merged.cancel(cancellation));
-    Ok(merged)
+    let mut merger = Merger::new(trip.cloned());
+    let notices = merger.add(text, &MergeOptions { read: options.clone(), ..MergeOptions::default() })?;
+    let merged = merger.finish()?;
+    Ok(Merged { notices: [notices, merged.notices].concat(), ..merged })
 }
 
 impl Merged {
-    fn report(&mut self, outcome: Outcome, subject: &Booked, detail: &str) {
+    fn report(&mut self, outcome: Outcome, subject: &impl fmt::Display, detail: &str) {
         let message = if detail.is_empty() { subject.to_string() } else { format!("{subject}: {detail}") };
         self.reports.push(Report { outcome, message: oitin_core::words::plain(&message) });
     }
 
-    fn bring_in(&mut self, incoming: &[Booked]) {
-        let known = Booked::all(&self.trip);
-        for (new, verdict) in incoming.iter().zip(verdict::judge(&known, incoming)) {
-            let trip = &mut self.trip;
-            let (outcome, detail) = match verdict {
-                Verdict::New => {
-                    edits::add(trip, new);
-                    (Outcome::Added, if new.is_called_off() { "cancelled" } else { "" }.to_owned())
-                }
-                Verdict::Same(old) => edits::update(trip, old, new),
-                Verdict::Amends(old) => {
-                    edits::amend(trip, old, new);
-                    (Outcome::Amended, format!("replaces {old}"))
-                }
-                Verdict::Cancels(old) => {
-                    edits::cancel(trip, old, new.origin().cloned());
-                    (Outcome::Cancelled, String::new())
-                }
-                Verdict::Outdated(why) => (Outcome::Outdated, why.to_owned()),
-                Verdict::Doubtful(why) => (Outcome::Doubtful, why),
-            };
-            self.report(outcome, new, &detail);
-        }
-    }
-
-    /// A cancellation that holds only a reference calls off every leg of that booking.
-    fn cancel(&mut self, cancellation: &Cancellation) {
-        let known = Booked::all(&self.trip);
-        let mut meant: Vec<&Booked> =
-            known.iter().filter(|old| matching::is_cancelled_by(old, cancellation)).collect();
-        if meant.is_empty() {
-            let message =
-                format!("the cancellation of {}: nothing in the trip has that booking", cancellation.name());
-            return self.reports.push(Report { outcome: Outcome::Doubtful, message });
-        }
-        if meant.iter().any(|old| !old.is_called_off()) {
-            meant.retain(|old| !old.is_called_off());
-        }
-        for old in meant {
-            let has_others = cancellation
-                .reference
-                .as_ref()
-                .is_some_and(|it| old.references().any(|own| own != places::code(it)));
-            if old.is_called_off() {
-                self.report(Outcome::Unchanged, old, "it is cancelled already");
-            } else if cancellation.modified.is_some() && old.modified() > cancellation.modified {
-                self.report(Outcome::Outdated, old, "the trip has newer word of it than this cancellation");
-            } else if has_others {
-                self.report(
-                    Outcome::Doubtful,
-                    old,
-                    "this cancels only one of its bookings; remove that one yourself",
-                );
-            } else {
-                edits::cancel(&mut self.trip, old, edits::origin_of(cancellation, old));
-                self.report(
-                    Outcome::Cancelled,
-                    old,
-                    if old.kind == Kind::Stay { "with all its nights" } else { "" },
-                );
-            }
-        }
+    fn notice(&mut self, subject: &impl fmt::Display, detail: &str) {
+        self.notices.push(oitin_core::words::plain(&format!("{subject}: {detail}")));
     }
 }

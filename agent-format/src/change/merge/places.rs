@@ -15,6 +15,14 @@ pub(super) fn code(text: &str) -> String {
     essence(text)
 }
 
+pub(super) fn is_same_code(a: &str, b: &str) -> bool {
+    // Each booking is compared with every reference of the trip, and nearly all are ASCII.
+    fn letters(text: &str) -> impl Iterator<Item = u8> {
+        text.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase())
+    }
+    if a.is_ascii() && b.is_ascii() { letters(a).eq(letters(b)) } else { code(a) == code(b) }
+}
+
 /// `ZZ 088`, `ZZ88` and `88` are one flight.
 pub(super) fn is_same_number(a: &str, b: &str) -> bool {
     let [a, b] = [a, b].map(|number| {

@@ -1,25 +1,51 @@
 //! What a booking does to the items that it matches. `docs/changes.md` shows these decisions as a table.
 
-use jiff::Timestamp;
 use oitin_core::diagnostic::wording::listed;
-use oitin_core::model::Booking;
 
 use super::booked::Booked;
 use super::matching::{
-    Match, has_other_number, has_other_reference, has_same_places, is_same_version, overlaps,
-    shares_reference,
+    Match, has_other_number, has_same_places, is_of_one_event, is_same_version, overlaps, shares_reference,
 };
-use super::places::code;
+use super::travellers;
 
 pub(super) enum Verdict<'k> {
     New,
     /// Whatever differs is changed in place.
     Same(&'k Booked),
-    Amends(&'k Booked),
+    /// `into` is the item of others who are on the new flight already, or a plan for it.
+    Amends {
+        old: &'k Booked,
+        into: Option<&'k Booked>,
+    },
     Cancels(&'k Booked),
-    Outdated(&'static str),
-    Doubtful(String),
+    /// It replaced this item, and its own cancellation has come before it.
+    Supersedes(&'k Booked),
+    /// `item` is this version, which may lack something that the older message has.
+    Outdated {
+        why: &'static str,
+        item: Option<&'k Booked>,
+    },
+    /// A dated cancellation `is_recorded` as a cancelled item, so that its booking does not stand if it comes later.
+    Doubtful {
+        why: String,
+        is_recorded: bool,
+    },
 }
+
+impl<'k> Verdict<'k> {
+    pub(super) fn item(&self) -> Option<&'k Booked> {
+        match *self {
+            Self::Same(item)
+            | Self::Amends { old: item, .. }
+            | Self::Cancels(item)
+            | Self::Supersedes(item) => Some(item),
+            Self::Outdated { item, .. } => item,
+            Self::New | Self::Doubtful { .. } => None,
+        }
+    }
+}
+
+const NEWER_WORD: &str = "the trip has newer word of it";
 
 /// An item of the trip that a booking may be.
 #[derive(Clone, Copy)]
@@ -27,134 +53,161 @@ struct Candidate<'k> {
     item: &'k Booked,
     by: Match,
     is_same_version: bool,
+    /// Whether it holds this very booking, and not only a plan for it or someone else's.
+    is_its_own: bool,
+    stands: bool,
 }
 
-/// A verdict for each booking. No item is given to two of them.
-pub(super) fn judge<'k>(known: &'k [Booked], incoming: &[Booked]) -> Vec<Verdict<'k>> {
-    let mut candidates: Vec<Vec<Candidate<'k>>> = incoming.iter().map(|new| candidates(known, new)).collect();
-    let mut verdicts: Vec<Verdict<'k>> = incoming.iter().map(|_| Verdict::New).collect();
-    // Those that have not changed choose first, so that one leg of a booking is not taken for a change to another.
-    let mut order: Vec<usize> = (0..incoming.len()).collect();
-    order.sort_by_key(|index| !candidates[*index].iter().any(|it| it.is_same_version));
-    let mut taken: Vec<&Booked> = Vec::new();
-    for index in order {
-        candidates[index].retain(|it| !taken.iter().any(|item| std::ptr::eq(*item, it.item)));
-        verdicts[index] = decide(&candidates[index], &incoming[index]);
-        if let Verdict::Same(item) | Verdict::Amends(item) | Verdict::Cancels(item) = verdicts[index] {
-            taken.push(item);
-        }
-    }
-    verdicts
+/// Whether the trip has this version.
+pub(super) fn is_known(known: &[Booked], new: &Booked) -> bool {
+    candidates(known, new).iter().any(|it| it.is_same_version)
 }
 
 /// The surest first.
 fn candidates<'k>(known: &'k [Booked], new: &Booked) -> Vec<Candidate<'k>> {
     let candidate = |item: &'k Booked| {
         let by = Match::between(item, new)?;
-        Some(Candidate { item, by, is_same_version: by.is_certain() && is_same_version(item, new) })
+        Some(Candidate {
+            item,
+            by,
+            is_same_version: by.is_certain() && is_same_version(item, new),
+            is_its_own: by.is_by_identifier() && travellers::concerns(new, item),
+            stands: !item.is_called_off(),
+        })
     };
     let mut found: Vec<Candidate<'k>> = known.iter().filter_map(candidate).collect();
-    found.sort_by_key(|it| it.by);
+    found.sort_by_key(|it| (!it.is_its_own, it.by));
     found
 }
 
-fn decide<'k>(candidates: &[Candidate<'k>], new: &Booked) -> Verdict<'k> {
-    let same_versions = || candidates.iter().filter(|it| it.is_same_version);
-    let standing = same_versions().find(|it| !it.item.is_called_off());
-    let cancelled = same_versions().find(|it| it.item.is_called_off());
+pub(super) fn decide<'k>(known: &'k [Booked], new: &Booked) -> Verdict<'k> {
+    let candidates = candidates(known, new);
+    let has_own_standing = candidates.iter().any(|it| it.is_its_own && it.stands);
+    let is_meant =
+        |it: &Candidate<'_>| it.is_its_own || (!has_own_standing && travellers::concerns(new, it.item));
+    let same_version =
+        |stands: bool| candidates.iter().filter(move |it| it.is_same_version && it.stands == stands);
+    let cancelled = same_version(false).find(|it| is_meant(it) && is_the_same_booking(it, new));
+    let is_newer_than = |it: &Candidate<'_>| new.version().is_newer_than(it.item.version_beside(new));
+    let is_older_than = |it: &Candidate<'_>| it.item.version_beside(new).is_newer_than(new.version());
 
-    let (ours, theirs) = (last_modified(candidates, standing, new), new.modified());
-    if ours.zip(theirs).is_some_and(|(ours, theirs)| ours > theirs) {
-        return Verdict::Outdated("the trip has newer word of it");
+    let has_own = candidates.iter().any(|it| it.is_its_own);
+    if let Some(standing) = same_version(true).find(|it| it.is_its_own || (!has_own && is_meant(it))) {
+        return match cancelled {
+            _ if is_older_than(standing) && (standing.is_its_own || !new.is_firm()) => {
+                Verdict::Outdated { why: NEWER_WORD, item: Some(standing.item) }
+            }
+            Some(cancelled) if new.is_called_off() && !is_newer_than(cancelled) => {
+                Verdict::Same(cancelled.item)
+            }
+            _ if new.is_called_off() => Verdict::Cancels(standing.item),
+            _ => Verdict::Same(standing.item),
+        };
     }
-    if let Some(cancelled) = cancelled.filter(|_| new.is_called_off()) {
-        return Verdict::Same(cancelled.item);
+    let closest = closest_standing(&candidates, new);
+    if candidates.iter().any(|it| it.is_its_own && is_older_than(it))
+        || is_of_an_older_series(known, &candidates, new)
+    {
+        let is_cancelled_since = !new.is_called_off() && cancelled.is_some_and(is_older_than);
+        return match &closest[..] {
+            [only] if is_cancelled_since && only.is_its_own && is_newer_than(only) => {
+                Verdict::Supersedes(only.item)
+            }
+            _ => Verdict::Outdated { why: NEWER_WORD, item: cancelled.map(|it| it.item) },
+        };
     }
-    if let Some(standing) = standing {
-        return if new.is_called_off() { cancel(standing.item, new) } else { Verdict::Same(standing.item) };
-    }
-    if let Some(cancelled) = cancelled.filter(|it| is_the_same_booking(it, new)) {
-        let is_newer = ours.zip(theirs).is_some_and(|(ours, theirs)| theirs > ours);
-        let was_replaced = candidates.iter().any(|it| it.by.is_certain() && !it.item.is_called_off());
-        if !is_newer {
-            return Verdict::Outdated("the trip has it as cancelled");
-        }
-        if !was_replaced {
+    let others = same_version(true).next().map(|it| it.item);
+    if let Some(cancelled) = cancelled {
+        let was_replaced = closest.iter().any(|it| it.by.is_certain());
+        if new.is_called_off() {
             return Verdict::Same(cancelled.item);
         }
+        if !is_newer_than(cancelled) && !new.is_current {
+            return Verdict::Outdated { why: "the trip has it as cancelled", item: Some(cancelled.item) };
+        }
+        if !was_replaced {
+            return Verdict::Same(others.unwrap_or(cancelled.item));
+        }
     }
-    decide_on_a_change(&closest_standing(candidates, new), new)
+    let is_cancelled_already = |it: &&Candidate<'_>| it.is_its_own && cancels_another_version(it, new);
+    if let Some(cancelled) = candidates.iter().find(is_cancelled_already).filter(|_| !has_own_standing) {
+        return Verdict::Same(cancelled.item);
+    }
+    match (decide_on_a_change(&closest, new), others) {
+        (Verdict::Amends { old, .. }, into) => Verdict::Amends { old, into },
+        (Verdict::Cancels(old), _) => Verdict::Cancels(old),
+        (Verdict::New, Some(others)) if new.is_called_off() && travellers::meet(others, new) => {
+            doubtful([others], new)
+        }
+        (_, Some(others)) if !new.is_called_off() => Verdict::Same(others),
+        (verdict, _) => verdict,
+    }
 }
 
-/// The trip has no item with these times, this number and these places.
-fn decide_on_a_change<'k>(closest: &[Candidate<'k>], new: &Booked) -> Verdict<'k> {
-    let doubtful = || {
-        let items = listed(closest.iter().take(3).map(|it| it.item), "or");
-        Verdict::Doubtful(format!(
-            "it may be {items}; if so, give that its reference and date, and merge again"
-        ))
+fn doubtful<'k>(items: impl IntoIterator<Item = &'k Booked>, new: &Booked) -> Verdict<'k> {
+    let items: Vec<&Booked> = items.into_iter().take(3).collect();
+    let is_dated = |it: &Booked| it.version().modified.is_some();
+    let is_recorded =
+        new.is_called_off() && is_dated(new) && items.iter().all(|it| it.is_firm() && is_dated(it));
+    let items = listed(items, "or");
+    let why = if is_recorded {
+        format!("added as cancelled, and {items} still stands; cancel that yourself if it is the same")
+    } else {
+        format!("it may be {items}; if so, give that its reference and date, and merge again")
     };
+    Verdict::Doubtful { why, is_recorded }
+}
+
+/// The trip has no item of this booking with these times, this number and these places.
+fn decide_on_a_change<'k>(closest: &[Candidate<'k>], new: &Booked) -> Verdict<'k> {
+    let in_doubt = || doubtful(closest.iter().map(|it| it.item), new);
     let Candidate { item, by, .. } = match closest {
         [] => return Verdict::New,
         [only] => *only,
-        _ => return doubtful(),
+        _ => return in_doubt(),
     };
-    let has_its_source_id = by == Match::SourceId;
-    let is_another_booking = has_other_reference(item, new) && !has_its_source_id;
-    if !by.is_certain() || item.is_repeated || is_another_booking {
-        return doubtful();
+    if !by.is_certain() || item.is_repeated || !travellers::concerns(new, item) {
+        return in_doubt();
     }
     if new.is_called_off() {
-        let has_only_other_times = item.is_firm() && overlaps(item, new) && !has_other_number(item, new);
-        return if has_its_source_id || has_only_other_times { cancel(item, new) } else { doubtful() };
+        return if cancels_another_version(&closest[0], new) { Verdict::Cancels(item) } else { in_doubt() };
     }
-    if item.is_firm() || has_its_source_id { Verdict::Amends(item) } else { Verdict::Same(item) }
+    if item.is_firm() || by <= Match::SeriesAndDate {
+        Verdict::Amends { old: item, into: None }
+    } else {
+        Verdict::Same(item)
+    }
 }
 
-/// The date of the trip's newest message about this booking.
-fn last_modified(
-    candidates: &[Candidate<'_>],
-    standing: Option<&Candidate<'_>>,
-    new: &Booked,
-) -> Option<Timestamp> {
-    match standing {
-        // A second booking of the same journey has a history of its own.
-        Some(standing) if new.is_firm() && !shares_reference(standing.item, new) => None,
-        Some(standing) => standing.item.modified(),
-        None => {
-            candidates.iter().filter(|it| it.by.is_by_identifier()).filter_map(|it| it.item.modified()).max()
-        }
-    }
+/// Whether a cancellation is of an item though their times differ. Another flight number may be that of an older version.
+fn cancels_another_version(it: &Candidate<'_>, new: &Booked) -> bool {
+    let is_one_booking = it.by <= Match::SeriesAndDate || (it.item.is_firm() && overlaps(it.item, new));
+    new.is_called_off() && is_one_booking && !has_other_number(it.item, new)
 }
 
 /// Whether a message is about the booking that was cancelled, and not about a new one of the same thing.
 fn is_the_same_booking(cancelled: &Candidate<'_>, new: &Booked) -> bool {
     let is_booked_anew = new.is_firm() && !shares_reference(cancelled.item, new);
-    cancelled.by == Match::SourceId || (cancelled.item.is_firm() && !is_booked_anew)
+    new.is_called_off()
+        || cancelled.by <= Match::SeriesAndDate
+        || (cancelled.item.is_firm() && !is_booked_anew)
 }
 
-/// The items that still stand and match best: by the surest sign, then by their places, then by their dates.
+/// Whether it is a date that a newer version of its series does not have. One newer date may be a change of its own.
+fn is_of_an_older_series(known: &[Booked], candidates: &[Candidate<'_>], new: &Booked) -> bool {
+    let dates: Vec<&Booked> =
+        known.iter().filter(|old| is_of_one_event(old, new) && !old.is_called_off()).collect();
+    candidates.is_empty()
+        && dates.len() > 1
+        && dates.iter().all(|old| old.version().is_newer_than(new.version()))
+}
+
+/// The items of another version that still stand and match best: by the surest sign, then by their places, then by
+/// their dates.
 fn closest_standing<'k>(candidates: &[Candidate<'k>], new: &Booked) -> Vec<Candidate<'k>> {
-    let distance = |it: &Candidate<'_>| (it.by, !has_same_places(it.item, new), !overlaps(it.item, new));
-    let standing = candidates.iter().copied().filter(|it| !it.item.is_called_off());
+    let distance =
+        |it: &Candidate<'_>| (!it.is_its_own, it.by, !has_same_places(it.item, new), !overlaps(it.item, new));
+    let standing = candidates.iter().copied().filter(|it| it.stands && !it.is_same_version);
     let least = standing.clone().map(|it| distance(&it)).min();
     standing.filter(|it| Some(distance(it)) == least).collect()
-}
-
-/// One traveller's cancellation does not call off the others' journey.
-fn cancel<'k>(old: &'k Booked, new: &Booked) -> Verdict<'k> {
-    let differs = |own: &Option<String>, other: &Option<String>| {
-        own.as_deref().zip(other.as_deref()).is_some_and(|(a, b)| code(a) != code(b))
-    };
-    let is_left = |own: &Booking| {
-        new.bookings().next().is_some()
-            && new.bookings().all(|it| differs(&own.reference, &it.reference) || differs(&own.who, &it.who))
-    };
-    if old.bookings().any(is_left) {
-        Verdict::Doubtful(format!(
-            "this does not cancel every booking of {old}; remove the right one yourself"
-        ))
-    } else {
-        Verdict::Cancels(old)
-    }
 }

@@ -39,15 +39,16 @@ impl Editor {
         options.allowed = vec![Group::Quality.name().to_owned()];
         let text =
             crate::try_convert(&trip, if is_json { Target::Json } else { Target::Kdl }, &options)?.text;
-        if is_preview {
-            Stream::Out.write(files::diff(&input.name(), "", &text))?;
-        } else {
-            files::write(&input.0, text.as_bytes())?;
-        }
         let mut checker = Finder::default().unless_excluded(&input)?.unwrap_or_default().checker.clone();
         checker.options.levels.set_all([(Group::Quality.name(), Level::Allow)])?;
         let checked = checker.check(&input.name(), &text);
-        Ok((Self { input, decoded: crate::decode(text.into_bytes())?, checker, is_preview, trip }, checked))
+        let decoded = crate::decode(text.into_bytes())?;
+        if is_preview {
+            Stream::Out.write(files::diff(&input.name(), "", decoded.text()))?;
+        } else {
+            files::write(&input.0, decoded.text().as_bytes())?;
+        }
+        Ok((Self { input, decoded, checker, is_preview, trip }, checked))
     }
 
     /// Where a report goes: standard output, unless the text is there, or a diff that would spoil JSON.

@@ -1,14 +1,15 @@
 //! `merge`.
 
 use crate::Checked;
-use crate::change::{self, Merged};
+use crate::change::{MergeOptions, Merger};
 use anyhow::Result;
 
 use super::edit::{self, Editor};
-use super::load::{read_with, tell};
+use super::load::read_with;
 use crate::cli::args::{Merge, OutputFormat};
-use crate::cli::console::{Status, counted};
+use crate::cli::console::{Status, Stream, counted, notice};
 use crate::cli::files::Input;
+use crate::cli::report;
 
 pub fn run(args: &Merge) -> Result<Status> {
     let input = Input(args.file.clone());
@@ -19,27 +20,35 @@ pub fn run(args: &Merge) -> Result<Status> {
             return Ok(Status::BadInput);
         }
     }
-    let mut merges: Vec<Merged> = Vec::new();
+    let mut merger = Merger::new(editor.as_ref().map(|editor| editor.trip.clone()));
     for source in args.sources.iter().cloned().map(Input) {
-        let trip = merges.last().map(|merged| &merged.trip).or(editor.as_ref().map(|editor| &editor.trip));
-        let Some((_, merged)) =
-            read_with(&source, |text| change::merge(trip, text, &args.source.options(&source)))?
-        else {
+        let mut options = MergeOptions {
+            read: args.source.options(&source),
+            sync: args.sync,
+            calendar: source.0.file_name().map(|name| name.to_string_lossy().into_owned()),
+        };
+        options.read.between.clone_from(&args.between);
+        let Some((_, notices)) = read_with(&source, |text| merger.add(text, &options))? else {
             return Ok(Status::BadInput);
         };
-        tell(&source.name(), &merged.notices);
-        merges.push(merged);
+        // Each may name something that the trip has lost, so none is left unsaid.
+        notices.iter().for_each(|text| notice(&source.name(), text));
     }
-    let Some(last) = merges.last() else { return Ok(Status::Fine) };
+    let merged = match merger.finish() {
+        Ok(merged) => merged,
+        Err(error) => {
+            return Stream::Err.write(report::refusal(&input.name(), "", &error)).map(|()| Status::BadInput);
+        }
+    };
+    merged.notices.iter().for_each(|text| notice(&input.name(), text));
     let (editor, checked) = match editor {
-        None => Editor::create(input, last.trip.clone(), args.diff)?,
-        Some(editor) => match editor.save(&last.trip, Checked::since)? {
+        None => Editor::create(input, merged.trip.clone(), args.diff)?,
+        Some(editor) => match editor.save(&merged.trip, Checked::since)? {
             Some(checked) => (editor, checked),
             None => return Ok(Status::BadInput),
         },
     };
-    editor.stream(OutputFormat::Human).write(merges.iter().map(Merged::to_string).collect::<String>())?;
-    let count = merges.iter().map(|merged| merged.reports.len()).sum();
-    editor.conclude(&format!("Merged {}", counted(count, "booking")), &checked)?;
-    Ok(edit::status(merges.iter().any(Merged::needs_a_person), &checked))
+    editor.stream(OutputFormat::Human).write(merged.to_string())?;
+    editor.conclude(&format!("Merged {}", counted(merged.reports.len(), "booking")), &checked)?;
+    Ok(edit::status(merged.needs_a_person(), &checked))
 }
