@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use rust_decimal::Decimal;
-
 use super::folded::runs;
+use super::prices::prices;
 use super::secrets::secrets;
-use crate::model::{Currency, parse_date};
+use crate::model::parse_date;
 
 /// How the words start that announce a reference, in the languages that bookings most often come in.
 const LABELS: [&str; 22] = [
@@ -35,11 +34,6 @@ const LABELS: [&str; 22] = [
 ];
 /// How many words may stand between such a word and its reference, as in "booking number is".
 const REACH: usize = 3;
-const CURRENCY_SIGNS: &str = "$€£¥₹₩₫฿₺₪₱円元";
-const CURRENCY_WORDS: [&str; 12] =
-    ["euro", "euros", "eur", "dollar", "dollars", "usd", "pounds", "yen", "francs", "kr", "zł", "pesos"];
-/// Currency codes that are more often a word or an airport.
-const NOT_CURRENCIES: [&str; 10] = ["ALL", "TOP", "TRY", "CUP", "PEN", "MAD", "BOB", "SOS", "GEL", "MOP"];
 
 fn words(text: &str) -> Vec<Range<usize>> {
     runs(text, |c| c.is_alphanumeric() || c == '-').collect()
@@ -91,39 +85,6 @@ fn references(text: &str) -> Vec<Range<usize>> {
             Some(label) if could_be_code => found.push(label.start..range.end),
             _ if is_code(word) => found.push(range.clone()),
             _ => {}
-        }
-    }
-    found
-}
-
-/// Each amount with the currency beside it, and its value as far as that is clear.
-pub fn prices(text: &str) -> Vec<(Range<usize>, Option<Decimal>)> {
-    let is_currency = |word: &str| {
-        CURRENCY_WORDS.contains(&word.to_lowercase().as_str())
-            || (word.parse::<Currency>().is_ok() && !NOT_CURRENCIES.contains(&word))
-    };
-    let is_sign = |c: char| CURRENCY_SIGNS.contains(c);
-    let mut found = Vec::new();
-    for run in runs(text, |c| c.is_ascii_digit() || matches!(c, '.' | ',')) {
-        let number = text[run.clone()].trim_end_matches(['.', ',']);
-        if count_digits(number) == 0 {
-            continue;
-        }
-        let before = text[..run.start].trim_end();
-        let after = text[run.start + number.len()..].trim_start();
-        let without_word = before.trim_end_matches(char::is_alphabetic);
-        let word_after = &after[..after.find(|c: char| !c.is_alphabetic()).unwrap_or(after.len())];
-        let start = match before.strip_suffix(is_sign) {
-            Some(without_sign) => Some(without_sign.len()),
-            None => is_currency(&before[without_word.len()..]).then_some(without_word.len()),
-        };
-        let end = match after.strip_prefix(is_sign) {
-            Some(rest) => Some(text.len() - rest.len()),
-            None => is_currency(word_after).then(|| text.len() - after.len() + word_after.len()),
-        };
-        if start.or(end).is_some() {
-            let range = start.unwrap_or(run.start)..end.unwrap_or(run.start + number.len());
-            found.push((range, number.replace(',', "").parse().ok()));
         }
     }
     found

@@ -2,5 +2,7 @@
 
 pub mod bookings;
 pub mod contacts;
+pub mod credentials;
 pub mod folded;
+pub mod prices;
 pub mod secrets;

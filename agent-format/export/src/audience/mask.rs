@@ -10,9 +10,12 @@ use super::partly::{self, WITHHELD};
 use super::secrets::{Phrase, Secrets};
 use super::who::{Access, Audience};
 use oitin_core::model::shape::Seen;
-use oitin_core::sensitive::bookings::prices;
 use oitin_core::sensitive::contacts::{PHONE_DIGITS, digits, emails, phone_numbers};
+use oitin_core::sensitive::credentials::{
+    has_a_token, is_only_words, is_personal_link, mentions_a_password, passwords, seats,
+};
 use oitin_core::sensitive::folded::{Folded, runs};
+use oitin_core::sensitive::prices::prices;
 use oitin_core::sensitive::secrets::{numbers_after, secrets};
 
 /// A shorter code also occurs inside other words, so it is masked only where it stands alone.
@@ -21,7 +24,19 @@ const DISTINCTIVE_CODE: usize = 5;
 const DISTINCTIVE_NAME: usize = 8;
 /// Words that a personal number follows.
 const CODE_WORDS: &[&str] = &["loyalty", "flyer", "membership", "pin", "passcode"];
-const PERSONAL_SCHEMES: [&str; 6] = ["tel:", "mailto:", "sms:", "callto:", "facetime:", "whatsapp:"];
+const PERSONAL_SCHEMES: [&str; 11] = [
+    "tel:",
+    "mailto:",
+    "sms:",
+    "callto:",
+    "facetime:",
+    "whatsapp:",
+    "viber:",
+    "tg:",
+    "skype:",
+    "zoommtg:",
+    "msteams:",
+];
 const MAP_MARKS: [&str; 8] =
     ["/maps", "maps.", "map.", "openstreetmap", "osm.org", "geo:", "waze.com", "mapy."];
 
@@ -35,6 +50,13 @@ pub(super) struct Masks {
     open_codes: HashSet<String>,
 }
 
+/// Who wrote a text. Nobody chose the words of an import for sharing, so less of it is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Author {
+    Planner,
+    Import,
+}
+
 /// A part of a text, and what is shown in its place.
 type Mask = (Range<usize>, String);
 
@@ -44,13 +66,13 @@ impl Masks {
         Self { audience, finder, phrases: phrases.into_values().collect(), phones, amounts, open_codes }
     }
 
-    pub(super) fn apply(&self, text: &str) -> String {
-        let mut masks = self.find(text);
+    pub(super) fn apply(&self, text: &str, author: Author) -> String {
+        let mut masks = self.find(text, author);
         // A link cannot be masked and still work, and its other parts may say as much.
         let links = runs(text, |c| !c.is_whitespace()).filter(|word| is_link(&text[word.clone()]));
         masks.extend(
             links
-                .filter(|link| !self.allows_link(&text[link.clone()]))
+                .filter(|link| !self.allows_link(&text[link.clone()], author))
                 .map(|link| (link, WITHHELD.to_owned())),
         );
         masks.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
@@ -68,31 +90,56 @@ impl Masks {
 
     /// Whether an id spells out something that is masked.
     pub(super) fn gives_away(&self, id: &str) -> bool {
-        !self.find(id).is_empty()
+        !self.find(id, Author::Planner).is_empty()
     }
 
-    pub(super) fn allows_link(&self, url: &str) -> bool {
-        let folded = Folded::new(url);
-        let is_map = MAP_MARKS.iter().any(|mark| folded.text.contains(mark));
-        let is_personal = PERSONAL_SCHEMES.iter().any(|scheme| folded.text.starts_with(scheme));
-        // The numbers in a link are mostly ids, so only a phone number that is known counts.
-        let is_known_phone = phone_numbers(&folded.text, |_| true)
-            .into_iter()
-            .any(|number| self.is_known_phone(&folded.text[number]));
+    /// A calendar's location may hold anything. Of its parts, only those are kept that can be part of an address.
+    pub(super) fn imported_address(&self, text: &str) -> String {
+        let parts = text.split_inclusive([',', ';', '\n', '|', '(']);
+        let is_plain =
+            |part: &&str| !part.contains([':', '=', '：']) && !mentions_a_password(&Folded::new(part).text);
+        // What follows a label may be its value.
+        let plain: String = parts.take_while(is_plain).collect();
+        let kept = if plain.len() < text.len() {
+            plain.trim_end_matches([',', ';', '\n', '|', '(', ' '])
+        } else {
+            text
+        };
+        self.apply(kept, Author::Import)
+    }
+
+    pub(super) fn allows_link(&self, url: &str, author: Author) -> bool {
+        let folded = Folded::new(url).text;
+        let is_map = MAP_MARKS.iter().any(|mark| folded.contains(mark));
+        let is_personal =
+            PERSONAL_SCHEMES.iter().any(|scheme| folded.starts_with(scheme)) || is_personal_link(&folded);
+        let may_sign_in = has_a_token(&folded) || (author == Author::Import && !is_only_words(&folded));
         !is_personal
-            && (!is_map || self.audience.gets_map_links())
-            && !is_known_phone
+            && if is_map { self.audience.gets_map_links() } else { !may_sign_in }
+            && self.allows_whole(url)
+    }
+
+    /// For a value that cannot be masked in part.
+    pub(super) fn allows_whole(&self, text: &str) -> bool {
+        let folded = Folded::new(text);
+        // Its numbers are mostly ids, so only a phone number that is known counts.
+        let mut numbers = phone_numbers(&folded.text, |_| true).into_iter();
+        !numbers.any(|number| self.is_known_phone(&folded.text[number]))
             && emails(&folded.text).next().is_none()
             && self.phrases(&folded).is_empty()
             && secrets(&folded.text).is_empty()
     }
 
-    fn find(&self, text: &str) -> Vec<Mask> {
+    fn find(&self, text: &str, author: Author) -> Vec<Mask> {
         let folded = Folded::new(text);
         let codes = numbers_after(&folded.text, CODE_WORDS, |word| {
             word.bytes().filter(u8::is_ascii_digit).count() >= 4
         });
-        let redacted = secrets(&folded.text).into_iter().map(|(_, range)| range).chain(codes);
+        let redacted = secrets(&folded.text)
+            .into_iter()
+            .map(|(_, range)| range)
+            .chain(codes)
+            .chain(passwords(&folded.text));
         let mut masks: Vec<Mask> = redacted.map(|range| (range, "[REDACTED]".to_owned())).collect();
         let links: Vec<Range<usize>> =
             runs(&folded.text, |c| c != ' ').filter(|word| is_link(&folded.text[word.clone()])).collect();
@@ -113,14 +160,26 @@ impl Masks {
             masks.push((range, shown));
         }
         masks.extend(self.phrases(&folded));
+        let withheld = |range: Range<usize>| (range, WITHHELD.to_owned());
+        if self.audience.access(Seen::ByStaff) == Access::Nothing {
+            masks.extend(seats(&folded.text).into_iter().map(withheld));
+        }
+        // Folding gives other scripts' digits, and takes the capitals that a currency's code is known by.
+        masks.extend(self.prices(&folded.text, author).map(withheld));
         for (range, _) in &mut masks {
             *range = folded.origin(range.clone());
         }
-        let known = prices(text)
-            .into_iter()
-            .filter(|(_, amount)| amount.is_some_and(|amount| self.amounts.contains(&amount)));
-        masks.extend(known.map(|(range, _)| (range, WITHHELD.to_owned())));
+        masks.extend(self.prices(text, author).map(withheld));
         masks
+    }
+
+    /// The trip's own prices, and any price in an import.
+    fn prices(&self, text: &str, author: Author) -> impl Iterator<Item = Range<usize>> {
+        let is_any_secret =
+            author == Author::Import && self.audience.access(Seen::ByAdmin) == Access::Nothing;
+        let is_secret =
+            move |readings: &[Decimal]| is_any_secret || readings.iter().any(|it| self.amounts.contains(it));
+        prices(text).into_iter().filter(move |(_, readings)| is_secret(readings)).map(|(range, _)| range)
     }
 
     fn is_known_phone(&self, number: &str) -> bool {
@@ -163,5 +222,9 @@ impl Masks {
 
 fn is_link(word: &str) -> bool {
     let word = word.trim_start_matches(['(', '<', '"']).to_ascii_lowercase();
-    word.contains("://") || word.starts_with("www.") || word.starts_with("maps.") || word.starts_with("geo:")
+    word.contains("://")
+        || word.starts_with("www.")
+        || word.starts_with("maps.")
+        || word.starts_with("geo:")
+        || word.split_once('/').is_some_and(|(host, _)| host.contains('.') && is_personal_link(&word))
 }

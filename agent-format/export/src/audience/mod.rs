@@ -9,34 +9,52 @@ use std::collections::{HashMap, HashSet};
 
 pub use who::Audience;
 
-use mask::Masks;
+use mask::{Author, Masks};
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::model::record::{Literal, Record, Slot, View, edit_fields, present_fields};
 use oitin_core::model::shape::{Field, Kind, Seen};
-use oitin_core::model::{Booking, Id, Item, Itinerary, Pick, Status, Stop, Visibility};
+use oitin_core::model::{Booking, Id, Item, Itinerary, Key, Origin, Pick, Status, Stop, Visibility};
 use secrets::Secrets;
 pub(crate) use who::Access;
 
 pub fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec<String>) {
-    let whole = trip.clone();
-    withhold_items(trip, |visibility, status| audience.sees(visibility, status));
-    let withheld = whole.stops.len() + whole.routes.len() - trip.stops.len() - trip.routes.len();
+    let withheld = filter_beside(trip, &[], audience);
     notices.push(format!("{} withheld from the {} copy", counted(withheld, "item"), audience.name()));
+}
 
-    // The name of a place that was only called off is no secret.
+/// The stops that an audience may not see. The name of a place that was only called off is no secret.
+fn confidential(whole: &Itinerary, audience: Audience) -> Vec<&Stop> {
     let mut open = whole.clone();
     withhold_items(&mut open, |visibility, _| audience.may_see(visibility));
     let open: HashSet<&Id> = open.stops.iter().map(|stop| &stop.id).collect();
-    let confidential: Vec<&Stop> = whole.stops.iter().filter(|stop| !open.contains(&stop.id)).collect();
-    let masks = Masks::new(Secrets::new(&whole, trip, &confidential, audience), audience);
+    whole.stops.iter().filter(|stop| !open.contains(&stop.id)).collect()
+}
 
-    let mut filter = FieldFilter { audience, masks, ids: HashMap::new() };
-    let mut stops = std::mem::take(&mut trip.stops);
-    filter.record(trip, false);
-    for stop in &mut stops {
-        let shows_address = audience.sees_address_of(stop);
-        filter.record(stop, shows_address);
+/// Keeps the secrets of the trip's other `versions` too. Gives the number of items that it withheld.
+pub fn filter_beside(trip: &mut Itinerary, versions: &[&Itinerary], audience: Audience) -> usize {
+    let whole = trip.clone();
+    withhold_items(trip, |visibility, status| audience.sees(visibility, status));
+    let withheld = whole.stops.len() + whole.routes.len() - trip.stops.len() - trip.routes.len();
+    let mut secrets = Secrets::default();
+    for version in versions.iter().copied().chain([&whole]) {
+        secrets.collect(version, &confidential(version, audience), audience);
     }
+    secrets.except_what_is_shown(trip, audience);
+
+    let mut filter = FieldFilter { audience, masks: Masks::new(secrets, audience), ids: HashMap::new() };
+    let mut stops = std::mem::take(&mut trip.stops);
+    let mut routes = std::mem::take(&mut trip.routes);
+    let author = |origin: &Option<Origin>| if origin.is_some() { Author::Import } else { Author::Planner };
+    filter.record(trip, false, Author::Planner);
+    for route in &mut routes {
+        let author = author(&route.origin);
+        filter.record(route, false, author);
+    }
+    for stop in &mut stops {
+        let (shows_address, author) = (audience.sees_address_of(stop), author(&stop.origin));
+        filter.record(stop, shows_address, author);
+    }
+    trip.routes = routes;
     trip.stops = stops;
     trip.stops.iter_mut().for_each(|stop| stop.set_bookings(still_telling(stop.bookings())));
     trip.routes.iter_mut().for_each(|route| route.set_bookings(still_telling(route.bookings())));
@@ -50,6 +68,7 @@ pub fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec<String
             ..Stop::default()
         });
     }
+    withheld
 }
 
 /// A booking with nothing left in it, or only what another says, would still show that there is one.
@@ -105,10 +124,10 @@ struct FieldFilter {
 }
 
 impl FieldFilter {
-    fn record(&mut self, record: &mut dyn Record, shows_address: bool) {
+    fn record(&mut self, record: &mut dyn Record, shows_address: bool, author: Author) {
         edit_fields(record, &mut |field, slot| match self.audience.access(field.seen) {
             Access::Nothing if !(field.seen == Seen::AsAddress && shows_address) => slot.clear(),
-            access => self.mask(field, slot, access),
+            access => self.mask(field, slot, access, author),
         });
         edit_fields(record, &mut |field, slot| {
             let is_empty =
@@ -119,7 +138,7 @@ impl FieldFilter {
         });
     }
 
-    fn mask(&mut self, field: &Field, slot: &mut dyn Slot, access: Access) {
+    fn mask(&mut self, field: &Field, slot: &mut dyn Slot, access: Access, author: Author) {
         let texts = match slot.view() {
             View::Leaf(Literal::Text(text)) => vec![text.into_owned()],
             View::Texts(texts) => texts.to_vec(),
@@ -131,15 +150,21 @@ impl FieldFilter {
                 _ if access == Access::Part && field.seen == Seen::AsReference => partly::reference(&text),
                 _ if access == Access::Part => partly::contact(&text),
                 Kind::Text if field.seen == Seen::AsReference => text,
-                Kind::Text | Kind::Texts => self.masks.apply(&text),
-                Kind::Url | Kind::PlaceId | Kind::OpeningHours if !self.masks.allows_link(&text) => continue,
+                Kind::Text if field.key == Key::Addr && author == Author::Import => {
+                    self.masks.imported_address(&text)
+                }
+                Kind::Text | Kind::Texts => self.masks.apply(&text, author),
+                Kind::Url if !self.masks.allows_link(&text, author) => continue,
+                Kind::PlaceId | Kind::OpeningHours if !self.masks.allows_whole(&text) => continue,
                 Kind::Id if self.masks.gives_away(&text) => {
                     let next = format!("masked-id-{}", self.ids.len() + 1);
                     self.ids.entry(text).or_insert(next).clone()
                 }
                 _ => text,
             };
-            slot.put(&Literal::text(shown));
+            if !shown.is_empty() {
+                slot.put(&Literal::text(shown));
+            }
         }
     }
 }

@@ -57,41 +57,40 @@ pub(super) struct Secrets {
 }
 
 impl Secrets {
-    /// `shown` is what remains of `whole` once the items that the audience may not see are gone, and `confidential`
-    /// are the stops that went for another reason than being called off.
-    pub(super) fn new(
-        whole: &Itinerary,
-        shown: &Itinerary,
-        confidential: &[&Stop],
-        audience: Audience,
-    ) -> Self {
-        let mut secrets = Self::default();
+    /// `confidential` are the stops that are withheld for another reason than being called off.
+    pub(super) fn collect(&mut self, whole: &Itinerary, confidential: &[&Stop], audience: Audience) {
         visit_fields(whole, &mut |_, field, view| {
             let View::Leaf(value) = view else { return };
             match (field.seen, value) {
-                (Seen::AsReference, Literal::Text(text)) => secrets.add(text, Phrase::Code),
-                (Seen::AsContact, Literal::Text(text)) => secrets.add_contact(text),
+                (Seen::AsReference, Literal::Text(text)) => self.add(text, Phrase::Code),
+                (Seen::AsContact, Literal::Text(text)) => self.add_contact(text),
+                // A seat that is only a number would be found everywhere.
+                (Seen::ByStaff, Literal::Text(text))
+                    if field.key == Key::Seat
+                        && audience.access(field.seen) == Access::Nothing
+                        && text.contains(char::is_alphabetic)
+                        && text.contains(char::is_numeric) =>
+                {
+                    self.add(text, Phrase::Code)
+                }
                 (Seen::ByAdmin | Seen::ByNobody, Literal::Text(text))
                     if matches!(field.key, Key::Note | Key::PrivateNote) =>
                 {
-                    codes(text).for_each(|code| secrets.add(code, Phrase::Code));
+                    codes(text).for_each(|code| self.add(code, Phrase::Code));
                 }
                 (_, Literal::Number(amount))
                     if matches!(field.kind, Kind::Amount)
                         && audience.access(field.seen) == Access::Nothing =>
                 {
-                    secrets.amounts.insert(*amount);
+                    self.amounts.insert(*amount);
                 }
                 _ => {}
             }
         });
         for stop in confidential {
             let alts = stop.alts.iter().map(|alt| &alt.name);
-            std::iter::once(&stop.name)
-                .chain(&stop.venue)
-                .chain(alts)
-                .for_each(|name| secrets.add_name(name));
-            addresses(stop).for_each(|address| secrets.add_address(address));
+            std::iter::once(&stop.name).chain(&stop.venue).chain(alts).for_each(|name| self.add_name(name));
+            addresses(stop).for_each(|address| self.add_address(address));
         }
         let met = whole
             .stops
@@ -100,16 +99,14 @@ impl Secrets {
             .chain(whole.routes.iter().map(|it| (it.visibility, &it.with)));
         met.filter(|(visibility, _)| !audience.may_see(*visibility))
             .flat_map(|(_, names)| names)
-            .for_each(|name| secrets.add_name(name));
+            .for_each(|name| self.add_name(name));
         for stop in whole.stops.iter().filter(|stop| !audience.sees_address_of(stop)) {
-            addresses(stop).for_each(|address| secrets.add_address(address));
+            addresses(stop).for_each(|address| self.add_address(address));
         }
-        secrets.except_what_is_shown(shown, audience);
-        secrets
     }
 
     /// What a field of the copy says outright is no secret, such as a reference that a shared leg has too.
-    fn except_what_is_shown(&mut self, shown: &Itinerary, audience: Audience) {
+    pub(super) fn except_what_is_shown(&mut self, shown: &Itinerary, audience: Audience) {
         visit_fields(shown, &mut |record, field, view| {
             let texts = match view {
                 View::Leaf(Literal::Text(text)) => vec![&**text],

@@ -21,9 +21,11 @@ pub fn diff(old: &Itinerary, new: &Itinerary, audience: Audience) -> Difference 
     if audience == Audience::Internal {
         return compare(old, new);
     }
-    let [mut old, mut new] = pairs::as_private_as_either(old, new);
-    audience::filter(&mut old, audience, &mut Vec::new());
-    audience::filter(&mut new, audience, &mut Vec::new());
+    let whole = pairs::as_private_as_either(old, new);
+    let [old, new] = whole.clone().map(|mut copy| {
+        audience::filter_beside(&mut copy, &whole.each_ref(), audience);
+        copy
+    });
     compare(&old, &new)
 }
 

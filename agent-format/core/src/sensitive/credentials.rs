@@ -1,0 +1,155 @@
+//! Passwords, seats, and links that sign someone in. All text here is folded.
+
+use std::ops::Range;
+
+use super::folded::runs;
+
+const PASSWORD_LABELS: [&str; 18] = [
+    "password",
+    "passwort",
+    "kennwort",
+    "kenncode",
+    "passcode",
+    "passphrase",
+    "pwd",
+    "pw",
+    "mot de passe",
+    "contrasena",
+    "senha",
+    "wachtwoord",
+    "meeting id",
+    "meeting-id",
+    "access code",
+    "door code",
+    "entry code",
+    "pin",
+];
+const SEAT_LABELS: [&str; 11] = [
+    "seat",
+    "seats",
+    "sitzplatz",
+    "sitz",
+    "platz nr",
+    "asiento",
+    "siege",
+    "posto",
+    "assento",
+    "berth",
+    "座席",
+];
+/// Parts of the name of a link's parameter that holds a secret.
+const SECRET_PARAMETERS: [&str; 16] = [
+    "token", "auth", "key", "secret", "pwd", "pass", "sig", "session", "jwt", "otp", "login", "pin", "pnr",
+    "conf", "phone", "mail",
+];
+/// Whoever has such a link can join the call, or has the phone number.
+const PERSONAL_HOSTS: [&str; 14] = [
+    "wa.me",
+    "whatsapp.com",
+    "t.me",
+    "signal.me",
+    "line.me",
+    "m.me",
+    "viber.com",
+    "zoom.us",
+    "meet.google.com",
+    "teams.microsoft.com",
+    "teams.live.com",
+    "webex.com",
+    "meet.jit.si",
+    "whereby.com",
+];
+/// A run of this many letters and digits, mixed, is no word.
+const SHORTEST_TOKEN: usize = 10;
+
+/// Where the text after each label begins. A label is a whole word.
+fn after_labels<'t>(text: &'t str, labels: &'t [&str]) -> impl Iterator<Item = usize> + 't {
+    let found = labels.iter().flat_map(|label| text.match_indices(label));
+    let is_whole = |start: usize, end: usize| {
+        !text[..start].ends_with(|c: char| c.is_ascii_alphanumeric())
+            && !text[end..].starts_with(|c: char| c.is_ascii_alphabetic())
+    };
+    found
+        .filter_map(move |(start, label)| is_whole(start, start + label.len()).then_some(start + label.len()))
+}
+
+pub fn mentions_a_password(text: &str) -> bool {
+    after_labels(text, &PASSWORD_LABELS).next().is_some()
+}
+
+/// What follows a label: any word after a colon or "is", and else a word with a digit in it.
+pub fn passwords(text: &str) -> Vec<Range<usize>> {
+    let value = |after: usize| {
+        let rest = text[after..].trim_start();
+        let announced = [":", "=", "is ", "ist ", "#"].iter().find_map(|mark| rest.strip_prefix(mark));
+        let value = announced.unwrap_or(rest).trim_start_matches([' ', ':']);
+        // A number may come in groups, and a phrase in quotes.
+        let groups = value.find(|c: char| !c.is_ascii_digit() && c != ' ').unwrap_or(value.len());
+        let groups = value[..groups].trim_end().len();
+        let quoted = value
+            .strip_prefix(['"', '“'])
+            .and_then(|rest| Some(value.len() - rest.split_once(['"', '”'])?.1.len()));
+        let length = quoted.unwrap_or(value.find(' ').unwrap_or(value.len()).max(groups));
+        let word = value[..length].trim_end_matches([',', ';', ')']);
+        let start = text.len() - value.len();
+        let is_secret = announced.is_some() || word.contains(|c: char| c.is_ascii_digit());
+        (is_secret && !word.is_empty()).then_some(start..start + word.len())
+    };
+    after_labels(text, &PASSWORD_LABELS).filter_map(value).collect()
+}
+
+/// The `14c` of `seat 14c`, and the `4a, 4b` of `seats: 4a, 4b`.
+pub fn seats(text: &str) -> Vec<Range<usize>> {
+    let is_a_seat = |word: &str| word.len() <= 4 && word.contains(|c: char| c.is_ascii_digit());
+    let value = |after: usize| {
+        let rest = &text[after..text.floor_char_boundary(after + 80)];
+        let mut end = 0;
+        let words = runs(rest, |c| c.is_alphanumeric()).take_while(|word| {
+            let is_next = !rest[end..word.start].contains(['(', ')', ';']);
+            end = word.end;
+            is_next
+                && (is_a_seat(&rest[word.clone()])
+                    || ["no", "nr", "number", "and", "row"].contains(&&rest[word.clone()]))
+        });
+        let seats: Vec<Range<usize>> = words.filter(|word| is_a_seat(&rest[word.clone()])).collect();
+        Some(after + seats.first()?.start..after + seats.last()?.end)
+    };
+    after_labels(text, &SEAT_LABELS).filter_map(value).collect()
+}
+
+/// A link's user and host, and all that follows them.
+fn split(url: &str) -> (&str, &str) {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()))
+}
+
+/// Whether a link says that it holds a secret, or leads to a call or a chat.
+pub fn is_personal_link(url: &str) -> bool {
+    let (host, rest) = split(url);
+    let is_at = |known: &&str| {
+        host.strip_suffix(known).is_some_and(|before| before.is_empty() || before.ends_with('.'))
+    };
+    let names =
+        rest.split(['?', '&', '#', ';']).skip(1).filter_map(|parameter| Some(parameter.split_once('=')?.0));
+    let mut names = names.filter(|name| !name.starts_with("keyword"));
+    host.contains('@')
+        || (PERSONAL_HOSTS.iter().any(is_at) && rest.len() > 1)
+        || names.any(|name| SECRET_PARAMETERS.iter().any(|part| name.contains(part)))
+}
+
+/// Whether a link holds what may be a secret, though nothing says so.
+pub fn has_a_token(url: &str) -> bool {
+    let rest = split(url).1;
+    runs(rest, |c| c.is_ascii_alphanumeric()).map(|run| &rest.as_bytes()[run]).any(|word| {
+        let changes =
+            word.windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
+        word.len() >= SHORTEST_TOKEN && changes > 2
+    })
+}
+
+/// Whether all that follows a link's host is short words.
+pub fn is_only_words(url: &str) -> bool {
+    let rest = split(url).1;
+    let is_a_word = |word: &str| word.len() <= 15 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    runs(rest, |c| c.is_alphanumeric()).all(|run| is_a_word(&rest[run]))
+}
