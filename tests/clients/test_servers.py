@@ -22,6 +22,14 @@ async def test_a_chat_app_has_each_tool():
         assert "unknown-ref" in refused.content[0].text
 
 
+async def test_a_misspelt_argument_is_refused():
+    async with chat_app() as app:
+        for name, arguments in [("show", {}), ("convert", {"to": "md"}), ("diff", {"old": PORTO})]:
+            refused = await app.call_tool(name, {"text": PORTO, "audeince": "team", **arguments})
+            assert refused.is_error
+            assert "audeince" in refused.content[0].text
+
+
 async def test_locate_is_a_tool_once_a_source_is_set():
     async with chat_app("--map", str(ROOT / "fixtures/map/town.osm.pbf")) as app:
         text = (ROOT / "fixtures/map/town.oitinerary.kdl").read_text()
@@ -52,6 +60,7 @@ async def test_an_editor_gets_each_answer_at_the_right_place(tmp_path):
         assert "09:30" in (await client.text_document_hover_async(types.HoverParams(**at_id))).contents.value
         offered = await client.text_document_completion_async(types.CompletionParams(**at_id))
         assert [item.label for item in offered] == ["lello"]
+        assert offered[0].text_edit.range.start.character == 36
         renamed = await client.text_document_rename_async(types.RenameParams(**at_id, new_name="shop"))
         assert [edit.range.start.character for edit in renamed.changes[document.uri]] == [6, 36]
         asked = types.DocumentFormattingParams(document, types.FormattingOptions(tab_size=2, insert_spaces=True))

@@ -32,6 +32,7 @@ struct Server {
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Guide {
     /// `dense` (the default, and the cheapest to write), `kdl` or `json`.
     notation: Option<String>,
@@ -40,6 +41,7 @@ struct Guide {
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Check {
     /// The whole trip, in KDL or JSON, or a calendar or a confirmation email.
     #[serde(skip_serializing_if = "always")]
@@ -51,6 +53,7 @@ struct Check {
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Show {
     /// The whole trip.
     #[serde(skip_serializing_if = "always")]
@@ -64,9 +67,17 @@ struct Show {
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Convert {
-    #[serde(flatten)]
-    trip: Show,
+    /// The whole trip.
+    #[serde(skip_serializing_if = "always")]
+    text: String,
+    /// Who it is for: `internal` (the traveller, and the default), `team`, `exec` or `admin`.
+    audience: Option<String>,
+    /// The one traveller whose copy it is.
+    traveller: Option<String>,
+    /// Which trip to take from a calendar that has several.
+    trip: Option<String>,
     /// `ics`, `html`, `md`, `text`, `json`, `kdl`, `dense`, `geojson`, `gpx` or `trip-file`.
     #[serde(skip_serializing_if = "always")]
     to: String,
@@ -75,6 +86,7 @@ struct Convert {
 }
 
 #[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Diff {
     /// The earlier version of the trip.
     #[serde(skip_serializing_if = "always")]
@@ -87,6 +99,7 @@ struct Diff {
 }
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 struct Locate {
     /// The whole trip, in KDL or JSON.
     text: String,
@@ -147,8 +160,7 @@ impl Server {
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     fn convert(&self, Parameters(arguments): Parameters<Convert>) -> CallToolResult {
         written(
-            options(&arguments)
-                .and_then(|options| embed::convert(&arguments.trip.text, &arguments.to, &options)),
+            options(&arguments).and_then(|options| embed::convert(&arguments.text, &arguments.to, &options)),
         )
     }
 
