@@ -106,7 +106,7 @@ fn a_stay_is_confirmed_extended_and_cancelled_for_good() {
     assert_eq!(outcomes, [Outcome::Confirmed, Outcome::Amended]);
     let beds: Vec<_> =
         Timeline::new(&after).days.iter().map(|day| day.night.stop().unwrap().id.to_string()).collect();
-    assert_eq!(beds, ["inn-2", "inn-2"]);
+    assert_eq!(beds, ["inn", "inn"]);
 
     let off = json!({"@type": "LodgingReservation", "reservationId": "q77", "reservationStatus": "Cancelled", "modifiedTime": "2027-01-03T10:00Z"});
     let (_, outcomes) = merged(TRIP, &[&first, &off.to_string(), &longer, &first]);
@@ -195,6 +195,28 @@ fn a_shift_keeps_local_clocks_and_leaves_deadlines_and_expenses() {
     assert_eq!(new.expenses, old.expenses);
     assert_eq!(shifted.to_rebook, ["Flight: Lisbon Airport → Madeira Airport, HK4M2P"]);
     assert!(change::shift(&old, i32::MAX).is_err());
+}
+
+#[test]
+fn a_shift_keeps_the_spelling_of_a_time_and_names_the_words_that_it_leaves() {
+    for time in ["T19:30+0100", "T19:30:15+01", "T19:30:15.5+01:00", ""] {
+        let due = format!("min=1.5 due=\"2027-05-07{time}\"");
+        let shifted = change::shift(&trip(&TRIP.replace("min=1.5", &due)), 2).unwrap().trip;
+        assert_eq!(
+            shifted.stop("dinner").unwrap().due.as_ref().unwrap().as_str(),
+            format!("2027-05-09{time}")
+        );
+    }
+    let notices = |note: &str, days| {
+        change::shift(&trip(&TRIP.replace("min=1.5", &format!("min=1.5 note=\"{note}\""))), days)
+            .unwrap()
+            .notices
+            .len()
+    };
+    assert_eq!(
+        [notices("Fado on Friday", 1), notices("Fado on Friday", 7), notices("Booked for 7 May", 7)],
+        [1, 0, 1]
+    );
 }
 
 fn calendar(text: &str, previous: Option<&str>, audience: Audience) -> String {

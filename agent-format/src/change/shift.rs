@@ -7,9 +7,10 @@ use jiff::civil::Date;
 
 use super::spoken_date;
 use oitin_core::diagnostic::format_rules::INVALID_VALUE;
-use oitin_core::diagnostic::wording::counted;
+use oitin_core::diagnostic::wording::{MONTHS, WEEKDAYS, counted, quoted};
 use oitin_core::diagnostic::{Diagnostic, Error, Span};
-use oitin_core::model::{Id, Item, Itinerary, StatedTime, Status, Stop, Zone, offset_text, parse_date};
+use oitin_core::model::record::{Leaf, Literal, View, visit_fields};
+use oitin_core::model::{Id, Item, Itinerary, Key, StatedTime, Status, Stop, Zone, offset_text, parse_date};
 use oitin_core::timeline::{Subject, Timeline};
 use oitin_core::words::{name, plain};
 use oitin_core::world::areas;
@@ -68,7 +69,40 @@ pub fn shift(trip: &Itinerary, days: i32) -> Result<Shifted, Error> {
             counted(mover.without_zone, "time")
         )
     });
-    Ok(Shifted { trip: moved, days, to_rebook, notices: notices.into_iter().collect() })
+    let notices = notices.into_iter().chain(words_left_behind(trip, days)).collect();
+    Ok(Shifted { trip: moved, days, to_rebook, notices })
+}
+
+/// A notice for each text that names a date, or a weekday that may now be the wrong one.
+fn words_left_behind(trip: &Itinerary, days: i32) -> Vec<String> {
+    let mut notices = Vec::new();
+    visit_fields(trip, &mut |_, field, view| {
+        let View::Leaf(Literal::Text(text)) = view else { return };
+        if days == 0
+            || !matches!(
+                field.key,
+                Key::Name | Key::Summary | Key::Goal | Key::Note | Key::PrivateNote | Key::Txt
+            )
+        {
+            return;
+        }
+        let words: Vec<&str> =
+            text.split(|c: char| !c.is_alphanumeric() && c != '-').filter(|it| !it.is_empty()).collect();
+        let is_one_of = |word: &str, names: &[&str]| {
+            names.iter().any(|name| *name == word || (word.len() == 3 && name.starts_with(word)))
+        };
+        let is_a_number = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit());
+        let has_a_weekday = words.iter().any(|word| is_one_of(word, &WEEKDAYS) && *word != "Sun");
+        let has_a_date = words.iter().any(|word| word.get(..10).and_then(parse_date).is_some())
+            || words
+                .windows(2)
+                .any(|pair| pair.iter().any(is_a_number) && pair.iter().any(|word| is_one_of(word, &MONTHS)));
+        let what = if has_a_date { "date" } else { "weekday" };
+        if has_a_date || (has_a_weekday && days % 7 != 0) {
+            notices.push(plain(&format!("check the {what} in {}, which was left as it is", quoted(text))));
+        }
+    });
+    notices
 }
 
 /// The zones that a stop's clock may follow, the surest first.
@@ -152,16 +186,15 @@ impl Mover {
                     let instant =
                         zone.to_timestamp(self.moved(local.date())?.to_datetime(local.time())).ok()?;
                     let offset = if is_utc { offset } else { zone.to_offset(instant) };
-                    let suffix = if is_utc { "Z".to_owned() } else { offset_text(offset) };
-                    let seconds = &text[16..text.len() - if is_utc { 1 } else { 6 }];
-                    moved = format!(
-                        "{}{seconds}{suffix}",
-                        offset.to_datetime(instant).strftime("%Y-%m-%dT%H:%M")
-                    );
+                    let (clock, written) = text[16..].split_at(text[16..].find(['Z', '+', '-'])?);
+                    let suffix =
+                        if Some(offset) == time.offset() { written.to_owned() } else { offset_text(offset) };
+                    moved =
+                        format!("{}{clock}{suffix}", offset.to_datetime(instant).strftime("%Y-%m-%dT%H:%M"));
                 }
             }
         }
-        *slot = Some(moved.parse().ok()?);
+        *slot = Some(StatedTime::from_literal(&Literal::text(moved))?);
         Some(())
     }
 }
