@@ -4,6 +4,7 @@
 mod changes;
 mod commands;
 mod documents;
+mod editor;
 mod files;
 mod hook;
 mod locate;

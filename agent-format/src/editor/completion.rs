@@ -2,6 +2,7 @@
 
 use super::read;
 use crate::document::Document;
+use oitin_core::diagnostic::Span;
 use oitin_core::model::shape::{Field, Kind, Shape};
 use oitin_core::model::{ItemKind, Itinerary, Key, Zone};
 use oitin_import::Format;
@@ -39,13 +40,22 @@ fn all_fields(shape: &'static Shape, found: &mut Vec<(&'static Shape, &'static F
     }
 }
 
+fn is_in_a_word(c: char) -> bool {
+    c.is_alphanumeric() || "-_/+#".contains(c)
+}
+
+/// What has been typed of the word at an offset. A completion takes its place.
+pub fn word_before(text: &str, offset: usize) -> Span {
+    let before = text.get(..offset).unwrap_or_default();
+    Span::new(before.trim_end_matches(is_in_a_word).len(), before.len())
+}
+
 /// The fields, values and ids that fit at an offset. The editor narrows them down by what has been typed.
 pub fn completions(text: &str, offset: usize) -> Vec<Completion> {
     let document = read(text);
     let is_json = document.format() == Format::Json;
     let before = text.get(..offset).unwrap_or_default();
-    let node = before.rsplit(['\n', ';', '{', '}']).next().unwrap_or_default();
-    let is_in_a_word = |c: char| c.is_alphanumeric() || "-_/".contains(c);
+    let node = before.rsplit(['\n', '\r', ';', '{', '}']).next().unwrap_or_default();
     let lead = node.trim_end_matches(is_in_a_word).trim_end_matches('"');
     let words: Vec<&str> = lead.split(|c| !is_in_a_word(c)).filter(|word| !word.is_empty()).collect();
 

@@ -9,7 +9,7 @@
 
 mod completion;
 
-pub use completion::{Completion, completions};
+pub use completion::{Completion, completions, word_before};
 
 use crate::document::Document;
 use oitin_core::diagnostic::wording::{quoted, shortened};

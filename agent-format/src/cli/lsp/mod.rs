@@ -3,9 +3,10 @@
 mod open;
 
 use std::collections::HashMap;
+use std::io::ErrorKind;
 
-use anyhow::{Context, Result};
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use anyhow::{Context, Result, anyhow};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
 use lsp_types::{
@@ -19,23 +20,30 @@ use serde_json::{Value, from_value, json};
 use crate::cli::console::{self, Status};
 
 pub fn run() -> Result<Status> {
-    let (connection, threads) = Connection::stdio();
-    connection.initialize(json!(capabilities()))?;
-    let mut server = Server { connection, open: HashMap::new() };
-    while let Ok(message) = server.connection.receiver.recv() {
-        match message {
-            Message::Request(request) if server.connection.handle_shutdown(&request)? => break,
-            Message::Request(request) => server.respond(request)?,
-            Message::Notification(it) if it.method == notification::Exit::METHOD => break,
-            Message::Notification(it) => {
-                server.take_note(it).unwrap_or_else(|error| console::failure(&error))
+    let mut server = Server { open: HashMap::new() };
+    let mut input = std::io::stdin().lock();
+    loop {
+        let taken = match Message::read(&mut input) {
+            Ok(None) => return Ok(Status::Fine),
+            Ok(Some(Message::Notification(it))) if it.method == notification::Exit::METHOD => {
+                return Ok(Status::Fine);
             }
-            Message::Response(_) => {}
-        }
+            Ok(Some(Message::Notification(it))) => server.take_note(it),
+            Ok(Some(Message::Request(request))) => Ok(server.respond(request)?),
+            Ok(Some(Message::Response(_))) => Ok(()),
+            // It may have been a change to any text. Each comes whole again with its next change.
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                server.open.clear();
+                Err(anyhow!("a message from the editor could not be read"))
+            }
+            Err(error) => return Err(error.into()),
+        };
+        taken.unwrap_or_else(|error| console::failure(&error));
     }
-    drop(server);
-    threads.join()?;
-    Ok(Status::Fine)
+}
+
+fn send(message: impl Into<Message>) -> Result<()> {
+    Ok(message.into().write(&mut std::io::stdout().lock())?)
 }
 
 fn capabilities() -> ServerCapabilities {
@@ -56,13 +64,21 @@ fn capabilities() -> ServerCapabilities {
 }
 
 struct Server {
-    connection: Connection,
     /// By address.
     open: HashMap<String, Open>,
 }
 
 impl Server {
     fn take_note(&mut self, Notification { method, params }: Notification) -> Result<()> {
+        // Whatever goes wrong with a change, the text from before it must not be formatted over the editor's.
+        if [notification::DidOpenTextDocument::METHOD, notification::DidChangeTextDocument::METHOD]
+            .contains(&method.as_str())
+        {
+            match params["textDocument"]["uri"].as_str() {
+                Some(uri) => _ = self.open.remove(uri),
+                None => self.open.clear(),
+            }
+        }
         match method.as_str() {
             notification::DidOpenTextDocument::METHOD => {
                 let document = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
@@ -70,10 +86,11 @@ impl Server {
             }
             notification::DidChangeTextDocument::METHOD => {
                 let DidChangeTextDocumentParams { text_document, mut content_changes } = from_value(params)?;
+                let whole = content_changes.pop().filter(|change| change.range.is_none());
                 self.update(
                     text_document.uri,
                     text_document.version,
-                    content_changes.pop().context("no change")?.text,
+                    whole.context("a change must hold the whole text")?.text,
                 )
             }
             notification::DidCloseTextDocument::METHOD => {
@@ -95,10 +112,7 @@ impl Server {
     }
 
     fn publish(&self, params: PublishDiagnosticsParams) -> Result<()> {
-        Ok(self
-            .connection
-            .sender
-            .send(Notification::new(notification::PublishDiagnostics::METHOD.to_owned(), params).into())?)
+        send(Notification::new(notification::PublishDiagnostics::METHOD.to_owned(), params))
     }
 
     fn respond(&self, Request { id, method, params }: Request) -> Result<()> {
@@ -107,11 +121,16 @@ impl Server {
             Ok(None) => Response::new_err(id, ErrorCode::MethodNotFound as i32, method),
             Err(error) => Response::new_err(id, ErrorCode::RequestFailed as i32, error.to_string()),
         };
-        Ok(self.connection.sender.send(response.into())?)
+        send(response)
     }
 
     /// `None` for a method that this server does not have.
     fn answer(&self, method: &str, params: Value) -> Result<Option<Value>> {
+        match method {
+            request::Initialize::METHOD => return Ok(Some(json!({"capabilities": capabilities()}))),
+            request::Shutdown::METHOD => return Ok(Some(Value::Null)),
+            _ => {}
+        }
         let Some(uri) = params["textDocument"]["uri"].as_str() else { return Ok(None) };
         let Some(open) = self.open.get(uri) else { return Ok(Some(Value::Null)) };
         let position = || anyhow::Ok(from_value::<TextDocumentPositionParams>(params.clone())?.position);

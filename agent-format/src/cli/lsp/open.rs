@@ -42,7 +42,8 @@ impl Open {
         };
         Some(Self {
             uri,
-            lines: LineIndex::new(&text),
+            // The protocol also ends a line at a carriage return alone. This keeps every offset.
+            lines: LineIndex::new(&text.replace("\r\n", " \n").replace('\r', "\n")),
             checked: checker.check("", &text),
             checker,
             settings_fault,
@@ -155,7 +156,9 @@ impl Open {
     }
 
     pub fn completions(&self, position: Position) -> Vec<CompletionItem> {
+        let typed = self.range(editor::word_before(self.text(), self.offset(position)));
         let item = |it: editor::Completion| CompletionItem {
+            text_edit: Some(TextEdit::new(typed, it.label.clone()).into()),
             kind: Some(if it.is_field { CompletionItemKind::FIELD } else { CompletionItemKind::VALUE }),
             ..CompletionItem::new_simple(it.label, it.detail)
         };
