@@ -32,3 +32,20 @@ fn a_pdf_without_a_browser_says_what_to_do() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot run OITIN_BROWSER"));
     assert!(!folder.path("trip.pdf").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_browser_that_sees_only_the_home_folder_prints_there() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let confined = r#"#!/bin/sh
+for flag; do case $flag in "--print-to-pdf=$HOME"/[!.]*) echo %PDF- >"${flag#*=}" ;; esac; done"#;
+    let folder = Folder::with(&[(NAME, TRIP), ("browser", confined)]);
+    std::fs::set_permissions(folder.path("browser"), PermissionsExt::from_mode(0o755)).unwrap();
+    let home = tempfile::tempdir().unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_oitin"));
+    command.args(["convert", NAME, "-o", "trip.pdf"]).current_dir(folder.path(""));
+    command.env("OITIN_BROWSER", folder.path("browser")).env("HOME", home.path()).output().unwrap();
+    assert_eq!(folder.read("trip.pdf"), "%PDF-\n");
+    assert_eq!(home.path().read_dir().unwrap().count(), 0);
+}

@@ -1,6 +1,6 @@
 //! Printing the page to PDF with a browser that is installed already.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fs};
@@ -37,10 +37,23 @@ fn browser() -> Result<PathBuf> {
 
 pub fn print(html: &str) -> Result<Vec<u8>> {
     let browser = browser()?;
-    let folder = tempfile::tempdir()?;
-    let [page, pdf, profile] = ["trip.html", "trip.pdf", "profile"].map(|name| folder.path().join(name));
+    // A snap has a temporary folder of its own. Of ours it sees only the home folder, without its hidden files.
+    for parent in std::iter::once(env::temp_dir()).chain(env::home_dir().filter(|home| home.is_dir())) {
+        let folder = tempfile::Builder::new().prefix("oitin-").tempdir_in(parent)?;
+        if let Some(pdf) = print_in(folder.path(), &browser, html)? {
+            return Ok(pdf);
+        }
+    }
+    bail!(
+        "{} made no PDF; write trip.html and print that, or name another browser in OITIN_BROWSER",
+        browser.display()
+    )
+}
+
+fn print_in(folder: &Path, browser: &Path, html: &str) -> Result<Option<Vec<u8>>> {
+    let [page, pdf, profile] = ["trip.html", "trip.pdf", "profile"].map(|name| folder.join(name));
     fs::write(&page, html)?;
-    let mut command = Command::new(&browser);
+    let mut command = Command::new(browser);
     command.args(FLAGS.split(' '));
     // Chromium will not start as root with its sandbox. The page is ours, and has no script.
     #[cfg(unix)]
@@ -64,10 +77,5 @@ pub fn print(html: &str) -> Result<Vec<u8>> {
         child.kill()?;
         bail!("{} did not finish the PDF in two minutes", browser.display());
     }
-    fs::read(&pdf).map_err(|_| {
-        anyhow!(
-            "{} made no PDF; write trip.html and print that, or name another browser in OITIN_BROWSER",
-            browser.display()
-        )
-    })
+    Ok(fs::read(&pdf).ok())
 }
