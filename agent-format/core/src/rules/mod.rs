@@ -11,6 +11,7 @@ use std::collections::HashSet;
 pub use levels::{Level, Levels, SettingError};
 pub use policy::{Policy, Request};
 pub use quality::unused_allow;
+pub use schedule::no_lodging::nights_without_a_bed;
 
 use crate::diagnostic::{Diagnostic, Findings, Group, Rule, Severity, format_rules as format};
 use crate::syntax::Dialect;
@@ -60,6 +61,7 @@ static REGISTRY: &[(&Rule, Check)] = &[
     (&format::IMPOSSIBLE_PICK, reported_elsewhere),
     (&format::INPUT_LIMIT, reported_elsewhere),
     (&format::NOT_PORTABLE, reported_elsewhere),
+    entry!(quality::missing_days),
     entry!(quality::missing_note),
     entry!(quality::id_not_kebab),
     entry!(quality::duration_in_minutes),

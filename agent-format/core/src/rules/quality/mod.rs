@@ -5,6 +5,7 @@ pub(super) mod duration_in_minutes;
 pub(super) mod id_not_kebab;
 pub(super) mod meal_cost;
 pub(super) mod missing_alts;
+pub(super) mod missing_days;
 pub(super) mod missing_flex;
 pub(super) mod missing_note;
 pub(super) mod missing_route;

@@ -3,7 +3,8 @@ use crate::diagnostic::{Diagnostic, Findings, Severity, rule};
 use crate::model::record::Record;
 use crate::model::{Key, Stop};
 use crate::rules::Context;
-use crate::timeline::{Night, Subject, TimedDay};
+use crate::timeline::party::Party;
+use crate::timeline::{Entry, Night, Subject, TimedDay, Timeline};
 
 rule! {
     /// A night with no bed, in a trip that lists beds.
@@ -30,44 +31,41 @@ rule! {
 /// A longer gap between bookings is a stay with friends or a trek, and no oversight.
 const MOST_NIGHTS: usize = 2;
 
-pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
-    let timeline = context.timeline;
+/// The index of each day after which someone has no bed, with who that is.
+pub fn nights_without_a_bed(timeline: &Timeline<'_>) -> Vec<(usize, Party)> {
     let is_in_doubt = |subject: Subject<'_>| {
         matches!(subject, Subject::Unknown)
             || subject.record().is_some_and(|record| record.is_unknown(Key::Cat))
     };
-    let lists_beds =
-        timeline.entries().any(|(_, entry)| entry.subject.stop().is_some_and(|stop| stop.is_accommodation()));
+    let is_a_bed = |entry: &Entry<'_>| entry.subject.stop().is_some_and(Stop::is_accommodation);
+    let lists_beds = timeline.entries().any(|(_, entry)| is_a_bed(entry));
     if !lists_beds || timeline.entries().any(|(_, entry)| is_in_doubt(entry.subject)) {
-        return;
+        return Vec::new();
     }
+    let nights = consecutive_days(timeline).enumerate().filter_map(|(index, (day, next))| {
+        let (_, party) = day.nights.iter().find(|(night, _)| matches!(night, Night::Unknown))?;
+        let offers_a_bed = day.entries.iter().flat_map(|entry| &entry.options).any(is_a_bed);
+        (next.day.date > day.day.date && reaches(timeline, day) == day.day.date && !offers_a_bed)
+            .then_some((index, *party))
+    });
+    nights.collect()
+}
+
+pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
+    let timeline = context.timeline;
     let is_booked = |day: &TimedDay<'_>| day.beds().next().map(Stop::is_booked);
-    for (index, (day, next)) in consecutive_days(timeline).enumerate() {
-        let date = day.day.date;
-        let offers_bed = day
-            .entries
-            .iter()
-            .flat_map(|entry| &entry.options)
-            .any(|option| option.subject.stop().is_some_and(|stop| stop.is_accommodation()));
-        let without_bed = day.nights.iter().find(|(night, _)| matches!(night, Night::Unknown));
-        if let Some((_, party)) = without_bed
-            && next.day.date > date
-            && reaches(timeline, day) == date
-            && !offers_bed
-        {
-            let finding = Diagnostic::new(
-                &RULE,
-                day.day.locate(Key::Date),
-                format!(
-                    "the night after {date} has no bed{}",
-                    timeline.catalogue.travellers.for_whom(*party)
-                ),
-            );
-            let before = timeline.days[..index].iter().rev().take(MOST_NIGHTS).find_map(is_booked);
-            let after = timeline.days[index + 1..].iter().take(MOST_NIGHTS).find_map(is_booked);
-            let is_a_gap = before == Some(true) && after == Some(true);
-            let finding = if is_a_gap { finding.severity(Severity::Warning) } else { finding };
-            findings.push(finding.help("end the day at a stop whose `cat` is accommodation"));
-        }
+    for (index, party) in nights_without_a_bed(timeline) {
+        let day = timeline.days[index].day;
+        let whom = timeline.catalogue.travellers.for_whom(party);
+        let finding = Diagnostic::new(
+            &RULE,
+            day.locate(Key::Date),
+            format!("the night after {} has no bed{whom}", day.date),
+        );
+        let before = timeline.days[..index].iter().rev().take(MOST_NIGHTS).find_map(is_booked);
+        let after = timeline.days[index + 1..].iter().take(MOST_NIGHTS).find_map(is_booked);
+        let is_a_gap = before == Some(true) && after == Some(true);
+        let finding = if is_a_gap { finding.severity(Severity::Warning) } else { finding };
+        findings.push(finding.help("end the day at a stop whose `cat` is accommodation"));
     }
 }
