@@ -37,7 +37,7 @@ fn the_days_read_plainly() {
         "Check out of Albergo by 11:00",
         "~~€30.00~~",
         "cancel by 11 May 2027, 12:00",
-        "## Still to book\n\n- Tue 11 May: Dinner",
+        "## Still to book\n\n- Mon 10 May: Flight: New York → Rome\n- Tue 11 May: Dinner",
         "with €200.00 booked, €40.00 spent and €760.00 left",
         "Talks: it is a meeting with nobody to meet",
     ] {

@@ -23,8 +23,8 @@ const MOST_CALLED_OFF: usize = 24;
 impl<'a> Timeline<'a> {
     #[doc(hidden)]
     pub fn dates_of(&self, stay: &Stay<'_>) -> Dates {
-        let first = self.days[stay.days.start].day.date;
-        let end = self.days[stay.days.clone()].last().map_or(first, |last| day_after(last.day.date));
+        let first = self.days[stay.days.start].night_of;
+        let end = self.days[stay.days.clone()].last().map_or(first, |last| day_after(last.night_of));
         Dates { nights: first..end, check_in: stay.check_in.clone(), check_out: stay.check_out.clone() }
     }
 

@@ -77,6 +77,9 @@ pub struct TimedDay<'a> {
     /// Each place where that night is spent, with those who spend it there.
     #[doc(hidden)]
     pub nights: Vec<(Night<'a>, Party)>,
+    /// The date on which that night begins. East over the date line, it can be the one before the day's own.
+    #[doc(hidden)]
+    pub night_of: jiff::civil::Date,
     /// Its cost, with that of its night.
     pub costs: Costs,
 }
@@ -111,7 +114,7 @@ impl<'a> Timeline<'a> {
         let (mut days, Observed { conflicts, clocks }) = walk::walk(trip, &catalogue);
         let parties = catalogue.definitions().map(|subject| catalogue.party(subject));
         let groups = party::inseparable(catalogue.travellers.everyone(), parties);
-        nights::assign(&mut days, &groups);
+        nights::assign(&mut days, &groups, &catalogue);
         days.iter_mut().for_each(unscheduled::forget_times);
         let stays = nights::stays(trip, &days);
         let (costs, breakdown) = costs::total(&catalogue, &mut days);

@@ -6,6 +6,7 @@ use std::ops::Range;
 use jiff::SignedDuration;
 use jiff::civil::{Date, Time, time};
 
+use super::catalogue::Catalogue;
 use super::clock::{DAWN, day_after};
 use super::moment::{Frame, Moment};
 use super::party::Party;
@@ -123,7 +124,7 @@ fn is_bed_on(stop: &Stop, date: Date) -> bool {
 }
 
 fn bed<'a>(day: &TimedDay<'a>, next: Option<&TimedDay<'a>>, group: Party) -> Option<&'a Stop> {
-    let is_bed = |stop: &&Stop| is_bed_on(stop, day.day.date);
+    let is_bed = |stop: &&Stop| is_bed_on(stop, day.night_of);
     let visited = places(day, group);
     let ends_at = visited.last().copied();
     let next_starts_at = || places(next?, group).first().copied();
@@ -142,8 +143,28 @@ fn bed<'a>(day: &TimedDay<'a>, next: Option<&TimedDay<'a>>, group: Party) -> Opt
     ends_at.filter(is_bed).or_else(|| next_starts_at().filter(is_bed)).or_else(last_listed)
 }
 
-pub(super) fn assign(days: &mut [TimedDay<'_>], groups: &[Party]) {
+/// Whether a flight that leaves on `date` lands on the date before. The airports say what the clocks are.
+fn lands_the_day_before(entry: &Entry<'_>, date: Date, catalogue: &Catalogue<'_>) -> Option<bool> {
+    let leg = entry.subject.leg().filter(|leg| leg.route.mode == Mode::Fly)?;
+    let (start, end) = entry.start.as_ref().zip(entry.end.as_ref())?;
+    let zone = |stop: &Stop| stop.tz.clone().or_else(|| catalogue.airport(stop)?.zone());
+    let left = || zone(leg.to?).zip(zone(leg.from?)?.rules().to_timestamp(start.local()).ok());
+    let by_airports = left().map(|(there, instant)| there.rules().to_datetime(instant));
+    Some(
+        end.local().date() < date
+            || by_airports.is_some_and(|left| left.date() < date && left.time() < end.local().time()),
+    )
+}
+
+pub(super) fn assign(days: &mut [TimedDay<'_>], groups: &[Party], catalogue: &Catalogue<'_>) {
     for index in 0..days.len() {
+        let date = days[index].day.date;
+        let comes_twice = days.get(index + 1).is_some_and(|next| next.day.date == date);
+        if comes_twice
+            && days[index].happening().any(|entry| lands_the_day_before(entry, date, catalogue) == Some(true))
+        {
+            days[index].night_of = date.yesterday().unwrap_or(date);
+        }
         let mut nights: Vec<(Night<'_>, Party)> = Vec::with_capacity(1);
         for group in groups {
             let night = night(days, index, *group);
@@ -170,7 +191,7 @@ fn night<'a>(days: &[TimedDay<'a>], index: usize, group: Party) -> Night<'a> {
         return Night::Travelling(leg);
     }
     // Across the date line a date comes twice, and has one night.
-    if next.is_some_and(|next| next.day.date == day.day.date) {
+    if next.is_some_and(|next| next.day.date == day.night_of) {
         return Night::Unknown;
     }
     let woke_at = |bed: &Stop| index > 0 && days[index - 1].beds().any(|last| last.id == bed.id);
@@ -212,7 +233,8 @@ pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>
     for stay in &mut stays {
         let stop = stay.stop;
         let has_nights = !stay.days.is_empty();
-        let first = days[stay.days.start].day;
+        let (first, first_night) = (days[stay.days.start].day, days[stay.days.start].night_of);
+        let last_night = days[stay.days.end.max(stay.days.start + 1) - 1].night_of;
         let last = days[stay.days.end.max(stay.days.start + 1) - 1].day;
         let mut resolve = |field: Key, time: &Option<StatedTime>, day, date: Date| {
             let time = time
@@ -223,12 +245,12 @@ pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>
         let is_after_midnight = has_nights && checks_in_after_midnight(stop);
         let only_leaves =
             !has_nights && stop.dep.is_some() && stop.arr.as_ref().is_some_and(|arr| arr.date().is_none());
-        let check_in_date = if is_after_midnight { day_after(first.date) } else { first.date };
+        let check_in_date = if is_after_midnight { day_after(first_night) } else { first_night };
         if !only_leaves {
             stay.check_in = resolve(Key::Arr, &stop.arr, first, check_in_date);
         }
         stay.check_out =
-            resolve(Key::Dep, &stop.dep, last, if has_nights { day_after(last.date) } else { last.date });
+            resolve(Key::Dep, &stop.dep, last, if has_nights { day_after(last_night) } else { last.date });
     }
     stays
 }

@@ -1,12 +1,12 @@
 //! What follows the days: costs, spending, deadlines, open questions, people, and what was not checked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::row::Row;
 use super::words::{prose, total};
 use crate::Audience;
 use oitin_core::diagnostic::wording::listed;
-use oitin_core::model::{Category, ExpenseCategory, Itinerary, Money, Status};
+use oitin_core::model::{Category, ExpenseCategory, Itinerary, Mode, Money, Status};
 use oitin_core::timeline::coverage::Coverage;
 use oitin_core::timeline::deadlines::{Deadline, Lapse};
 use oitin_core::timeline::durations::spoken;
@@ -66,7 +66,7 @@ pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: 
     let private_notes =
         trip.private_note.iter().flat_map(|note| note.lines()).map(|line| format!("Private: {line}"));
     let sections = [
-        (Topic::ToBook, to_book(timeline)),
+        (Topic::ToBook, to_book(timeline, handles_bookings)),
         (Topic::Costs, costs(timeline)),
         (Topic::Spent, spent(trip)),
         (Topic::Deadlines, deadlines(timeline)),
@@ -87,9 +87,19 @@ pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: 
     sections.into_iter().map(section).filter(|section| !section.lines.is_empty()).collect()
 }
 
-fn to_book(timeline: &Timeline<'_>) -> Vec<String> {
-    let open: Vec<Subject<'_>> =
-        timeline.catalogue.definitions().filter(|it| it.status() == Some(Status::Tentative)).collect();
+/// What is tentative and, once anything is booked, each flight and bed that is not. Only whoever `sees_bookings` can tell.
+fn to_book(timeline: &Timeline<'_>, sees_bookings: bool) -> Vec<String> {
+    let has_a_booking = |it: &Subject<'_>| it.booking().is_some() || it.status() == Some(Status::Confirmed);
+    let is_being_booked = sees_bookings && timeline.catalogue.definitions().any(|it| has_a_booking(&it));
+    let beds = timeline.days.iter().flat_map(|day| day.beds()).map(Subject::Stop);
+    let happening = timeline.days.iter().flat_map(|day| day.happening()).map(|entry| entry.subject);
+    let flights = happening.filter(|it| it.leg().is_some_and(|leg| leg.route.mode == Mode::Fly));
+    let needed: HashSet<_> = beds.chain(flights).filter(|_| is_being_booked).map(Subject::key).collect();
+    let is_open = |it: &Subject<'_>| match it.status() {
+        Some(status) => status == Status::Tentative,
+        None => needed.contains(&it.key()) && !has_a_booking(it) && it.origin().is_none(),
+    };
+    let open: Vec<Subject<'_>> = timeline.catalogue.definitions().filter(is_open).collect();
     let days = if open.is_empty() { Default::default() } else { timeline.first_days() };
     let mut open: Vec<_> = open
         .into_iter()

@@ -1,7 +1,5 @@
 //! Links to places and directions on Google Maps.
 
-use std::collections::BTreeMap;
-
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use oitin_core::model::{Coord, Mode, Stop};
@@ -34,21 +32,6 @@ pub(super) fn search(coord: Option<&Coord>, name: &str, addr: Option<&str>, town
         None => utf8_percent_encode(&words.join(", "), RESERVED).to_string(),
     };
     format!("https://www.google.com/maps/search/?api=1&query={query}")
-}
-
-/// The town that most of these stops' addresses end with.
-pub(super) fn town<'a>(stops: impl Iterator<Item = &'a Stop>) -> Option<String> {
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-    for (_, last) in stops.filter_map(|stop| stop.addr.as_deref()?.rsplit_once(',')) {
-        let words: Vec<&str> =
-            last.split_whitespace().filter(|word| !word.contains(|c: char| c.is_ascii_digit())).collect();
-        *counts.entry(words.join(" ")).or_default() += 1;
-    }
-    counts
-        .into_iter()
-        .filter(|(town, _)| (1..60).contains(&town.len()))
-        .max_by_key(|(_, count)| *count)
-        .map(|(town, _)| town)
 }
 
 fn place(stop: &Stop) -> String {

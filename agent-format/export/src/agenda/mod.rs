@@ -6,6 +6,7 @@
 mod about;
 mod appendix;
 mod directions;
+mod places;
 mod reading;
 mod row;
 pub(super) mod stays;

@@ -1,14 +1,14 @@
 //! The agenda as a person wants to read it: without repeats, and with what the list of items leaves unsaid.
 
-use std::collections::HashSet;
-
 use jiff::SignedDuration;
+use jiff::civil::Date;
 
 use super::about::About;
-use super::directions::{search, town};
+use super::places::link_to_maps;
 use super::row::{Purpose, Row, Time};
 use super::{Agenda, AgendaDay};
-use oitin_core::model::{Mode, Stop};
+use oitin_core::model::{Category, Mode, Stop, parse_date};
+use oitin_core::rules::nights_without_a_bed;
 use oitin_core::timeline::durations::spoken;
 use oitin_core::timeline::{Entry, Subject, Timeline};
 use oitin_core::words::{journey, plain, spoken_moment};
@@ -19,15 +19,15 @@ const LEAST_FREE_TIME: SignedDuration = SignedDuration::from_mins(45);
 impl<'a> Agenda<'a> {
     pub(crate) fn for_reading(mut self) -> Self {
         let timeline = self.timeline;
-        let home_town = town(timeline.trip.stops.iter()).unwrap_or_else(|| self.title.clone());
-        let mut mapped = HashSet::new();
+        if self.audience.gets_map_links() {
+            link_to_maps(&mut self.days);
+        }
+        for (index, party) in nights_without_a_bed(timeline) {
+            let none = plain(&format!("no bed is listed{}", timeline.catalogue.travellers.for_whom(party)));
+            let night = &mut self.days[index].night;
+            *night = Some(night.as_ref().map_or(none.clone(), |others| format!("{others}; {none}")));
+        }
         for day in &mut self.days {
-            let local_town = town(day.rows.iter().filter_map(|row| row.subject.stop()));
-            if self.audience.gets_map_links() {
-                day.rows.iter_mut().for_each(|row| {
-                    link_to_maps(row, local_town.as_ref().unwrap_or(&home_town), &mut mapped)
-                });
-            }
             day.rows.iter_mut().for_each(|row| tell_plainly(row, timeline));
             forget_idle_times(day);
             let kept: Vec<bool> =
@@ -51,7 +51,8 @@ impl<'a> Agenda<'a> {
                         .for_each(|flight| flight.maps.extend(renamed(&row))),
                 }
             }
-            day.rows = rows;
+            day.rows = with_replaced_after(rows);
+            day.rows.iter_mut().chain(&mut day.to_schedule).for_each(repeat_the_address);
             day.cost = day
                 .timed
                 .costs
@@ -72,28 +73,42 @@ fn renamed(row: &Row<'_>) -> Option<(String, String)> {
     row.maps.first().map(|(_, url)| (format!("Map of {}", row.title), url.clone()))
 }
 
-fn link_to_maps<'a>(row: &mut Row<'a>, town: &str, mapped: &mut HashSet<&'a str>) {
-    row.options.iter_mut().for_each(|option| link_to_maps(option, town, mapped));
-    let is_a_place = |stop: &&Stop| {
-        stop.coord.is_some()
-            || stop.whereabouts().is_some()
-            || (stop.due.is_none() && !stop.has_filler_goal())
-            || stop.is_sight()
-            || stop.code.is_some()
-            || stop.is_accommodation()
-    };
-    let Some(stop) = row.subject.stop().filter(is_a_place).filter(|_| !row.is_called_off()) else { return };
-    if mapped.insert(stop.id.as_str()) {
-        let own_town = self::town([stop].into_iter());
-        let town = if stop.code.is_some() { None } else { Some(own_town.as_deref().unwrap_or(town)) };
-        row.maps.push((
-            "Map".to_owned(),
-            search(stop.coord.as_ref(), stop.place_name(), stop.addr.as_deref(), town),
-        ));
-        for (shown, alt) in row.about.alts.iter_mut().zip(&stop.alts) {
-            shown.map = Some(search(None, &alt.name, alt.addr.as_deref(), town));
-        }
+/// Whoever goes a second time still has to find it. A hotel's address is on its own card.
+fn repeat_the_address(row: &mut Row<'_>) {
+    let is_a_visit = |stop: &&Stop| !stop.is_accommodation() && stop.cat != Some(Category::Transport);
+    if let Some(stop) = row.subject.stop().filter(is_a_visit).filter(|_| row.purpose == Purpose::Item) {
+        row.about.addr = stop.whereabouts().map(|addr| plain(&addr)).filter(|addr| !addr.is_empty());
     }
+}
+
+/// Puts each cancelled item after the one that stands for it.
+fn with_replaced_after(rows: Vec<Row<'_>>) -> Vec<Row<'_>> {
+    let is_alike = |old: Subject<'_>, new: Subject<'_>| match (old, new) {
+        (Subject::Route(old), Subject::Route(new)) => {
+            old.route.mode == new.route.mode
+                && (old.route.from == new.route.from || old.route.to == new.route.to)
+        }
+        (Subject::Stop(old), Subject::Stop(new)) => {
+            old.name == new.name || (old.is_accommodation() && new.is_accommodation())
+        }
+        _ => false,
+    };
+    let place = |index: usize| {
+        let later = rows.iter().enumerate().skip(index).take(4 * NEIGHBOURS);
+        let mut standing = later.filter(|(_, row)| row.purpose == Purpose::Item && !row.is_called_off());
+        let successor = standing
+            .find(|(_, row)| rows[index].is_called_off() && is_alike(rows[index].subject, row.subject));
+        successor.map_or((index, false), |(index, _)| (index, true))
+    };
+    let places: Vec<(usize, bool)> = (0..rows.len()).map(place).collect();
+    let mut placed: Vec<_> = places.into_iter().zip(rows).collect();
+    placed.sort_by_key(|(place, _)| *place);
+    placed.into_iter().map(|(_, row)| row).collect()
+}
+
+/// The last date of an event of several days, which an import gives in its note.
+fn last_date(row: &Row<'_>) -> Option<Date> {
+    row.subject.note()?.lines().find_map(|line| parse_date(line.strip_prefix("Until ")?.get(..10)?))
 }
 
 fn tell_plainly(row: &mut Row<'_>, timeline: &Timeline<'_>) {
@@ -103,6 +118,10 @@ fn tell_plainly(row: &mut Row<'_>, timeline: &Timeline<'_>) {
         && travellers.party(who) == travellers.everyone()
     {
         row.about.details.retain(|detail| !detail.starts_with("Who: "));
+    }
+    if let Some(date) = last_date(row) {
+        row.ending = Some(format!("Until {}", date.strftime("%a %-d %b")));
+        row.about.note.take_if(|note| *note == format!("Until {date}"));
     }
     let Some(end) = row.entry.and_then(|entry| entry.end.as_ref()) else { return };
     if row.end.take_if(|end| end.days_later != 0).is_some() {

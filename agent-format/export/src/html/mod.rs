@@ -1,8 +1,9 @@
 //! One self-contained page. The template escapes every value.
 
 mod map;
+mod regions;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use askama::Template;
 
@@ -19,9 +20,10 @@ use oitin_core::timeline::{Entry, Subject};
 #[template(path = "page.html")]
 struct Page<'a> {
     agenda: &'a Agenda<'a>,
-    overview: Option<Map>,
-    /// One for each day.
-    maps: Vec<Option<Map>>,
+    /// One for each region.
+    overview: Vec<Map>,
+    /// For each day, one for each region.
+    maps: Vec<Vec<Map>>,
     /// The number of each stop on the maps.
     numbers: HashMap<&'a Id, usize>,
     stays: Vec<StayCard<'a>>,
@@ -50,18 +52,25 @@ pub(super) fn write(agenda: &Agenda<'_>, layout: Layout) -> String {
         let next = numbers.len() + 1;
         numbers.entry(&stop.id).or_insert(next);
     }
+    let regions = regions::of_stops(timeline);
     let draw = |entries: Vec<&Entry<'_>>, least_stops: usize| {
-        let stops =
-            entries.iter().flat_map(|entry| placed_stops(entry)).map(|stop| (numbers[&stop.id], stop));
-        let legs = entries
-            .iter()
-            .filter(|entry| !entry.subject.is_called_off())
-            .filter_map(|entry| entry.subject.leg());
-        Map::new(
-            stops.collect(),
-            legs.filter_map(|leg| Some((leg.route.mode, geo::ends(leg)?))).collect(),
-            least_stops,
-        )
+        let mut parts: BTreeMap<usize, (BTreeMap<usize, &Stop>, Vec<_>)> = BTreeMap::new();
+        for entry in entries {
+            for (stop, region) in placed_stops(entry).filter_map(|stop| Some((stop, regions.get(&stop.id)?)))
+            {
+                parts.entry(*region).or_default().0.insert(numbers[&stop.id], stop);
+            }
+            if let Some(leg) = entry.subject.leg().filter(|_| !entry.subject.is_called_off())
+                && let Some((region, ends)) = regions.get(&leg.route.from).zip(geo::ends(leg))
+                && regions.get(&leg.route.to) == Some(region)
+            {
+                parts.entry(*region).or_default().1.push((leg.route.mode, ends));
+            }
+        }
+        parts
+            .into_values()
+            .filter_map(|(stops, legs)| Map::new(stops, legs, least_stops))
+            .collect::<Vec<Map>>()
     };
     let has_day_maps = timeline.days.len() > 1;
     let maps = timeline

@@ -1,10 +1,12 @@
 //! The layout of one page: a table of the days, the key meetings, the way there and back, and the hotels.
 
+use jiff::SignedDuration;
+
 use super::blocks::{Block, Line, Text, section, sections};
 use crate::agenda::{Agenda, AgendaDay, Purpose, Row, Topic};
 use oitin_core::model::Mode;
-use oitin_core::timeline::{Entry, Night, Subject};
-use oitin_core::words::{plain, spoken_moment};
+use oitin_core::timeline::{Entry, Moment, Night, Subject};
+use oitin_core::words::{name, plain, spoken_moment};
 
 /// With more days than this, a row stands for several.
 const MOST_ROWS: usize = 10;
@@ -33,7 +35,7 @@ pub(super) fn blocks(agenda: &Agenda<'_>) -> Vec<Block> {
         };
         Some(vec![format!("{when}: ").into(), Text::bold(plain(&stop.name)), plain(&with).into()])
     });
-    blocks.extend(section("Key meetings", at_most(meetings.collect())));
+    blocks.extend(section("Key meetings", meetings));
     let journeys: Vec<&Entry<'_>> =
         entries().map(|(_, entry)| entry).filter(|entry| is_long_way(entry.subject)).collect();
     blocks.extend(section("Arrival and departure", there_and_back(&journeys)));
@@ -58,30 +60,49 @@ fn is_long_way(subject: Subject<'_>) -> bool {
     subject.leg().is_some_and(|leg| matches!(leg.route.mode, Mode::Fly | Mode::Train | Mode::Ferry))
 }
 
-/// The last of the flights out, and the first of those back. A trip with no flight goes by its trains and ferries.
+fn wait_between(a: &Entry<'_>, b: &Entry<'_>) -> Option<SignedDuration> {
+    let (start, end) = b.start.as_ref().zip(a.end.as_ref())?;
+    start.since(end)
+}
+
+/// The last of the flights out, and every leg of the way home. A trip with no flight goes by its trains and ferries.
 fn there_and_back(journeys: &[&Entry<'_>]) -> Vec<Line> {
-    let is_flight = |entry: &&Entry<'_>| entry.subject.leg().is_some_and(|leg| leg.route.mode == Mode::Fly);
-    let main: Vec<&Entry<'_>> = journeys
-        .iter()
-        .copied()
-        .filter(|entry| is_flight(entry) || !journeys.iter().take(100).any(is_flight))
-        .collect();
-    let connects = |a: &&Entry<'_>, b: &&Entry<'_>| {
-        let wait = b.start.as_ref().zip(a.end.as_ref()).and_then(|(start, end)| start.since(end));
-        wait.is_some_and(|wait| wait.as_hours() < 12) && a.first_place() != b.last_place()
+    let is_flight = |entry: &Entry<'_>| entry.subject.leg().is_some_and(|leg| leg.route.mode == Mode::Fly);
+    let has_flights = journeys.iter().any(|entry| is_flight(entry));
+    let main: Vec<usize> =
+        (0..journeys.len()).filter(|index| is_flight(journeys[*index]) || !has_flights).collect();
+    let connects = |a: &usize, b: &usize| {
+        let [a, b] = [journeys[*a], journeys[*b]];
+        wait_between(a, b).is_some_and(|wait| wait.as_hours() < 12) && a.first_place() != b.last_place()
     };
-    let ways: Vec<&[&Entry<'_>]> = main.chunk_by(connects).collect();
-    let there = ways.first().and_then(|way| way.last()).map(|entry| ("Arrive:", entry, &entry.end));
-    let back = ways
-        .get(1..)
-        .and_then(<[_]>::last)
-        .and_then(|way| way.first())
-        .map(|entry| ("Leave:", entry, &entry.start));
-    let line = |(label, entry, moment): (&str, &&Entry<'_>, &Option<_>)| {
+    let mut ways: Vec<&[usize]> = main.chunk_by(connects).collect();
+    // A day away is one chain that ends where it began, and turns for home after its longest wait.
+    if let [way @ [first, .., last]] = ways[..]
+        && journeys[*first].first_place() == journeys[*last].last_place()
+        && let Some(turn) =
+            (1..way.len()).max_by_key(|leg| wait_between(journeys[way[leg - 1]], journeys[way[*leg]]))
+    {
+        ways = vec![&way[..turn], &way[turn..]];
+    }
+    let mut home: Vec<usize> =
+        ways.get(1..).and_then(<[_]>::last).map(|way| way.to_vec()).unwrap_or_default();
+    while let Some(last) =
+        home.last().copied().filter(|last| last + 1 < journeys.len() && connects(last, &(last + 1)))
+    {
+        home.push(last + 1);
+    }
+
+    let line = |label: &str, entry: &Entry<'_>, moment: &Option<Moment>, after: String| {
         let when = moment.as_ref().map(|moment| format!("{}, ", spoken_moment(moment))).unwrap_or_default();
-        vec![Text::bold(label), format!(" {when}{}", oitin_core::words::name(entry.subject)).into()]
+        vec![Text::bold(label), format!(" {when}{}{after}", name(entry.subject)).into()]
     };
-    there.into_iter().chain(back).map(line).collect()
+    let there = ways.first().and_then(|way| way.last()).map(|index| journeys[*index]);
+    let back = home.iter().enumerate().map(|(leg, index)| {
+        let entry = journeys[*index];
+        let arrival = entry.end.as_ref().map(|end| format!(", arriving {}", spoken_moment(end)));
+        line(if leg == 0 { "Leave:" } else { "Then:" }, entry, &entry.start, arrival.unwrap_or_default())
+    });
+    there.map(|entry| line("Arrive:", entry, &entry.end, String::new())).into_iter().chain(back).collect()
 }
 
 /// How much a reader of the outline cares. `None` for what they do not.
@@ -150,7 +171,7 @@ fn row(days: &[AgendaDay<'_>], in_a_cell: usize) -> Vec<Text> {
     let night = |day: &AgendaDay<'_>| match day.timed.night {
         Night::At(stop) => Some(short(&plain(&stop.name))),
         Night::Travelling(_) => Some("On the way".to_owned()),
-        _ => None,
+        _ => day.night.as_ref().map(|_| "No bed listed".to_owned()),
     };
     let mut nights: Vec<String> = days.iter().filter_map(night).collect();
     nights.dedup();

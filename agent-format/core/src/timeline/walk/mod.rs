@@ -78,6 +78,7 @@ impl<'a> Walk<'a, '_> {
             entries: items.map(|(position, item)| self.entry((index, position), item)).collect(),
             night: Night::Unknown,
             nights: Vec::new(),
+            night_of: day.date,
             costs: Costs::default(),
         }
     }
