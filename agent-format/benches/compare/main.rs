@@ -2,6 +2,7 @@
 //!
 //! Needs Linux with Node, npm, pip, osmium, taskset and GNU time. The baselines are installed into target/baselines.
 
+mod emails;
 mod inputs;
 mod keystroke;
 mod maps;
@@ -44,12 +45,27 @@ fn main() -> Result<()> {
     if is_wanted("scaling") {
         scaling(&inputs)?;
     }
+    if is_wanted("merge") {
+        merging()?;
+    }
     if is_wanted("editor") {
         editing(inputs.with_hours[0])?;
     }
     if is_wanted("locate") {
         locating()?;
     }
+    Ok(())
+}
+
+fn merging() -> Result<()> {
+    let emails = emails::write(500)?;
+    let call = |count: usize| {
+        let paths = emails[..count].iter().map(String::as_str);
+        Call::new(&[OITIN, "merge", "--diff", emails::TRIP].into_iter().chain(paths).collect::<Vec<_>>(), 0)
+    };
+    let measured = side_by_side(&[call(50), call(500)])?;
+    println!("\n| 50 emails | 500 emails | Ratio |\n|---|---|---|");
+    println!("| {} | {} | {:.1}× |", measured[0], measured[1], measured[1].seconds / measured[0].seconds);
     Ok(())
 }
 
