@@ -96,7 +96,7 @@ pub fn formatting(text: &str) {
                 assert_eq!((after.itinerary, after.comments), (before.itinerary, before.comments));
             }
         }
-        Err(error) => assert!(!error.to_string().contains("would change its data"), "{error}"),
+        Err(error) => assert!(!error.to_string().starts_with("laying this out would change"), "{error}"),
     }
 }
 
