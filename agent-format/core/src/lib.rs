@@ -7,6 +7,7 @@ pub mod edit;
 pub mod layout;
 pub mod model;
 pub mod people;
+pub mod place_names;
 pub mod read;
 pub mod rules;
 pub mod sensitive;

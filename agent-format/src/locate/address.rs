@@ -1,7 +1,7 @@
 //! Comparing a stop's address with a place's, and writing a place's out.
 
 use super::place::Place;
-use super::words::{is_among, spellings};
+use oitin_core::place_names::words::{is_among, spellings};
 use oitin_core::world::areas;
 
 /// The countries that put the number before the street.

@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use super::kinds::Kind;
 use super::names::Named;
 use super::place::Place;
 use super::sought::Sought;
-use super::words::{Role, Word, words};
+use oitin_core::place_names::kinds::Kind;
+use oitin_core::place_names::words::{Role, Word, words};
 
 /// A shop's node and the node of its house number may be at opposite ends of a building.
 const SAME_DOOR_KM: f64 = 0.05;

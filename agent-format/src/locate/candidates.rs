@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::atlas::{AddressMatch, Atlas};
-use super::kinds::{Fit, Kind};
 use super::names::{NameMatch, Named};
 use super::place::{ObjectId, Place};
 use super::sought::Sought;
 use super::wanted::Reading;
-use super::words::{Role, Word};
 use oitin_core::model::Category;
+use oitin_core::place_names::kinds::{Fit, Kind};
+use oitin_core::place_names::words::{Role, Word};
 
 /// Two branches of a chain can be this close, on either side of a street.
 const SAME_SPOT_KM: f64 = 0.02;

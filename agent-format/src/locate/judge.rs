@@ -2,10 +2,10 @@
 
 use super::atlas::AddressMatch;
 use super::candidates::Match;
-use super::kinds::Fit;
 use super::names::NameMatch;
 use super::place::Place;
 use super::sought::Sought;
+use oitin_core::place_names::kinds::Fit;
 use oitin_core::world::{Position, areas};
 
 /// A position with two decimals is out by most of a kilometre, and a model's is seldom better.

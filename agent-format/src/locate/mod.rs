@@ -21,7 +21,6 @@ mod address;
 mod atlas;
 mod candidates;
 mod judge;
-mod kinds;
 mod locator;
 mod names;
 mod nominatim;
@@ -34,9 +33,7 @@ mod sought;
 mod standing;
 mod stops;
 mod valhalla;
-mod vocabulary;
 mod wanted;
-mod words;
 
 pub use locator::{Locator, Options};
 pub use place::{ObjectId, Place};

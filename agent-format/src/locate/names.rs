@@ -1,9 +1,9 @@
 //! Whether a stop's name and a place's name are names of the same thing.
 
-use super::kinds::Kind;
 use super::place::Place;
 use super::wanted::Reading;
-use super::words::{Role, Word, run_together, words};
+use oitin_core::place_names::kinds::Kind;
+use oitin_core::place_names::words::{Role, Word, run_together, words};
 
 /// How well two names agree, the weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

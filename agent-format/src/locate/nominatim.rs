@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use super::place::{ObjectId, Place};
 use super::sought::Sought;
-use super::vocabulary::FILLERS;
-use super::words::{Role, is_among, words};
+use oitin_core::place_names::vocabulary::FILLERS;
+use oitin_core::place_names::words::{Role, is_among, words};
 use oitin_core::world::{Position, areas};
 
 pub(super) type Query = (&'static str, Vec<(&'static str, String)>);

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::kinds::{FORMER, Kind};
 use super::standing::Standing;
 use oitin_core::diagnostic::wording::is_unprintable;
 use oitin_core::model::PlaceId;
+use oitin_core::place_names::kinds::{FORMER, Kind};
 use oitin_core::world::Position;
 
 /// The id of an OpenStreetMap object.

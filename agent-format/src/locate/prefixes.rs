@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::kinds::Kind;
 use super::place::{ObjectId, is_name, names_in};
 use super::sought::Sought;
-use super::words::{Role, Word, run_together, words};
+use oitin_core::place_names::kinds::Kind;
+use oitin_core::place_names::words::{Role, Word, run_together, words};
 
 /// For each beginning of a word, the stops whose names have it.
 #[derive(Debug, Default)]

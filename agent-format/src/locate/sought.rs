@@ -6,11 +6,11 @@ use jiff::Timestamp;
 
 use super::Options;
 use super::address::Address;
-use super::kinds::Kind;
 use super::place::ObjectId;
 use super::wanted::{Reading, readings};
-use super::words::words;
 use oitin_core::model::{Category, Mode, Stop, Visibility, Zone};
+use oitin_core::place_names::kinds::Kind;
+use oitin_core::place_names::words::words;
 use oitin_core::timeline::catalogue::Catalogue;
 use oitin_core::timeline::{Subject, Timeline};
 use oitin_core::world::{Airport, Position};

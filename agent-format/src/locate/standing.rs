@@ -2,7 +2,7 @@
 //!
 //! A tag such as `disused:shop` may be about this place, or about what was there before it.
 
-use super::kinds::{FORMER, Kind, kinds};
+use oitin_core::place_names::kinds::{FORMER, Kind, kinds};
 
 /// An object with one of these is in use, whatever it once was.
 #[rustfmt::skip]

@@ -9,7 +9,7 @@ use super::judge::{Doubt, Verdict};
 use super::place::Place;
 use super::report::{Candidate, Outcome, Report};
 use super::sought::Sought;
-use oitin_core::model::{Coord, CoordSource, Key, Latitude, Longitude, OpeningHours, Stop, Zone};
+use oitin_core::model::{Coord, CoordSource, Key, Latitude, Longitude, Need, OpeningHours, Stop, Zone};
 use oitin_core::world::{Position, areas, hours_agree};
 
 /// About a metre.
@@ -155,9 +155,37 @@ fn copy(found: &Match<'_>, sought: &Sought<'_>, writer: &mut FieldWriter, stop: 
         writer.put(Key::PlaceId, &mut stop.place_id, place.id.to_string().parse().ok());
     }
     writer.put(Key::Hours, &mut stop.hours, hours_on_the_map(found));
+    put_needs(found, writer, stop);
     // An address that agrees with the map may also give a floor or an entrance.
     if !sought.address.is_that_of(place) {
         writer.put(Key::Addr, &mut stop.addr, address::written(place));
+    }
+}
+
+/// The tag that says whether a place meets each need.
+const NEEDS: [(&str, Need); 6] = [
+    ("wheelchair", Need::Wheelchair),
+    ("diet:vegetarian", Need::Vegetarian),
+    ("diet:vegan", Need::Vegan),
+    ("diet:halal", Need::Halal),
+    ("diet:kosher", Need::Kosher),
+    ("diet:gluten_free", Need::GlutenFree),
+];
+
+/// A value such as `limited` is neither, and the tags of a museum say nothing of its café.
+fn put_needs(found: &Match<'_>, writer: &mut FieldWriter, stop: &mut Stop) {
+    for (tag, need) in NEEDS.into_iter().filter(|_| !found.is_host) {
+        let (key, list, other) = match found.place.tag(tag) {
+            Some("yes" | "only" | "designated") => (Key::Offers, &mut stop.offers, &mut stop.lacks),
+            Some("no") => (Key::Lacks, &mut stop.lacks, &mut stop.offers),
+            _ => continue,
+        };
+        let need = need.to_string();
+        if !list.contains(&need) && (writer.overwrites || !other.contains(&need)) {
+            other.retain(|it| *it != need);
+            list.push(need);
+            writer.written.extend((!writer.written.contains(&key.name())).then_some(key.name()));
+        }
     }
 }
 

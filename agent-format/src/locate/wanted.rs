@@ -1,7 +1,7 @@
 //! What a stop's name asks for, once what the traveller does there is taken off.
 
-use super::vocabulary::{DOINGS, FILLERS, NOWHERE, PREPOSITIONS};
-use super::words::{Role, Word, is_among, spellings, words};
+use oitin_core::place_names::vocabulary::{DOINGS, FILLERS, NOWHERE, PREPOSITIONS};
+use oitin_core::place_names::words::{Role, Word, is_among, spellings, words};
 
 /// One way to read a stop's name as the name of a place.
 #[derive(Debug)]

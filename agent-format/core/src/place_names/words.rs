@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::kinds::Kind;
 use super::vocabulary::{DESCRIPTIONS, FILLERS, KINDS, PAIRS, QUALIFIERS, RIVERS};
-use oitin_core::sensitive::folded::Folded;
+use crate::sensitive::folded::Folded;
 
 /// No real name is longer, and comparing two takes the product of their lengths.
 const MOST_CHARACTERS: usize = 200;
@@ -15,7 +15,7 @@ const LEAST_FOR_A_TYPO: usize = 6;
 const LEAST_IN_A_COMPOUND: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+pub enum Role {
     Proper,
     Kind(Kind),
     Qualifier,
@@ -23,12 +23,12 @@ pub(super) enum Role {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Word {
+pub struct Word {
     /// As it is spelled, in lower case and without accents.
-    pub(super) text: String,
+    pub text: String,
     /// The same for all translations of a word in the vocabulary.
-    pub(super) meaning: String,
-    pub(super) role: Role,
+    pub meaning: String,
+    pub role: Role,
 }
 
 static KNOWN: LazyLock<HashMap<String, (&str, Role)>> = LazyLock::new(|| {
@@ -54,12 +54,12 @@ fn without_umlauts(word: &str) -> String {
         .replace('þ', "th")
 }
 
-pub(super) fn is_among(word: &str, list: &str) -> bool {
+pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
 /// The words of a text as they are spelled, in lower case and without accents.
-pub(super) fn spellings(text: &str) -> Vec<String> {
+pub fn spellings(text: &str) -> Vec<String> {
     let text: String = text.chars().take(MOST_CHARACTERS).collect();
     let folded = if text.is_ascii() { text.to_ascii_lowercase() } else { Folded::new(&text).text };
     // A possessive belongs to its word, as it is often written without the apostrophe.
@@ -68,7 +68,7 @@ pub(super) fn spellings(text: &str) -> Vec<String> {
 }
 
 /// The words of a name that count, with compounds such as "Kunstmuseum" taken apart.
-pub(super) fn words(name: &str) -> Vec<Word> {
+pub fn words(name: &str) -> Vec<Word> {
     let mut words = Vec::new();
     let mut spelled = spellings(name).into_iter().peekable();
     while let Some(mut text) = spelled.next() {
@@ -104,7 +104,7 @@ fn push_parts(text: &str, words: &mut Vec<Word>) {
 }
 
 /// The words run together, so that it does not matter where a name has its spaces.
-pub(super) fn run_together(words: &[Word]) -> String {
+pub fn run_together(words: &[Word]) -> String {
     words.iter().map(|word| word.text.as_str()).collect()
 }
 
@@ -114,12 +114,12 @@ impl Word {
         Self { text: text.to_owned(), meaning: meaning.to_owned(), role }
     }
 
-    pub(super) fn kind(&self) -> Option<Kind> {
+    pub fn kind(&self) -> Option<Kind> {
         if let Role::Kind(kind) = self.role { Some(kind) } else { None }
     }
 
     /// Whether two proper words differ by a slip of the pen or by an ending, as "Kaisaniemi" and "Kaisaniemen" do.
-    pub(super) fn is_nearly(&self, other: &Self) -> bool {
+    pub fn is_nearly(&self, other: &Self) -> bool {
         if self.text.as_bytes().first() != other.text.as_bytes().first() {
             return false;
         }
@@ -143,7 +143,7 @@ impl Word {
     }
 
     /// What it has in common with every word that could match it.
-    pub(super) fn key(&self) -> &str {
+    pub fn key(&self) -> &str {
         self.meaning.char_indices().nth(4).map_or(&self.meaning, |(end, _)| &self.meaning[..end])
     }
 }

@@ -1,9 +1,9 @@
 //! What kind of place an object is, going by its tags, and whether that suits a stop's category.
 
-use oitin_core::model::Category;
+use crate::model::Category;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Kind {
+pub enum Kind {
     Lodging,
     Hut,
     Restaurant,
@@ -132,11 +132,11 @@ const TAGS: &[(&str, &str, Option<Kind>)] = &[
 ];
 
 /// What a mapper puts before a key once the place has closed for good.
-pub(super) const FORMER: [&str; 7] =
+pub const FORMER: [&str; 7] =
     ["disused:", "abandoned:", "was:", "closed:", "demolished:", "removed:", "razed:"];
 
 /// The kinds that these tags give, the most telling first. `prefix` is empty, or one of [`FORMER`].
-pub(super) fn kinds<'t>(tag: impl Fn(&str) -> Option<&'t str>, prefix: &str) -> Vec<Kind> {
+pub fn kinds<'t>(tag: impl Fn(&str) -> Option<&'t str>, prefix: &str) -> Vec<Kind> {
     let mut kinds = Vec::new();
     for rows in TAGS.chunk_by(|a, b| a.0 == b.0) {
         let key = rows[0].0;
@@ -166,7 +166,7 @@ pub(super) fn kinds<'t>(tag: impl Fn(&str) -> Option<&'t str>, prefix: &str) -> 
 
 /// How well a kind of place suits a stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fit {
+pub enum Fit {
     Wrong,
     Possible,
     Right,
@@ -174,7 +174,7 @@ pub(super) enum Fit {
 
 impl Kind {
     /// Whether a name may call a place of kind `other` by a word for this kind.
-    pub(super) fn may_name(self, other: Self) -> bool {
+    pub fn may_name(self, other: Self) -> bool {
         self == other
             || matches!(
                 (self, other),
@@ -194,17 +194,17 @@ impl Kind {
     }
 
     /// Whether there may be many of one name, as with the branches of a chain.
-    pub(super) fn is_business(self) -> bool {
+    pub fn is_business(self) -> bool {
         matches!(self, Lodging | Restaurant | Cafe | Bar | Shop | Other)
     }
 
     /// Whether it is so large that its middle is a matter of opinion.
-    pub(super) fn is_area(self) -> bool {
+    pub fn is_area(self) -> bool {
         matches!(self, Settlement | Mountain | Water | Island | Beach | Airport)
     }
 
     /// Whether people eat and drink there without its being a restaurant.
-    pub(super) fn hosts_meals(self) -> bool {
+    pub fn hosts_meals(self) -> bool {
         matches!(
             self,
             Museum
@@ -221,7 +221,7 @@ impl Kind {
         )
     }
 
-    pub(super) fn fit(self, category: Option<Category>) -> Fit {
+    pub fn fit(self, category: Option<Category>) -> Fit {
         use Category as For;
         let is_for_travel = matches!(self, Station | Airport | Harbour | Lift);
         match category.unwrap_or_default() {

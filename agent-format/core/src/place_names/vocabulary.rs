@@ -6,7 +6,7 @@ use super::kinds::Kind::{self, *};
 
 /// Words that say what a place is. Those in one row translate each other.
 #[rustfmt::skip]
-pub(super) const KINDS: &[(Kind, &str)] = &[
+pub const KINDS: &[(Kind, &str)] = &[
     (Lodging, "hotel hotelli hotell albergo hostal motel resort garni"),
     (Lodging, "hostel jugendherberge ostello albergue"),
     (Lodging, "inn guesthouse gasthof gasthaus landgasthof berggasthaus pension pensao pousada auberge lodge"),
@@ -21,7 +21,7 @@ pub(super) const KINDS: &[(Kind, &str)] = &[
     (Shop, "shop store boutique myymala"), (Shop, "bookshop bookstore buchhandlung librairie livraria kirjakauppa"),
     (Shop, "mall kauppakeskus einkaufszentrum"), (Shop, "supermarket"),
     (Market, "market markt marche mercado mercato"),
-    (Museum, "museum museo musee museu muzeum museet"), (Museum, "gallery galerie galleria galeria"),
+    (Museum, "museum museums museo musei musee museu muzeum museet"), (Museum, "gallery galerie galleria galeria"),
     (Library, "library bibliothek bibliotheque biblioteca bibliotek kirjasto"),
     (Theatre, "theatre theater teatro teatteri teater"), (Theatre, "opera oper ooppera"), (Theatre, "cinema kino"),
     (Worship, "church kirche eglise chiesa iglesia igreja kerk kirkko kyrka kirke kirkja kosciol"),
@@ -63,7 +63,7 @@ pub(super) const KINDS: &[(Kind, &str)] = &[
 
 /// Words that tell two places of one kind apart, and name neither. Those in one row translate each other.
 #[rustfmt::skip]
-pub(super) const QUALIFIERS: &[&str] = &[
+pub const QUALIFIERS: &[&str] = &[
     "old alt alte altes alter vanha gamla vieux vieille vecchio viejo velho oude", "new neu neue neues uusi nouveau nuovo nuevo",
     "upper obere oberes", "lower untere unteres", "great grand grosse grosser gran grande", "little small kleine petit",
     "red rote rotes", "white weisse weisses", "royal real reale koniglich",
@@ -74,7 +74,7 @@ pub(super) const QUALIFIERS: &[&str] = &[
 
 /// Words that describe a place, and that its own name often goes without. Those in one row translate each other.
 #[rustfmt::skip]
-pub(super) const DESCRIPTIONS: &[&str] = &[
+pub const DESCRIPTIONS: &[&str] = &[
     "art arts kunst arte taide", "contemporary", "family familien", "berg", "central main haupt centrale centraal",
     "botanic botanical botanischer botanique botanico", "railway train rail rautatie", "bus", "tram", "metro subway",
     "ferry", "department", "shopping", "flagship", "concert", "nature", "wooden covered", "pedestrian", "historic",
@@ -82,10 +82,10 @@ pub(super) const DESCRIPTIONS: &[&str] = &[
 ];
 
 /// Rivers after which much is named, and which English spells in its own way.
-pub(super) const RIVERS: &[&str] = &["rhine rhein rhin", "danube donau duna", "tiber tevere", "tagus tejo"];
+pub const RIVERS: &[&str] = &["rhine rhein rhin", "danube donau duna", "tiber tevere", "tagus tejo"];
 
 /// Two words that are one word of the tables above.
-pub(super) const PAIRS: &[(&str, &str, &str)] = &[
+pub const PAIRS: &[(&str, &str, &str)] = &[
     ("town", "hall", "townhall"),
     ("city", "hall", "townhall"),
     ("fine", "arts", "art"),
@@ -100,19 +100,19 @@ pub(super) const PAIRS: &[(&str, &str, &str)] = &[
 ];
 
 /// Words that a name may have or not.
-pub(super) const FILLERS: &str = "the of and at in on to for by de del della di da do dos das du des la le les el los las il l d \
+pub const FILLERS: &str = "the of and at in on to for by de del della di da do dos das du des la le les el los las il l d \
     der die dem den von vom zum zur am im und et y e ja och";
 
 /// What a traveller does at a place, written before its name or after it.
-pub(super) const DOINGS: &str = "breakfast brunch lunch dinner supper drinks drink coffee tea snack picnic dessert meal \
+pub const DOINGS: &str = "breakfast brunch lunch dinner supper drinks drink coffee tea snack picnic dessert meal \
     nightcap cocktails tasting visit visiting tour guided explore exploring see walk walking stroll hike shopping browse \
     sunset sunrise photo photos check checkin checkout out stay overnight night arrive arrival depart departure return \
     back morning afternoon evening farewell welcome quick late early free time break rest relax meet meeting concert \
     show swim climb up around through along a";
 
 /// The words that lead from what is done to where.
-pub(super) const PREPOSITIONS: &str = "at in into on to of from through along around up out with";
+pub const PREPOSITIONS: &str = "at in into on to of from through along around up out with";
 
 /// A stop named with one of these alone could be anywhere.
-pub(super) const NOWHERE: &str = "home office work apartment flat airbnb accommodation client conference venue local \
+pub const NOWHERE: &str = "home office work apartment flat airbnb accommodation client conference venue local \
     nearby our my day leisure downtown tbd";
