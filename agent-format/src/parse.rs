@@ -4,7 +4,7 @@ use crate::check::{Mended, Repair};
 use crate::document::Document;
 use oitin_core::diagnostic::{Error, LineIndex, Stored};
 use oitin_core::model::Itinerary;
-use oitin_core::read::Reading;
+use oitin_core::read::{Reading, read_request};
 use oitin_core::rules::Request;
 use oitin_core::syntax;
 use oitin_import::{Format, ReadOptions};
@@ -78,12 +78,15 @@ pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Parsed, Error> {
         repairs,
         notices,
         allowed: file_wide().flat_map(|allow| allow.names.iter().cloned()).collect(),
-        comments: comments.saturating_sub(file_wide().filter(|allow| !allow.has_reason).count()),
+        comments: comments.saturating_sub(file_wide().filter(|allow| allow.reason.is_none()).count()),
     })
 }
 
-/// Reads what a traveller asked for from a `trip-intent` document, for [`crate::Options::request`].
+/// Reads what a traveller asked for, for [`crate::Options::request`]: a `request` on its own, or a `trip-intent` document.
 pub fn parse_request(text: &str) -> Result<Request, Error> {
     syntax::check_size(text.len())?;
-    oitin_import::request(text).map_err(Error::new)
+    match read_request(text) {
+        Some(asked) => Ok(Request { asked: Some(asked?), ..Request::default() }),
+        None => oitin_import::request(text).map_err(Error::new),
+    }
 }

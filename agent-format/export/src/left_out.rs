@@ -6,9 +6,9 @@ use super::target::Target;
 use oitin_core::diagnostic::wording::{counted, listed};
 use oitin_core::model::Key::{
     self, Addr, Alt, Amt, Arr, Booking, Budget, CancelBy, Cat, Contact, Coord, Cost, CreatedAt, Cur, Date,
-    Day, Dep, Dist, Due, Dur, Expense, From, Goal, HeldUntil, Hours, Id, Item, Lat, Lng, Min, Mode,
-    MoreBookings, Name, Note, Number, Person, Phone, PrivateNote, Provider, Ref, Refundable, Route, Seat,
-    Source, Status, Stop, Summary, To, Tz, Url, Venue, Visibility, Who, With,
+    Day, Dep, Dist, Due, Dur, Expense, From, Goal, HeldUntil, Hours, Id, Item, Lacks, Lat, Lng, Min, Mode,
+    MoreBookings, Name, Note, Number, Offers, Person, Phone, PrivateNote, Provider, Rate, Ref, Refundable,
+    Route, Seat, Source, Status, Stop, Summary, To, Tz, Url, Venue, Visibility, Who, With,
 };
 use oitin_core::model::record::{Record, View, present_fields};
 use oitin_core::model::shape::Shape;
@@ -36,6 +36,7 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
                     Note,
                     PrivateNote,
                     Budget,
+                    Rate,
                     Person,
                     Contact,
                     Expense,
@@ -67,6 +68,8 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
                     With,
                     PrivateNote,
                     Hours,
+                    Offers,
+                    Lacks,
                     Due,
                     Venue,
                     Alt,

@@ -29,6 +29,8 @@ impl Filler {
             self.path.push(field);
             let slot = record.slot_mut(index);
             match field.kind {
+                // A copy keeps these, as the trip's own.
+                Kind::Many(_) if self.path.iter().any(|outer| outer.key == Key::Request) => {}
                 Kind::One(_) | Kind::Many(_) => self.fill(slot.add_record().unwrap()),
                 Kind::Items => {
                     for kind in ItemKind::PLAIN {
@@ -49,7 +51,7 @@ impl Filler {
         let letters: String =
             number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'a')).collect();
         let word = format!("zq{letters}marker");
-        let (value, forms) = match field.kind {
+        let (value, forms) = match field.each.unwrap_or(field.kind) {
             Kind::Text | Kind::Texts => (Literal::text(word.clone()), vec![word]),
             Kind::Url => (Literal::text(format!("https://example.org/{word}")), vec![word]),
             Kind::PlaceId => (Literal::text(format!("osm:{word}")), vec![word]),
@@ -61,6 +63,7 @@ impl Filler {
             Kind::Time if field.seen != Seen::ByAll => {
                 (Literal::text(format!("2{number}-02-03T18:00")), vec![format!("2{number}")])
             }
+            Kind::Currency if field.required => return Literal::text("GBP"),
             kind => return plain_value(kind),
         };
         self.markers.push(Marker { forms, path: self.path.clone() });

@@ -107,7 +107,10 @@ impl Builder {
             Kind::Currency => text("^[A-Z]{3}$"),
             Kind::Bool => json!({"type": "boolean"}),
             Kind::Choice(choices) => json!({"enum": choices.names().collect::<Vec<_>>()}),
-            Kind::Texts => list(json!({"type": "string"})),
+            Kind::Texts => match field.each {
+                Some(Kind::Choice(choices)) => list(json!({"enum": choices.names().collect::<Vec<_>>()})),
+                _ => list(json!({"type": "string"})),
+            },
             Kind::One(shape) => self.reference(shape.name, shape, &[]),
             Kind::Many(shape) => list(self.reference(shape.name, shape, &[])),
             Kind::Items => {

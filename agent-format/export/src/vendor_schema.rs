@@ -48,7 +48,11 @@ fn asked_for(shape: &Shape, item: Option<ItemKind>) -> (&'static [Key], &'static
         Some(ItemKind::Route) => (&[Ref], &[]),
         Some(ItemKind::Note) => (&[Txt], &[]),
         Some(ItemKind::Flex) => (&[Pick, Key::Option], &[]),
-        None if shape == Itinerary::SHAPE => (&[Name, Summary, Tz, Cur, Stop, Route, Day], &[]),
+        None if shape == Itinerary::SHAPE => (&[Name, Summary, Tz, Cur, Stop, Route, Day], &[Key::Request]),
+        None if shape == model::TripRequest::SHAPE => {
+            (&[Key::Must, Key::Avoid, Key::Without, Key::Needs], &[Key::Days, Key::Budget])
+        }
+        None if shape == model::Budget::SHAPE => (&[Amt], &[]),
         None if shape == model::Stop::SHAPE => {
             (&[Id, Name, Goal, Cat, Note, Alt], &[Addr, Coord, Tz, Dur, Cost, Dep, Arr, Url, Code, Hours])
         }

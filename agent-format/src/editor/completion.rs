@@ -115,7 +115,7 @@ pub fn completions(text: &str, offset: usize) -> Vec<Completion> {
 
 fn values(field: &Field, document: &Document<'_>, is_of_a_route: bool) -> Vec<Completion> {
     let trip = document.trip().into_iter();
-    match field.kind {
+    match field.each.unwrap_or(field.kind) {
         Kind::Choice(choices) => choices.names().map(|name| value(name, "")).collect(),
         Kind::Zone => Zone::names().iter().map(|name| value(name, "")).collect(),
         Kind::Bool if document.format() == Format::Json => vec![value("true", ""), value("false", "")],

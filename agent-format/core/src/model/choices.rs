@@ -152,3 +152,16 @@ choices! {
         Other = "other",
     }
 }
+
+choices! {
+    /// What a traveller needs of a place.
+    Need {
+        #[default]
+        Wheelchair = "wheelchair" ["wheelchair access", "wheelchair accessible"],
+        Vegetarian = "vegetarian" ["veggie"],
+        Vegan = "vegan",
+        Halal = "halal",
+        Kosher = "kosher",
+        GlutenFree = "gluten-free" ["coeliac", "celiac"],
+    }
+}

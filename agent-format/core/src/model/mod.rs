@@ -15,18 +15,22 @@ pub(crate) mod opening_hours;
 mod plan;
 mod quantity;
 pub mod record;
+mod request;
 pub mod shape;
 mod time;
 pub(crate) mod vocabulary;
 
 pub use bookings::{Booking, Budget, Contact, Expense, Origin, Person};
 pub use build::IdKind;
-pub use choices::{Category, CoordSource, CostBasis, ExpenseCategory, Mode, Status, TripStatus, Visibility};
+pub use choices::{
+    Category, CoordSource, CostBasis, ExpenseCategory, Mode, Need, Status, TripStatus, Visibility,
+};
 pub use item::{Flex, Item, Listing, Note};
 pub use names::{Currency, Id, InvalidValue, PlaceId, Url};
 pub use opening_hours::OpeningHours;
 pub use plan::{Alt, Coord, Cost, Day, Duration, Itinerary, Route, Stop};
 pub use quantity::{Amount, Hours, Kilometres, Latitude, Longitude, Money, Pick};
+pub use request::{Daily, NightLimit, Rate, TripRequest};
 pub use time::{StatedTime, Timestamp, Zone};
 
 pub(crate) use build::Mention;

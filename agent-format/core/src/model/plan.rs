@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 
 use super::declare::record;
+use super::request::{RATES, Rate, TripRequest, needs};
 use super::shape::{Field, Seen, field};
 use super::{
     Amount, Booking, Budget, Category, Contact, CoordSource, CostBasis, Currency, Expense, Hours, Id, Item,
@@ -50,6 +51,10 @@ record! {
         private_note: Option<String> = field(Key::PrivateNote, Seen::ByNobody).extension().also(&["private_notes"]),
         /// The most that the trip should cost.
         budget: Option<Budget> = field(Key::Budget, Seen::ByAdmin).extension(),
+        /// What the traveller asked for.
+        request: Option<TripRequest> = field(Key::Request, Seen::ByNobody).extension(),
+        /// What other currencies are worth.
+        rates: Vec<Rate> = RATES.extension(),
         /// The travellers.
         people: Vec<Person> = field(Key::Person, Seen::ByAll).json("people").extension(),
         /// Whom to reach in an emergency.
@@ -102,6 +107,10 @@ record! {
         venue: Option<String> = field(Key::Venue, Seen::ByAll).extension(),
         /// When it is open, in OpenStreetMap's opening_hours syntax.
         hours: Option<OpeningHours> = field(Key::Hours, Seen::ByAll).extension().also(&["opening_hours"]),
+        /// The needs that it meets.
+        offers: Vec<String> = needs(Key::Offers, Seen::ByAll).extension(),
+        /// The needs that it does not meet.
+        lacks: Vec<String> = needs(Key::Lacks, Seen::ByAll).extension(),
         /// When it must be done by, if it is a task.
         due: Option<StatedTime> = field(Key::Due, Seen::ByAll).extension().or_a_date().also(&["due_at"]),
         /// How firm it is.

@@ -113,6 +113,8 @@ pub struct Field {
     pub(crate) comma_separated: bool,
     /// Whether a date with no time will do, as it does for a deadline.
     pub takes_a_date: bool,
+    /// For a list of strings, the choices that each must be one of.
+    pub each: Option<Kind>,
     /// The value that is meant when none is written.
     pub(crate) default: Option<&'static str>,
     pub doc: &'static str,
@@ -134,6 +136,7 @@ pub(crate) const fn field(key: Key, seen: Seen) -> Field {
         extension: false,
         comma_separated: false,
         takes_a_date: false,
+        each: None,
         default: None,
         doc: "",
     }
@@ -179,6 +182,18 @@ impl Field {
 
     pub(crate) const fn comma_separated(self) -> Self {
         Self { comma_separated: true, ..self }
+    }
+
+    pub(crate) const fn each_one_of(self, choices: Kind) -> Self {
+        Self { each: Some(choices), ..self }
+    }
+
+    /// Whether it may hold a value that its type could.
+    pub(crate) fn admits(&self, literal: &Literal<'_>) -> bool {
+        match self.each {
+            Some(Kind::Choice(choices)) => choices.names().any(|name| literal.as_text() == Some(name)),
+            _ => self.takes_a_date || !self.kind.lacks_its_time(literal),
+        }
     }
 
     pub(crate) const fn or_a_date(self) -> Self {

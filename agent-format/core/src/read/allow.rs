@@ -4,13 +4,13 @@ use crate::diagnostic::Span;
 use crate::syntax::Node;
 
 pub struct Allow {
-    pub(crate) comment: Span,
+    pub comment: Span,
     /// The rules and groups that it names.
     pub names: Vec<String>,
     /// `None` where no node follows it.
     pub covers: Option<Span>,
     pub covers_file: bool,
-    pub has_reason: bool,
+    pub reason: Option<String>,
 }
 
 impl Allow {
@@ -21,7 +21,7 @@ impl Allow {
             names: vec![name.to_owned()],
             covers,
             covers_file: true,
-            has_reason: false,
+            reason: None,
         }
     }
 }
@@ -40,7 +40,13 @@ pub(super) fn collect(text: &str, comments: &[Span], nodes: &[Node<'_>]) -> Vec<
         let trails = !text[..comment.start()].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
         let covers =
             if covers_file { Some(Span::new(0, text.len())) } else { covered(nodes, None, comment, trails) };
-        Some(Allow { comment, names, covers, covers_file, has_reason: !reason.trim().is_empty() })
+        Some(Allow {
+            comment,
+            names,
+            covers,
+            covers_file,
+            reason: Some(reason.trim().to_owned()).filter(|it| !it.is_empty()),
+        })
     });
     directives.collect()
 }

@@ -15,6 +15,7 @@ impl Itinerary {
         let mut reader = Reader::new("", Dialect::Kdl, false);
         reader.built_record(self);
         reader.check_references(self);
+        reader.check_request(self);
         if reader.findings.is_empty() {
             return Ok(());
         }
@@ -38,9 +39,9 @@ impl Reader<'_> {
                 View::Leaf(Literal::Text(text)) if field.required && text.trim().is_empty() => {
                     self.lacks(record, field)
                 }
-                View::Leaf(Literal::Text(text)) if is_unwritable(field.kind, &text) => {
-                    let message = format!("the `{}` of {} is not valid", field.name, self.describe(record));
-                    self.report(Diagnostic::new(&INVALID_VALUE, Span::at(0), message));
+                View::Leaf(literal) if is_unwritable(field, &literal) => self.not_valid(record, field),
+                View::Texts(texts) if texts.iter().any(|text| !field.admits(&Literal::text(text))) => {
+                    self.not_valid(record, field)
                 }
                 View::Records(records) => records.into_iter().for_each(|inner| self.built_record(inner)),
                 View::Items(items) => {
@@ -59,6 +60,11 @@ impl Reader<'_> {
         }
     }
 
+    fn not_valid(&mut self, record: &dyn Record, field: &Field) {
+        let message = format!("the `{}` of {} is not valid", field.name, self.describe(record));
+        self.report(Diagnostic::new(&INVALID_VALUE, Span::at(0), message));
+    }
+
     fn lacks(&mut self, record: &dyn Record, field: &Field) {
         let message = format!("{} has no `{}`", self.describe(record), field.name);
         self.report(Diagnostic::new(&MISSING_FIELD, Span::at(0), message));
@@ -66,8 +72,10 @@ impl Reader<'_> {
 }
 
 /// A checked type can still hold its blank default, and a date can lie outside the years that the format takes.
-fn is_unwritable(kind: Kind, text: &str) -> bool {
-    match kind {
+fn is_unwritable(field: &Field, literal: &Literal<'_>) -> bool {
+    let Some(text) = literal.as_text() else { return false };
+    match field.kind {
+        _ if !field.admits(literal) => true,
         Kind::Date => parse_date(text).is_none(),
         Kind::Time | Kind::Timestamp | Kind::Url | Kind::PlaceId | Kind::OpeningHours => text.is_empty(),
         _ => false,

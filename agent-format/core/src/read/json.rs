@@ -95,7 +95,7 @@ impl Reader<'_> {
     }
 
     /// `handled` are the keys that the caller has read already.
-    fn json_record(&mut self, record: &mut dyn Record, object: &Node<'_>, handled: &[&str]) {
+    pub(super) fn json_record(&mut self, record: &mut dyn Record, object: &Node<'_>, handled: &[&str]) {
         let shape = record.shape();
         let identity = if shape.fields[0].required {
             shape.fields.first().and_then(|field| object.child(field.json_name))

@@ -8,6 +8,7 @@ mod json;
 mod kdl;
 mod messages;
 mod references;
+mod request;
 mod shorthand;
 mod slips;
 pub mod spelling;
@@ -16,10 +17,10 @@ mod values;
 use std::collections::HashSet;
 
 pub use allow::Allow;
+pub use messages::{Cancellation, Contents, Extent, Version, split_uid};
+pub use request::read_request;
 
 use crate::diagnostic::format_rules::{MISSING_FIELD, UNKNOWN_FIELD};
-pub use messages::{Cancellation, Contents, Extent, Version, split_uid};
-
 use crate::diagnostic::{Diagnostic, Findings, Span};
 use crate::model::{Currency, Itinerary};
 use crate::syntax::{Dialect, Node, Tree};
@@ -75,6 +76,7 @@ pub fn read(text: &str, tree: &mut Tree<'_>, portable: bool) -> Reading {
     };
     if let Some(itinerary) = &itinerary {
         reader.check_references(itinerary);
+        reader.check_request(itinerary);
         reader.check_padded_amounts(itinerary);
         for &annotation in &tree.annotations {
             let finding = Diagnostic::new(&UNKNOWN_FIELD, annotation, "the format has no type annotations");

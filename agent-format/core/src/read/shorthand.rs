@@ -6,7 +6,7 @@ use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Slip, Span};
 use crate::model::record::{Literal, Record, View};
 use crate::model::shape::{Field, Place, Shape};
-use crate::model::{Budget, Coord, Cost, Currency, Duration};
+use crate::model::{Budget, Coord, Cost, Currency, Duration, NightLimit};
 use crate::syntax::{Scalar, Value, quote};
 
 /// How the fields must be written in place of the values.
@@ -112,7 +112,7 @@ fn expand(shape: &Shape, text: &str) -> Option<Vec<(usize, Literal<'static>)>> {
         pair(spelling::hours_range(text)?)
     } else if shape == Coord::SHAPE {
         pair(spelling::position(text)?)
-    } else if shape == Cost::SHAPE || shape == Budget::SHAPE {
+    } else if shape == Cost::SHAPE || shape == Budget::SHAPE || shape == NightLimit::SHAPE {
         match spelling::price(text) {
             Some((amount, currency)) => [Some(Literal::Number(amount)), currency.map(code)],
             None => [None, Some(code(text.parse().ok()?))],

@@ -96,12 +96,8 @@ impl Reader<'_> {
                 return false;
             }
         };
-        let is_whole = field.takes_a_date || !field.kind.lacks_its_time(literal);
-        if is_whole && record.slot_mut(index).put(literal) {
-            if matches!(field.kind, Kind::Amount)
-                && written.ends_with('0')
-                && spelling::ambiguity(written).is_some()
-            {
+        if field.admits(literal) && record.slot_mut(index).put(literal) {
+            if field.key == Key::Amt && written.ends_with('0') && spelling::ambiguity(written).is_some() {
                 self.padded_amounts.push(value.span);
             }
             return true;
@@ -109,32 +105,35 @@ impl Reader<'_> {
 
         let shown = shortened(written);
         let may_suggest = self.may_suggest();
-        let (finding, meant) = match spelling::judge(field.kind, literal, written, may_suggest) {
-            Verdict::Respelt(meant) | Verdict::Synonym(meant, _) if !record.slot_mut(index).put(&meant) => {
-                let finding = Diagnostic::new(
-                    &INVALID_VALUE,
-                    value.span,
-                    format!("{shown} is out of range for `{name}`"),
-                );
-                (finding.help(format!("write {}", spelling::expectation(field.kind))), None)
-            }
-            Verdict::Respelt(meant) => {
-                let message = format!("{shown} is not the standard spelling for `{name}`");
-                (Diagnostic::new(&NONSTANDARD_SPELLING, value.span, message), Some(meant))
-            }
-            Verdict::Synonym(meant, why) => (
-                Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}")),
-                Some(meant),
-            ),
-            Verdict::Invalid { why, help, likely } => {
-                let message = format!("invalid `{name}`: {shown} {why}");
-                let mut finding = Diagnostic::new(&INVALID_VALUE, value.span, message).help(help);
-                if let Some(likely) = likely {
-                    finding = finding.suggest(self.written_at(value.span, &likely));
+        let (finding, meant) =
+            match spelling::judge(field.each.unwrap_or(field.kind), literal, written, may_suggest) {
+                Verdict::Respelt(meant) | Verdict::Synonym(meant, _)
+                    if !record.slot_mut(index).put(&meant) =>
+                {
+                    let finding = Diagnostic::new(
+                        &INVALID_VALUE,
+                        value.span,
+                        format!("{shown} is out of range for `{name}`"),
+                    );
+                    (finding.help(format!("write {}", spelling::expectation(field.kind))), None)
                 }
-                (finding, None)
-            }
-        };
+                Verdict::Respelt(meant) => {
+                    let message = format!("{shown} is not the standard spelling for `{name}`");
+                    (Diagnostic::new(&NONSTANDARD_SPELLING, value.span, message), Some(meant))
+                }
+                Verdict::Synonym(meant, why) => (
+                    Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}")),
+                    Some(meant),
+                ),
+                Verdict::Invalid { why, help, likely } => {
+                    let message = format!("invalid `{name}`: {shown} {why}");
+                    let mut finding = Diagnostic::new(&INVALID_VALUE, value.span, message).help(help);
+                    if let Some(likely) = likely {
+                        finding = finding.suggest(self.written_at(value.span, &likely));
+                    }
+                    (finding, None)
+                }
+            };
         let Some(meant) = meant else {
             self.report(finding);
             return false;
