@@ -195,6 +195,9 @@ fn prepared<'t>(
 ) -> Result<(Cow<'t, Itinerary>, Vec<String>), Error> {
     let mut notices = Vec::new();
     let mut trip = Cow::Borrowed(trip);
+    if trip.request.is_some() && (options.audience != Audience::Internal || options.traveller.is_some()) {
+        audience::keep_totals_without_request(trip.to_mut());
+    }
     // The audience comes first, as the whole trip shows what is secret.
     if options.audience != Audience::Internal {
         audience::filter(trip.to_mut(), options.audience, &mut notices);

@@ -17,6 +17,7 @@ struct Document<'a> {
     version: u32,
     name: &'a str,
     costs: Totals<'a>,
+    total: Option<Total>,
     unpriced: usize,
     days: Vec<Day<'a>>,
     stays: Vec<StayAt<'a>>,
@@ -28,6 +29,13 @@ struct Document<'a> {
     open_questions: &'a [String],
     not_checked: &'a [String],
     age_days: Option<i64>,
+}
+
+#[derive(Serialize)]
+struct Total {
+    cur: String,
+    min: Exact,
+    max: Exact,
 }
 
 #[derive(Serialize)]
@@ -128,6 +136,11 @@ pub(super) fn write(agenda: &Agenda<'_>, age: Option<SignedDuration>) -> String 
         version: 1,
         name: &trip.name,
         costs: Totals(&timeline.costs),
+        total: timeline.total().map(|it| Total {
+            cur: it.currency.to_string(),
+            min: Exact(it.min),
+            max: Exact(it.max),
+        }),
         unpriced: timeline.costs.unpriced,
         days: agenda.days.iter().map(|it| day(timeline, it)).collect(),
         stays: timeline.stays.iter().map(stay).collect(),

@@ -28,7 +28,7 @@ pub(super) fn only(whole: &Itinerary, name: &str, notices: &mut Vec<String>) -> 
         catalogue.definitions().filter(|it| !is_mine(*it)).filter_map(Subject::key).collect();
     notices.push(format!("left out {} that {} is not on", counted(others.len(), "item"), quoted(name)));
 
-    let mut trip = whole.clone();
+    let mut trip = Itinerary { request: None, ..whole.clone() };
     let is_kept = |item: &Item| {
         item.listing().is_none_or(|it| !others.contains(&(matches!(item, Item::Route(_)), it.id.as_str())))
     };

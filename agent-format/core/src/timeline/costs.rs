@@ -1,4 +1,4 @@
-//! Totals per currency. Nothing is ever converted.
+//! Totals per currency, and in one currency at the trip's own rates.
 
 use std::collections::{HashMap, HashSet};
 
@@ -83,6 +83,8 @@ enum Charge {
 struct Tally<'a, 'c> {
     catalogue: &'c Catalogue<'a>,
     fares: Fares<'a>,
+    /// Whether each price that has a rate counts in the trip's currency.
+    converts: bool,
     /// How often each stop and route has been paid for.
     paid: HashMap<(bool, &'a str), usize>,
     paid_today: HashSet<(bool, &'a str)>,
@@ -99,32 +101,41 @@ pub struct Breakdown<'a> {
 }
 
 pub(super) fn total<'a>(catalogue: &Catalogue<'a>, days: &mut [TimedDay<'a>]) -> (Costs, Breakdown<'a>) {
-    let fares = Fares::new(catalogue, days);
+    let (of_days, whole, breakdown) = add_up(catalogue, days, false);
+    days.iter_mut().zip(of_days).for_each(|(day, costs)| day.costs = costs);
+    (whole, breakdown)
+}
+
+/// The costs of each day, and of the whole.
+pub(super) fn add_up<'a>(
+    catalogue: &Catalogue<'a>,
+    days: &[TimedDay<'a>],
+    converts: bool,
+) -> (Vec<Costs>, Costs, Breakdown<'a>) {
     let mut tally = Tally {
         catalogue,
-        fares,
+        fares: Fares::new(catalogue, days),
+        converts,
         paid: HashMap::new(),
         paid_today: HashSet::new(),
         breakdown: Breakdown::default(),
     };
-    for index in 0..days.len() {
-        days[index].costs = tally.day(&days[index], index.checked_sub(1).map(|before| &days[before]));
-    }
+    let day = |index: usize| tally.day(&days[index], index.checked_sub(1).map(|before| &days[before]));
+    let mut of_days: Vec<Costs> = (0..days.len()).map(day).collect();
     let mut on_no_day = Costs::default();
     let is_booked = |stop: &&Stop| stop.is_accommodation() && stop.status == Some(Status::Confirmed);
     for bed in catalogue.trip.stops.iter().filter(is_booked).filter(|bed| !catalogue.is_only_an_option(bed)) {
-        let costs =
-            catalogue.listings(bed).first().map_or(&mut on_no_day, |(index, _)| &mut days[*index].costs);
+        let costs = catalogue.listings(bed).first().map_or(&mut on_no_day, |(index, _)| &mut of_days[*index]);
         costs.add_charge(tally.unused_nights(bed));
     }
     let mut whole = Costs::default();
-    for costs in days.iter().map(|day| &day.costs).chain([&on_no_day]) {
+    for costs in of_days.iter().chain([&on_no_day]) {
         costs.totals.iter().for_each(|range| whole.add(*range));
         whole.unpriced += costs.unpriced;
     }
     let mut seen = HashSet::new();
     tally.breakdown.unpriced.retain(|subject| seen.insert(subject.key()));
-    (whole, tally.breakdown)
+    (of_days, whole, tally.breakdown)
 }
 
 impl<'a> Tally<'a, '_> {
@@ -186,6 +197,7 @@ impl<'a> Tally<'a, '_> {
             money.amount.saturating_mul(Decimal::from(times.saturating_mul(heads))),
             money.currency,
         );
+        let due = if self.converts { self.catalogue.trip.converted(due) } else { due };
         if matches!(subject.status(), Some(Status::Confirmed | Status::Done)) {
             self.breakdown.booked.add_money(due);
         }

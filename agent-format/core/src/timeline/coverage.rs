@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Entry, Timeline};
-use crate::diagnostic::wording::{counted, listed};
-use crate::model::{Category, Currency, Mode, Stop};
+use crate::diagnostic::wording::counted;
+use crate::model::{Category, Mode, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
@@ -20,15 +20,34 @@ enum Gap {
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     counts: BTreeMap<Gap, usize>,
-    /// The currencies of costs that a budget is not in.
-    unbudgeted: BTreeSet<Currency>,
+    /// What else a rule had too little to go on for.
+    others: BTreeSet<String>,
+    checked: StopsChecked,
     is_of_a_trip: bool,
 }
 
+/// How many of a trip's stops could be checked against the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct StopsChecked {
+    /// The stops that its days visit.
+    pub stops: usize,
+    /// Those that have opening hours.
+    pub hours: usize,
+    /// Those that have a position.
+    pub positions: usize,
+}
+
+impl std::fmt::Display for StopsChecked {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { stops, hours, positions } = self;
+        write!(f, "Hours checked for {hours} of {}, and positions for {positions}.", counted(*stops, "stop"))
+    }
+}
+
 impl Coverage {
-    /// `budgets` are the currencies of the limits that apply, besides the trip's own.
-    pub fn of(timeline: &Timeline<'_>, budgets: impl Iterator<Item = Currency>) -> Self {
-        let trip = timeline.trip;
+    /// `others` are the gaps that the rules have found.
+    pub fn of(timeline: &Timeline<'_>, others: impl IntoIterator<Item = String>) -> Self {
         let catalogue = &timeline.catalogue;
         let entries =
             || timeline.entries().map(|(_, entry)| entry).filter(|entry| !entry.subject.is_called_off());
@@ -57,23 +76,32 @@ impl Coverage {
             (Gap::Lengths, listed().filter(|entry| has_no_length(timeline, entry)).count()),
             (Gap::Speeds, listed().filter(|entry| has_no_speed(timeline, entry)).count()),
         ];
-        let own = trip.budget.as_ref().map(|budget| trip.money(budget.amt, budget.cur).currency);
-        let budgets: Vec<Currency> = budgets.chain(own).collect();
-        let currencies = timeline.costs.totals.iter().map(|total| total.currency);
+        let checked = StopsChecked {
+            stops: stops.len(),
+            hours: stops.iter().filter(|stop| stop.hours.is_some()).count(),
+            positions: stops.iter().filter(|stop| catalogue.position(stop).is_some()).count(),
+        };
         Self {
             counts: counts.into_iter().filter(|(_, count)| *count > 0).collect(),
-            unbudgeted: currencies
-                .filter(|currency| budgets.iter().any(|budget| budget != currency))
-                .collect(),
+            others: others.into_iter().collect(),
+            checked,
             is_of_a_trip: true,
         }
+    }
+
+    /// `None` if no stop was read.
+    pub fn checked(&self) -> Option<StopsChecked> {
+        (self.checked.stops > 0).then_some(self.checked)
     }
 
     pub fn add(&mut self, other: &Self) {
         for (gap, count) in &other.counts {
             *self.counts.entry(*gap).or_default() += count;
         }
-        self.unbudgeted.extend(&other.unbudgeted);
+        self.others.extend(other.others.iter().cloned());
+        self.checked.stops += other.checked.stops;
+        self.checked.hours += other.checked.hours;
+        self.checked.positions += other.checked.positions;
         self.is_of_a_trip |= other.is_of_a_trip;
     }
 
@@ -91,12 +119,7 @@ impl Coverage {
             format!("{what} of {} (add {remedy})", counted(*count, noun))
         };
         let mut phrases: Vec<String> = self.counts.iter().map(phrase).collect();
-        if !self.unbudgeted.is_empty() {
-            phrases.push(format!(
-                "costs in {} against the budget (give them in its currency)",
-                listed(&self.unbudgeted, "and")
-            ));
-        }
+        phrases.extend(self.others.iter().cloned());
         if self.is_of_a_trip {
             phrases.push("prices and timetables".to_owned());
         }

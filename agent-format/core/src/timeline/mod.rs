@@ -13,6 +13,7 @@ mod fares;
 pub mod former;
 pub(crate) mod intent;
 mod journey;
+pub mod limits;
 mod moment;
 pub mod nights;
 mod owners;

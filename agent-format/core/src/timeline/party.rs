@@ -43,6 +43,8 @@ pub struct Travellers<'a> {
     names: Vec<&'a str>,
     /// By the name in lower case, and by each word of it that is no one else's.
     indices: HashMap<String, usize>,
+    /// How many go if none has a name.
+    unnamed: usize,
 }
 
 fn key(name: &str) -> String {
@@ -66,7 +68,8 @@ impl<'a> Travellers<'a> {
         }
         let words = words.into_iter().filter_map(|(word, only)| Some((word, only?)));
         let whole = names.iter().enumerate().map(|(index, name)| (key(name), index));
-        Self { indices: words.chain(whole).collect(), names }
+        let asked = trip.request.as_ref().and_then(|request| usize::try_from(request.travellers?).ok());
+        Self { indices: words.chain(whole).collect(), names, unnamed: asked.unwrap_or(1) }
     }
 
     /// A trip that names no one has one traveller.
@@ -97,7 +100,8 @@ impl<'a> Travellers<'a> {
 
     /// How many go, guests included.
     pub(crate) fn heads(&self, who: &[String], party: Party) -> usize {
-        let travellers = if party == self.everyone() { self.names.len().max(1) } else { party.size() };
+        let everyone = if self.names.is_empty() { self.unnamed } else { self.names.len() };
+        let travellers = if party == self.everyone() { everyone } else { party.size() };
         let others = who.iter().filter(|name| self.named(name).is_none_or(|it| it == Party::NOBODY));
         travellers + others.map(|name| key(name)).collect::<HashSet<_>>().len()
     }

@@ -46,6 +46,8 @@ impl About {
             details.extend(booking(it, in_title, &deadline));
             details.extend(it.note.as_deref().map(|note| format!("Booking note: {}", prose(note))));
         }
+        details.extend(people("Offers", stop.map(|stop| &stop.offers[..])));
+        details.extend(people("Lacks", stop.map(|stop| &stop.lacks[..])));
         details.extend(people("Who", subject.who()));
         details.extend(people("With", subject.with()));
         details.extend(subject.private_note().map(|note| format!("Private: {}", prose(note))));

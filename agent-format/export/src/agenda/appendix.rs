@@ -7,9 +7,10 @@ use super::words::{prose, total};
 use crate::Audience;
 use oitin_core::diagnostic::wording::listed;
 use oitin_core::model::{Category, ExpenseCategory, Itinerary, Mode, Money, Status};
-use oitin_core::timeline::coverage::Coverage;
+use oitin_core::rules::own_coverage;
 use oitin_core::timeline::deadlines::{Deadline, Lapse};
 use oitin_core::timeline::durations::spoken;
+use oitin_core::timeline::limits::Sum;
 use oitin_core::timeline::questions::question;
 use oitin_core::timeline::{Costs, Subject, Timeline};
 use oitin_core::words::{name, spoken_time};
@@ -139,6 +140,7 @@ fn costs(timeline: &Timeline<'_>) -> Vec<String> {
     let trip = timeline.trip;
     let mut lines: Vec<String> =
         timeline.costs.totals.iter().map(|range| format!("Total: {range}")).collect();
+    lines.extend(in_one_currency(timeline));
     let booked = &timeline.breakdown.booked;
     lines.extend((!booked.totals.is_empty()).then(|| format!("Booked: {}", total(booked))));
     // Nobody expects a price of an airport or of an errand.
@@ -157,23 +159,43 @@ fn costs(timeline: &Timeline<'_>) -> Vec<String> {
     if !lines.is_empty() && !unpriced.is_empty() {
         lines.push(format!("No price yet: {}", listed(unpriced, "and")));
     }
-    let Some(budget) = trip.budget.as_ref().map(|budget| trip.money(budget.amt, budget.cur)) else {
-        return lines;
-    };
-    let sum = |costs: &Costs| {
-        costs.totals.iter().find(|it| it.currency == budget.currency).map(|it| it.min).unwrap_or_default()
-    };
-    let money = |amount| Money::new(amount, budget.currency);
-    let (booked, spent) = (sum(booked), sum(&timeline.extra_spending()));
-    let rest = budget.amount - booked - spent;
-    let word = if rest.is_sign_negative() { "over" } else { "left" };
-    lines.push(format!(
-        "Budget: {budget}, with {} booked, {} spent and {} {word}",
-        money(booked),
-        money(spent),
-        money(rest.abs())
-    ));
+    let budget = trip.budget.as_ref().or(trip.request.as_ref().and_then(|request| request.budget.as_ref()));
+    lines.extend(budget.map(|budget| what_is_left(timeline, trip.money(budget.amt, budget.cur))));
     lines
+}
+
+fn in_one_currency(timeline: &Timeline<'_>) -> Option<String> {
+    let trip = timeline.trip;
+    let rates: Vec<String> = trip
+        .all_rates()
+        .filter_map(|rate| Some(format!("1 {} = {} {}", rate.cur, rate.value, trip.cur?)))
+        .collect();
+    let rates = (!rates.is_empty()).then(|| listed(rates, "and"))?;
+    Some(
+        timeline
+            .total()
+            .map_or(format!("Rates: {rates}"), |total| format!("In one currency: {total}, at {rates}")),
+    )
+}
+
+/// The plan counts at its cheapest.
+fn what_is_left(timeline: &Timeline<'_>, budget: Money) -> String {
+    let ([plan, booked], spent) = (timeline.converted_costs(), timeline.extra_spending());
+    let sum = |costs: &[&Costs]| Sum::of(timeline.trip, costs, budget.currency);
+    let money = |amount| Money::new(amount, budget.currency);
+    let (all, booked, spent) = (sum(&[&plan, &spent]), sum(&[&booked]).money, sum(&[&spent]).money);
+    let planned = all.money.amount - booked.amount - spent.amount;
+    let planned =
+        (planned.is_sign_positive() && !planned.is_zero()).then(|| format!("{} planned, ", money(planned)));
+    let rest = budget.amount - all.money.amount;
+    let word = if rest.is_sign_negative() { "over" } else { "left" };
+    let uncounted =
+        (!all.left_out.is_empty()).then(|| format!(", not counting {}", listed(all.left_out, "and")));
+    let [planned, uncounted] = [planned, uncounted].map(Option::unwrap_or_default);
+    format!(
+        "Budget: {budget}, with {booked} booked, {planned}{spent} spent and {} {word}{uncounted}",
+        money(rest.abs())
+    )
 }
 
 /// What has been spent, in all and by category.
@@ -221,5 +243,5 @@ fn in_one_line(row: &Row<'_>) -> String {
 
 pub(super) fn not_checked(timeline: &Timeline<'_>) -> Vec<String> {
     let sentence = |phrase: String| phrase[..1].to_uppercase() + &phrase[1..];
-    Coverage::of(timeline, std::iter::empty()).phrases().into_iter().map(sentence).collect()
+    own_coverage(timeline).phrases().into_iter().map(sentence).collect()
 }

@@ -13,13 +13,31 @@ use mask::{Author, Masks};
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::model::record::{Literal, Record, Slot, View, edit_fields, present_fields};
 use oitin_core::model::shape::{Field, Kind, Seen};
-use oitin_core::model::{Booking, Id, Item, Itinerary, Key, Origin, Pick, Status, Stop, Visibility};
+use oitin_core::model::{
+    Amount, Booking, CostBasis, Id, Item, Itinerary, Key, Origin, Pick, Status, Stop, Visibility,
+};
+use oitin_core::timeline::catalogue::Catalogue;
 use secrets::Secrets;
 pub(crate) use who::Access;
 
 pub fn filter(trip: &mut Itinerary, audience: Audience, notices: &mut Vec<String>) {
     let withheld = filter_beside(trip, &[], audience);
     notices.push(format!("{} withheld from the {} copy", counted(withheld, "item"), audience.name()));
+}
+
+/// A copy has no request. So its rates become the trip's, and its number of travellers goes into each price for a person.
+pub(crate) fn keep_totals_without_request(trip: &mut Itinerary) {
+    let names_nobody = Catalogue::new(trip).travellers.names().is_empty();
+    let Some(request) = &mut trip.request else { return };
+    trip.rates.append(&mut request.rates);
+    let Some(heads) = request.travellers.take().filter(|_| names_nobody) else { return };
+    let costs =
+        trip.stops.iter_mut().map(|it| &mut it.cost).chain(trip.routes.iter_mut().map(|it| &mut it.cost));
+    for cost in costs.flatten().filter(|cost| cost.per == Some(CostBasis::Person)) {
+        if let Some(amt) = Amount::new(cost.amt.value().saturating_mul(heads.into())) {
+            (cost.amt, cost.per) = (amt, None);
+        }
+    }
 }
 
 /// The stops that an audience may not see. The name of a place that was only called off is no secret.
