@@ -48,19 +48,25 @@ fn completed(example: &str) -> String {
 
 /// The report of one rule, and of any other `format` rule, on an example.
 fn report(rule: &Rule, text: &str) -> String {
-    let request = r#"{"schema": "renglo.trip_intent.v1", "itinerary": {"segments": [{"origin": {"code": "OPO"}, "destination": {"code": "FNC"}, "depart_date": "2027-04-16"}]}}"#;
-    let folder =
-        Folder::with(&[(NAME, text), ("oitin.toml", "[policy]\nmax_stops = 0"), ("request.json", request)]);
+    let folder = Folder::with(&[(NAME, text), ("oitin.toml", "[policy]\nmax_stops = 0")]);
+    let earlier =
+        r#"itinerary P { stop serralves Serralves See hours="Sa-Th 10:00-18:00"; day "2027-04-16"; }"#;
+    std::fs::write(folder.path("earlier.txt"), earlier).unwrap();
     if rule.name() == "two-trips-under-way" {
         let other = r#"itinerary Other status=in-progress { stop a A Go; day "2027-01-05" { stop a; }; }"#;
         std::fs::write(folder.path("z.oitinerary.kdl"), other).unwrap();
     }
     let others: Vec<&str> = oitin::rules()
         .filter(|other| *other != rule && other.group() != Group::Format)
+        .filter(|other| (rule.name(), other.name()) != ("weakened", "closed"))
         .map(Rule::name)
         .collect();
-    let portable = if rule.name() == "not-portable" { " --portable" } else { "" };
-    let flags = format!("--today=2027-01-05 --request request.json --allow {}{portable}", others.join(","));
+    let own_flags = match rule.name() {
+        "not-portable" => " --portable",
+        "weakened" => " --since earlier.txt",
+        _ => "",
+    };
+    let flags = format!("--today=2027-01-05 --allow {}{own_flags}", others.join(","));
     let out = folder.run(&format!("validate {flags}")).out;
     without_gaps(&out).replace("2 files", "1 file")
 }

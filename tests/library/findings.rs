@@ -178,9 +178,7 @@ fn the_prompts_example_is_clean() {
     for dense in [false, true] {
         let prompt = oitin::prompt(dense);
         let example = &prompt[prompt.find("itinerary \"").unwrap()..prompt.find("\nFields").unwrap()];
-        let mut options = Options::default();
-        options.portable = !dense;
-        assert_eq!(oitin::validate(example, &options).diagnostics, []);
+        assert_eq!(oitin::validate(example, &Options::default()).diagnostics, []);
         #[cfg(feature = "tokens")]
         assert!(oitin::tokens::Tokenizer::new(Default::default()).unwrap().count(&prompt).unwrap() < 1000);
     }

@@ -26,6 +26,8 @@ mod ranking;
 mod reading_copies;
 mod rebookings;
 mod released;
+mod repairs;
+mod requests;
 mod slips;
 mod sound_trips;
 mod timeline;

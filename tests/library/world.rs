@@ -197,7 +197,7 @@ fn a_pass_says_what_it_did_not_cover() {
             "the position of 1 stop (add `coord`)",
             "the opening hours of 1 stop (add `hours`)",
             "the zone of 1 timed item (add `tz`)",
-            "costs in CHF against the budget (give them in its currency)",
+            "costs in CHF against the budget (add a `rate`)",
             "prices and timetables",
         ]
     );

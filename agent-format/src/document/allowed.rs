@@ -27,7 +27,7 @@ pub(super) fn apply(findings: &mut Findings, allows: &[Allow], is_whole: bool) {
 
 /// Returns the names that silenced something, each with the index of its comment. Both lists are gone through in
 /// the order of the file, so that a comment on every line stays cheap.
-fn silence<'a>(findings: &mut Findings, allows: &'a [Allow]) -> HashSet<(usize, &'a str)> {
+pub(super) fn silence<'a>(findings: &mut Findings, allows: &'a [Allow]) -> HashSet<(usize, &'a str)> {
     let mut waiting: Vec<_> =
         allows.iter().enumerate().filter_map(|(index, allow)| Some((allow.covers?, index))).collect();
     waiting.sort_unstable_by(|a, b| b.cmp(a));

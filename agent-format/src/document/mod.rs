@@ -2,6 +2,7 @@
 
 mod allowed;
 mod lookup;
+mod since;
 mod update;
 
 pub use lookup::Part;
@@ -29,6 +30,8 @@ pub struct Options {
     pub policy: Policy,
     /// What the traveller asked for.
     pub request: Option<Request>,
+    /// The text of an earlier version, for `weakened`.
+    pub since: Option<String>,
     /// Today's date, for `past-trip`. Without it no finding depends on when the check is run.
     pub today: Option<jiff::civil::Date>,
 }
@@ -74,25 +77,39 @@ impl<'a> Document<'a> {
     /// Reads a text, and checks it against every rule.
     pub fn check(text: &'a str, options: &Options) -> Self {
         let mut document = Self::load(text, &options.read, options.portable);
-        let source = document.dialect().map(|dialect| (text, dialect));
-        let Reading { itinerary, findings, allows, maybe_used, .. } = &mut document.reading;
-        if let Some(trip) = itinerary {
-            let context = Context {
-                source,
-                timeline: &Timeline::new(trip),
-                maybe_used,
-                policy: &options.policy,
-                request: if document.is_whole { options.request.as_ref() } else { None },
-                today: options.today,
-            };
-            rules::check(&context, findings);
-            document.coverage = rules::coverage(&context);
+        let mut findings = std::mem::take(&mut document.reading.findings);
+        if let Some(trip) = document.trip() {
+            document.coverage = document.with_context(trip, options, |context| {
+                rules::check(context, &mut findings);
+                rules::coverage(context)
+            });
         }
-        allowed::apply(findings, allows, document.is_whole);
-        options.levels.apply(findings);
+        let weakened = options.since.as_ref().map(|old| since::weakened(&document, &findings, old, options));
+        allowed::apply(&mut findings, &document.reading.allows, document.is_whole);
+        findings.extend(weakened.into_iter().flatten());
+        options.levels.apply(&mut findings);
+        document.reading.findings = findings;
+        let findings = &mut document.reading.findings;
         document.if_another_is_under_way = rules::take_two_trips_under_way(findings);
         put_in_order(findings);
         document
+    }
+
+    /// Runs the rules, or some of them, on this text's trip or on a variant of it.
+    fn with_context<T>(&self, trip: &Itinerary, options: &Options, run: impl FnOnce(&Context<'_>) -> T) -> T {
+        let request = options.request.as_ref().filter(|_| self.is_whole);
+        let asked =
+            request.and_then(|it| it.asked.as_ref()).map(|it| it.over(trip.request.as_ref(), trip.span()));
+        let with_request = asked.map(|asked| Itinerary { request: Some(asked), ..trip.clone() });
+        run(&Context {
+            source: self.dialect().map(|dialect| (self.text, dialect)),
+            timeline: &Timeline::new(with_request.as_ref().unwrap_or(trip)),
+            maybe_used: &self.reading.maybe_used,
+            policy: &options.policy,
+            request,
+            is_whole: self.is_whole,
+            today: options.today,
+        })
     }
 
     fn load(text: &'a str, options: &ReadOptions, portable: bool) -> Self {

@@ -80,6 +80,7 @@ impl Risks {
         let timeline = Timeline::new(trip);
         let mut findings = Findings::default();
         let context = Context {
+            is_whole: true,
             source: None,
             timeline: &timeline,
             maybe_used: &Default::default(),

@@ -27,6 +27,8 @@ pub struct Context<'a> {
     pub maybe_used: &'a HashSet<String>,
     pub policy: &'a Policy,
     pub request: Option<&'a Request>,
+    /// Whether all of the text was read, so that what the trip lacks is really missing.
+    pub is_whole: bool,
     pub today: Option<jiff::civil::Date>,
 }
 
@@ -109,9 +111,11 @@ static REGISTRY: &[(&Rule, Check)] = &[
     entry!(world::no_darkness),
     entry!(world::public_holiday),
     entry!(policy::over_budget),
+    entry!(policy::missing_rate),
     entry!(policy::non_refundable),
     entry!(policy::too_many_connections),
     entry!(policy::request_mismatch),
+    (&policy::weakened::RULE, reported_elsewhere),
     entry!(policy::open_question),
     entry!(policy::secret_in_text),
 ];
@@ -143,8 +147,18 @@ pub fn take_two_trips_under_way(findings: &mut Findings) -> Option<Diagnostic> {
 
 /// What the rules had too little to go on for.
 pub fn coverage(context: &Context<'_>) -> Coverage {
-    let budgets = context.policies().filter_map(|(_, policy)| Some(policy.max_budget?.currency));
-    Coverage::of(context.timeline, budgets)
+    let gaps = policy::missing_rate::gaps(context).into_iter().chain(policy::request_mismatch::gaps(context));
+    Coverage::of(context.timeline, gaps)
+}
+
+/// [`coverage`], for a trip with no policy or request but its own.
+pub fn own_coverage(timeline: &Timeline<'_>) -> Coverage {
+    with_own_context(timeline, coverage)
+}
+
+fn with_own_context<T>(timeline: &Timeline<'_>, run: impl FnOnce(&Context<'_>) -> T) -> T {
+    let (maybe_used, policy) = (&HashSet::new(), &Policy::default());
+    run(&Context { source: None, timeline, maybe_used, policy, request: None, is_whole: true, today: None })
 }
 
 pub fn check(context: &Context<'_>, findings: &mut Findings) {
@@ -153,21 +167,13 @@ pub fn check(context: &Context<'_>, findings: &mut Findings) {
 
 /// Whether the rules find an error in a trip's times. `allowed` names the rules and groups that are turned off.
 pub fn has_impossible_times(timeline: &Timeline<'_>, allowed: &[String]) -> bool {
-    let context = Context {
-        source: None,
-        timeline,
-        maybe_used: &HashSet::new(),
-        policy: &Policy::default(),
-        request: None,
-        today: None,
-    };
     let is_allowed =
         |rule: &Rule| allowed.iter().any(|name| name == rule.name() || name == rule.group().name());
     let mut findings = Findings::default();
     for (rule, check) in REGISTRY {
         let is_about_times = matches!(rule.group(), Group::Schedule | Group::World);
         if is_about_times && rule.severity() == Severity::Error && !is_allowed(rule) {
-            check(&context, &mut findings);
+            with_own_context(timeline, |context| check(context, &mut findings));
         }
     }
     findings.iter().any(|finding| finding.severity == Severity::Error)

@@ -2,7 +2,7 @@
 
 use super::money;
 use crate::source::At;
-use oitin_core::model::{Mode, Money};
+use oitin_core::model::{Amount, Budget, Mode, Money, TripRequest};
 use oitin_core::rules::policy::{RequestedLeg, RequestedStay};
 use oitin_core::rules::{Policy, Request};
 
@@ -64,7 +64,10 @@ pub(super) fn read(root: At<'_>, must_be_whole: bool) -> Request {
     }
     let mut policy = if must_be_whole { Policy::default() } else { limits(root) };
     policy.max_budget = budget(root);
-    Request { policy, legs, stays }
+    let budget = policy.max_budget.and_then(|it| {
+        Some(Budget { amt: Amount::new(it.amount)?, cur: Some(it.currency), ..Budget::default() })
+    });
+    Request { asked: Some(TripRequest { budget, ..TripRequest::default() }), policy, legs, stays }
 }
 
 /// The traveller's budget, or the policy's if that is lower.

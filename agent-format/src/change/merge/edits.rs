@@ -120,6 +120,8 @@ fn at_the_same_place(was: &Stop, new: &Stop, kind: Kind) -> Stop {
         venue: place.venue,
         hours: place.hours,
         code: place.code,
+        offers: place.offers,
+        lacks: place.lacks,
         tz: new.tz.clone().or(was.tz.clone()),
         due: was.due.clone(),
         alts: was.alts.clone(),

@@ -98,6 +98,7 @@ fn place(stop: &mut Stop, new: &Stop, may_move: bool) {
     if may_move && has_moved {
         // These were those of the old address.
         (stop.addr, stop.coord, stop.place_id, stop.hours, stop.venue) = Default::default();
+        (stop.offers, stop.lacks) = Default::default();
     }
     if may_move || stop.url.is_none() {
         stop.url = new.url.clone().or(stop.url.take());

@@ -1,6 +1,7 @@
 use crate::diagnostic::{Diagnostic, Group, rule};
 use crate::read::Allow;
 use crate::rules::levels::{Level, check_level};
+use crate::rules::policy::weakened;
 
 rule! {
     /// An `oitin: allow` comment that silences nothing, or names no rule.
@@ -34,7 +35,7 @@ pub fn silenced_nothing(allow: &Allow, name: &str, is_whole: bool) -> Option<Dia
         return Some(Diagnostic::new(&RULE, allow.comment, error.to_string()));
     }
     let is_standing = allow.covers_file && Group::ALL.iter().any(|group| group.name() == name);
-    if is_standing || !is_whole || name == RULE.name() {
+    if is_standing || !is_whole || name == RULE.name() || name == weakened::NAME {
         return None;
     }
     let message = format!("this comment allows `{name}`, which finds nothing here");

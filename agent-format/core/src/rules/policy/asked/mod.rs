@@ -1,0 +1,161 @@
+//! Holding a plan to its request. What the plan says too little about is a gap, and never a breach.
+
+mod daily;
+mod legs;
+mod matching;
+mod places;
+
+use std::collections::HashSet;
+
+use super::request_mismatch::RULE;
+use crate::diagnostic::wording::{counted, listed, quoted};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::model::record::Record;
+use crate::model::{Category, Key, Need, Stop, TripRequest};
+use crate::rules::Context;
+use crate::timeline::{Entry, Timeline};
+
+#[derive(Default)]
+pub(super) struct Review {
+    pub(super) breaches: Vec<Diagnostic>,
+    pub(super) gaps: Vec<String>,
+}
+
+/// All that may happen, the options of flex blocks too.
+fn possible<'t, 'a>(timeline: &'t Timeline<'a>) -> impl Iterator<Item = &'t Entry<'a>> {
+    timeline.entries().map(|(_, entry)| entry).filter(|entry| !entry.subject.is_called_off())
+}
+
+/// The stops of these entries, each once.
+fn stops<'t, 'a: 't>(entries: impl Iterator<Item = &'t Entry<'a>>) -> Vec<&'a Stop> {
+    let mut seen = HashSet::new();
+    entries
+        .flat_map(|entry| [entry.first_place(), entry.last_place()])
+        .flatten()
+        .filter(|stop| seen.insert(&stop.id))
+        .collect()
+}
+
+impl Review {
+    pub(super) fn of(context: &Context<'_>) -> Self {
+        let mut review = Self::default();
+        legs::check(context, &mut review.breaches);
+        if let Some(request) = context.asked() {
+            let timeline = context.timeline;
+            review.dates(timeline, request);
+            review.party(timeline, request);
+            review.places(timeline, request);
+            review.modes(timeline, request);
+            review.needs(timeline, request);
+            request.daily.iter().for_each(|daily| review.daily(timeline, daily));
+        }
+        review
+    }
+
+    fn breach(&mut self, span: Span, asked: String, planned: String, help: &str) {
+        self.breaches
+            .push(Diagnostic::new(&RULE, span, format!("the request {asked}, but {planned}")).help(help));
+    }
+
+    fn dates(&mut self, timeline: &Timeline<'_>, request: &TripRequest) {
+        let dates = || timeline.trip.days.iter().map(|day| day.date);
+        let Some((first, last)) = dates().min().zip(dates().max()) else { return };
+        // A night journey home may count as a further day, or not.
+        let arrivals = possible(timeline).filter_map(|entry| Some(entry.end.as_ref()?.local().date()));
+        let home = arrivals.fold(last, Ord::max);
+        if let Some(start) = request.start.filter(|start| *start != first) {
+            self.breach(
+                request.locate(Key::Start),
+                format!("starts on {start}"),
+                format!("the plan starts on {first}"),
+                "move the days",
+            );
+        }
+        if let Some(end) = request.end.filter(|end| !(last..=home).contains(end)) {
+            self.breach(
+                request.locate(Key::End),
+                format!("ends on {end}"),
+                format!("the plan ends on {last}"),
+                "add, drop or move days",
+            );
+        }
+        let [length, longest] = [last, home].map(|end| (end - first).get_days().unsigned_abs() as usize + 1);
+        let fits = |days: &usize| (length..=longest.max(timeline.trip.days.len())).contains(days);
+        if let Some(days) =
+            request.days.and_then(|days| usize::try_from(days).ok()).filter(|days| !fits(days))
+        {
+            self.breach(
+                request.locate(Key::Days),
+                format!("is for {}", counted(days, "day")),
+                format!("the plan has {length}"),
+                "add or drop days",
+            );
+        }
+    }
+
+    fn party(&mut self, timeline: &Timeline<'_>, request: &TripRequest) {
+        let named = timeline.trip.people.len();
+        let asked = request.travellers.and_then(|count| usize::try_from(count).ok());
+        if let Some(asked) = asked.filter(|asked| named > 0 && *asked != named) {
+            let span = request.locate(Key::Travellers);
+            self.breach(
+                span,
+                format!("is for {}", counted(asked, "traveller")),
+                format!("the plan names {named}"),
+                "give one `person` for each",
+            );
+        }
+    }
+
+    fn modes(&mut self, timeline: &Timeline<'_>, request: &TripRequest) {
+        let routes = possible(timeline).filter_map(|entry| entry.subject.leg()).map(|leg| leg.route);
+        for route in routes.filter(|route| request.without.iter().any(|mode| mode == route.mode.as_str())) {
+            let planned = format!("route {} has that mode", quoted(&route.id));
+            self.breach(
+                route.locate(Key::Mode),
+                format!("rules out `{}`", route.mode),
+                planned,
+                "go another way, or somewhere else",
+            );
+        }
+    }
+
+    fn needs(&mut self, timeline: &Timeline<'_>, request: &TripRequest) {
+        if request.needs.is_empty() {
+            return;
+        }
+        let has = |list: &[String], need: Need| list.iter().any(|it| it == need.as_str());
+        let stops = stops(possible(timeline));
+        for need in request.needs.iter().filter_map(|need| need.parse::<Need>().ok()) {
+            // What is vegan is vegetarian too.
+            let is_lacking = |stop: &Stop| {
+                has(&stop.lacks, need) || (need == Need::Vegan && has(&stop.lacks, Need::Vegetarian))
+            };
+            let is_offered = |stop: &Stop| {
+                has(&stop.offers, need) || (need == Need::Vegetarian && has(&stop.offers, Need::Vegan))
+            };
+            let matters =
+                |stop: &Stop| need == Need::Wheelchair || matches!(stop.cat, None | Some(Category::Food));
+            for stop in stops.iter().filter(|stop| is_lacking(stop) && matters(stop)) {
+                let planned = format!("{} lacks that", quoted(&stop.name));
+                self.breach(
+                    stop.locate(Key::Lacks),
+                    format!("needs `{need}`"),
+                    planned,
+                    "choose a place that offers it",
+                );
+            }
+            let unknown =
+                stops.iter().filter(|stop| matters(stop) && !is_lacking(stop) && !is_offered(stop)).count();
+            self.gaps.extend(
+                (unknown > 0)
+                    .then(|| format!("`{need}` at {} (add `offers` or `lacks`)", counted(unknown, "stop"))),
+            );
+        }
+    }
+
+    fn unknown_places(&mut self, names: Vec<&String>) {
+        let names = (!names.is_empty()).then(|| listed(names.into_iter().map(quoted), "and"));
+        self.gaps.extend(names.map(|names| format!("{names} of the request (add `addr` or `coord`)")));
+    }
+}

@@ -1,0 +1,188 @@
+//! Where a trip starts and ends, what it must visit, and what it must not.
+
+use super::matching::{Described, Wanted};
+use super::{Review, possible, stops};
+use crate::diagnostic::wording::quoted;
+use crate::model::record::Record;
+use crate::model::{Category, Key, Mode, Stop, TripRequest};
+use crate::timeline::{Entry, Subject, Timeline};
+
+/// Each name is compared with every stop, and nobody asks for more.
+const MOST_NAMES: usize = 100;
+
+/// What happens whatever is chosen.
+fn certain<'t, 'a>(timeline: &'t Timeline<'a>) -> impl Iterator<Item = &'t Entry<'a>> {
+    timeline.days.iter().flat_map(|day| day.happening()).flat_map(|entry| {
+        let options = entry.options.iter().filter(|option| !option.subject.is_called_off());
+        let takes_all =
+            matches!(entry.subject, Subject::Flex(flex) if flex.pick.get() >= options.clone().count());
+        std::iter::once(entry).chain(options.filter(move |_| takes_all))
+    })
+}
+
+impl Review {
+    pub(super) fn places(&mut self, timeline: &Timeline<'_>, request: &TripRequest) {
+        if request.must.is_empty()
+            && request.avoid.is_empty()
+            && request.from.is_none()
+            && request.to.is_none()
+        {
+            return;
+        }
+        let all: Vec<Described<'_>> = stops(possible(timeline))
+            .into_iter()
+            .map(|stop| Described::new(stop, &timeline.catalogue))
+            .collect();
+        let mut unknown: Vec<&String> = request
+            .must
+            .iter()
+            .skip(MOST_NAMES)
+            .chain(request.avoid.iter().skip(MOST_NAMES))
+            .take(3)
+            .collect();
+        // "A, B" is a place in a town, or a list that should have been two strings.
+        let may_be_a_list = |name: &&String| {
+            let is_unknown =
+                |part: Wanted| part.town.is_none() && !all.iter().any(|stop| part.is_surely(stop));
+            name.split(',').skip(1).take(8).map(Wanted::new).any(is_unknown)
+        };
+        unknown.extend(request.must.iter().chain(&request.avoid).take(MOST_NAMES).filter(may_be_a_list));
+        for name in request.must.iter().take(MOST_NAMES).filter(|name| !name.trim().is_empty()) {
+            unknown.extend((!self.must(timeline, request, name, &all)).then_some(name));
+        }
+        for name in request.avoid.iter().take(MOST_NAMES) {
+            let wanted = Wanted::new(name);
+            for Described { stop, .. } in all.iter().filter(|stop| wanted.is_surely(stop)) {
+                let planned = format!("the plan has {}", quoted(&stop.name));
+                self.breach(stop.span(), format!("avoids {}", quoted(name)), planned, "go somewhere else");
+            }
+        }
+        for (key, name) in [(Key::From, &request.from), (Key::To, &request.to)] {
+            unknown.extend(name.as_ref().filter(|name| !self.end(timeline, request, key, name, &all)));
+        }
+        unknown.dedup();
+        self.unknown_places(unknown);
+    }
+
+    /// False if the plan says too little.
+    fn must(
+        &mut self,
+        timeline: &Timeline<'_>,
+        request: &TripRequest,
+        name: &str,
+        all: &[Described<'_>],
+    ) -> bool {
+        let wanted = Wanted::new(name);
+        let there: Vec<&Stop> = all.iter().filter(|stop| wanted.may_be(stop)).map(|it| it.stop).collect();
+        let is_there = |entry: &Entry<'_>| {
+            [entry.first_place(), entry.last_place()]
+                .iter()
+                .flatten()
+                .any(|stop| there.iter().any(|it| it.id == stop.id))
+        };
+        let has_no_way_out = |entry: &Entry<'_>| match entry.subject {
+            Subject::Flex(flex) => {
+                entry.options.iter().filter(|it| !is_there(it) && !it.subject.is_called_off()).count()
+                    < flex.pick.get()
+            }
+            _ => is_there(entry),
+        };
+        if !there.is_empty() && certain(timeline).any(has_no_way_out) {
+            return true;
+        }
+        let asked = format!("must visit {}", quoted(name));
+        if let Some(option) = there.first() {
+            self.breach(
+                option.span(),
+                asked,
+                format!("{} is only an option", quoted(&option.name)),
+                "list it outside the flex block",
+            );
+            return true;
+        }
+        // Stops with no address may be in that town, and a stop may be named for only a part of that place.
+        let notes = timeline.trip.days.iter().filter_map(|day| day.note.as_deref());
+        let is_mentioned =
+            notes.chain(all.iter().map(|it| it.stop.goal.as_str())).any(|text| wanted.is_mentioned_in(text));
+        let is_named_in_title = wanted.is_mentioned_in(&timeline.trip.name);
+        if is_mentioned
+            || all.iter().any(|stop| wanted.resembles(stop))
+            || (wanted.town.is_some() && is_named_in_title && !all.iter().all(Described::is_placed))
+        {
+            return false;
+        }
+        let help = "add it to a day or, if a stop is there already, put that name in its `name` or `addr`";
+        self.breach(request.locate(Key::Must), asked, "no day does".to_owned(), help);
+        true
+    }
+
+    /// Holds the first place to `from`, or the last to `to`. False if the plan says too little.
+    fn end(
+        &mut self,
+        timeline: &Timeline<'_>,
+        request: &TripRequest,
+        key: Key,
+        name: &str,
+        all: &[Described<'_>],
+    ) -> bool {
+        let wanted = Wanted::new(name);
+        let mut entries: Vec<&Entry<'_>> =
+            certain(timeline).filter(|entry| entry.first_place().is_some()).collect();
+        let is_start = key == Key::From;
+        if !is_start {
+            entries.reverse();
+        }
+        // From that end inwards, each place with whether a long journey lies between it and that end.
+        let mut places = Vec::new();
+        let mut has_travelled = false;
+        for entry in entries {
+            let [near, far] = if is_start {
+                [entry.first_place(), entry.last_place()]
+            } else {
+                [entry.last_place(), entry.first_place()]
+            };
+            places.extend(near.map(|stop| (stop, has_travelled)));
+            has_travelled |= entry
+                .subject
+                .leg()
+                .is_some_and(|leg| matches!(leg.route.mode, Mode::Fly | Mode::Train | Mode::Ferry));
+            places.extend(far.map(|stop| (stop, has_travelled)));
+        }
+        let described = |stop: &Stop| all.iter().find(|it| it.stop.id == stop.id);
+        let Some(end) = places.first().and_then(|(stop, _)| described(stop)) else { return false };
+        if wanted.may_be(end) {
+            return true;
+        }
+        let there: Vec<&Stop> = all.iter().filter(|stop| wanted.may_be(stop)).map(|it| it.stop).collect();
+        let reached = places.iter().find(|(stop, _)| there.iter().any(|it| it.id == stop.id));
+        let is_a_visit =
+            end.stop.is_sight() || matches!(end.stop.cat, Some(Category::Accommodation | Category::Food));
+        let zone = end.stop.tz.as_ref().or(timeline.trip.tz.as_ref().filter(|_| is_a_visit));
+        let has_another_zone = wanted
+            .town
+            .and_then(|town| town.airport()?.zone())
+            .zip(zone)
+            .is_some_and(|(own, other)| own != *other);
+        // A small town's airport may have another name, and a stop such as "Home" may be anywhere.
+        let is_placed_elsewhere = end.is_placed()
+            && (wanted.town.is_some() || (end.stop.code.is_none() && end.stop.addr.is_some()));
+        if !is_placed_elsewhere
+            && !has_another_zone
+            && !reached.is_some_and(|(_, has_travelled)| *has_travelled)
+        {
+            return false;
+        }
+        let (verb, help) = if is_start {
+            ("starts", "add the journey from there")
+        } else {
+            ("ends", "add the journey there")
+        };
+        self.breach(
+            request.locate(key),
+            format!("{verb} in {}", quoted(name)),
+            format!("the plan {verb} at {}", quoted(&end.stop.name)),
+            help,
+        );
+        true
+    }
+}
