@@ -14,10 +14,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::check::{Settings, feedback, findings_as_json};
-use crate::parse::{Parsed, parse_with};
+use crate::parse::{Parsed, parse_request, parse_with};
 use crate::prompt::{Notation, prompt_for};
 use oitin_core::diagnostic::wording::{counted, listed, quoted};
 use oitin_core::diagnostic::{Error, LineIndex};
+use oitin_core::timeline::coverage::StopsChecked;
 use oitin_export::{Audience, ConvertOptions, Layout, Target, Vendor};
 use oitin_import::ReadOptions;
 
@@ -39,6 +40,10 @@ pub struct Options {
     pub today: Option<String>,
     /// The text of an `oitin.toml`.
     pub config: Option<String>,
+    /// The text of the trip before the model's last repair, to notice a fact that was bent.
+    pub since: Option<String>,
+    /// The text of a request, which wins over the trip's own.
+    pub request: Option<String>,
     /// The trip to take from a calendar that has several.
     pub trip: Option<String>,
     /// The name of an [`Audience`].
@@ -101,6 +106,10 @@ pub struct Verdict {
     pub findings: Vec<serde_json::Value>,
     /// What to tell the model. It is empty if there is nothing to say.
     pub feedback: String,
+    /// How many stops had their hours and their positions checked.
+    pub checked: StopsChecked,
+    /// What the trip gives too little to check.
+    pub not_checked: Vec<String>,
 }
 
 /// A text that was made from a trip.
@@ -176,12 +185,19 @@ pub fn check(text: &str, options: &Options) -> Result<Verdict, Refusal> {
         .map(str::parse)
         .transpose()
         .map_err(|_| Refusal::of("`today` must be a date such as 2027-01-05"))?;
+    checker.options.since.clone_from(&options.since);
+    let request = |text: &String| {
+        parse_request(text).map_err(|error| Refusal(format!("the request is not valid: {error}")))
+    };
+    checker.options.request = options.request.as_ref().map(request).transpose()?;
     let checked = checker.check(NAME, text);
     Ok(Verdict {
         ok: checked.passes(),
         text: checked.text().to_owned(),
         findings: findings_as_json(&checked),
         feedback: feedback(std::slice::from_ref(&checked)),
+        checked: checked.stops_checked().unwrap_or_default(),
+        not_checked: checked.not_checked(),
     })
 }
 

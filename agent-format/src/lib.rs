@@ -53,6 +53,7 @@ pub use oitin_core::diagnostic::{
 pub use oitin_core::layout::format;
 pub use oitin_core::rules::{Level, Levels, Policy, Request, SettingError, rule, rules};
 pub use oitin_core::syntax::MAX_INPUT_BYTES;
+pub use oitin_core::timeline::coverage::StopsChecked;
 pub use oitin_core::write::MAX_OUTPUT_BYTES;
 #[cfg(feature = "docx")]
 pub use oitin_export::to_docx;

@@ -79,3 +79,19 @@ fn the_plugins_own_hook_command_fixes_a_file() {
     after_write(&folder, command.strip_prefix("oitin ").unwrap());
     assert_eq!(folder.read(NAME), TRIP);
 }
+
+#[test]
+fn the_hook_remembers_the_last_readable_version_if_it_can() {
+    let closed = r#"// oitin: allow quality
+itinerary T { stop zoo Zoo Go hours="Tu-Su 10:00-18:00"; day "2027-06-07" { stop zoo; }; }"#;
+    for has_a_cache in [true, false] {
+        let folder = if has_a_cache { Folder::with(&[]) } else { Folder::with(&[(".cache", "a file")]) };
+        let saved = |text: &str| {
+            std::fs::write(folder.path(NAME), text).unwrap();
+            after_write(&folder, "hook")
+        };
+        assert_eq!([saved(closed).status, saved("itinerary T {").status], [2, 2]);
+        let done = saved(&closed.replace("Tu-Su", "Mo-Su"));
+        assert_eq!((done.status, done.out.contains("weakened")), (0, has_a_cache), "{done:?}");
+    }
+}

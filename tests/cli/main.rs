@@ -80,7 +80,8 @@ impl Folder {
     }
 }
 
-/// A report without the end of its last line, which says what was not checked.
+/// A report without the end of its last line, which says how much was checked.
 fn without_gaps(report: &str) -> String {
-    report.split_once(" Not checked: ").map_or(report.to_owned(), |(before, _)| format!("{before}\n"))
+    let end = [" Hours checked for ", " Not checked: "].iter().find_map(|start| report.find(start));
+    end.map_or(report.to_owned(), |end| format!("{}\n", &report[..end]))
 }

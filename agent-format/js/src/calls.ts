@@ -36,6 +36,10 @@ export interface Verdict {
   findings: Finding[];
   /** What to tell the model. It is empty if there is nothing to say. */
   feedback: string;
+  /** How many stops the trip visits, and how many of them had their hours and their positions checked. */
+  checked: { stops: number; hours: number; positions: number };
+  /** What the trip gives too little to check. */
+  not_checked: string[];
 }
 
 export interface CheckOptions {
@@ -46,6 +50,10 @@ export interface CheckOptions {
   today?: string;
   /** The text of an oitin.toml. */
   config?: string;
+  /** The text of the trip before the model's last repair, to notice a fact that was bent. */
+  since?: string;
+  /** The text of a request, which wins over the trip's own. */
+  request?: string;
   /** The trip to take from a calendar that has several. */
   trip?: string;
 }

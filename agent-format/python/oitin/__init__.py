@@ -4,7 +4,7 @@ import datetime
 import json
 import time
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict
 
 from . import _native
@@ -41,6 +41,14 @@ class Finding(_InJson):
     related: list[dict[str, Any]]
 
 
+class StopsChecked(TypedDict):
+    """How many stops a trip visits, and how many of them had their hours and their positions checked."""
+
+    stops: int
+    hours: int
+    positions: int
+
+
 @dataclass(frozen=True)
 class Verdict:
     """Whether a trip passes, its repaired text, the findings that remain, and what to tell the model."""
@@ -49,6 +57,8 @@ class Verdict:
     text: str
     findings: list[Finding]
     feedback: str
+    checked: StopsChecked = field(default_factory=lambda: StopsChecked(stops=0, hours=0, positions=0))
+    not_checked: list[str] = field(default_factory=list)
 
 
 def check(
@@ -59,10 +69,17 @@ def check(
     today: datetime.date | str | None = None,
     config: str | None = None,
     trip: str | None = None,
+    since: str | None = None,
+    request: str | None = None,
 ) -> Verdict:
-    """Repairs a trip and checks it. Any text gets a verdict. `config` is the text of an oitin.toml."""
+    """Repairs a trip and checks it. Any text gets a verdict.
+
+    `config` is the text of an oitin.toml, `since` that of the trip before its last repair,
+    and `request` that of a request.
+    """
     date = None if today is None else str(today)
     options = {"fix": fix, "strict": strict, "today": date, "config": config, "trip": trip}
+    options |= {"since": since, "request": request}
     return Verdict(**json.loads(_native.check(text, json.dumps(options))))
 
 

@@ -9,7 +9,7 @@ use crate::document::{Document, Options};
 use oitin_core::diagnostic::wording::printable;
 use oitin_core::diagnostic::{Diagnostic, Error, Findings, Group, LineIndex, Severity};
 use oitin_core::syntax::MAX_DEPTH;
-use oitin_core::timeline::coverage::Coverage;
+use oitin_core::timeline::coverage::{Coverage, StopsChecked};
 use oitin_import::Format;
 
 /// Brackets that are missing at one place take a pass each, and other slips seldom nest more than three deep. The
@@ -153,6 +153,11 @@ impl Checked {
     /// What the trip gives too little to check, each with what would let it be checked.
     pub fn not_checked(&self) -> Vec<String> {
         self.coverage.phrases()
+    }
+
+    /// How many of its stops could be checked against the world. `None` if it visits none.
+    pub fn stops_checked(&self) -> Option<StopsChecked> {
+        self.coverage.checked()
     }
 
     /// How many findings have this severity.

@@ -1,9 +1,9 @@
 //! What to tell the model that wrote the files.
 
 use super::checked::Checked;
-use super::totals::Totals;
-use oitin_core::diagnostic::Severity;
+use super::totals::{Totals, coverage};
 use oitin_core::diagnostic::wording::{counted, printable};
+use oitin_core::diagnostic::{Group, Severity, Stored};
 
 /// Claude Code cuts feedback at 10,000 characters. This leaves room to say how much is left out.
 const MOST_CHARACTERS: usize = 9_500;
@@ -62,6 +62,14 @@ fn with_opening(files: &[Checked], opening: &str) -> String {
         }
         text.extend([&line, "\n"]);
         left_out -= 1;
+    }
+    let is_about_the_plan = |it: &Stored| {
+        it.severity != Severity::Advice
+            && matches!(it.shared.rule.group(), Group::Schedule | Group::World | Group::Policy)
+    };
+    if files.iter().any(|file| file.findings.iter().any(is_about_the_plan)) {
+        text += "Change the plan, not the facts: keep hours, prices, journey times, bookings and the request as they are.\n";
+        text.extend(coverage(files).checked().map(|stops| format!("{stops}\n")));
     }
     text
 }

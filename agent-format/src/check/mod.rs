@@ -15,4 +15,6 @@ pub use json::write_json_report;
 pub(crate) use repair::Mended;
 pub use repair::Repair;
 pub use settings::Settings;
+#[cfg(feature = "cli")]
+pub(crate) use totals::coverage;
 pub use totals::{Totals, not_checked};

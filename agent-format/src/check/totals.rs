@@ -54,8 +54,12 @@ impl std::fmt::Display for Totals {
 
 /// One line on what the check of these files did not cover. `None` if none of them holds a trip.
 pub fn not_checked(files: &[Checked]) -> Option<String> {
+    let phrases = coverage(files).phrases();
+    (!phrases.is_empty()).then(|| format!("Not checked: {}.", phrases.join("; ")))
+}
+
+pub(crate) fn coverage(files: &[Checked]) -> Coverage {
     let mut all = Coverage::default();
     files.iter().for_each(|file| all.add(&file.coverage));
-    let phrases = all.phrases();
-    (!phrases.is_empty()).then(|| format!("Not checked: {}.", phrases.join("; ")))
+    all
 }

@@ -46,6 +46,8 @@ struct Check {
     /// The whole trip, in KDL or JSON, or a calendar or a confirmation email.
     #[serde(skip_serializing_if = "always")]
     text: String,
+    /// The text that was checked last, when this is a repair of it.
+    since: Option<String>,
     /// Whether warnings fail too.
     strict: Option<bool>,
     /// Today's date, as YYYY-MM-DD, to catch a plan for dates that have passed.
@@ -143,7 +145,7 @@ impl Server {
     }
 
     /// Repairs an itinerary, and checks that it can be travelled. Unless `ok` is true, correct the returned `text` as
-    /// `feedback` says, and check again.
+    /// `feedback` says, and check again with the earlier text as `since`.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     fn check(&self, Parameters(arguments): Parameters<Check>) -> CallToolResult {
         let verdict = options(&arguments).and_then(|options| embed::check(&arguments.text, &options));

@@ -5,6 +5,7 @@
 
 mod args;
 mod batch;
+mod cache;
 mod commands;
 mod console;
 mod discover;

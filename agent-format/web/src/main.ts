@@ -26,6 +26,8 @@ function storage<T>(use: (storage: Storage) => T): T | undefined {
 }
 
 let pause: number | undefined;
+/** The text that the model was last asked to repair. */
+let since: string | undefined;
 const editor = new Editor(element("editor"), storage((it) => it.getItem(DRAFT)) ?? example, () => {
   storage((it) => it.setItem(DRAFT, editor.text));
   clearTimeout(pause);
@@ -35,7 +37,7 @@ const editor = new Editor(element("editor"), storage((it) => it.getItem(DRAFT)) 
 function verdict(fix: boolean): Verdict {
   // The example's dates will pass one day. Swedish writes a date as the format does.
   const today = editor.text === example ? undefined : new Date().toLocaleDateString("sv");
-  return check(editor.text, { fix, today });
+  return check(editor.text, { fix, today, since });
 }
 
 function listItem(finding: Finding): HTMLElement {
@@ -50,12 +52,14 @@ function listItem(finding: Finding): HTMLElement {
 }
 
 function refresh(): void {
-  const { ok, findings, feedback } = verdict(false);
+  const { ok, findings, feedback, checked } = verdict(false);
   const shown = findings.slice(0, MOST_SHOWN);
   editor.mark(shown);
   element("findings").replaceChildren(...shown.map(listItem));
   const count = findings.length === 1 ? "1 finding" : `${findings.length} findings`;
   element("verdict").textContent = `${ok ? "The trip passes" : "The trip does not pass"}, with ${count}.`;
+  const { stops, hours, positions } = checked;
+  element("checked").textContent = `Stops: ${stops}. Hours checked: ${hours}. Positions checked: ${positions}.`;
   element("verdict").className = ok ? "passes" : "error";
   element<HTMLButtonElement>("repair").disabled = !findings.some((it) => it.fix);
   element<HTMLButtonElement>("copy-feedback").disabled = feedback === "";
@@ -100,6 +104,7 @@ async function copy(what: string, text: string): Promise<void> {
 
 async function open(file: File | undefined): Promise<void> {
   if (!file) return;
+  since = undefined;
   editor.text = decode(new Uint8Array(await file.arrayBuffer()));
   say(`Opened ${file.name}.`);
 }
@@ -114,8 +119,16 @@ async function attempt(action: () => unknown): Promise<void> {
 }
 
 const actions: Record<string, () => unknown> = {
-  "copy-prompt": () => copy("the prompt", `${prompt("dense")}\nMy trip: `),
-  "copy-feedback": () => copy("the feedback", verdict(false).feedback),
+  "copy-prompt": () => {
+    since = undefined;
+    return copy("the prompt", `${prompt("dense")}\nMy trip: `);
+  },
+  "copy-feedback": () => {
+    const { feedback, findings } = verdict(false);
+    // While a fact is bent, the version that had it right stays the one to compare with.
+    if (!findings.some((it) => it.rule === "weakened")) since = editor.text;
+    return copy("the feedback", feedback);
+  },
   "choose-file": () => element("file").click(),
   clear: () => {
     editor.text = "";

@@ -37,9 +37,12 @@ pub struct Validate {
     /// Also report what other tools cannot read: the dense style and the bookings extension
     #[arg(long)]
     pub portable: bool,
-    /// Also check against what a trip-intent file asks for and allows
+    /// Also check against a request or a trip-intent file, which wins over the trip's own request
     #[arg(long, value_name = "FILE")]
     pub request: Option<PathBuf>,
+    /// Also report each error that went away since this earlier version only because a fact was changed
+    #[arg(long, value_name = "OLD")]
+    pub since: Option<PathBuf>,
     #[command(flatten)]
     pub today: Today,
     #[command(flatten)]

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::cli::args::Today;
 use crate::cli::console::{self, Status, Stream};
 use crate::cli::files::{self, Input};
-use crate::cli::{discover, settings};
+use crate::cli::{cache, discover, settings};
 
 /// The agent shows the model what is on standard error.
 const BLOCK: Status = Status::Failed;
@@ -53,7 +53,7 @@ fn respond(event: &Value, fix: bool, today: Today) -> Result<Status> {
             let mut checker = settings.checker.clone();
             checker.fix = fix;
             checker.options.today = today.date();
-            files.push(check(&input, &name, &checker)?);
+            files.push(check(&input, &name, checker)?);
         }
     }
     let feedback = crate::feedback_after_write(&files);
@@ -88,12 +88,18 @@ fn named_files(event: &Value) -> Vec<PathBuf> {
     paths
 }
 
-fn check(input: &Input, name: &str, checker: &Checker) -> Result<Checked> {
+fn check(input: &Input, name: &str, mut checker: Checker) -> Result<Checked> {
     let decoded = match input.read()? {
         Ok(decoded) => decoded,
         Err(error) => return Ok(Checked::refused(name, error)),
     };
+    let key = format!("trip {}", input.0.canonicalize()?.display());
+    checker.options.since = cache::get(&key).and_then(|bytes| String::from_utf8(bytes).ok());
     let checked = checker.check(name, decoded.text());
+    // A text that cannot be read has lost no fact yet. Without a cache, each version is only checked on its own.
+    if !checked.diagnostics().any(|finding| finding.blocks_reading()) {
+        _ = cache::put(&key, checked.text().as_bytes());
+    }
     if checked.repairs().len() > 0 {
         files::rewrite(&input.0, &decoded, checked.text())?;
     }

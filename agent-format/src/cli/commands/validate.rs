@@ -1,7 +1,7 @@
 //! `validate`.
 
 use crate::{Checked, Level, Levels, Request, Totals};
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 use super::load::tell;
 use crate::cli::args::{ReportFormat, Validate};
@@ -15,10 +15,13 @@ pub fn run(args: &Validate) -> Result<Status> {
     add_flags(&mut Levels::default(), args)?;
     let request = args.request.clone().map(|path| read_request(&Input(path))).transpose()?;
     let found = discover::find(&args.paths, discover::is_itinerary)?;
+    let since = args.since.clone().map(|path| read_earlier(&Input(path))).transpose()?;
+    ensure!(since.is_none() || found.files.len() == 1, "--since compares one trip with its earlier version");
 
     let mut files = Vec::new();
     let mut failures = 0;
-    for result in batch::map(&found.files, |(input, settings)| check(input, settings, args, request.as_ref()))
+    for result in
+        batch::map(&found.files, |(input, settings)| check(input, settings, args, request.as_ref(), &since))
     {
         match result {
             Ok((checked, output)) => {
@@ -67,11 +70,18 @@ fn add_flags(levels: &mut Levels, args: &Validate) -> Result<()> {
     Ok(levels.set_all(named)?)
 }
 
+fn read_earlier(input: &Input) -> Result<String> {
+    let decoded = input.read()?.map_err(|error| anyhow!("{}: {error}", input.name()))?;
+    let has_a_trip = crate::Document::read(decoded.text(), &Default::default()).trip().is_some();
+    ensure!(has_a_trip, "{} holds no trip to compare with", input.name());
+    Ok(decoded.text().to_owned())
+}
+
 fn read_request(input: &Input) -> Result<Request> {
     let decoded = input.read()?.map_err(|error| anyhow!("{}: {error}", input.name()))?;
     crate::parse_request(decoded.text()).or_else(|error| {
         Stream::Err.write(report::refusal(&input.name(), decoded.text(), &error))?;
-        Err(anyhow!("--request takes a trip-intent file"))
+        Err(anyhow!("--request takes a file that holds a `request`, or a trip-intent file"))
     })
 }
 
@@ -81,6 +91,7 @@ fn check(
     settings: &Settings,
     args: &Validate,
     request: Option<&Request>,
+    since: &Option<String>,
 ) -> Result<(Checked, Vec<u8>)> {
     let mut checker = settings.checker.clone();
     checker.strict |= args.strict;
@@ -89,6 +100,7 @@ fn check(
     checker.options.today = args.today.date();
     checker.options.portable = args.portable;
     checker.options.request = request.cloned();
+    checker.options.since.clone_from(since);
     add_flags(&mut checker.options.levels, args)?;
 
     let name = input.name();

@@ -78,6 +78,7 @@ impl Reporter {
         if failures > 0 {
             summary += &format!(" {} could not be read or written.", counted(failures, "file"));
         }
+        summary.extend(crate::check::coverage(files).checked().map(|stops| format!(" {stops}")));
         summary.extend(crate::not_checked(files).map(|gaps| format!(" {gaps}")));
         summary + "\n"
     }

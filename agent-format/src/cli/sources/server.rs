@@ -11,9 +11,9 @@ use ureq::http::Response;
 use ureq::tls::TlsConfig;
 use url::{Host, Url};
 
-use super::cache;
 use crate::cli::args::Sources;
 use crate::cli::batch::Progress;
+use crate::cli::cache;
 use crate::cli::console::notice;
 
 const USER_AGENT: &str = concat!("oitin/", env!("CARGO_PKG_VERSION"), " (travel itinerary checker)");
