@@ -118,12 +118,13 @@ fn masking_does_not_depend_on_how_a_secret_is_typed() {
         ("Room 12 +351 912 345 679.", "Room 12 [withheld]."),
         ("+1 415–555–0132, ٠٢٠ ٧٩٤٦ ٠٣٢١, 7946\n0321", "[withheld], [withheld], [withheld]"),
         ("Mail josé.núñez@exämple.com or jo%40example.com", "Mail [withheld] or [withheld]"),
+        ("Meet at 38.7139 -9.1394", "Meet at [withheld]"),
         ("It was €480, and the tram is €3", "It was [withheld], and the tram is €3"),
     ] {
         trip.summary = Some(written.to_owned());
         assert_eq!(copy_for(Audience::Exec, &trip).summary.unwrap(), shown);
     }
-    let harmless = "Open 9.00-12.30 14.00-18.00 from 2027-05-10 09:00 at 38.7139 -9.1394; see https://example.org/p/1234567890";
+    let harmless = "Open 9.00-12.30 14.00-18.00 from 2027-05-10 09:00; see https://example.org/p/1234567890";
     trip.summary = Some(harmless.to_owned());
     assert_eq!(copy_for(Audience::Exec, &trip).summary.unwrap(), harmless);
 }

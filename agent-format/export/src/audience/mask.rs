@@ -100,8 +100,13 @@ impl Masks {
             |part: &&str| !part.contains([':', '=', '：']) && !mentions_a_password(&Folded::new(part).text);
         // What follows a label may be its value.
         let plain: String = parts.take_while(is_plain).collect();
+        // The label may stand in the middle of a remark in brackets.
+        let outside = plain
+            .rfind('(')
+            .filter(|open| !plain[*open..].contains(')'))
+            .map_or(&plain[..], |open| &plain[..open]);
         let kept = if plain.len() < text.len() {
-            plain.trim_end_matches([',', ';', '\n', '|', '(', ' '])
+            outside.trim_end_matches([',', ';', '\n', '|', ' '])
         } else {
             text
         };
@@ -164,6 +169,9 @@ impl Masks {
         if self.audience.access(Seen::ByStaff) == Access::Nothing {
             masks.extend(seats(&folded.text).into_iter().map(withheld));
         }
+        if self.audience.access(Seen::AsAddress) == Access::Nothing {
+            masks.extend(positions(&folded.text).into_iter().map(withheld));
+        }
         // Folding gives other scripts' digits, and takes the capitals that a currency's code is known by.
         masks.extend(self.prices(&folded.text, author).map(withheld));
         for (range, _) in &mut masks {
@@ -218,6 +226,16 @@ impl Masks {
         }
         masks
     }
+}
+
+/// Two numbers in a row, each with three decimals or more: `38.7123, -9.1456`.
+fn positions(text: &str) -> Vec<Range<usize>> {
+    let numbers = runs(text, |c| c.is_ascii_digit() || c == '.');
+    let is_degrees = |number: &str| number.split('.').nth(1).is_some_and(|decimals| decimals.len() >= 3);
+    let degrees: Vec<Range<usize>> = numbers.filter(|number| is_degrees(&text[number.clone()])).collect();
+    let is_a_gap = |between: &str| between.chars().all(|c| " ,;-°nsew".contains(c));
+    let pairs = degrees.windows(2).filter(|pair| is_a_gap(&text[pair[0].end..pair[1].start]));
+    pairs.map(|pair| pair[0].start..pair[1].end).collect()
 }
 
 fn is_link(word: &str) -> bool {

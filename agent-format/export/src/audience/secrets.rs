@@ -88,6 +88,7 @@ impl Secrets {
             }
         });
         for stop in confidential {
+            stop.coord.iter().for_each(|it| self.add(&format!("{} {}", it.lat, it.lng), Phrase::Code));
             let alts = stop.alts.iter().map(|alt| &alt.name);
             std::iter::once(&stop.name).chain(&stop.venue).chain(alts).for_each(|name| self.add_name(name));
             addresses(stop).for_each(|address| self.add_address(address));
