@@ -78,6 +78,10 @@ fn a_position_goes_where_its_address_does() {
     assert!(["38.7", "4242"].iter().all(|secret| !copy(Audience::Exec, place).contains(secret)));
     assert!(copy(Audience::Exec, &format!("cat=accommodation {place}")).contains("38.7071"));
     assert!(copy(Audience::Team, place).contains("4242"));
+    assert!(
+        copy(Audience::Exec, r#"note="Enter at 38.707, -9.135 by 09.15""#)
+            .contains("Enter at [withheld] by 09.15")
+    );
 }
 
 #[test]
@@ -91,4 +95,11 @@ fn a_diff_keeps_the_secrets_of_both_versions() {
         let said = oitin::change::diff(old, new, Audience::Exec).to_string();
         assert!(said.contains("Quote") && !said.contains("K4MZ") && !said.contains("Pereira"), "{said}");
     }
+}
+
+#[test]
+fn an_event_with_no_uid_keeps_its_link_private() {
+    let event = "BEGIN:VEVENT\nSUMMARY:Opera\nDTSTART:20270510T190000\nURL:https://tickets.example/t?id=8822\nEND:VEVENT";
+    let stop = &trip(&format!("BEGIN:VCALENDAR\n{event}\nEND:VCALENDAR\n")).stops[0];
+    assert_eq!((&stop.url, stop.private_note.as_deref()), (&None, Some("https://tickets.example/t?id=8822")));
 }

@@ -9,6 +9,7 @@ use crate::source::Source;
 use oitin_core::diagnostic::wording::quoted;
 use oitin_core::model::{Coord, Status, Stop, Visibility};
 use oitin_core::read::{Cancellation, Version};
+use oitin_core::sensitive::credentials::is_only_words;
 
 /// `is_cancellation` is for a calendar with `METHOD:CANCEL`.
 pub(super) fn read(
@@ -71,6 +72,8 @@ pub(super) fn read(
         with: component.all("ATTENDEE").map(attendee).filter(|name| !name.trim().is_empty()).collect(),
         ..parts::stop(title, "Event", None, component.span)
     };
+    // An event with no UID gets no `origin`, by which a shared copy would know to be careful with its link.
+    details.url.take_if(|url| uid.is_none() && !is_only_words(url.as_str()));
     let unusable_link = if details.url.is_none() { component.text("URL") } else { None };
     append(&mut details.private_note, unusable_link);
     Some(Event { uid, start, end, sequence, modified, details, ..Event::default() })
