@@ -56,6 +56,7 @@ impl Serialize for Checked {
             &Streamed(|| self.diagnostics().map(|it| Finding::new(it, &lines, &pointers))),
         )?;
         map.serialize_entry("fixed", &Streamed(repairs))?;
+        map.serialize_entry("checked", &self.stops_checked().unwrap_or_default())?;
         map.serialize_entry("not_checked", &self.not_checked())?;
         map.end()
     }
