@@ -92,6 +92,10 @@ fn a_copy_says_what_is_open_and_puts_what_is_cancelled_last() {
 fn only_a_deadline_may_be_a_date_alone() {
     gives(r#"stop a Visa Apply due="2027-05-01"; day "2027-05-10" { stop a; }"#, &[]);
     gives(
+        r#"stop a Visa Apply due="1 May 2027"; day "2027-05-10" { stop a; }"#,
+        &["warning[nonstandard-spelling] \"1 May 2027\" is not the standard spelling"],
+    );
+    gives(
         r#"stop a Visa Apply arr="2027-05-10"; day "2027-05-10" { stop a; }"#,
         &["error[invalid-value] not a time"],
     );

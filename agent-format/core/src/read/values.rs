@@ -105,35 +105,40 @@ impl Reader<'_> {
 
         let shown = shortened(written);
         let may_suggest = self.may_suggest();
-        let (finding, meant) =
-            match spelling::judge(field.each.unwrap_or(field.kind), literal, written, may_suggest) {
-                Verdict::Respelt(meant) | Verdict::Synonym(meant, _)
-                    if !record.slot_mut(index).put(&meant) =>
-                {
-                    let finding = Diagnostic::new(
-                        &INVALID_VALUE,
-                        value.span,
-                        format!("{shown} is out of range for `{name}`"),
-                    );
-                    (finding.help(format!("write {}", spelling::expectation(field.kind))), None)
+        let judge = |kind| spelling::judge(kind, literal, written, may_suggest);
+        let verdict = match judge(field.each.unwrap_or(field.kind)) {
+            as_time @ Verdict::Invalid { .. } if field.takes_a_date => match judge(Kind::Date) {
+                as_date @ Verdict::Respelt(_) => as_date,
+                _ => as_time,
+            },
+            verdict => verdict,
+        };
+        let (finding, meant) = match verdict {
+            Verdict::Respelt(meant) | Verdict::Synonym(meant, _) if !record.slot_mut(index).put(&meant) => {
+                let finding = Diagnostic::new(
+                    &INVALID_VALUE,
+                    value.span,
+                    format!("{shown} is out of range for `{name}`"),
+                );
+                (finding.help(format!("write {}", spelling::expectation(field.kind))), None)
+            }
+            Verdict::Respelt(meant) => {
+                let message = format!("{shown} is not the standard spelling for `{name}`");
+                (Diagnostic::new(&NONSTANDARD_SPELLING, value.span, message), Some(meant))
+            }
+            Verdict::Synonym(meant, why) => (
+                Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}")),
+                Some(meant),
+            ),
+            Verdict::Invalid { why, help, likely } => {
+                let message = format!("invalid `{name}`: {shown} {why}");
+                let mut finding = Diagnostic::new(&INVALID_VALUE, value.span, message).help(help);
+                if let Some(likely) = likely {
+                    finding = finding.suggest(self.written_at(value.span, &likely));
                 }
-                Verdict::Respelt(meant) => {
-                    let message = format!("{shown} is not the standard spelling for `{name}`");
-                    (Diagnostic::new(&NONSTANDARD_SPELLING, value.span, message), Some(meant))
-                }
-                Verdict::Synonym(meant, why) => (
-                    Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}")),
-                    Some(meant),
-                ),
-                Verdict::Invalid { why, help, likely } => {
-                    let message = format!("invalid `{name}`: {shown} {why}");
-                    let mut finding = Diagnostic::new(&INVALID_VALUE, value.span, message).help(help);
-                    if let Some(likely) = likely {
-                        finding = finding.suggest(self.written_at(value.span, &likely));
-                    }
-                    (finding, None)
-                }
-            };
+                (finding, None)
+            }
+        };
         let Some(meant) = meant else {
             self.report(finding);
             return false;
