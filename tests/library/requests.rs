@@ -235,3 +235,22 @@ fn a_copy_has_the_same_total_without_the_request() {
         "{copy}"
     );
 }
+
+#[test]
+fn the_map_says_what_a_place_offers_and_lacks() {
+    use oitin::locate::{Locator, ObjectId, Place};
+
+    let plan =
+        trip(&in_lisbon(r#"stop a "Cafe Alvorada" Eat { offers halal; }; day "2027-06-08" { stop a; }"#));
+    let tags =
+        "name=Cafe Alvorada;amenity=cafe;wheelchair=no;diet:vegan=only;diet:kosher=limited;diet:halal=no";
+    let tags =
+        tags.split(';').filter_map(|tag| tag.split_once('=')).map(|(key, value)| (key.into(), value.into()));
+    let mut locator = Locator::new(&plan, &Default::default());
+    locator.add_map(Place::new(ObjectId::Node(1), tags, &[(38.71, -9.13)]));
+    let stop = &locator.finish().trip.stops[0];
+    assert_eq!(
+        (stop.offers.join(" "), stop.lacks.join(" ")),
+        ("halal vegan".to_owned(), "wheelchair".to_owned())
+    );
+}
