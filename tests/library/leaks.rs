@@ -65,6 +65,8 @@ fn passwords_and_seats_are_withheld_after_their_labels() {
     );
     assert!(["heron", "881", "6789", "12A", "12B"].iter().all(|secret| !text.contains(secret)), "{text}");
     assert!(text.contains("Take a seat."), "{text}");
+    let text = copy(Audience::Exec, r#"note="Wagen 7, Platz 45 to Pariser Platz 4""#);
+    assert!(text.contains("Wagen 7, Platz [withheld] to Pariser Platz 4"), "{text}");
     assert!(copy(Audience::Team, r#"note="Seat 12A.""#).contains("12A"));
     assert!(
         copy(Audience::Team, &format!("addr=\"Room 4, Cais 1; gate word: heron\" {IMPORTED}"))

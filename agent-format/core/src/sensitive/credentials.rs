@@ -24,6 +24,8 @@ const PASSWORD_LABELS: [&str; 18] = [
     "entry code",
     "pin",
 ];
+/// These words for a seat also name squares, so they count only after a carriage: `Wagen 7 Platz 45`.
+const SEAT_IN_CARRIAGE: [(&str, &str); 3] = [("wagen", "platz"), ("voiture", "place"), ("coche", "plaza")];
 const SEAT_LABELS: [&str; 11] = [
     "seat",
     "seats",
@@ -114,7 +116,13 @@ pub fn seats(text: &str) -> Vec<Range<usize>> {
         let seats: Vec<Range<usize>> = words.filter(|word| is_a_seat(&rest[word.clone()])).collect();
         Some(after + seats.first()?.start..after + seats.last()?.end)
     };
-    after_labels(text, &SEAT_LABELS).filter_map(value).collect()
+    let in_a_carriage = SEAT_IN_CARRIAGE.iter().flat_map(|(carriage, seat)| {
+        after_labels(text, std::slice::from_ref(carriage)).filter_map(move |after| {
+            let rest = text[after..].trim_start_matches(|c: char| !c.is_alphabetic()).strip_prefix(seat)?;
+            Some(text.len() - rest.len())
+        })
+    });
+    after_labels(text, &SEAT_LABELS).chain(in_a_carriage).filter_map(value).collect()
 }
 
 /// A link's user and host, and all that follows them.
