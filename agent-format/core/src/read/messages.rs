@@ -43,6 +43,11 @@ pub struct Cancellation {
 }
 
 impl Cancellation {
+    /// Whether it names the event with this id, or the series that the event is a date of.
+    pub fn names_event(&self, id: &str) -> bool {
+        self.uid.as_deref().is_some_and(|uid| id == uid || split_uid(id).0 == uid)
+    }
+
     /// Its reference or its id, in quotes.
     pub fn name(&self) -> String {
         quoted(self.reference.as_ref().or(self.uid.as_ref()).map_or("", String::as_str))

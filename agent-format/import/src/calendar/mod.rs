@@ -26,7 +26,6 @@ pub(super) use ics::read;
 use oitin_core::diagnostic::Span;
 use oitin_core::model::{Booking, Itinerary, Status};
 use oitin_core::people::may_be_for_one_person;
-use oitin_core::read::split_uid;
 
 pub(super) fn from_ics(text: &str, source: &Source) -> Option<Itinerary> {
     read(text, source)?.into_trip(Format::Ics, source)
@@ -79,8 +78,7 @@ fn apply_cancellations(mut events: Vec<&mut Event>, source: &Source) -> Option<(
                 && may_be_for_one_person(booking.who.as_deref(), cancellation.who.as_deref())
         };
         let is_meant = |event: &Event| {
-            let ids = event.uid.as_deref().zip(cancellation.uid.as_deref());
-            ids.is_some_and(|(own, meant)| own == meant || split_uid(own).0 == meant)
+            event.uid.as_deref().is_some_and(|id| cancellation.names_event(id))
                 || event.details.bookings().any(is_its_booking)
         };
         let mut is_for_another_file = true;

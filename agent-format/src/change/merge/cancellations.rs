@@ -6,7 +6,7 @@ use super::fields::Fields;
 use super::update::note_origin;
 use super::{Merged, Outcome, excerpt, travellers};
 use oitin_core::model::{Booking, Category, CostBasis, Origin, Status};
-use oitin_core::read::{Cancellation, Version, split_uid};
+use oitin_core::read::{Cancellation, Version};
 use oitin_core::timeline::Subject;
 use oitin_import::Format;
 
@@ -66,8 +66,7 @@ impl Merged {
         let is_its_booking =
             |own: &Booking| has_same_reference(own, &named) && travellers::may_be_one_booking(own, &named);
         let is_meant = |old: Subject<'_>| {
-            let ids = old.origin().map(|it| it.uid.as_str()).zip(cancellation.uid.as_deref());
-            ids.is_some_and(|(own, uid)| own == uid || split_uid(own).0 == uid)
+            old.origin().is_some_and(|it| cancellation.names_event(&it.uid))
                 || old.bookings().any(is_its_booking)
         };
         let mut meant = excerpt::items(&self.trip, None, is_meant);
