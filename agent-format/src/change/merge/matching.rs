@@ -43,8 +43,7 @@ impl Match {
             return is_same_version(old, new).then_some(Self::PlaceAndDate);
         }
         if is_of_one_event(old, new) {
-            let has_its_id = old.origin().map(|it| &it.uid) == new.origin().map(|it| &it.uid);
-            return has_same_source(old, new).then_some(if has_its_id {
+            return has_same_source(old, new).then_some(if has_same_id(old, new) {
                 Self::SourceId
             } else {
                 Self::SeriesAndDate
@@ -93,6 +92,10 @@ impl Match {
     }
 }
 
+fn has_same_id(old: &Booked, new: &Booked) -> bool {
+    old.origin().map(|it| &it.uid) == new.origin().map(|it| &it.uid)
+}
+
 /// Whether they are one record of a source, or two dates of one series.
 pub(super) fn is_of_one_event(old: &Booked, new: &Booked) -> bool {
     old.origin().zip(new.origin()).is_some_and(|(old, new)| split_uid(&old.uid).0 == split_uid(&new.uid).0)
@@ -100,10 +103,9 @@ pub(super) fn is_of_one_event(old: &Booked, new: &Booked) -> bool {
 
 /// Whether they are one record of a source, or one date of a series.
 pub(super) fn has_same_source(old: &Booked, new: &Booked) -> bool {
-    let has_its_id = old.origin().map(|it| &it.uid) == new.origin().map(|it| &it.uid);
     is_of_one_event(old, new)
         && old.route.is_some() == new.route.is_some()
-        && (has_its_id || old.is_on_the_date_of(new))
+        && (has_same_id(old, new) || old.is_on_the_date_of(new))
 }
 
 pub(super) fn shares_reference(a: &Booked, b: &Booked) -> bool {

@@ -2,6 +2,7 @@ use crate::diagnostic::wording::counted;
 use crate::diagnostic::{Diagnostic, Findings, rule};
 use crate::model::Key;
 use crate::model::record::Record;
+use crate::place_names::words::is_among;
 use crate::rules::Context;
 
 rule! {
@@ -30,16 +31,12 @@ const OF_SOMETHING_ELSE: &str =
     "pass passes ticket tickets card visa permit ahead advance before after later earlier ago notice per";
 const TRIPS: &str = "trip itinerary tour holiday vacation plan journey getaway break stay visit";
 
-fn is_in(words: &str, word: &str) -> bool {
-    words.split(' ').any(|known| known == word)
-}
-
 /// The length that a text gives the trip: as it is written, and as the fewest dates that would do.
 fn promised(text: &str, is_a_title: bool) -> Option<(String, usize)> {
     let lower = text.to_lowercase();
     let words: Vec<&str> =
         lower.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).take(60).collect();
-    if words.iter().any(|word| is_in(OF_A_PART, word)) {
+    if words.iter().any(|word| is_among(word, OF_A_PART)) {
         return None;
     }
     let length_at = |index: usize| {
@@ -56,11 +53,12 @@ fn promised(text: &str, is_a_title: bool) -> Option<(String, usize)> {
         // "5 to 7 days", "day 2 of 7 days" and "2027 day trips" promise nothing.
         let before = index.checked_sub(1).map(|before| words[before]);
         let is_loose = number > 366
-            || before.is_some_and(|it| is_in("to or of in within every", it) || it.parse::<u32>().is_ok());
-        let is_the_trip = is_a_title || index == 0 || after().any(|word| is_in(TRIPS, word));
-        let counts_outings = words.get(index + 2).is_some_and(|next| is_in("trips tours hikes walks", next));
+            || before.is_some_and(|it| is_among(it, "to or of in within every") || it.parse::<u32>().is_ok());
+        let is_the_trip = is_a_title || index == 0 || after().any(|word| is_among(word, TRIPS));
+        let counts_outings =
+            words.get(index + 2).is_some_and(|next| is_among(next, "trips tours hikes walks"));
         let is_something_else =
-            is_loose || counts_outings || after().any(|word| is_in(OF_SOMETHING_ELSE, word));
+            is_loose || counts_outings || after().any(|word| is_among(word, OF_SOMETHING_ELSE));
         (is_the_trip && !is_something_else).then(|| (counted(number, unit), dates))
     };
     (0..words.len()).find_map(length_at)

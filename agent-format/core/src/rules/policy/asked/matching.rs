@@ -103,14 +103,17 @@ impl Wanted {
                 || run_together(&self.words) == run_together(text))
     }
 
+    fn shares_its_kind(&self, name: &[Word]) -> bool {
+        self.words.iter().any(|word| word.kind().is_some() && is_in(word, name))
+    }
+
     /// Whether a stop may have its name in another language, as "Basilica di San Pietro" has that of St Peter's.
     pub(super) fn resembles(&self, stop: &Described<'_>) -> bool {
         let proper = |words: &[Word]| {
             words.iter().filter(|it| it.role == Role::Proper).map(|it| it.text.clone()).collect::<Vec<_>>()
         };
         stop.names.iter().any(|name| {
-            let shares_its_kind = self.words.iter().any(|word| word.kind().is_some() && is_in(word, name));
-            let least = if shares_its_kind { ALIKE_BESIDE_A_KIND } else { ALIKE };
+            let least = if self.shares_its_kind(name) { ALIKE_BESIDE_A_KIND } else { ALIKE };
             let is_alike = |own: &String| {
                 proper(name).iter().any(|other| own != other && strsim::jaro_winkler(own, other) >= least)
             };
@@ -155,8 +158,8 @@ impl Wanted {
             });
             let shares_a_proper_word =
                 own.iter().any(|word| word.role == Role::Proper && is_in(word, &self.words));
-            let shares_its_kind = self.words.iter().any(|word| word.kind().is_some() && is_in(word, name));
-            shares_a_proper_word && (adds_only_its_kind || (has_its_proper_words && shares_its_kind))
+            shares_a_proper_word
+                && (adds_only_its_kind || (has_its_proper_words && self.shares_its_kind(name)))
         };
         self.is_surely(stop) || is_near || stop.names.iter().any(is_a_short_form)
     }
