@@ -140,6 +140,22 @@ fn one_change_is_one_small_edit_and_no_change_is_none() {
 }
 
 #[test]
+fn an_item_that_changes_day_and_time_takes_its_comments_along() {
+    let text = |first: &str, second: &str| {
+        format!(
+            "itinerary T {{\nstop a A Go\nday \"2027-04-16\" {{\ntxt Rest\n{first}}}\nday \"2027-04-17\" {{\ntxt Pack\n{second}}}\n}}"
+        )
+    };
+    let listing = |time: &str| format!("// book this\nstop a arr=\"{time}\" // early\n");
+    let after = updated(&text(&listing("09:00"), ""), |trip| {
+        let Some(Item::Stop(mut listing)) = trip.days[0].items.pop() else { panic!("no listing") };
+        listing.arr = Some("11:00".parse().unwrap());
+        trip.days[1].items.push(Item::Stop(listing));
+    });
+    assert_eq!(after, text("", &listing("11:00")));
+}
+
+#[test]
 fn comments_move_with_their_node_and_outlive_it() {
     let before = r#"itinerary T {
   stop a A Go

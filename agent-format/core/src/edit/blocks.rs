@@ -1,8 +1,9 @@
 //! Edits to KDL: the lines, braces and semicolons of the nodes that come and go.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use crate::diagnostic::{Edit, Span};
+use crate::model::record::Element;
 use crate::syntax::lines::{indentation, margin};
 use crate::syntax::token::{Token, TokenKind, tokens};
 use crate::syntax::{Node, NodeKind, comments, with_own_line};
@@ -21,22 +22,23 @@ pub(super) struct Source<'t> {
 pub(super) struct Block<'t> {
     node: &'t Node<'t>,
     pub(super) removed: Vec<Removal<'t>>,
-    pub(super) added: Vec<Addition>,
+    pub(super) added: Vec<Addition<'t>>,
 }
 
 pub(super) struct Removal<'t> {
     pub(super) node: &'t Node<'t>,
     /// Whether its comments go with it.
     pub(super) is_moved: bool,
-    /// An addition with the same key, in any block, is this node moving there.
-    pub(super) key: Option<String>,
+    /// The item of a day that it is, which another day may take.
+    pub(super) item: Option<Element<'t>>,
 }
 
-pub(super) struct Addition {
+pub(super) struct Addition<'t> {
     /// The index of the child that it comes before.
     pub(super) before: usize,
     pub(super) content: Content,
-    pub(super) key: Option<String>,
+    /// The item of a day that it is, which may come from another day.
+    pub(super) item: Option<Element<'t>>,
     /// Whether a blank line parts it from its neighbour.
     pub(super) stands_apart: bool,
 }
@@ -60,7 +62,6 @@ impl<'t> Block<'t> {
 
 impl Source<'_> {
     pub(super) fn edits(&self, mut blocks: Vec<Block<'_>>) -> Vec<Edit> {
-        self.find_moves(&mut blocks);
         let mut edits = Vec::new();
         for block in &mut blocks {
             block.added.sort_by_key(|addition| addition.before);
@@ -76,26 +77,6 @@ impl Source<'_> {
             }
         }
         edits
-    }
-
-    /// Lets an item that leaves one block and joins another take its text along.
-    fn find_moves(&self, blocks: &mut [Block<'_>]) {
-        let mut leaving: HashMap<String, Vec<&mut Removal<'_>>> = HashMap::new();
-        let mut joining = Vec::new();
-        for Block { removed, added, .. } in blocks {
-            for removal in removed {
-                if let Some(key) = removal.key.take() {
-                    leaving.entry(key).or_default().push(removal);
-                }
-            }
-            joining.extend(added);
-        }
-        for addition in joining {
-            if let Some(removal) = addition.key.as_ref().and_then(|key| leaving.get_mut(key)?.pop()) {
-                removal.is_moved = true;
-                addition.content = Content::Moved(self.with_comments(removal.node).of(self.text).to_owned());
-            }
-        }
     }
 
     /// Where the line ends, if only a semicolon and comments follow the node on it.
@@ -176,7 +157,7 @@ impl Source<'_> {
             Some(child) => margin(self.text, child.span.start()).to_owned(),
             None => self.inner_margin(block.node),
         };
-        let insert = |addition: &Addition| {
+        let insert = |addition: &Addition<'_>| {
             let blank = if addition.stands_apart { self.line_ending } else { "" };
             let lines = || self.on_lines(&addition.content, &margin);
             let inline = || self.in_line(&addition.content, &margin);

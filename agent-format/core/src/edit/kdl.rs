@@ -1,12 +1,14 @@
 //! Edits to KDL: which values change, and which nodes come and go.
 
+use std::collections::HashMap;
+
 use super::blocks::{Addition, Block, Content, Removal, Source};
 use super::edits::edited_part;
-use super::pairing::{Origin, content, pair};
+use super::pairing::{Origin, content, pair, value};
 use crate::diagnostic::{Edit, Span};
-use crate::model::Itinerary;
 use crate::model::record::{Element, Literal, Record, View, changed_fields, present_fields};
 use crate::model::shape::{Field, Form, Kind, Place};
+use crate::model::{Itinerary, Key};
 use crate::syntax::lines::margin;
 use crate::syntax::{Dialect, Node, comments, line_ending, quote};
 use crate::write::kdl::{Style, Writer, joined};
@@ -23,8 +25,9 @@ pub(super) fn edits(
     let source = Source { text, comments, indent, line_ending: line_ending(text) };
     let style = old.stops.first().and_then(|stop| style_of(root.child_around(stop.span())?, stop));
     let mut editor = Editor { source, edits: Vec::new(), blocks: Vec::new() };
-    editor.record(root, old, new, style.unwrap_or(Style::Standard));
-    editor.finish()
+    let style = style.unwrap_or(Style::Standard);
+    editor.record(root, old, new, style);
+    editor.finish(style)
 }
 
 /// The style of a node, if any of its fields stands where only one of the two would put it.
@@ -67,17 +70,54 @@ struct Editor<'t> {
 
 /// A record as it is written, and as it is to be.
 #[derive(Clone, Copy)]
-struct Change<'t, 'r> {
+struct Change<'t> {
     node: &'t Node<'t>,
-    old: &'r dyn Record,
-    new: &'r dyn Record,
+    old: &'t dyn Record,
+    new: &'t dyn Record,
     style: Style,
 }
 
 impl<'t> Editor<'t> {
-    fn finish(mut self) -> Vec<Edit> {
-        self.edits.extend(self.source.edits(self.blocks));
+    fn finish(mut self, style: Style) -> Vec<Edit> {
+        let mut blocks = std::mem::take(&mut self.blocks);
+        // A clone of an item knows where it stood. Failing that, it is one that says the same, or lists the same.
+        let listed = |item: &Element<'_>| Some(format!("{:?} {}", item.kind, value(item, Key::Ref)?));
+        let placed = |item: &Element<'_>| {
+            Some(format!("{:?} {:?} {:?}", item.record.spans().head, item.kind, listed(item)))
+        };
+        self.find_moves(&mut blocks, placed, style);
+        self.find_moves(&mut blocks, |item| Some(content(item)), style);
+        self.find_moves(&mut blocks, listed, style);
+        self.edits.extend(self.source.edits(blocks));
         self.edits
+    }
+
+    /// Lets an item that leaves one block take its text along to another, where an item with the same key is new.
+    fn find_moves(
+        &self,
+        blocks: &mut [Block<'t>],
+        key: impl Fn(&Element<'_>) -> Option<String>,
+        style: Style,
+    ) {
+        let mut leaving: HashMap<String, Vec<&mut Removal<'t>>> = HashMap::new();
+        let mut joining = Vec::new();
+        for Block { removed, added, .. } in blocks {
+            for removal in removed {
+                if let Some(key) = removal.item.as_ref().and_then(&key) {
+                    leaving.entry(key).or_default().push(removal);
+                }
+            }
+            joining.extend(added);
+        }
+        for addition in joining {
+            let removal = addition.item.as_ref().and_then(|item| leaving.get_mut(&key(item)?)?.pop());
+            if let Some(removal) = removal
+                && let Some((old, new)) = removal.item.take().zip(addition.item.take())
+            {
+                removal.is_moved = true;
+                addition.content = self.moved(removal.node, old.record, new.record, style);
+            }
+        }
     }
 
     fn writer(&self, style: Style) -> Writer<'t> {
@@ -85,7 +125,7 @@ impl<'t> Editor<'t> {
     }
 
     /// `around` is the style to use if the node shows none of its own.
-    fn record(&mut self, node: &'t Node<'t>, old: &dyn Record, new: &dyn Record, around: Style) {
+    fn record(&mut self, node: &'t Node<'t>, old: &'t dyn Record, new: &'t dyn Record, around: Style) {
         let change = Change { node, old, new, style: style_of(node, old).unwrap_or(around) };
         let mut block = Block::new(node);
         for index in changed_fields(old, new) {
@@ -102,7 +142,7 @@ impl<'t> Editor<'t> {
     }
 
     /// Changes a field where it stands. False if it must be removed, added or written anew.
-    fn set(&mut self, change: Change<'t, '_>, index: usize) -> bool {
+    fn set(&mut self, change: Change<'t>, index: usize) -> bool {
         let field = &change.old.shape().fields[index];
         let Some(span) = change.old.spans().get(index) else { return false };
         let child = change.node.child_around(span);
@@ -125,7 +165,7 @@ impl<'t> Editor<'t> {
     }
 
     /// Changes a `dur`, `cost` or `coord` that is spread over the properties of its parent's node.
-    fn spread(&mut self, change: Change<'t, '_>) {
+    fn spread(&mut self, change: Change<'t>) {
         let Change { node, old, new, .. } = change;
         for index in changed_fields(old, new) {
             match (old.spans().get(index), new.slot(index).view()) {
@@ -164,10 +204,10 @@ impl<'t> Editor<'t> {
         ));
     }
 
-    fn remove(&mut self, change: Change<'t, '_>, index: usize, block: &mut Block<'t>) {
+    fn remove(&mut self, change: Change<'t>, index: usize, block: &mut Block<'t>) {
         let Some(span) = change.old.spans().get(index) else { return };
         if let Some(child) = change.node.child_around(span) {
-            return block.removed.push(Removal { node: child, is_moved: false, key: None });
+            return block.removed.push(Removal { node: child, is_moved: false, item: None });
         }
         let mut values = match change.old.slot(index).view() {
             View::Records(inner) => {
@@ -188,7 +228,7 @@ impl<'t> Editor<'t> {
         }
     }
 
-    fn add(&mut self, change: Change<'t, '_>, index: usize, block: &mut Block<'t>) {
+    fn add(&mut self, change: Change<'t>, index: usize, block: &mut Block<'t>) {
         let Change { node, old, new, style } = change;
         let written = self.writer(style).field(new, index);
         if !written.properties.is_empty() {
@@ -204,13 +244,13 @@ impl<'t> Editor<'t> {
             block.added.push(Addition {
                 before,
                 content: Content::New(written.children),
-                key: None,
+                item: None,
                 stands_apart: false,
             });
         }
     }
 
-    fn list(&mut self, change: Change<'t, '_>, index: usize, block: &mut Block<'t>) {
+    fn list(&mut self, change: Change<'t>, index: usize, block: &mut Block<'t>) {
         let field = &change.old.shape().fields[index];
         let old = change.old.slot(index).view().elements();
         let new = change.new.slot(index).view().elements();
@@ -238,7 +278,7 @@ impl<'t> Editor<'t> {
             places.first().copied().unwrap_or_else(|| place_by_order(change.node, change.old, index));
         let mut is_gone = vec![true; old.len()];
         for (element, origin) in new.iter().zip(pair(&old, &new)) {
-            let (content, key) = match origin {
+            let (content, item) = match origin {
                 Origin::Stays(index) => {
                     self.record(node(index), old[index].record, element.record, style);
                     is_gone[index] = false;
@@ -246,26 +286,24 @@ impl<'t> Editor<'t> {
                     continue;
                 }
                 Origin::Moves(index) => {
-                    block.removed.push(Removal { node: node(index), is_moved: true, key: None });
+                    block.removed.push(Removal { node: node(index), is_moved: true, item: None });
                     is_gone[index] = false;
                     (self.moved(node(index), old[index].record, element.record, style), None)
                 }
-                Origin::New => {
-                    (Content::New(self.writer(style).element(field, *element)), key(field, element))
-                }
+                Origin::New => (Content::New(self.writer(style).element(field, *element)), item(element)),
             };
-            block.added.push(Addition { before, content, key, stands_apart });
+            block.added.push(Addition { before, content, item, stands_apart });
         }
         for index in (0..old.len()).filter(|index| is_gone[*index]) {
-            block.removed.push(Removal { node: node(index), is_moved: false, key: key(field, &old[index]) });
+            block.removed.push(Removal { node: node(index), is_moved: false, item: item(&old[index]) });
         }
     }
 
     /// The text of a node that moves, with its comments and its own changes.
-    fn moved(&self, node: &'t Node<'t>, old: &dyn Record, new: &dyn Record, style: Style) -> Content {
+    fn moved(&self, node: &'t Node<'t>, old: &'t dyn Record, new: &'t dyn Record, style: Style) -> Content {
         let mut editor = Editor { source: self.source, edits: Vec::new(), blocks: Vec::new() };
         editor.record(node, old, new, style);
-        Content::Moved(edited_part(self.source.text, self.source.with_comments(node), editor.finish()))
+        Content::Moved(edited_part(self.source.text, self.source.with_comments(node), editor.finish(style)))
     }
 }
 
@@ -273,9 +311,9 @@ fn is_block(field: &Field) -> bool {
     matches!(field.kind, Kind::Many(shape) if shape.form == Form::Block)
 }
 
-/// What an item is known by when it goes from one day to another.
-fn key(field: &Field, element: &Element<'_>) -> Option<String> {
-    element.kind.map(|_| format!("{} {}", field.name, content(element)))
+/// Only the items of days go from one list to another.
+fn item<'t>(element: &Element<'t>) -> Option<Element<'t>> {
+    element.kind.map(|_| *element)
 }
 
 /// The end of the name or the entry that comes before `span`.

@@ -20,7 +20,7 @@ pub fn edits(
     new: &Itinerary,
 ) -> Vec<Edit> {
     edits::in_order(match dialect {
-        Dialect::Kdl => kdl::edits(text, comments, root, old, new),
+        Dialect::Kdl => edits::with_emptied_lines(text, kdl::edits(text, comments, root, old, new)),
         Dialect::Json => json::edits(text, root, old, new),
     })
 }

@@ -61,7 +61,7 @@ pub(super) fn pair(old: &[Element<'_>], new: &[Element<'_>]) -> Vec<Origin> {
     pairs.origins()
 }
 
-fn value(element: &Element<'_>, key: Key) -> Option<String> {
+pub(super) fn value(element: &Element<'_>, key: Key) -> Option<String> {
     let index = element.record.shape().index_of(key)?;
     if let View::Leaf(value) = element.record.slot(index).view() { Some(value.to_string()) } else { None }
 }
