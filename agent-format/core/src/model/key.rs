@@ -49,6 +49,7 @@ keys! {
     Email = "email",
     End = "end",
     Expense = "expense",
+    Fixed = "fixed",
     From = "from",
     GeneratedBy = "generated_by",
     GeocodedAt = "geocoded_at",

@@ -115,6 +115,8 @@ record! {
         due: Option<StatedTime> = field(Key::Due, Seen::ByAll).extension().or_a_date().also(&["due_at"]),
         /// How firm it is.
         status: Option<Status> = field(Key::Status, Seen::ByAll).extension(),
+        /// Whether its day and its times must stay when the trip is arranged.
+        fixed: Option<bool> = field(Key::Fixed, Seen::ByAll).extension(),
         /// Who may see it. Without this it is shared.
         visibility: Option<Visibility> = field(Key::Visibility, Seen::ByAll).extension(),
         /// Its reservation.
@@ -179,6 +181,8 @@ record! {
         note: Option<String> = NOTE,
         /// How firm it is.
         status: Option<Status> = field(Key::Status, Seen::ByAll).extension(),
+        /// Whether its day and its times must stay when the trip is arranged.
+        fixed: Option<bool> = field(Key::Fixed, Seen::ByAll).extension(),
         /// Who may see it. Without this it is shared.
         visibility: Option<Visibility> = field(Key::Visibility, Seen::ByAll).extension(),
         /// Its reservation.

@@ -70,6 +70,7 @@ impl<'a> Subject<'a> {
         url -> &'a Url = |it| it.url.as_ref();
         note -> &'a str = |it| it.note.as_deref();
         status -> Status = |it| it.status;
+        fixed -> bool = |it| it.fixed;
         booking -> &'a Booking = |it| it.booking.as_ref();
         more_bookings -> &'a [Booking] = |it| Some(&it.more_bookings);
         who -> &'a [String] = |it| Some(&it.who);
