@@ -12,6 +12,7 @@
 //! | Look things up in a text, or edit it | [`Document`] |
 //! | Lay KDL out | [`format()`] |
 //! | Write another format | [`convert`] |
+//! | Mend a trip that cannot be travelled | [`Checker::arrange`] |
 //! | Find the stops on a map | [`locate::Locator`] |
 //! | Work out times, nights and costs | [`timeline::Timeline`] |
 //!
@@ -21,6 +22,7 @@
 
 #![warn(missing_docs)]
 
+pub mod arrange;
 pub mod change;
 mod check;
 #[cfg(feature = "cli")]

@@ -65,7 +65,8 @@ pub struct Fixed {
 /// assert_eq!(fixed.text, slipped.replace("Shop", "shopping").replace("2027-04-16", "\"2027-04-16\""));
 /// ```
 pub fn fix(text: &str, options: &Options) -> Fixed {
-    let checked = Checker { options: options.clone(), strict: false, fix: true }.check("", text);
+    let checked =
+        Checker { options: options.clone(), strict: false, fix: true, offers_moves: false }.check("", text);
     Fixed {
         text: checked.text().to_owned(),
         repairs: checked.repairs().collect(),

@@ -1,6 +1,7 @@
 //! The binary, from outside.
 #![allow(clippy::unwrap_used)]
 
+mod arranging;
 mod changes;
 mod commands;
 mod documents;

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod arbitrary;
+mod arranging;
 mod audiences;
 mod calendars;
 mod changes;

@@ -35,6 +35,8 @@ pub struct Checker {
     pub strict: bool,
     /// Whether to apply the certain fixes first.
     pub fix: bool,
+    /// Whether the check of a trip that fails also says how [`Self::arrange`] would mend it.
+    pub offers_moves: bool,
 }
 
 impl Checker {
@@ -65,7 +67,7 @@ impl Checker {
         }
         let name = name.to_owned();
         let (coverage, is_json, under_way) = about;
-        Checked {
+        let mut checked = Checked {
             name,
             text,
             findings: reading.findings,
@@ -75,7 +77,10 @@ impl Checker {
             under_way,
             is_json,
             strict: self.strict,
-        }
+            offer: None,
+        };
+        checked.offer = self.offers_moves.then(|| self.offer(&checked)).flatten();
+        checked
     }
 }
 
@@ -92,6 +97,7 @@ pub struct Checked {
     /// For a trip that is in progress: its name and first date, and the finding if another is too.
     under_way: Option<((String, Option<jiff::civil::Date>), Diagnostic)>,
     strict: bool,
+    offer: Option<String>,
 }
 
 impl Checked {
@@ -122,6 +128,7 @@ impl Checked {
             under_way: None,
             is_json: false,
             strict: false,
+            offer: None,
         }
     }
 
@@ -167,7 +174,16 @@ impl Checked {
 
     /// The verdict: no error, and in a strict check no warning.
     pub fn passes(&self) -> bool {
-        self.count(Severity::Error) == 0 && !(self.strict && self.count(Severity::Warning) > 0)
+        !self.findings.iter().any(|finding| self.fails_by(finding.severity))
+    }
+
+    pub(crate) fn fails_by(&self, severity: Severity) -> bool {
+        severity == Severity::Error || (self.strict && severity == Severity::Warning)
+    }
+
+    /// A sentence on how arranging would mend the trip, if it would and the checker [offers](Checker::offers_moves) that.
+    pub fn offer(&self) -> Option<String> {
+        self.offer.as_ref().map(|offer| format!("`oitin arrange {}` {offer}.", printable(&self.name)))
     }
 
     /// Drops the findings that `before` had too, which leaves those that an edit raised.

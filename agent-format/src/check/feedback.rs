@@ -52,9 +52,12 @@ fn with_opening(files: &[Checked], opening: &str) -> String {
     if totals.failing > 0 {
         text += opening;
     }
-    let mut left_out = changed.len() + totals.errors + totals.warnings;
+    let offers: Vec<String> = files.iter().filter_map(Checked::offer).collect();
+    let mut left_out = changed.len() + totals.errors + offers.len() + totals.warnings;
     let mut used = 0;
-    for line in changes.chain(of_severity(Severity::Error)).chain(of_severity(Severity::Warning)) {
+    for line in
+        changes.chain(of_severity(Severity::Error)).chain(offers).chain(of_severity(Severity::Warning))
+    {
         used += line.encode_utf16().count() + 1;
         if used > MOST_CHARACTERS {
             text += &format!("and {left_out} more; `oitin validate --format concise` lists them all\n");

@@ -1,6 +1,7 @@
 //! A text together with all that was read from it.
 
 mod allowed;
+mod arrange;
 mod lookup;
 mod since;
 mod update;

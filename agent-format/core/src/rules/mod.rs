@@ -3,8 +3,8 @@
 mod levels;
 pub mod policy;
 mod quality;
-mod schedule;
-mod world;
+pub(crate) mod schedule;
+pub(crate) mod world;
 
 use std::collections::HashSet;
 

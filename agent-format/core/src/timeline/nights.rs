@@ -69,7 +69,7 @@ fn places<'a>(day: &TimedDay<'a>, group: Party) -> Vec<&'a Stop> {
 }
 
 /// Whether this is a journey on which the night after `date` is spent.
-pub(super) fn is_overnight(entry: &Entry<'_>, date: Date) -> bool {
+pub(crate) fn is_overnight(entry: &Entry<'_>, date: Date) -> bool {
     let dead_of_night = day_after(date).to_datetime(DEAD_OF_NIGHT);
     entry.start.as_ref().zip(entry.end.as_ref()).is_some_and(|(start, end)| {
         let is_long = end.since(start).is_none_or(|length| length >= SHORTEST_NIGHT);

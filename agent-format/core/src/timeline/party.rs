@@ -32,6 +32,10 @@ impl Party {
         self.0 & other.0 != 0
     }
 
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
     pub fn size(self) -> usize {
         self.0.count_ones() as usize
     }
@@ -108,10 +112,13 @@ impl<'a> Travellers<'a> {
 
     /// `Anna and Ben`, unless that is everyone.
     pub fn unless_everyone(&self, party: Party) -> Option<String> {
-        let names = self.names.iter().take(MOST_TRAVELLERS).enumerate();
-        let members =
-            names.filter(|(index, _)| party.meets(Party(1 << index))).map(|(_, name)| shortened(name));
+        let members = self.members(party).map(shortened);
         (party != self.everyone() && party != Party::NOBODY).then(|| listed(members, "and"))
+    }
+
+    pub(crate) fn members(&self, party: Party) -> impl Iterator<Item = &'a str> {
+        let names = self.names.iter().take(MOST_TRAVELLERS).enumerate();
+        names.filter(move |(index, _)| party.meets(Party(1 << index))).map(|(_, name)| *name)
     }
 
     /// ` for Anna and Ben`, or nothing if that is everyone.

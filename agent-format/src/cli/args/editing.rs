@@ -1,4 +1,4 @@
-//! The arguments of `merge` and `shift`.
+//! The arguments of `arrange`, `merge` and `shift`.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -6,6 +6,50 @@ use std::path::PathBuf;
 use clap::Args;
 use jiff::civil::Date;
 use oitin_core::model::parse_date;
+
+#[derive(Args)]
+pub struct Arrange {
+    /// The trip, or - for standard input
+    pub file: PathBuf,
+    /// Change only this day; may be repeated
+    #[arg(long, value_name = "DATE", value_parser = date)]
+    pub day: Vec<Date>,
+    /// Exchange the plans of two days, apart from what is fixed
+    #[arg(long, value_name = "DATE,DATE", value_parser = two_dates)]
+    pub swap: Vec<(Date, Date)>,
+    /// Put the stop with this id on this day; may be repeated
+    #[arg(long, value_name = "STOP=DATE", value_parser = stop_and_date)]
+    pub put: Vec<(String, Date)>,
+    /// Leave out as few stops as it takes, and never one that the request must have
+    #[arg(long)]
+    pub drop: bool,
+    /// Prefer less travel to the order and the times as they are
+    #[arg(long)]
+    pub shortest: bool,
+    /// Hold the plan to the request in this file
+    #[arg(long, value_name = "FILE")]
+    pub request: Option<PathBuf>,
+    /// Show the changes, and write nothing
+    #[arg(long)]
+    pub diff: bool,
+    /// How to report
+    #[arg(long, value_enum, default_value_t)]
+    pub format: super::OutputFormat,
+}
+
+fn date(text: &str) -> Result<Date, &'static str> {
+    parse_date(text.trim()).ok_or("write a date, as in 2027-09-14")
+}
+
+fn two_dates(text: &str) -> Result<(Date, Date), &'static str> {
+    let (first, second) = text.split_once(',').ok_or("write two dates, as in 2027-09-14,2027-09-15")?;
+    Ok((date(first)?, date(second)?))
+}
+
+fn stop_and_date(text: &str) -> Result<(String, Date), &'static str> {
+    let (stop, day) = text.rsplit_once('=').ok_or("write a stop's id and a date, as in louvre=2027-09-15")?;
+    Ok((stop.to_owned(), date(day)?))
+}
 
 #[derive(Args)]
 pub struct Merge {

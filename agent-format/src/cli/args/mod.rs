@@ -78,6 +78,16 @@ pub enum Command {
 Exit status: 0 fine, 1 something needs a person, 2 a source failed and nothing was changed.")]
     Locate(Box<Locate>),
 
+    /// Mend a trip that cannot be travelled, by moving as little as possible
+    #[command(after_help = "Examples:
+  oitin arrange trip.oitinerary.kdl
+  oitin arrange --diff --drop trip.oitinerary.kdl  Show the edit, leaving stops out if need be
+  oitin arrange --put louvre=2027-09-15 trip.oitinerary.kdl
+  oitin arrange --shortest --day 2027-09-14 trip.oitinerary.kdl
+
+Exit status: 0 fine, 1 it is impossible, the search gave up or its times still have errors, 2 a wrong call or an I/O failure.")]
+    Arrange(Arrange),
+
     /// Bring bookings into a trip: new ones, changes and cancellations
     #[command(after_help = "Examples:
   oitin merge trip.oitinerary.kdl confirmation.eml

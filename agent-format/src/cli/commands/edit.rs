@@ -16,7 +16,7 @@ use crate::cli::settings::Finder;
 pub struct Editor {
     input: Input,
     decoded: Decoded,
-    checker: Checker,
+    pub checker: Checker,
     /// Whether to show the changes and write nothing.
     is_preview: bool,
     pub trip: Itinerary,
@@ -65,14 +65,25 @@ impl Editor {
             Ok(edits) => Edit::apply(old, &edits),
             Err(error) => return Stream::Err.write(report::refusal(&name, old, &error)).map(|()| None),
         };
-        if self.is_preview {
-            Stream::Out.write(files::diff(&name, old, &new))?;
-        } else if self.input.is_stdin() {
-            Stream::Out.write(self.decoded.encode(&new))?;
-        } else if new != old {
-            files::rewrite(&self.input.0, &self.decoded, &new)?;
-        }
+        self.write(&new)?;
         Ok(Some(since(self.checker.check(&name, &new), &self.checker.check(&name, old))))
+    }
+
+    pub fn text(&self) -> &str {
+        self.decoded.text()
+    }
+
+    /// Replaces the file's text, or shows how it would change.
+    pub fn write(&self, new: &str) -> Result<()> {
+        if self.is_preview {
+            Stream::Out.write(files::diff(&self.input.name(), self.text(), new))
+        } else if self.input.is_stdin() {
+            Stream::Out.write(self.decoded.encode(new))
+        } else if new != self.text() {
+            files::rewrite(&self.input.0, &self.decoded, new)
+        } else {
+            Ok(())
+        }
     }
 
     /// Prints the findings, and a last line that begins with `summary`.

@@ -52,6 +52,7 @@ fn respond(event: &Value, fix: bool, today: Today) -> Result<Status> {
         if let Some(settings) = finder.unless_excluded(&input)? {
             let mut checker = settings.checker.clone();
             checker.fix = fix;
+            checker.offers_moves = true;
             checker.options.today = today.date();
             files.push(check(&input, &name, checker)?);
         }

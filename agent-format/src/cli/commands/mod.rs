@@ -1,5 +1,6 @@
 //! A file per command.
 
+mod arrange;
 mod convert;
 mod diff;
 mod edit;
@@ -39,6 +40,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Convert(args) => convert::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Locate(args) => locate::run(&args),
+        Command::Arrange(args) => arrange::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Shift(args) => shift::run(&args),

@@ -77,7 +77,7 @@ fn read_earlier(input: &Input) -> Result<String> {
     Ok(decoded.text().to_owned())
 }
 
-fn read_request(input: &Input) -> Result<Request> {
+pub(super) fn read_request(input: &Input) -> Result<Request> {
     let decoded = input.read()?.map_err(|error| anyhow!("{}: {error}", input.name()))?;
     crate::parse_request(decoded.text()).or_else(|error| {
         Stream::Err.write(report::refusal(&input.name(), decoded.text(), &error))?;
@@ -96,6 +96,7 @@ fn check(
     let mut checker = settings.checker.clone();
     checker.strict |= args.strict;
     checker.fix = args.fix;
+    checker.offers_moves = true;
     checker.options.read = args.source.options(input);
     checker.options.today = args.today.date();
     checker.options.portable = args.portable;

@@ -80,6 +80,7 @@ impl Reporter {
         }
         summary.extend(crate::check::coverage(files).checked().map(|stops| format!(" {stops}")));
         summary.extend(crate::not_checked(files).map(|gaps| format!(" {gaps}")));
+        summary.extend(files.iter().filter_map(Checked::offer).map(|offer| format!(" {offer}")));
         summary + "\n"
     }
 }

@@ -1,6 +1,6 @@
 //! Is the trip what was asked for, and what is allowed?
 
-mod asked;
+pub(crate) mod asked;
 pub(super) mod missing_rate;
 pub(super) mod non_refundable;
 pub(super) mod open_question;

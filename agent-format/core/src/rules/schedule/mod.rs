@@ -18,7 +18,7 @@ pub(super) mod repeated_visit;
 pub(super) mod route_disconnected;
 pub(super) mod stale_status;
 pub(super) mod suspect_overnight;
-pub(super) mod tight_connection;
+pub(crate) mod tight_connection;
 pub(super) mod time_runs_backwards;
 pub(super) mod two_trips_under_way;
 pub(super) mod wrong_date;
@@ -32,7 +32,7 @@ use crate::timeline::conflict::Conflict;
 use crate::timeline::{Subject, TimedDay, Timeline};
 
 /// A route this long is the day's business, or the night's.
-const LONG_JOURNEY: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
+pub(crate) const LONG_JOURNEY: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
 
 /// Each day with the next, provided that all dates are known and in order.
 fn consecutive_days<'t, 'a>(

@@ -39,7 +39,7 @@ rule! {
 }
 
 /// Check-in and bag drop close about now.
-const BEFORE_TAKE_OFF: SignedDuration = SignedDuration::from_mins(40);
+pub(crate) const BEFORE_TAKE_OFF: SignedDuration = SignedDuration::from_mins(40);
 const TO_GET_OUT: SignedDuration = SignedDuration::from_mins(40);
 const AT_THE_BORDER: SignedDuration = SignedDuration::from_mins(20);
 const SHORTEST_TRANSFER: SignedDuration = SignedDuration::from_mins(20);
@@ -86,7 +86,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-fn is_airline_flight(catalogue: &Catalogue<'_>, leg: Leg<'_>) -> bool {
+pub(crate) fn is_airline_flight(catalogue: &Catalogue<'_>, leg: Leg<'_>) -> bool {
     let small =
         ["heli*", "seaplane*", "floatplane*", "balloon*", "scenic", "charter*", "private jet", "airstrip*"];
     let is_a_hop = || catalogue.km(leg).is_some_and(|km| km < SHORTEST_AIRLINE_FLIGHT_KM);

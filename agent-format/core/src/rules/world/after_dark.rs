@@ -40,7 +40,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-fn needs_daylight(stop: &Stop) -> bool {
+pub(crate) fn needs_daylight(stop: &Stop) -> bool {
     let is_a_hike = || Words::of([stop.name.as_str(), &stop.goal]).has_any(&["hike", "hiking"]);
     stop.cat == Some(Category::Nature) || (matches!(stop.cat, None | Some(Category::Activity)) && is_a_hike())
 }

@@ -85,7 +85,7 @@ fn long(date: Date) -> String {
     date.strftime("%A %-d %B").to_string()
 }
 
-fn open_on(local_hours: LocalHours<'_>, date: Date) -> Vec<Range<DateTime>> {
+pub(crate) fn open_on(local_hours: LocalHours<'_>, date: Date) -> Vec<Range<DateTime>> {
     of_the_day(&local_hours.open_around(date).unwrap_or_default(), date)
 }
 
@@ -98,7 +98,7 @@ fn spoken_hours(open: &[Range<DateTime>]) -> String {
 }
 
 /// Whether the date may be a holiday, and the stop's hours or note say that it opens on those.
-fn opens_for_a_holiday<'a>(timeline: &Timeline<'a>, day: &'a Day, stop: &'a Stop) -> bool {
+pub(crate) fn opens_for_a_holiday<'a>(timeline: &Timeline<'a>, day: &'a Day, stop: &'a Stop) -> bool {
     let note = Words::of(stop.note.as_deref());
     let by_note = note.has_any(&["open", "opens"]) && note.has_any(&["holiday*"]);
     let by_hours = stop.hours.as_ref().is_some_and(|hours| hours.as_str().contains("PH"));

@@ -25,7 +25,7 @@ const LIMITS: &[&str] = &[
     "sometimes",
 ];
 
-pub(super) fn closed_weekdays(note: &str, name: &str) -> Vec<Weekday> {
+pub(crate) fn closed_weekdays(note: &str, name: &str) -> Vec<Weekday> {
     let mut found = Vec::new();
     let note = note
         .to_lowercase()

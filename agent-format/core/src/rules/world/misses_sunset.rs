@@ -31,7 +31,7 @@ const TOO_LATE: SignedDuration = SignedDuration::from_mins(15);
 const TOO_EARLY: SignedDuration = SignedDuration::from_mins(30);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Event {
+pub(crate) enum Event {
     Sunset,
     Sunrise,
 }
@@ -43,7 +43,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
 }
 
 /// The one that a stop is for. A stop that names both offers a choice.
-fn event(stop: &Stop) -> Option<Event> {
+pub(crate) fn event(stop: &Stop) -> Option<Event> {
     if stop.is_accommodation() || ![&stop.name, &stop.goal].iter().any(|text| text.contains("un")) {
         return None;
     }

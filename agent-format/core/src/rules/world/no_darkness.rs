@@ -35,7 +35,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     findings.extend(outings(context.timeline, is_for_the_night_sky).iter().filter_map(too_light));
 }
 
-fn is_for_the_night_sky(stop: &Stop) -> bool {
+pub(crate) fn is_for_the_night_sky(stop: &Stop) -> bool {
     use Category::{Activity, Attraction, Nature, Other, Viewpoint};
     let goal = Words::of([stop.goal.as_str()]);
     // An aurora that is only part of the stop's name, as that of a ship or a bridge, is not the one in the sky.

@@ -8,7 +8,7 @@ use crate::timeline::{Entry, TimedDay, Timeline};
 
 /// How many days on either side are searched.
 const DAYS_SEARCHED: usize = 7;
-const SAME_TOWN_KM: f64 = 15.0;
+pub(crate) const SAME_TOWN_KM: f64 = 15.0;
 /// A longer ride leaves town.
 const ACROSS_TOWN: SignedDuration = SignedDuration::from_hours(1);
 
@@ -50,18 +50,22 @@ fn is_spent_near(timeline: &Timeline<'_>, stop: &Stop, day: &TimedDay<'_>) -> Op
 
 /// Whether these days have one zone, one bed and no journey out of town.
 fn stay_in_one_town<'a>(timeline: &Timeline<'a>, days: &[TimedDay<'a>]) -> bool {
-    let leaves_town = |entry: &Entry<'a>| {
-        let Some(leg) = entry.subject.leg() else { return false };
-        let length = entry.stated_length.or(timeline.catalogue.shortest(entry.subject));
-        let is_long = match (timeline.catalogue.km(leg), length) {
-            (Some(km), _) => km > 2.0 * SAME_TOWN_KM,
-            (None, Some(length)) => length >= ACROSS_TOWN,
-            (None, None) => !matches!(leg.route.mode, Mode::Transit | Mode::Drive),
-        };
-        is_long && !matches!(leg.route.mode, Mode::Walk | Mode::Bike)
-    };
     let mut beds: Vec<_> = days.iter().flat_map(TimedDay::beds).map(|bed| &bed.id).collect();
     beds.dedup();
     let have_one_zone = days.windows(2).all(|pair| pair[0].zone == pair[1].zone);
-    beds.len() <= 1 && have_one_zone && !days.iter().flat_map(TimedDay::happening).any(leaves_town)
+    beds.len() <= 1
+        && have_one_zone
+        && !days.iter().flat_map(TimedDay::happening).any(|it| leaves_town(timeline, it))
+}
+
+/// Whether an entry is a ride to another town.
+pub(crate) fn leaves_town<'a>(timeline: &Timeline<'a>, entry: &Entry<'a>) -> bool {
+    let Some(leg) = entry.subject.leg() else { return false };
+    let length = entry.stated_length.or(timeline.catalogue.shortest(entry.subject));
+    let is_long = match (timeline.catalogue.km(leg), length) {
+        (Some(km), _) => km > 2.0 * SAME_TOWN_KM,
+        (None, Some(length)) => length >= ACROSS_TOWN,
+        (None, None) => !matches!(leg.route.mode, Mode::Transit | Mode::Drive),
+    };
+    is_long && !matches!(leg.route.mode, Mode::Walk | Mode::Bike)
 }

@@ -6,7 +6,7 @@ use jiff::civil::{DateTime, Time};
 use super::Review;
 use crate::diagnostic::wording::counted;
 use crate::model::record::Record;
-use crate::model::{Category, Daily, Key, Mode, Status};
+use crate::model::{Category, Daily, Key, Mode, Status, Stop};
 use crate::timeline::durations::spoken;
 use crate::timeline::party::Party;
 use crate::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
@@ -15,26 +15,36 @@ use crate::words::name;
 /// This long before or after a fixed time, the way to it or from it is as fixed.
 const WAY_THERE: SignedDuration = SignedDuration::from_hours(3);
 
-fn is_confirmed(entry: &Entry<'_>) -> bool {
-    entry.subject.status().map_or(entry.subject.booking().is_some(), |status| {
-        matches!(status, Status::Confirmed | Status::Done)
-    })
+pub(crate) fn is_confirmed(subject: Subject<'_>) -> bool {
+    subject
+        .status()
+        .map_or(subject.booking().is_some(), |status| matches!(status, Status::Confirmed | Status::Done))
+}
+
+/// Whether it is a flight, train, ferry or bus with a stated time.
+pub(crate) fn is_timetabled(entry: &Entry<'_>) -> bool {
+    let has_a_timetable = |mode: Mode| matches!(mode, Mode::Fly | Mode::Train | Mode::Ferry | Mode::Bus);
+    entry.subject.leg().is_some_and(|leg| has_a_timetable(leg.route.mode)) && entry.has_stated_time()
 }
 
 fn is_fixed(entry: &Entry<'_>) -> bool {
-    let is_scheduled = entry
-        .subject
-        .leg()
-        .is_some_and(|leg| matches!(leg.route.mode, Mode::Fly | Mode::Train | Mode::Ferry | Mode::Bus));
-    is_confirmed(entry) || (is_scheduled && entry.has_stated_time())
+    is_confirmed(entry.subject) || is_timetabled(entry)
 }
 
-fn is_a_sight(entry: &Entry<'_>) -> bool {
-    let is_one = entry
-        .subject
-        .stop()
-        .is_some_and(|it| it.is_sight() || (it.cat.is_none() && it.code.is_none() && !it.is_meeting()));
-    is_one && !is_confirmed(entry)
+/// How many sights an item is at the least.
+pub(crate) fn least_sights<'a>(timeline: &Timeline<'a>, subject: Subject<'a>) -> usize {
+    let is_a_sight = |subject: Subject<'_>| {
+        let is_one = |it: &Stop| it.is_sight() || (it.cat.is_none() && it.code.is_none() && !it.is_meeting());
+        subject.stop().is_some_and(is_one) && !is_confirmed(subject)
+    };
+    let Subject::Flex(flex) = subject else { return usize::from(is_a_sight(subject)) };
+    let others = flex.options.iter().filter(|option| !is_a_sight(timeline.catalogue.subject(option)));
+    flex.pick.get().saturating_sub(others.count())
+}
+
+pub(crate) fn ends_after_midnight(daily: &Daily) -> bool {
+    let earliest = daily.earliest.as_ref().map_or(Time::constant(5, 0, 0, 0), |it| it.time());
+    daily.latest.as_ref().is_some_and(|latest| latest.time() < earliest)
 }
 
 impl Review {
@@ -42,7 +52,7 @@ impl Review {
         let mut unknown = [0; 3];
         for (day, group) in timeline.days_by_group() {
             let hours_are_known = self.hours(day, group, daily);
-            self.sights(day, group, daily);
+            self.sights(timeline, day, group, daily);
             let [walk, drive] = self.journeys(timeline, day, group, daily);
             unknown
                 .iter_mut()
@@ -98,11 +108,9 @@ impl Review {
             }
         }
         if let Some(latest) = &daily.latest {
-            let is_after_midnight =
-                latest.time() < daily.earliest.as_ref().map_or(Time::constant(5, 0, 0, 0), |it| it.time());
             let limit = date
                 .to_datetime(latest.time())
-                .saturating_add(SignedDuration::from_hours(24 * i64::from(is_after_midnight)));
+                .saturating_add(SignedDuration::from_hours(24 * i64::from(ends_after_midnight(daily))));
             let mut ends = free()
                 .filter_map(|entry| Some((entry, entry.end.as_ref().or(entry.start.as_ref())?.local())));
             if let Some((entry, end)) = ends.rfind(|(entry, end)| *end > limit && is_bound(entry, *end)) {
@@ -124,16 +132,12 @@ impl Review {
             || free().any(|it| it.start.is_some() || it.end.is_some())
     }
 
-    fn sights(&mut self, day: &TimedDay<'_>, group: Party, daily: &Daily) {
+    fn sights<'a>(&mut self, timeline: &Timeline<'a>, day: &TimedDay<'a>, group: Party, daily: &Daily) {
         let Some(most) = daily.stops.and_then(|most| usize::try_from(most).ok()) else { return };
         let mut seen = std::collections::HashSet::new();
-        let least = |entry: &Entry<'_>| match entry.subject {
-            Subject::Flex(flex) => {
-                flex.pick.get().saturating_sub(entry.options.iter().filter(|it| !is_a_sight(it)).count())
-            }
-            _ => usize::from(is_a_sight(entry) && seen.insert(entry.subject.id().cloned())),
-        };
-        let count: usize = day.happening_for(group).map(least).sum();
+        let subjects = day.happening_for(group).map(|entry| entry.subject);
+        let distinct = subjects.filter(|it| it.key().is_none_or(|key| seen.insert(key)));
+        let count: usize = distinct.map(|subject| least_sights(timeline, subject)).sum();
         if count > most {
             let planned = format!("{} has {count}", day.day.date);
             self.breach(
@@ -156,7 +160,7 @@ impl Review {
         let (catalogue, date, span) = (&timeline.catalogue, day.day.date, day.day.locate(Key::Date));
         let by = |mode: Mode| {
             day.happening_for(group).filter(move |it| {
-                it.subject.leg().is_some_and(|leg| leg.route.mode == mode) && !is_confirmed(it)
+                it.subject.leg().is_some_and(|leg| leg.route.mode == mode) && !is_confirmed(it.subject)
             })
         };
         let walks: Vec<Option<f64>> =

@@ -1,9 +1,9 @@
 //! Holding a plan to its request. What the plan says too little about is a gap, and never a breach.
 
-mod daily;
+pub(crate) mod daily;
 mod legs;
 mod matching;
-mod places;
+pub(crate) mod places;
 
 use std::collections::HashSet;
 

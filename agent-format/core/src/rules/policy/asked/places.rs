@@ -20,6 +20,21 @@ fn certain<'t, 'a>(timeline: &'t Timeline<'a>) -> impl Iterator<Item = &'t Entry
     })
 }
 
+/// The stops that a request may mean by `must`. A town needs no one of its stops, unless it has only one.
+pub(crate) fn musts<'a>(timeline: &Timeline<'a>) -> Vec<&'a Stop> {
+    let Some(request) = timeline.trip.request.as_ref().filter(|it| !it.must.is_empty()) else {
+        return Vec::new();
+    };
+    let describe = |stop| Described::new(stop, &timeline.catalogue);
+    let all: Vec<Described<'a>> = stops(possible(timeline)).into_iter().map(describe).collect();
+    let meant = |name: &String| {
+        let wanted = Wanted::new(name);
+        let there: Vec<&Stop> = all.iter().filter(|stop| wanted.may_be(stop)).map(|it| it.stop).collect();
+        if wanted.town.is_none() || there.len() == 1 { there } else { Vec::new() }
+    };
+    request.must.iter().take(MOST_NAMES).flat_map(meant).collect()
+}
+
 impl Review {
     pub(super) fn places(&mut self, timeline: &Timeline<'_>, request: &TripRequest) {
         if request.must.is_empty()

@@ -1,0 +1,337 @@
+//! What limits the time of a unit on a day.
+
+use std::fmt;
+use std::ops::Range;
+
+use jiff::civil::{Date, DateTime};
+use oitin_solver::{Minutes, Window};
+
+use super::draft::since_midnight;
+use super::unit::{Freedom, Unit};
+use super::{DAY, HOUR, NEVER, clock, minutes};
+use crate::diagnostic::wording::listed;
+use crate::model::{Category, Day, Status, Stop};
+use crate::rules::world::misses_sunset::{Event, event};
+use crate::rules::world::{after_dark, closed, closed_by_note, no_darkness};
+use crate::timeline::intent::{Words, is_of_the_night, is_seen_from_outside};
+use crate::timeline::{Subject, Timeline};
+use crate::world::areas;
+use crate::world::sun::{Sun, SunTime, noon};
+
+/// How far a meal may move from its time.
+const NEAR_ITS_TIME: Minutes = 90;
+/// The sun takes about this long to cross the horizon and to be worth the wait.
+const BEFORE_THE_SUN: Minutes = 10;
+const EVENING: Minutes = 17 * HOUR;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meal {
+    Breakfast,
+    Lunch,
+    Dinner,
+    Other,
+}
+
+impl Meal {
+    /// By its time, or else by its words.
+    pub fn of(unit: &Unit<'_, '_>) -> Option<Self> {
+        let words =
+            || Words::of(unit.stops().into_iter().flat_map(|it| [it.id.as_str(), &it.name, &it.goal]));
+        let named = [
+            (Self::Breakfast, &["breakfast"][..]),
+            (Self::Lunch, &["lunch*"]),
+            (Self::Dinner, &["dinner*", "supper", "dine"]),
+        ];
+        unit.is_a_meal().then(|| match unit.start.or(unit.end) {
+            Some(..660) => Self::Breakfast,
+            Some(..930) => Self::Lunch,
+            Some(1050..) => Self::Dinner,
+            Some(_) => Self::Other,
+            None => {
+                named.iter().find(|(_, names)| words().has_any(names)).map_or(Self::Other, |(meal, _)| *meal)
+            }
+        })
+    }
+
+    /// When it usually starts.
+    fn hours(self) -> Option<Window> {
+        match self {
+            Self::Breakfast => Some(6 * HOUR..=10 * HOUR + 30),
+            Self::Lunch => Some(11 * HOUR + 30..=14 * HOUR + 30),
+            Self::Dinner => Some(17 * HOUR + 30..=21 * HOUR + 30),
+            Self::Other => None,
+        }
+    }
+}
+
+/// Why a unit can start only at some times. It reads after "it".
+#[derive(Clone)]
+pub(super) enum Reason {
+    Open(Vec<Range<Minutes>>),
+    /// Whether that is so every week.
+    Closed(Date, bool),
+    Choices,
+    Sun(&'static str, Minutes),
+    Daylight(Minutes, Minutes),
+    Darkness(Minutes),
+    Meal(Window),
+    Evening,
+    Due(Minutes),
+    Fixed(Minutes),
+    Day(Minutes, Minutes),
+    Arrival(Minutes),
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let span = |start: &Minutes, end: &Minutes| format!("{}–{}", clock(*start), clock(*end));
+        match self {
+            Self::Open(spans) => {
+                write!(f, "is open {}", listed(spans.iter().map(|it| span(&it.start, &it.end)), "and"))
+            }
+            Self::Closed(date, true) => write!(f, "is closed on {}s", date.strftime("%A")),
+            Self::Closed(date, false) => write!(f, "is closed on {}", date.strftime("%-d %B")),
+            Self::Choices => write!(f, "needs one of its places to be open"),
+            Self::Sun(event, time) => write!(f, "is for the {event} at {}", clock(*time)),
+            Self::Daylight(dawn, dusk) => write!(f, "needs daylight, {}", span(dawn, dusk)),
+            Self::Darkness(dusk) => write!(f, "needs the dark, from {}", clock(*dusk)),
+            Self::Meal(times) => write!(f, "is a meal for {}", span(times.start(), times.end())),
+            Self::Evening => write!(f, "is for the evening"),
+            Self::Due(time) if *time < 0 => write!(f, "is due before that day"),
+            Self::Due(time) => write!(f, "is due by {}", clock(*time)),
+            Self::Fixed(time) => write!(f, "is fixed at {}", clock(*time)),
+            Self::Day(start, end) => write!(f, "must fit into a day of {}", span(start, end)),
+            Self::Arrival(time) => write!(f, "must wait for the arrival at {}", clock(*time)),
+        }
+    }
+}
+
+pub(super) struct Bound {
+    pub reason: Reason,
+    pub starts: Vec<Window>,
+}
+
+/// The bounds of a unit on one day.
+pub(super) struct Bounds {
+    pub length: Minutes,
+    pub all: Vec<Bound>,
+    /// Whether the sun sets its time, which may then lie outside the usual day.
+    pub follows_the_sun: bool,
+}
+
+fn both(first: &[Window], second: &[Window]) -> Vec<Window> {
+    let overlap = |a: &Window, b: &Window| *a.start().max(b.start())..=*a.end().min(b.end());
+    first.iter().flat_map(|a| second.iter().map(move |b| overlap(a, b))).filter(|it| !it.is_empty()).collect()
+}
+
+fn either(mut windows: Vec<Window>) -> Vec<Window> {
+    windows.sort_by_key(|window| *window.start());
+    windows.dedup_by(|next, last| {
+        let overlaps = next.start() <= last.end();
+        if overlaps {
+            *last = *last.start()..=*last.end().max(next.end());
+        }
+        overlaps
+    });
+    windows
+}
+
+/// To five minutes, as the sun's times are no better and plans are written so.
+fn round_up(time: Minutes) -> Minutes {
+    (time + 4).div_euclid(5) * 5
+}
+
+impl Bounds {
+    /// `length` is what it takes. `is_lenient` lets a meal or an evening out with no stated time be at any time.
+    pub fn of<'a>(
+        timeline: &Timeline<'a>,
+        unit: &Unit<'_, 'a>,
+        day: usize,
+        length: Minutes,
+        is_lenient: bool,
+    ) -> Self {
+        let mut bounds = Self { length, all: Vec::new(), follows_the_sun: false };
+        let is_its_own_day = unit.listed_on == Some(day);
+        let day = timeline.days[day].day;
+        if unit.freedom == Freedom::Untouched {
+            return bounds;
+        }
+        if let Some(time) = unit.start.or(unit.end.map(|end| end - length)).filter(|_| unit.has_fixed_time())
+        {
+            bounds.add(Reason::Fixed(unit.start.or(unit.end).unwrap_or(time)), time..=time);
+        }
+        match unit.subject {
+            Subject::Stop(stop) if !unit.is_bed() && stop.status != Some(Status::Done) => {
+                bounds.of_stop(timeline, unit, stop, day)
+            }
+            Subject::Flex(_) => bounds.of_choice(timeline, unit, day, is_its_own_day),
+            _ => {}
+        }
+        if !is_its_own_day {
+            let shut = unit.asides.iter().filter_map(|stop| hours(timeline, stop, day, 0));
+            bounds.all.extend(shut.filter(|bound| bound.starts.is_empty()));
+        }
+        if !unit.has_fixed_time() && !bounds.follows_the_sun && (unit.is_timed() || !is_lenient) {
+            bounds.of_habit(unit);
+        }
+        bounds
+    }
+
+    pub fn add(&mut self, reason: Reason, starts: Window) {
+        self.all.push(Bound { reason, starts: Vec::from_iter((!starts.is_empty()).then_some(starts)) });
+    }
+
+    pub fn windows(&self) -> Vec<Window> {
+        self.all.iter().fold(vec![-DAY..=NEVER], |windows, bound| both(&windows, &bound.starts))
+    }
+
+    fn of_stop<'a>(&mut self, timeline: &Timeline<'a>, unit: &Unit<'_, 'a>, stop: &'a Stop, day: &'a Day) {
+        if !unit.ignores_the_sun && !unit.has_fixed_time() {
+            self.of_the_sun(timeline, unit, stop, day);
+        }
+        // Early tours and late events are sold for times outside the public hours.
+        let is_sold = stop.is_booked() && unit.start.is_some();
+        let binds = |bound: &Bound| !is_sold || matches!(bound.reason, Reason::Closed(..));
+        let open =
+            hours(timeline, stop, day, self.length).filter(|bound| !unit.ignores_hours && binds(bound));
+        self.all.splice(..0, open);
+        if let Some((due, date)) = stop.due.as_ref().and_then(|due| Some((due, due.date()?))) {
+            let due = minutes(date.to_datetime(due.time()).duration_since(day.date.into()));
+            // A task that is overdue on its own day is not made impossible by that.
+            if due < 2 * DAY && !unit.has_fixed_time() && date >= unit.date(timeline) {
+                self.add(Reason::Due(due), -DAY..=due - self.length);
+            }
+        }
+    }
+
+    /// On its own day one option that can be taken is enough. It goes to another only if all can be.
+    fn of_choice<'a>(
+        &mut self,
+        timeline: &Timeline<'a>,
+        unit: &Unit<'_, 'a>,
+        day: &'a Day,
+        is_its_own_day: bool,
+    ) {
+        let options =
+            unit.entry.iter().flat_map(|entry| &entry.options).filter(|it| !it.subject.is_called_off());
+        let starts = options.map(|option| {
+            let length = timeline.catalogue.shortest(option.subject).map_or(self.length, minutes);
+            let [start, end] = [&option.start, &option.end]
+                .map(|time| time.as_ref().filter(|it| it.is_stated()).map(|it| since_midnight(day.date, it)));
+            let stated = start.or(end.map(|end| end - length)).map_or(-DAY..=NEVER, |time| time..=time);
+            let stop = option
+                .subject
+                .stop()
+                .filter(|it| !(unit.ignores_hours || (it.is_booked() && start.is_some())));
+            let open = stop.and_then(|it| hours(timeline, it, day, length));
+            open.map_or(vec![stated.clone()], |open| both(&open.starts, &[stated]))
+        });
+        let starts = if is_its_own_day {
+            either(starts.flatten().collect())
+        } else {
+            starts.reduce(|all, own| both(&all, &own)).unwrap_or_default()
+        };
+        self.all.push(Bound { reason: Reason::Choices, starts });
+    }
+
+    fn of_habit(&mut self, unit: &Unit<'_, '_>) {
+        let stated = unit.start.or(unit.end.map(|end| end - self.length));
+        let is_for_the_evening = |stop: &Stop| {
+            let words = Words::of([stop.name.as_str(), &stop.goal]);
+            words.has_any(&["evening", "at night", "night market", "nightcap", "nightlife", "after dark"])
+                || (stop.cat == Some(Category::Drink) && stated.is_some())
+        };
+        if let Some(meal) = Meal::of(unit) {
+            let near = stated.map(|time| time - NEAR_ITS_TIME..=time + NEAR_ITS_TIME);
+            // A place that is shut near that time can still serve the same meal.
+            let is_open = |near: &Window| {
+                meal.hours().is_none() || !both(&self.windows(), std::slice::from_ref(near)).is_empty()
+            };
+            if let Some(times) = near.filter(is_open).or(meal.hours()) {
+                self.add(Reason::Meal(times.clone()), times);
+            }
+        } else if unit.subject.stop().is_some_and(is_for_the_evening) && !unit.is_barrier {
+            let evening = [EVENING..=NEVER];
+            if stated.is_none_or(|time| time >= EVENING) && !both(&self.windows(), &evening).is_empty() {
+                self.add(Reason::Evening, EVENING..=NEVER);
+            }
+        }
+    }
+
+    fn of_the_sun<'a>(
+        &mut self,
+        timeline: &Timeline<'a>,
+        unit: &Unit<'_, 'a>,
+        stop: &'a Stop,
+        day: &'a Day,
+    ) -> Option<()> {
+        let position = timeline.catalogue.position(stop)?;
+        let zone = || areas::local_zone(position, timeline.catalogue.zone(day, stop), noon(day.date));
+        let at = |event: fn(&Sun) -> Option<SunTime>| {
+            let time = event(&Sun::new(position, &zone()?, day.date)?)?;
+            Some(minutes(time.local.duration_since(day.date.into())))
+        };
+        if let Some(event) = event(stop) {
+            let (name, time) =
+                if event == Event::Sunset { ("sunset", at(Sun::set)?) } else { ("sunrise", at(Sun::rise)?) };
+            // A night climb ends with the next morning's sunrise.
+            if event == Event::Sunrise && unit.start.is_some_and(|start| start >= 20 * HOUR) {
+                return None;
+            }
+            let last = round_up(time - BEFORE_THE_SUN - 4);
+            let max = timeline
+                .catalogue
+                .dur(unit.subject)
+                .and_then(|dur| dur.max)
+                .map(|max| minutes(max.duration()));
+            let longest = unit.start.zip(unit.end).map(|(start, end)| end - start).or(max);
+            let longest = longest.unwrap_or(self.length + self.length.max(HOUR));
+            // Whoever comes early stays until the sun has crossed the horizon.
+            let early = unit.start.filter(|start| (time - longest..=time - BEFORE_THE_SUN).contains(start));
+            self.length = self.length.max(early.map_or(2 * BEFORE_THE_SUN, |start| time - start));
+            self.add(
+                Reason::Sun(name, time),
+                early.unwrap_or(NEVER).min(round_up(time - self.length))..=last.max(early.unwrap_or(last)),
+            );
+            self.follows_the_sun = true;
+        } else if no_darkness::is_for_the_night_sky(stop) {
+            let dusk = round_up(at(Sun::nightfall).or_else(|| at(Sun::dusk))?);
+            let is_in_the_dark = |start: &Minutes| *start + self.length > dusk || *start < 4 * HOUR;
+            let first = unit.start.filter(is_in_the_dark).map_or(dusk, |start| start.min(dusk));
+            self.add(Reason::Darkness(dusk), first..=DAY + 3 * HOUR);
+            self.follows_the_sun = true;
+        } else if after_dark::needs_daylight(stop) && !is_of_the_night(stop) {
+            let (dawn, dusk) = (at(Sun::dawn)?, at(Sun::dusk)?);
+            // Setting out before dawn is a choice, if the light comes on the way.
+            let first =
+                unit.start.filter(|start| start + self.length > dawn).unwrap_or(NEVER).min(round_up(dawn));
+            let last = round_up(dusk - self.length - 4)
+                .max(unit.start.filter(|it| it + self.length <= dusk).unwrap_or(-DAY));
+            self.add(Reason::Daylight(dawn, dusk), first..=last);
+        }
+        Some(())
+    }
+}
+
+/// When a visit of this length lies wholly inside a stop's hours. `None` if they set no limit.
+fn hours<'a>(timeline: &Timeline<'a>, stop: &'a Stop, day: &'a Day, length: Minutes) -> Option<Bound> {
+    if is_seen_from_outside(stop) {
+        return None;
+    }
+    let shut = closed_by_note::closed_weekdays(stop.note.as_deref().unwrap_or_default(), &stop.name);
+    if shut.contains(&day.date.weekday()) && !closed::opens_for_a_holiday(timeline, day, stop) {
+        return Some(Bound { reason: Reason::Closed(day.date, true), starts: Vec::new() });
+    }
+    let hours = timeline.catalogue.local_hours(day, stop).filter(|hours| !hours.are_only_days_off())?;
+    let open = crate::timeline::walk::of_the_day(&hours.open_around(day.date)?, day.date);
+    if open.is_empty() {
+        let a_week_on = day.date.saturating_add(jiff::SignedDuration::from_hours(7 * 24));
+        let is_weekly = hours.holiday_on(day.date).is_none() && closed::open_on(hours, a_week_on).is_empty();
+        return Some(Bound { reason: Reason::Closed(day.date, is_weekly), starts: Vec::new() });
+    }
+    let at = |time: DateTime| minutes(time.duration_since(day.date.into()));
+    let spans: Vec<Range<Minutes>> = open.iter().map(|span| at(span.start)..at(span.end)).collect();
+    let starts =
+        spans.iter().map(|span| span.start..=span.end - length.max(1)).filter(|it| !it.is_empty()).collect();
+    Some(Bound { reason: Reason::Open(spans), starts })
+}

@@ -1,0 +1,143 @@
+//! The time between two units, and the walking and driving in it.
+
+use oitin_solver::{Load, Minutes, Way};
+
+use super::problem::Model;
+use super::unit::{Ride, Unit};
+use super::ways::{ALLOWANCE, Passage};
+use super::{DAY, NEVER, minutes};
+use crate::model::{Category, Mode, Stop};
+use crate::rules::schedule::tight_connection::{BEFORE_TAKE_OFF, is_airline_flight};
+use crate::timeline::Subject;
+use crate::timeline::distance::{FASTEST, quickest, time_at};
+use crate::world::sun::noon;
+
+impl<'a> Model<'_, '_, 'a> {
+    pub fn ride_length(&self, ride: &Ride<'_, 'a>, day: usize) -> Minutes {
+        let (stated, by_the_rules) = self.ways.least(ride.leg);
+        let by_its_times =
+            ride.dep.zip(ride.arr).map(|(dep, arr)| arr - dep).filter(|it| (0..DAY / 2).contains(it));
+        let clocks = self.clock_change(day, ride.leg.from, ride.leg.to);
+        let length = match (stated.or(by_its_times), self.frames[day].ease) {
+            (None, 0) => by_the_rules,
+            (None, ease) if self.timeline.catalogue.km(ride.leg).is_none() => ease / 2,
+            (None, _) => self.ways.along(ride.leg),
+            (Some(_), _) => stated.unwrap_or(0).max(by_the_rules),
+        };
+        (length + clocks).max(by_its_times.unwrap_or(-DAY))
+    }
+
+    /// By how much the clocks go forward between two places.
+    fn clock_change(&self, day: usize, from: Option<&'a Stop>, to: Option<&'a Stop>) -> Minutes {
+        let day = self.timeline.days[day].day;
+        let [from, to] = [from, to].map(|stop| self.timeline.catalogue.zone(day, stop?));
+        let Some((from, to)) = from.zip(to).filter(|(from, to)| from != to) else { return 0 };
+        let [from, to] = [from, to].map(|zone| zone.rules().to_offset(noon(day.date)));
+        minutes(to.duration_since(from))
+    }
+
+    /// The way between two units that the draft does not have side by side. `None` if they are at one place.
+    pub fn passage(&self, day: usize, from: &Unit<'_, 'a>, to: &Unit<'_, 'a>) -> Option<Passage<'a>> {
+        let (start, end) = from.places[1].zip(to.places[0]).filter(|(start, end)| start.id != end.id)?;
+        let party = from.party.among(to.party);
+        let takes = |leg| self.timeline.catalogue.party(Subject::Route(leg)).among(party) == party;
+        Some(self.ways.between(day, start, end, takes))
+    }
+
+    pub fn way(&self, day: usize, from: usize, to: usize) -> Way {
+        let [first, second] = [from, to].map(|unit| &self.draft.units[unit]);
+        let clocks = self.clock_change(day, first.places[1], second.places[0]);
+        let (length, load) = match second.link_from(from).map(|link| link.ride) {
+            Some(Some(ride)) => {
+                let length = self.ride_length(&ride, day);
+                (
+                    length,
+                    self.load(
+                        ride.leg.route.mode,
+                        self.timeline.catalogue.km(ride.leg),
+                        self.ways.least(ride.leg).0.unwrap_or(length),
+                    ),
+                )
+            }
+            Some(None) => (self.jump(day, first, second) + clocks, Load::default()),
+            None => match self.passage(day, first, second) {
+                Some(it) => (it.minutes + clocks, self.load(it.mode, it.km, it.minutes)),
+                None if first.places[1].is_none() || second.places[0].is_none() => {
+                    (ALLOWANCE, Load::default())
+                }
+                None => (0, Load::default()),
+            },
+        };
+        Way { minutes: (first.after + length + self.margin(day, first, second)).min(NEVER), load }
+    }
+
+    /// What the rules ask of neighbours with no route between them.
+    fn jump(&self, day: usize, from: &Unit<'_, 'a>, to: &Unit<'_, 'a>) -> Minutes {
+        // A list of bookings has each hotel at its check-in time, wherever the traveller is then.
+        let passes_a_bed =
+            [from, to].iter().any(|it| it.is_bed() && !it.is_timed()) && self.frames[day].ease == 0;
+        let Some(km) =
+            from.places[1].zip(to.places[0]).and_then(|(from, to)| self.ways.straight_km(from, to))
+        else {
+            return 0;
+        };
+        // A cruise or a hike may end far from where it began.
+        let may_have_moved = from.subject.stop().is_some_and(|it| {
+            matches!(it.cat, Some(Category::Activity | Category::Transport)) && it.dur.is_some()
+        });
+        match (passes_a_bed, may_have_moved) {
+            (true, _) => 0,
+            (false, true) => minutes(time_at(km, FASTEST)),
+            (false, false) => minutes(quickest(km)),
+        }
+    }
+
+    /// The time to get out of an airport, and to be at one or at a station before a departure.
+    fn margin(&self, day: usize, from: &Unit<'_, 'a>, to: &Unit<'_, 'a>) -> Minutes {
+        let ease = self.frames[day].ease;
+        let is_a_flight = |unit: &Unit<'_, 'a>| {
+            unit.subject.leg().is_some_and(|leg| is_airline_flight(&self.timeline.catalogue, leg))
+        };
+        // What led straight to the station or airport that `from` is.
+        let inbound = from.links.iter().filter(|link| from.is_transport() && link.ride.is_none());
+        let inbound =
+            inbound.map(|link| &self.draft.units[link.from]).find(|unit| unit.subject.leg().is_some());
+        // Between two timetabled things the margin is what it is, and the rules judge it.
+        if to.has_fixed_time() && (from.has_fixed_time() || inbound.is_some_and(Unit::has_fixed_time)) {
+            return 0;
+        }
+        let before = match to.subject.leg().filter(|_| to.has_fixed_time()).map(|leg| leg.route.mode) {
+            Some(_) if is_a_flight(to) => minutes(BEFORE_TAKE_OFF) + (2 * ease).min(80),
+            Some(Mode::Train | Mode::Bus | Mode::Ferry) => ease.min(15),
+            _ => 0,
+        };
+        let has_landed = inbound.is_some_and(is_a_flight) || (is_a_flight(from) && !to.is_transport());
+        let after = if has_landed { ease.min(30) } else { 0 };
+        let spent_there = if from.is_transport() { from.length.unwrap_or(0) } else { 0 };
+        (before + after - spent_there).max(0)
+    }
+
+    /// Sights, metres on foot and minutes at the wheel.
+    pub fn load(&self, mode: Mode, km: Option<f64>, minutes: Minutes) -> Load {
+        let Some(daily) = self.daily() else { return Load::default() };
+        let walked = km
+            .filter(|_| mode == Mode::Walk && daily.walk.is_some())
+            .map_or(0, |km| (km.min(1e4) * 1000.0) as u32);
+        [
+            0,
+            walked,
+            if mode == Mode::Drive && daily.drive.is_some() { minutes.max(0).unsigned_abs() } else { 0 },
+        ]
+    }
+
+    pub fn limits(&self) -> Load {
+        let daily = self.daily().cloned().unwrap_or_default();
+        // The rule rounds a day's walk to ten metres.
+        let limits = [
+            daily.stops.map(|it| it as f64),
+            daily.walk.map(|it| it.to_f64() * 1000.0 + 4.0),
+            daily.drive.map(|it| (it.to_f64() * 60.0).round()),
+        ];
+        limits.map(|limit| limit.map_or(u32::MAX, |limit| limit as u32))
+    }
+}

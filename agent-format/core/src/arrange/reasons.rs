@@ -1,0 +1,261 @@
+//! A plan's moves, and a conflict, in words.
+
+use std::collections::HashMap;
+
+use jiff::SignedDuration;
+use jiff::civil::Date;
+use oitin_solver::Minutes;
+use similar::{Algorithm, DiffOp, capture_diff_slices};
+
+use super::bounds::{Bound, Meal, Reason};
+use super::clock;
+use super::draft::{Draft, since_midnight};
+use super::problem::Model;
+use super::remarks::{is_named_in, names_date, names_time};
+use super::report::{Change, ChangeKind, Conflict};
+use super::rewrite::Spot;
+use super::unit::{Freedom, Unit};
+use crate::diagnostic::wording::{counted, listed, quoted};
+use crate::timeline::durations::spoken;
+
+/// How many members of a conflict are described.
+const MOST_DESCRIBED: usize = 8;
+
+/// `Tue 14 Sep`.
+fn spoken_date(date: Date) -> String {
+    date.strftime("%a %-d %b").to_string()
+}
+
+/// The units that are out of order among those that a day had and still has.
+fn out_of_order(model: &Model<'_, '_, '_>, day: usize, order: &[usize]) -> Vec<usize> {
+    let units = &model.draft.units;
+    let stayed = |list: &[usize], other: &[usize]| -> Vec<usize> {
+        list.iter()
+            .copied()
+            .filter(|unit| other.contains(unit) && units[*unit].listed_on == Some(day))
+            .collect()
+    };
+    let listed = &model.draft.days[day].listed;
+    let (old, new) = (stayed(listed, order), stayed(order, listed));
+    // What cannot move counts many times over, so that the others are said to have moved around it.
+    let weighted = |list: &[usize]| -> Vec<usize> {
+        let weight = |unit: usize| if units[unit].is_barrier || units[unit].has_fixed_time() { 8 } else { 1 };
+        list.iter().flat_map(|unit| std::iter::repeat_n(*unit, weight(*unit))).collect()
+    };
+    let (old, weighted_new) = (weighted(&old), weighted(&new));
+    let stretches = capture_diff_slices(Algorithm::Lcs, &old, &weighted_new);
+    let kept: Vec<usize> = stretches
+        .iter()
+        .filter(|it| matches!(it, DiffOp::Equal { .. }))
+        .flat_map(|it| &old[it.old_range()])
+        .copied()
+        .collect();
+    new.into_iter().filter(|unit| !kept.contains(unit)).collect()
+}
+
+/// What keeps a unit from the time that the draft gives it.
+fn cause(model: &Model<'_, '_, '_>, index: usize) -> Option<String> {
+    let unit = &model.draft.units[index];
+    let bounds = model.bounds(unit, unit.day);
+    let inferred = || Some(since_midnight(unit.date(model.timeline), unit.entry?.start.as_ref()?));
+    let stated = unit.start.or(unit.end.map(|end| end - bounds.length));
+    let excludes = |bound: &&Bound| {
+        let last_start = unit.end.map(|end| end - bounds.length);
+        let is_outside = |time: &Minutes| !bound.starts.iter().any(|window| window.contains(time));
+        let is_too_late = |time: &Minutes| bound.starts.iter().all(|window| window.end() < time);
+        bound.starts.is_empty()
+            || stated.iter().chain(&last_start).any(is_outside)
+            || stated.is_none() && inferred().iter().any(is_too_late)
+    };
+    let own = bounds.all.iter().find(|bound| bound.starts.is_empty()).or(bounds.all.iter().find(excludes));
+    own.map(|bound| format!("as it {}", bound.reason))
+}
+
+pub(super) fn moves(
+    model: &Model<'_, '_, '_>,
+    orders: &[Vec<usize>],
+    spots: &HashMap<usize, Spot>,
+    notices: &mut Vec<String>,
+) -> Vec<Change> {
+    let draft = model.draft;
+    let reordered: Vec<usize> =
+        orders.iter().enumerate().flat_map(|(day, order)| out_of_order(model, day, order)).collect();
+    let mut changes = Vec::new();
+    for (index, unit) in draft.units.iter().enumerate().filter(|(_, unit)| !model.is_left_alone(unit.day)) {
+        if unit.entry.is_none() && unit.listed_on.is_some() {
+            continue;
+        }
+        let name = unit.name();
+        let from = unit.listed_on.map_or("no day".to_owned(), |day| spoken_date(draft.date(day)));
+        let because = |otherwise: &str| cause(model, index).unwrap_or(otherwise.to_owned());
+        let is_shut_out = || model.bounds(unit, unit.day).windows().is_empty();
+        let why_it_leaves = || match cause(model, index) {
+            Some(cause) if is_shut_out() => cause,
+            Some(cause) => format!("{cause}, and the day has no room then"),
+            None if unit.is_a_meal() => "in exchange for another meal".to_owned(),
+            None => "to make room".to_owned(),
+        };
+        let to_fit = if model.setting.wishes.shortest { "for a shorter way" } else { "to make the day fit" };
+        let Some(spot) = spots.get(&index) else {
+            let message = format!("{name}: from {from}, {}", why_it_leaves());
+            changes.push(Change { kind: ChangeKind::Dropped, id: unit.id(), message });
+            stale_notes(draft, index, None, notices);
+            continue;
+        };
+        let old = [unit.start, unit.end];
+        let new = [unit.start.map(|_| spot.start), unit.end.map(|_| spot.end)];
+        let at = new[0].map(|time| format!(" at {}", clock(time))).unwrap_or_default();
+        let (kind, change) = if unit.listed_on != Some(spot.day) {
+            let reason = if spot.day == unit.day { "as asked".to_owned() } else { why_it_leaves() };
+            (ChangeKind::Moved, format!("{from} → {}{at}, {reason}", spoken_date(draft.date(spot.day))))
+        } else if reordered.contains(&index) {
+            let order = &orders[spot.day];
+            let mut before =
+                order.iter().take_while(|other| **other != index).map(|other| &draft.units[*other]);
+            let place =
+                before.by_ref().filter(|it| it.party.meets(unit.party)).last().filter(|it| !it.is_bed());
+            let place = place.map_or("first".to_owned(), |other| format!("after {}", other.name()));
+            (
+                ChangeKind::Reordered,
+                format!("now {place} on {from}{}, {}", at.replace(" at", ", at"), because(to_fit)),
+            )
+        } else if old != new && unit.freedom > Freedom::Fixed {
+            let span = |times: [Option<Minutes>; 2]| {
+                times.into_iter().flatten().map(clock).collect::<Vec<_>>().join("–")
+            };
+            (ChangeKind::Retimed, format!("{} → {} on {from}, {}", span(old), span(new), because(to_fit)))
+        } else {
+            continue;
+        };
+        changes.push(Change { kind, id: unit.id(), message: format!("{name}: {change}") });
+        stale_notes(draft, index, Some(*spot), notices);
+    }
+    notices.dedup();
+    changes
+}
+
+/// Whether the notes of two swapped days can go with their plans.
+pub(super) fn titles_swap(draft: &Draft<'_, '_>, days: [usize; 2]) -> bool {
+    let days = days.map(|day| draft.timeline.days[day].day);
+    !days.iter().any(|day| day.note.as_ref().is_some_and(|note| names_date(note, day.date)))
+}
+
+/// Points out the notes that speak of where a unit was.
+fn stale_notes(draft: &Draft<'_, '_>, index: usize, spot: Option<Spot>, notices: &mut Vec<String>) {
+    let unit = &draft.units[index];
+    let Some(day) = unit.listed_on else { return };
+    let (date, name) = (draft.date(day), unit.name());
+    let has_left = spot.is_none_or(|spot| spot.day != day);
+    let remarks =
+        draft.days[day].remarks.iter().filter(|it| it.about == Some(index) || it.beside == Some(index));
+    let own_notes = unit
+        .stops()
+        .into_iter()
+        .filter(|_| spot.is_some())
+        .flat_map(|it| [Some(it.goal.as_str()), it.note.as_deref()]);
+    let texts = own_notes
+        .flatten()
+        .map(|text| (text, true))
+        .chain(remarks.flat_map(|it| it.texts().map(|text| (text, it.about == Some(index)))));
+    for (text, is_about_it) in texts {
+        let times = [unit.start.zip(spot.map(|it| it.start)), unit.end.zip(spot.map(|it| it.end))];
+        let old_time = times.into_iter().flatten().find(|(old, new)| old != new && names_time(text, *old));
+        let stale = match old_time {
+            Some((old, _)) => format!("names its old time, {}", clock(old)),
+            None if spot.is_none() && is_about_it => "is left, though it is dropped".to_owned(),
+            None if has_left && is_about_it && names_date(text, date) => {
+                format!("names its old day, {}", spoken_date(date))
+            }
+            None => continue,
+        };
+        notices.push(format!("a note about {name} {stale}: {}", quoted(text)));
+    }
+    let title_goes_too = draft.days[day]
+        .swapped_with
+        .is_some_and(|other| spot.is_some_and(|it| it.day == other) && titles_swap(draft, [day, other]));
+    if let Some(title) = draft.timeline.days[day]
+        .day
+        .note
+        .as_ref()
+        .filter(|it| has_left && !title_goes_too && is_named_in(unit, it))
+    {
+        notices.push(format!("the note of {} still names {name}: {}", spoken_date(date), quoted(title)));
+    }
+}
+
+/// What binds one member of a conflict.
+fn described<'a>(model: &Model<'_, '_, 'a>, unit: &Unit<'_, 'a>, is_alone: bool) -> String {
+    let bounds = model.bounds(unit, unit.day);
+    let is_shut = bounds.all.iter().any(|bound| matches!(bound.reason, Reason::Closed(..)));
+    let matters = |reason: &&Reason| match reason {
+        Reason::Closed(..) => true,
+        Reason::Day(..) => is_alone && !is_shut,
+        _ => !is_shut,
+    };
+    let length = spoken(SignedDuration::from_mins(bounds.length.into()));
+    let takes = (bounds.length > 0 && !is_shut).then(|| format!("takes {length}"));
+    let facts: Vec<String> = takes
+        .into_iter()
+        .chain(bounds.all.iter().map(|it| &it.reason).filter(matters).map(Reason::to_string))
+        .collect();
+    format!(
+        "{} {}",
+        unit.name(),
+        if facts.is_empty() { "is on the way".to_owned() } else { listed(facts, "and") }
+    )
+}
+
+pub(super) fn conflict(model: &Model<'_, '_, '_>, members: &[usize]) -> Conflict {
+    let draft = model.draft;
+    let units = || members.iter().map(|unit| &draft.units[*unit]);
+    let mut dates: Vec<String> = units().map(|unit| spoken_date(draft.date(unit.day))).collect();
+    dates.dedup();
+    let mut facts: Vec<String> =
+        units().take(MOST_DESCRIBED).map(|unit| described(model, unit, members.len() == 1)).collect();
+    facts.extend(
+        (members.len() > MOST_DESCRIBED).then(|| format!("and {} more", members.len() - MOST_DESCRIBED)),
+    );
+    let mut message = match members {
+        [] => "the journeys of a day are more than the request's `daily` allows".to_owned(),
+        [_] => format!("on {}, {}", dates[0], facts[0]),
+        _ => format!(
+            "{} do not fit on {}, with the ways between them: {}",
+            counted(members.len(), "thing"),
+            listed(dates, "and"),
+            facts.join("; ")
+        ),
+    };
+
+    let movable = || members.iter().filter(|unit| draft.units[**unit].freedom == Freedom::Free);
+    let has_room_elsewhere = movable().any(|unit| model.other_slots(*unit).next().is_some());
+    if movable().next().is_some() && draft.days.len() > 1 {
+        let is_only_meals = movable().all(|unit| Meal::of(&draft.units[*unit]).is_some());
+        message += match (has_room_elsewhere, is_only_meals) {
+            (false, _) => ". No other day that is spent nearby would do",
+            (true, true) => ". A day keeps its meals, and no other day has one to trade",
+            (true, false) => ". No other day that is spent nearby has room",
+        };
+    }
+    let one = if members.len() == 1 { "it" } else { "one" };
+    let is_spare = |unit: &usize| model.can_be_spared(&draft.units[*unit]);
+    let has_limits = model.daily().is_some() && units().any(|unit| !unit.has_fixed_time());
+    let can_drop = movable().any(is_spare) && !model.setting.wishes.drop;
+    let remedies = [
+        (can_drop, format!("let {one} be dropped")),
+        (movable().next().is_some(), format!("replace {one}")),
+        (movable().next().is_some(), "add a day".to_owned()),
+        (units().any(|unit| unit.is_wished()), "choose another day".to_owned()),
+        (units().any(|unit| unit.freedom == Freedom::Fixed), "change what is booked or fixed".to_owned()),
+        (has_limits, "widen the request's `daily`".to_owned()),
+    ];
+    let remedies: Vec<String> =
+        remedies.into_iter().filter(|(helps, _)| *helps).map(|(_, remedy)| remedy).collect();
+    let remedy = if remedies.is_empty() {
+        "spread the day's journeys over more days".to_owned()
+    } else {
+        listed(remedies, "or")
+    };
+    let mut refs: Vec<String> = units().map(Unit::id).collect();
+    refs.dedup();
+    Conflict { refs, can_drop, message: format!("{message}. To free that, {remedy}") }
+}

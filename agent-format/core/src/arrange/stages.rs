@@ -1,0 +1,165 @@
+//! Where in the trip a unit may go. Beds, stations and journeys divide each day into stages.
+
+use super::draft::Draft;
+use super::towns::Towns;
+use super::unit::{Freedom, Unit};
+use crate::model::{Status, Stop};
+use crate::rules::world::other_day::SAME_TOWN_KM;
+
+/// The farthest that a lone outing can be from its bed and still be made on any day that is spent there.
+const OUTING_KM: f64 = 60.0;
+
+pub(super) struct Stages<'d, 't, 'a> {
+    draft: &'d Draft<'t, 'a>,
+    days: Vec<Vec<Stage<'a>>>,
+    towns: Towns<'a>,
+}
+
+#[derive(Default)]
+struct Stage<'a> {
+    /// Where it begins and where it ends.
+    ends: Vec<&'a Stop>,
+    /// The places that the draft visits in it.
+    visited: Vec<&'a Stop>,
+    /// Whether it can take a visit.
+    is_open: bool,
+}
+
+impl<'d, 't, 'a> Stages<'d, 't, 'a> {
+    pub fn new(draft: &'d Draft<'t, 'a>) -> Self {
+        let mut last_place = None;
+        let mut of_day = |day: usize| {
+            let barriers: Vec<&Unit<'_, 'a>> = draft.units_of(day).filter(|unit| unit.is_barrier).collect();
+            let mut stages = vec![Stage { is_open: barriers.is_empty(), ..Stage::default() }];
+            for unit in draft.units_of(day) {
+                let count = stages.len();
+                let stage = &mut stages[count - 1];
+                if unit.is_barrier {
+                    stage.ends.extend(unit.places[0]);
+                    stage.is_open |= count > 1 && (unit.is_bed() || barriers[count - 2].is_bed());
+                    stages.push(Stage { ends: Vec::from_iter(unit.places[1]), ..Stage::default() });
+                } else if unit.freedom == Freedom::Free || !unit.is_wished() {
+                    stage.visited.extend(unit.places[0]);
+                    stage.is_open = true;
+                }
+            }
+            // Nothing can be added before what is done, or on a clock that is not this day's.
+            let is_done = |unit: &&Unit<'_, '_>| unit.subject.status() == Some(Status::Done);
+            let done = barriers.iter().rposition(is_done).map_or(0, |last| last + 1);
+            let untouched = barriers.iter().position(|unit| unit.freedom == Freedom::Untouched);
+            for (index, stage) in stages.iter_mut().enumerate() {
+                stage.is_open &= index >= done && untouched.is_none_or(|first| index < first);
+            }
+            let timed = &draft.timeline.days[day];
+            if barriers.is_empty() && stages[0].visited.is_empty() {
+                stages[0].ends.extend(timed.beds().next().or(last_place));
+            }
+            last_place =
+                timed.beds().next().or(draft.units_of(day).rev().find_map(|it| it.places[1])).or(last_place);
+            stages
+        };
+        Self {
+            days: (0..draft.days.len()).map(&mut of_day).collect(),
+            towns: Towns::new(draft.timeline),
+            draft,
+        }
+    }
+
+    fn km(&self, from: &Stop, to: &Stop) -> Option<f64> {
+        let catalogue = &self.draft.timeline.catalogue;
+        Some(catalogue.position(from)?.km_to(catalogue.position(to)?))
+    }
+
+    fn is_near_any(&self, stop: &Stop, others: &[&Stop]) -> bool {
+        let nearest = others.iter().filter_map(|other| self.km(stop, other)).reduce(f64::min);
+        let is_in_town = |other: &&Stop| self.towns.drive_between(stop, other).is_none();
+        nearest.map_or_else(|| others.iter().any(is_in_town), |km| km <= SAME_TOWN_KM)
+    }
+
+    /// Where a day starts and where it ends.
+    fn base(&self, day: usize) -> [Option<&'a Stop>; 2] {
+        let stages = &self.days[day];
+        let places =
+            || stages.iter().flat_map(|it| if it.ends.is_empty() { &it.visited } else { &it.ends }).copied();
+        [places().next(), places().next_back()]
+    }
+
+    /// Whether two days do all their visiting from one town.
+    pub fn have_one_base(&self, days: [usize; 2]) -> bool {
+        let [first, second] = days.map(|day| {
+            let stages = || self.days[day].iter().filter(|stage| stage.is_open);
+            let is_empty = stages().all(|stage| stage.visited.is_empty());
+            let used = stages()
+                .filter(|stage| !stage.visited.is_empty())
+                .chain(stages().take(usize::from(is_empty)));
+            let bases = used.map(|stage| if stage.ends.is_empty() { &stage.visited } else { &stage.ends });
+            bases.filter(|places| !places.is_empty()).collect::<Vec<_>>()
+        });
+        let is_shared =
+            |places: &[&Stop], others: &[&Stop]| places.iter().any(|it| self.is_near_any(it, others));
+        let ends: Vec<Option<&Stop>> = days.iter().flat_map(|day| self.base(*day)).collect();
+        let have_one_bed = ends.iter().all(|end| end.is_some_and(Stop::is_accommodation) && *end == ends[0]);
+        have_one_bed || first.iter().all(|places| second.iter().all(|others| is_shared(places, others)))
+    }
+
+    /// Whether a stop is the only place that its day goes out of town for.
+    fn is_a_lone_outing(&self, stop: &Stop, day: usize) -> bool {
+        let visited = self.days[day].iter().flat_map(|stage| &stage.visited);
+        let mut others = visited.filter(|other| other.id != stop.id);
+        !others.any(|other| self.km(stop, other).is_some_and(|km| km <= SAME_TOWN_KM))
+            && self.base(day).iter().all(|bed| {
+                bed.filter(|it| it.is_accommodation())
+                    .and_then(|it| self.km(stop, it))
+                    .is_some_and(|km| km <= OUTING_KM)
+            })
+    }
+
+    fn is_spent_near(&self, stop: &Stop, stage: &Stage<'_>, from_day: usize) -> bool {
+        let is_round_trip = matches!(stage.ends[..], [first, last] if first.id == last.id);
+        let is_at_home =
+            stage.visited.is_empty() || stage.ends.iter().any(|it| self.is_near_any(it, &stage.visited));
+        if self.is_near_any(stop, &stage.visited) || (stage.ends.is_empty() && stage.visited.is_empty()) {
+            return true;
+        }
+        // A day trip is not spent near the bed that it starts from.
+        if is_round_trip && !is_at_home {
+            return false;
+        }
+        let has_its_bed =
+            is_round_trip && self.base(from_day)[0].is_some_and(|bed| bed.id == stage.ends[0].id);
+        self.is_near_any(stop, &stage.ends) || (has_its_bed && self.is_a_lone_outing(stop, from_day))
+    }
+
+    /// The stages of a day that can take a unit, as bits. For a barrier, the one that it ends.
+    pub fn allowed(&self, index: usize, day: usize) -> u64 {
+        let unit = &self.draft.units[index];
+        let bit = |stage: usize| 1u64.checked_shl(stage as u32).unwrap_or(0);
+        let stages = |is_allowed: &dyn Fn(&Stage<'_>) -> bool| {
+            let open = self.days[day].iter().enumerate().filter(|(_, it)| it.is_open && is_allowed(it));
+            open.fold(0, |all, (index, _)| all | bit(index))
+        };
+        let near =
+            || stages(&|stage| unit.places[0].is_some_and(|it| self.is_spent_near(it, stage, unit.day)));
+        let Some(position) = self.draft.days[day].units.iter().position(|other| *other == index) else {
+            return near();
+        };
+
+        let own = self.draft.units_of(day).take(position).filter(|it| it.is_barrier).count();
+        if unit.is_barrier {
+            return bit(own);
+        }
+        if unit.is_wished() && unit.freedom == Freedom::WithinItsDay {
+            return [near(), stages(&|_| true)].into_iter().find(|it| *it != 0).unwrap_or(bit(own));
+        }
+        // Someone else's journey is no barrier to it.
+        let barriers: Vec<bool> = self
+            .draft
+            .units_of(day)
+            .filter(|it| it.is_barrier)
+            .map(|it| it.party.meets(unit.party))
+            .collect();
+        let first = barriers[..own].iter().rposition(|is_its_own| *is_its_own).map_or(0, |last| last + 1);
+        let last = own + barriers[own..].iter().take_while(|is_its_own| !**is_its_own).count();
+        (first..=last).fold(if barriers.is_empty() { 0 } else { near() }, |all, stage| all | bit(stage))
+    }
+}

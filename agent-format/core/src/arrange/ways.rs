@@ -1,0 +1,207 @@
+//! The way from one place to another: by a route of the trip, by the map, or by an estimate that errs long.
+
+use rustc_hash::FxHashMap;
+
+use oitin_solver::Minutes;
+
+use super::draft::is_promised;
+use super::towns::Towns;
+use super::{HOUR, minutes};
+use crate::model::{Id, Mode, Need, Stop};
+use crate::timeline::{Leg, Subject, Timeline};
+use crate::world::Position;
+
+/// Streets are about this much longer than the straight line, or less.
+const DETOUR: f64 = 1.4;
+const LONGEST_WALK_KM: f64 = 1.5;
+/// For a traveller whose walking is limited.
+const SHORT_WALK_KM: f64 = 0.5;
+/// Public transport is not counted on beyond this.
+const LONGEST_TRANSIT_KM: f64 = 30.0;
+/// For a way of which nothing is known.
+pub(super) const ALLOWANCE: Minutes = 30;
+
+/// Real streets.
+pub trait Map {
+    /// The kilometres and the minutes from one position to another, if the map has a way.
+    fn way(&self, from: Position, to: Position, mode: Mode, avoids_steps: bool) -> Option<(f64, f64)>;
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Route(Leg<'a>),
+    /// A route that goes the other way.
+    WayBack(Leg<'a>),
+    Map,
+    Distance,
+    Allowance,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Passage<'a> {
+    pub source: Source<'a>,
+    pub mode: Mode,
+    pub minutes: Minutes,
+    pub km: Option<f64>,
+}
+
+pub(super) struct Ways<'w, 'a> {
+    timeline: &'w Timeline<'a>,
+    map: Option<&'w dyn Map>,
+    towns: Towns<'a>,
+    /// The routes that can be taken at any time, by their ends.
+    routes: FxHashMap<(&'a Id, &'a Id), Vec<Leg<'a>>>,
+    /// For each day, how it covers what is too far to walk.
+    vehicles: Vec<Mode>,
+    /// How most of the trip's short ways are covered.
+    usual: Mode,
+    longest_walk: f64,
+    avoids_steps: bool,
+}
+
+/// The door-to-door time for a straight line, to five minutes above.
+pub(super) fn estimate(mode: Mode, straight_km: f64) -> Minutes {
+    let km = straight_km * DETOUR;
+    // The first kilometres are in town.
+    let at = |in_town: f64, beyond: f64| 60.0 * (km.min(10.0) / in_town + (km - 10.0).max(0.0) / beyond);
+    let time = match mode {
+        Mode::Walk => at(4.5, 4.5),
+        Mode::Bike => 3.0 + at(14.0, 14.0),
+        Mode::Drive => 8.0 + at(28.0, 75.0),
+        _ => 12.0 + at(18.0, 45.0),
+    };
+    (time / 5.0).ceil().clamp(1.0, f64::from(1000 * HOUR)) as Minutes * 5
+}
+
+fn commonest(modes: impl Iterator<Item = Mode> + Clone, among: &[Mode]) -> Option<Mode> {
+    let counts = among.iter().map(|mode| (modes.clone().filter(|it| it == mode).count(), *mode));
+    counts.rev().filter(|(count, _)| *count > 0).max_by_key(|(count, _)| *count).map(|(_, mode)| mode)
+}
+
+impl<'w, 'a> Ways<'w, 'a> {
+    pub fn new(timeline: &'w Timeline<'a>, map: Option<&'w dyn Map>) -> Self {
+        let request = timeline.trip.request.as_ref();
+        let is_allowed =
+            |mode: &Mode| request.is_none_or(|it| !it.without.iter().any(|it| it == mode.as_str()));
+        let is_timed = |leg: &Leg<'_>| leg.route.dep.is_some() || leg.route.arr.is_some();
+        let is_open = |leg: &Leg<'a>| {
+            let subject = Subject::Route(*leg);
+            let has_a_timetable =
+                is_timed(leg) && matches!(leg.route.mode, Mode::Train | Mode::Bus | Mode::Ferry);
+            let is_taken = is_promised(subject) || subject.is_called_off() || subject.booking().is_some();
+            !has_a_timetable && !is_taken && leg.route.mode != Mode::Fly && is_allowed(&leg.route.mode)
+        };
+        let mut routes: FxHashMap<_, Vec<Leg<'a>>> = FxHashMap::default();
+        for leg in timeline.catalogue.definitions().filter_map(Subject::leg).filter(is_open) {
+            routes.entry((&leg.route.from, &leg.route.to)).or_default().push(leg);
+        }
+
+        let modes: Vec<Vec<Mode>> = timeline
+            .days
+            .iter()
+            .map(|day| day.happening().filter_map(|it| Some(it.subject.leg()?.route.mode)).collect())
+            .collect();
+        let all = || modes.iter().flatten().copied();
+        let vehicles: Vec<Mode> =
+            [Mode::Transit, Mode::Drive, Mode::Bike].into_iter().filter(is_allowed).collect();
+        let of_the_trip = commonest(all(), &vehicles).or(vehicles.first().copied()).unwrap_or(Mode::Walk);
+        let local: Vec<Mode> = vehicles.iter().copied().chain(Some(Mode::Walk).filter(is_allowed)).collect();
+        let limits_walking =
+            request.and_then(|it| it.daily.as_ref()).is_some_and(|daily| daily.walk.is_some());
+        let longest_walk = if limits_walking { SHORT_WALK_KM } else { LONGEST_WALK_KM };
+        Self {
+            timeline,
+            map,
+            towns: Towns::new(timeline),
+            routes,
+            vehicles: modes
+                .iter()
+                .map(|day| commonest(day.iter().copied(), &vehicles).unwrap_or(of_the_trip))
+                .collect(),
+            usual: commonest(all(), &local).unwrap_or(of_the_trip),
+            longest_walk: if is_allowed(&Mode::Walk) { longest_walk } else { -1.0 },
+            avoids_steps: request
+                .is_some_and(|it| it.needs.iter().any(|need| need == Need::Wheelchair.as_str())),
+        }
+    }
+
+    pub fn straight_km(&self, from: &Stop, to: &Stop) -> Option<f64> {
+        Some(self.timeline.catalogue.position(from)?.km_to(self.timeline.catalogue.position(to)?))
+    }
+
+    /// What a route takes at the least, by its own word and by what the rules ask of its distance.
+    pub fn least(&self, leg: Leg<'a>) -> (Option<Minutes>, Minutes) {
+        let catalogue = &self.timeline.catalogue;
+        let stated = catalogue.dur(Subject::Route(leg)).and_then(|dur| dur.min.or(dur.max));
+        let speed = crate::timeline::distance::top_speed(leg.route.mode);
+        let at_top_speed =
+            catalogue.km(leg).zip(speed).map(|(km, speed)| crate::timeline::distance::time_at(km, speed));
+        (stated.map(|it| minutes(it.duration())), at_top_speed.max(catalogue.by_road(leg)).map_or(0, minutes))
+    }
+
+    /// What a route takes, with an estimate if it does not say.
+    pub fn along(&self, leg: Leg<'a>) -> Minutes {
+        let (stated, by_the_rules) = self.least(leg);
+        let guessed = || match leg.from.zip(leg.to) {
+            Some((from, to)) if self.straight_km(from, to).is_some() => {
+                self.by(leg.route.mode, from, to).minutes
+            }
+            _ => leg.route.dist.map_or(ALLOWANCE, |km| estimate(leg.route.mode, km.to_f64() / DETOUR)),
+        };
+        stated.unwrap_or_else(guessed).max(by_the_rules)
+    }
+
+    /// `takes` says whether the travellers can take a route.
+    pub fn between(
+        &self,
+        day: usize,
+        from: &'a Stop,
+        to: &'a Stop,
+        takes: impl Fn(Leg<'a>) -> bool,
+    ) -> Passage<'a> {
+        let quickest = |from: &'a Stop, to: &'a Stop, source: fn(Leg<'a>) -> Source<'a>| {
+            let legs = self.routes.get(&(&from.id, &to.id))?.iter().filter(|leg| takes(**leg));
+            let (minutes, leg) =
+                legs.map(|leg| (self.along(*leg), *leg)).min_by_key(|(minutes, _)| *minutes)?;
+            Some(Passage {
+                source: source(leg),
+                mode: leg.route.mode,
+                minutes,
+                km: self.timeline.catalogue.km(leg),
+            })
+        };
+        quickest(from, to, Source::Route).or_else(|| quickest(to, from, Source::WayBack)).unwrap_or_else(
+            || {
+                let mode = match self.straight_km(from, to) {
+                    None if self.towns.drive_between(from, to).is_some_and(|it| it > 0) => Mode::Drive,
+                    None => self.usual,
+                    Some(km) if km <= self.longest_walk => Mode::Walk,
+                    Some(km) if km > LONGEST_TRANSIT_KM && self.vehicles[day] == Mode::Transit => Mode::Other,
+                    Some(_) => self.vehicles[day],
+                };
+                self.by(mode, from, to)
+            },
+        )
+    }
+
+    fn by(&self, mode: Mode, from: &Stop, to: &Stop) -> Passage<'a> {
+        let catalogue = &self.timeline.catalogue;
+        let Some((from, to)) = catalogue.position(from).zip(catalogue.position(to)) else {
+            let minutes = ALLOWANCE + self.towns.drive_between(from, to).unwrap_or(0);
+            return Passage { source: Source::Allowance, mode, minutes, km: None };
+        };
+        let straight_km = from.km_to(to);
+        match self.map.and_then(|map| map.way(from, to, mode, self.avoids_steps)) {
+            Some((km, time)) => {
+                let minutes = time.ceil().max(1.0) as Minutes;
+                Passage { source: Source::Map, mode, minutes, km: Some(km.max(straight_km)) }
+            }
+            None => Passage {
+                source: Source::Distance,
+                mode,
+                minutes: estimate(mode, straight_km),
+                km: Some(straight_km * DETOUR),
+            },
+        }
+    }
+}
