@@ -2,6 +2,7 @@
 //!
 //! Needs Linux with Node, npm, pip, osmium, taskset and GNU time. The baselines are installed into target/baselines.
 
+mod arranging;
 mod emails;
 mod inputs;
 mod keystroke;
@@ -47,6 +48,9 @@ fn main() -> Result<()> {
     }
     if is_wanted("merge") {
         merging()?;
+    }
+    if is_wanted("arrange") {
+        arranging::measure()?;
     }
     if is_wanted("editor") {
         editing(inputs.with_hours[0])?;

@@ -13,7 +13,7 @@ pub const TRIP: &str = "fifty.kdl";
 /// The trip's names, as expressions for osmium.
 pub const FILTERS: &str = "fifty.txt";
 
-fn run(line: &str) -> Result<String> {
+pub fn run(line: &str) -> Result<String> {
     let output = Command::new("sh").args(["-c", line]).output()?;
     ensure!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
     Ok(String::from_utf8(output.stdout)?)
