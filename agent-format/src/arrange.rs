@@ -173,12 +173,24 @@ impl Checker {
         self.arrange_within(name, text, wishes, None, WORK)
     }
 
-    pub(crate) fn arrange_within(
+    /// The same, with the times of real streets.
+    #[cfg(feature = "cli")]
+    pub(crate) fn arrange_on(
+        &self,
+        map: Option<Map<'_>>,
+        name: &str,
+        text: &str,
+        wishes: &Wishes,
+    ) -> Result<Arranged, ArrangeError> {
+        self.arrange_within(name, text, wishes, map, WORK)
+    }
+
+    fn arrange_within(
         &self,
         name: &str,
         text: &str,
         wishes: &Wishes,
-        map: Option<&dyn Map>,
+        map: Option<Map<'_>>,
         work: u64,
     ) -> Result<Arranged, ArrangeError> {
         let mut judge = Self { fix: false, offers_moves: false, ..self.clone() };

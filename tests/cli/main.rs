@@ -12,6 +12,7 @@ mod locate;
 mod manual;
 mod servers;
 mod settings;
+mod streets;
 
 use std::path::{Path, PathBuf};
 

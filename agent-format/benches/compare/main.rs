@@ -1,6 +1,6 @@
 //! Times whole processes side by side, and prints the tables of docs/performance.md: `cargo bench`.
 //!
-//! Needs Linux with Node, npm, pip, osmium, taskset and GNU time. The baselines are installed into target/baselines.
+//! Needs Linux with Node, npm, pip, micromamba, osmium, taskset and GNU time. The baselines are installed into target/baselines.
 
 mod arranging;
 mod emails;
@@ -8,6 +8,7 @@ mod inputs;
 mod keystroke;
 mod maps;
 mod measure;
+mod streets;
 
 use std::path::Path;
 
@@ -57,6 +58,9 @@ fn main() -> Result<()> {
     }
     if is_wanted("locate") {
         locating()?;
+    }
+    if is_wanted("streets") {
+        streets::measure()?;
     }
     Ok(())
 }

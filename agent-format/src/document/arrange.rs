@@ -11,7 +11,7 @@ impl Document<'_> {
         &self,
         options: &Options,
         wishes: &Wishes,
-        map: Option<&dyn Map>,
+        map: Option<Map<'_>>,
         errors: &[Span],
         work: u64,
         notices: &mut Vec<String>,

@@ -6,16 +6,16 @@ use super::atlas::{AddressMatch, Atlas};
 use super::judge::{OtherStops, Verdict};
 use super::nominatim::Query;
 use super::prefixes::PrefixIndex;
+use super::routes::Way;
 use super::sought::Sought;
 use super::stops::Search;
-use super::valhalla::Way;
 use super::{
     BadReply, Located, ObjectId, Outcome, Place, Report, Request, judge, nominatim, request, routes, stops,
     valhalla,
 };
 use oitin_core::model::{Itinerary, Stop, Visibility};
 use oitin_core::timeline::{Subject, Timeline};
-use oitin_core::world::Position;
+use oitin_core::world::{Journey, Position};
 
 /// How to locate.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +40,8 @@ pub struct Locator<'a> {
     has_map: bool,
     has_geocoder: bool,
     has_router: bool,
+    /// Whether the routes are measured on the extract, so that nothing is sent anywhere.
+    has_streets: bool,
     /// For each stop, the queries that a geocoder has answered.
     asked: Vec<Vec<Query>>,
     ways: HashMap<usize, Way>,
@@ -59,6 +61,7 @@ impl<'a> Locator<'a> {
             has_map: false,
             has_geocoder: false,
             has_router: false,
+            has_streets: false,
             asked: vec![Vec::new(); sought.len()],
             ways: HashMap::new(),
             sought,
@@ -120,10 +123,27 @@ impl<'a> Locator<'a> {
         self.has_router = true;
         let (trip, _) = self.with_stops();
         let request = |index: usize| {
-            let (query, _) = self.route_query(&trip, index).ok()?;
+            let query = valhalla::query(&self.journey(&trip, index).ok()?);
             (!self.ways.contains_key(&index)).then(|| Request::for_route(index, query))
         };
         (0..trip.routes.len()).filter_map(request).collect()
+    }
+
+    /// Has the routes measured on an extract's streets, once the stops have been looked up.
+    #[cfg(feature = "cli")]
+    pub(crate) fn measure_routes<E>(
+        &mut self,
+        measure: impl FnOnce(&[Journey]) -> Result<Vec<oitin_core::world::StreetWay>, E>,
+    ) -> Result<(), E> {
+        self.has_streets = true;
+        let (trip, _) = self.with_stops();
+        let asked =
+            (0..trip.routes.len()).filter_map(|index| Some((index, self.journey(&trip, index).ok()?)));
+        let (indices, journeys): (Vec<usize>, Vec<Journey>) = asked.unzip();
+        if !journeys.is_empty() {
+            self.ways.extend(indices.into_iter().zip(measure(&journeys)?.into_iter().map(Way::OnStreets)));
+        }
+        Ok(())
     }
 
     /// Takes the body of a server's reply to one of this locator's requests.
@@ -151,13 +171,13 @@ impl<'a> Locator<'a> {
         let (mut trip, stops) = self.with_stops();
         let mut routes = Vec::new();
         for index in 0..trip.routes.len() {
-            let question = self.route_query(&trip, index);
+            let question = self.journey(&trip, index);
             let route = &mut trip.routes[index];
             routes.push(match (question, self.ways.get(&index)) {
-                (Ok((_, straight_km)), Some(way)) => {
-                    routes::settle(*way, straight_km, self.options.refresh, route)
+                (Ok(journey), Some(way)) => routes::settle(*way, &journey, self.options.refresh, route),
+                (Err((outcome, reason)), _) if self.has_router || self.has_streets => {
+                    Report::new(&route.id, outcome, reason)
                 }
-                (Err((outcome, reason)), _) if self.has_router => Report::new(&route.id, outcome, reason),
                 _ => Report::new(&route.id, Outcome::Skipped, "no router was asked"),
             });
         }
@@ -215,8 +235,8 @@ impl<'a> Locator<'a> {
         (trip, reports)
     }
 
-    /// The query for a route of the located trip and its straight length, or why there is none.
-    fn route_query(&self, trip: &Itinerary, index: usize) -> Result<(Query, f64), (Outcome, &'static str)> {
+    /// What to ask about a route of the located trip, or why there is nothing to ask.
+    fn journey(&self, trip: &Itinerary, index: usize) -> Result<Journey, (Outcome, &'static str)> {
         let skipped = |reason| (Outcome::Skipped, reason);
         let route = &trip.routes[index];
         let leg = self.timeline.catalogue.leg(index);
@@ -224,7 +244,7 @@ impl<'a> Locator<'a> {
         if subject.is_called_off() {
             return Err(skipped("it is called off"));
         }
-        if !self.options.send_private && subject.visibility() != Visibility::Shared {
+        if !self.options.send_private && !self.has_streets && subject.visibility() != Visibility::Shared {
             return Err(skipped("it is not shared, and so was not sent to a server"));
         }
         let end = |stop: Option<&Stop>| {
@@ -235,11 +255,11 @@ impl<'a> Locator<'a> {
         if from == to {
             return Err(skipped("it ends where it starts"));
         }
-        let query = valhalla::query(route.mode, [from, to])
+        let journey = Journey::new(trip, [from, to], route.mode)
             .ok_or(skipped("a router knows only walks, rides and drives"))?;
         if !self.options.refresh && !routes::has_a_question(route) {
             return Err((Outcome::Kept, "it has a `dist` and a `min`"));
         }
-        Ok((query, from.km_to(to)))
+        Ok(journey)
     }
 }

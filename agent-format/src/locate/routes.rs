@@ -6,23 +6,55 @@ use rust_decimal::prelude::FromPrimitive;
 
 use super::report::{Outcome, Report};
 use super::stops::FieldWriter;
-use super::valhalla::Way;
 use oitin_core::model::{Duration, Hours, Key, Kilometres, Mode, Route};
 use oitin_core::timeline::durations::spoken;
+use oitin_core::world::{Journey, StreetWay};
 
 /// A router's pace is an average, so a plan is wrong only if it allows under two thirds of that time.
 const FAR_LONGER: f64 = 1.5;
 /// Nor is it wrong by less than this.
 const NOTICEABLE: SignedDuration = SignedDuration::from_mins(5);
 
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Way {
+    Found {
+        km: f64,
+        seconds: f64,
+        has_ferry: bool,
+    },
+    /// Both ends are on the router's map, and nothing joins them.
+    Unconnected,
+    /// An end has no road near it, perhaps because it is off the router's map.
+    Unreached,
+    /// Longer than the router is set to work out.
+    TooLong,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads extracts"))]
+    OnStreets(StreetWay),
+}
+
 /// Whether a router could add to a route, or contradict it.
 pub(super) fn has_a_question(route: &Route) -> bool {
     route.dist.is_none() || route.dur.as_ref().is_none_or(|dur| dur.min.is_none() || dur.max.is_some())
 }
 
-pub(super) fn settle(way: Way, straight_km: f64, refresh: bool, route: &mut Route) -> Report {
+pub(super) fn settle(way: Way, journey: &Journey, refresh: bool, route: &mut Route) -> Report {
     let report = |result: Outcome, message: &str| Report::new(&route.id, result, message);
+    let straight_km = journey.from.km_to(journey.to);
     let (km, seconds) = match way {
+        Way::OnStreets(StreetWay::Found { km, minutes }) => (km.max(straight_km), minutes * 60.0),
+        Way::OnStreets(StreetWay::Unconnected) => {
+            let without = if journey.avoids_steps { "steps or a ferry" } else { "a ferry" };
+            return report(
+                Outcome::NoRoad,
+                &format!("the map has no way to {} between its stops without {without}", route.mode),
+            );
+        }
+        Way::OnStreets(StreetWay::OffTheMap) => {
+            return report(
+                Outcome::Skipped,
+                "it has no time, as it leaves the map or a stop has no street near it",
+            );
+        }
         Way::Found { has_ferry: true, .. } if route.mode != Mode::Drive => {
             let message =
                 format!("the router's way to {} takes a ferry; make that a route of its own", route.mode);

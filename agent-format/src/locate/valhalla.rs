@@ -4,42 +4,26 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::nominatim::Query;
+use super::routes::Way;
 use oitin_core::model::Mode;
-use oitin_core::world::Position;
+use oitin_core::world::Journey;
 
 /// Left to itself the server moves a point up to 35 km to reach a road, and then measures another journey.
 const FURTHEST_ROAD_METRES: u32 = 2000;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Way {
-    Found {
-        km: f64,
-        seconds: f64,
-        has_ferry: bool,
-    },
-    /// Both ends are on the router's map, and nothing joins them.
-    Unconnected,
-    /// An end has no road near it, perhaps because it is off the router's map.
-    Unreached,
-    /// Longer than the router is set to work out.
-    TooLong,
-}
-
-/// `None` for a mode that goes by a timetable.
-pub(super) fn query(mode: Mode, ends: [Position; 2]) -> Option<Query> {
-    let costing = match mode {
-        Mode::Walk => "pedestrian",
+pub(super) fn query(journey: &Journey) -> Query {
+    let costing = match journey.mode {
         Mode::Bike => "bicycle",
         Mode::Drive => "auto",
-        _ => return None,
+        _ => "pedestrian",
     };
-    let locations =
-        ends.map(|end| json!({"lat": end.lat, "lon": end.lng, "search_cutoff": FURTHEST_ROAD_METRES}));
+    let locations = [journey.from, journey.to]
+        .map(|end| json!({"lat": end.lat, "lon": end.lng, "search_cutoff": FURTHEST_ROAD_METRES}));
     // By default a walk keeps off mountain paths, and so a hike would have no road.
     let options =
         json!({"pedestrian": {"max_hiking_difficulty": 6, "use_ferry": 0}, "bicycle": {"use_ferry": 0}});
     let request = json!({"locations": locations, "costing": costing, "costing_options": options, "units": "kilometers", "directions_type": "none"});
-    Some(("route", vec![("json", request.to_string())]))
+    ("route", vec![("json", request.to_string())])
 }
 
 #[derive(Deserialize)]

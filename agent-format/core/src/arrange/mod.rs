@@ -38,7 +38,7 @@ const MOST_ROUNDS: usize = 24;
 /// What is known of a trip beyond its model.
 pub struct Setting<'s> {
     pub wishes: &'s Wishes,
-    pub map: Option<&'s dyn Map>,
+    pub map: Option<Map<'s>>,
     /// Whether the rule of this name is turned off at this place.
     pub allows: &'s dyn Fn(&str, Span) -> bool,
     /// Whether a comment is about the record at this place.

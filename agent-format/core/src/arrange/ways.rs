@@ -7,9 +7,9 @@ use oitin_solver::Minutes;
 use super::draft::is_promised;
 use super::towns::Towns;
 use super::{HOUR, minutes};
-use crate::model::{Id, Mode, Need, Stop};
+use crate::model::{Id, Mode, Stop};
 use crate::timeline::{Leg, Subject, Timeline};
-use crate::world::Position;
+use crate::world::{Journey, StreetWay};
 
 /// Streets are about this much longer than the straight line, or less.
 const DETOUR: f64 = 1.4;
@@ -21,11 +21,15 @@ const LONGEST_TRANSIT_KM: f64 = 30.0;
 /// For a way of which nothing is known.
 pub(super) const ALLOWANCE: Minutes = 30;
 
-/// Real streets.
-pub trait Map {
-    /// The kilometres and the minutes from one position to another, if the map has a way.
-    fn way(&self, from: Position, to: Position, mode: Mode, avoids_steps: bool) -> Option<(f64, f64)>;
-}
+/// A walk that the streets make longer than this is ridden.
+const LONGEST_WALK_BY_THE_MAP_KM: f64 = 2.5;
+/// The map is not asked about stops that are farther apart, unless a day has both.
+const NEARBY_KM: f64 = 60.0;
+/// It bounds the work for a very long trip, whose other ways are estimated.
+const MOST_JOURNEYS: usize = 200_000;
+
+/// Measures journeys on real streets, all at once.
+pub type Map<'m> = &'m dyn Fn(&[Journey]) -> Vec<StreetWay>;
 
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
@@ -47,7 +51,8 @@ pub(super) struct Passage<'a> {
 
 pub(super) struct Ways<'w, 'a> {
     timeline: &'w Timeline<'a>,
-    map: Option<&'w dyn Map>,
+    /// Kilometres and minutes on real streets.
+    measured: FxHashMap<(&'a Id, &'a Id, Mode), (f64, f64)>,
     towns: Towns<'a>,
     /// The routes that can be taken at any time, by their ends.
     routes: FxHashMap<(&'a Id, &'a Id), Vec<Leg<'a>>>,
@@ -56,7 +61,6 @@ pub(super) struct Ways<'w, 'a> {
     /// How most of the trip's short ways are covered.
     usual: Mode,
     longest_walk: f64,
-    avoids_steps: bool,
 }
 
 /// The door-to-door time for a straight line, to five minutes above.
@@ -79,7 +83,7 @@ fn commonest(modes: impl Iterator<Item = Mode> + Clone, among: &[Mode]) -> Optio
 }
 
 impl<'w, 'a> Ways<'w, 'a> {
-    pub fn new(timeline: &'w Timeline<'a>, map: Option<&'w dyn Map>) -> Self {
+    pub fn new(timeline: &'w Timeline<'a>, map: Option<Map<'_>>) -> Self {
         let request = timeline.trip.request.as_ref();
         let is_allowed =
             |mode: &Mode| request.is_none_or(|it| !it.without.iter().any(|it| it == mode.as_str()));
@@ -109,9 +113,9 @@ impl<'w, 'a> Ways<'w, 'a> {
         let limits_walking =
             request.and_then(|it| it.daily.as_ref()).is_some_and(|daily| daily.walk.is_some());
         let longest_walk = if limits_walking { SHORT_WALK_KM } else { LONGEST_WALK_KM };
-        Self {
+        let mut ways = Self {
             timeline,
-            map,
+            measured: FxHashMap::default(),
             towns: Towns::new(timeline),
             routes,
             vehicles: modes
@@ -120,8 +124,44 @@ impl<'w, 'a> Ways<'w, 'a> {
                 .collect(),
             usual: commonest(all(), &local).unwrap_or(of_the_trip),
             longest_walk: if is_allowed(&Mode::Walk) { longest_walk } else { -1.0 },
-            avoids_steps: request
-                .is_some_and(|it| it.needs.iter().any(|need| need == Need::Wheelchair.as_str())),
+        };
+        map.into_iter().for_each(|map| ways.measure(map));
+        ways
+    }
+
+    /// Asks the map for each route that does not say how long it takes, and for each way that an arrangement may need.
+    fn measure(&mut self, map: Map<'_>) {
+        let (trip, catalogue) = (self.timeline.trip, &self.timeline.catalogue);
+        let silent = self.routes.values().flatten().filter(|leg| self.least(**leg).0.is_none());
+        let of_routes = silent.filter_map(|leg| Some((leg.from?, leg.to?, leg.route.mode)));
+        let mut modes = self.vehicles.clone();
+        modes.sort_by_key(|mode| mode.as_str());
+        modes.dedup();
+        let share_a_day = |from: &Stop, to: &Stop| {
+            catalogue
+                .listings(from)
+                .iter()
+                .any(|(day, _)| catalogue.listings(to).iter().any(|(other, _)| other == day))
+        };
+        let pairs = trip.stops.iter().flat_map(|from| trip.stops.iter().map(move |to| (from, to)));
+        let pairs = pairs
+            .filter_map(|(from, to)| Some((from, to, self.straight_km(from, to).filter(|km| *km > 0.0)?)));
+        let of_pairs = pairs.filter(|(from, to, km)| *km <= NEARBY_KM || share_a_day(from, to)).flat_map(
+            |(from, to, km)| {
+                let on_foot = (km <= self.longest_walk).then_some(Mode::Walk);
+                modes.iter().copied().chain(on_foot).map(move |mode| (from, to, mode))
+            },
+        );
+        let journey = |(from, to, mode): (&'a Stop, &'a Stop, Mode)| {
+            let ends = [catalogue.position(from)?, catalogue.position(to)?];
+            Some(((&from.id, &to.id, mode), Journey::new(trip, ends, mode)?))
+        };
+        let (keys, journeys): (Vec<_>, Vec<_>) =
+            of_routes.chain(of_pairs).filter_map(journey).take(MOST_JOURNEYS).unzip();
+        for (key, way) in keys.into_iter().zip(map(&journeys)) {
+            if let StreetWay::Found { km, minutes } = way {
+                self.measured.insert(key, (km, minutes));
+            }
         }
     }
 
@@ -172,10 +212,12 @@ impl<'w, 'a> Ways<'w, 'a> {
         };
         quickest(from, to, Source::Route).or_else(|| quickest(to, from, Source::WayBack)).unwrap_or_else(
             || {
+                let on_foot = self.measured.get(&(&from.id, &to.id, Mode::Walk));
+                let is_a_long_way_round = on_foot.is_some_and(|(km, _)| *km > LONGEST_WALK_BY_THE_MAP_KM);
                 let mode = match self.straight_km(from, to) {
                     None if self.towns.drive_between(from, to).is_some_and(|it| it > 0) => Mode::Drive,
                     None => self.usual,
-                    Some(km) if km <= self.longest_walk => Mode::Walk,
+                    Some(km) if km <= self.longest_walk && !is_a_long_way_round => Mode::Walk,
                     Some(km) if km > LONGEST_TRANSIT_KM && self.vehicles[day] == Mode::Transit => Mode::Other,
                     Some(_) => self.vehicles[day],
                 };
@@ -184,14 +226,12 @@ impl<'w, 'a> Ways<'w, 'a> {
         )
     }
 
-    fn by(&self, mode: Mode, from: &Stop, to: &Stop) -> Passage<'a> {
-        let catalogue = &self.timeline.catalogue;
-        let Some((from, to)) = catalogue.position(from).zip(catalogue.position(to)) else {
+    fn by(&self, mode: Mode, from: &'a Stop, to: &'a Stop) -> Passage<'a> {
+        let Some(straight_km) = self.straight_km(from, to) else {
             let minutes = ALLOWANCE + self.towns.drive_between(from, to).unwrap_or(0);
             return Passage { source: Source::Allowance, mode, minutes, km: None };
         };
-        let straight_km = from.km_to(to);
-        match self.map.and_then(|map| map.way(from, to, mode, self.avoids_steps)) {
+        match self.measured.get(&(&from.id, &to.id, mode)) {
             Some((km, time)) => {
                 let minutes = time.ceil().max(1.0) as Minutes;
                 Passage { source: Source::Map, mode, minutes, km: Some(km.max(straight_km)) }

@@ -6,6 +6,7 @@
 mod airports;
 pub mod areas;
 pub(crate) mod holidays;
+mod journey;
 pub(crate) mod lands;
 mod opening;
 mod position;
@@ -13,6 +14,7 @@ pub(crate) mod sun;
 mod table;
 
 pub use airports::Airport;
+pub use journey::{Journey, StreetWay};
 pub(crate) use opening::LocalHours;
 pub use opening::hours_agree;
 pub use position::Position;

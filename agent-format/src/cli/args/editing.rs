@@ -35,6 +35,8 @@ pub struct Arrange {
     /// How to report
     #[arg(long, value_enum, default_value_t)]
     pub format: super::OutputFormat,
+    #[command(flatten)]
+    pub maps: super::Maps,
 }
 
 fn date(text: &str) -> Result<Date, &'static str> {

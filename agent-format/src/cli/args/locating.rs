@@ -1,7 +1,7 @@
 //! The arguments of `locate`, and the sources that it asks.
 
 use std::convert::Infallible;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use url::Url;
@@ -32,17 +32,29 @@ pub struct Locate {
 type Source<T> = Option<T>;
 
 #[derive(Args, Clone)]
-#[command(next_help_heading = "Sources")]
-pub struct Sources {
+pub struct Maps {
     /// An OpenStreetMap extract, which needs no network; repeat it for a trip that needs several
     #[arg(long, value_name = "FILE.osm.pbf", env = "OITIN_MAP", value_parser = path)]
     #[arg(default_value = "", hide_default_value = true)]
     map: Vec<Source<PathBuf>>,
+}
+
+impl Maps {
+    pub fn paths(&self) -> Vec<&Path> {
+        self.map.iter().flatten().map(PathBuf::as_path).collect()
+    }
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Sources")]
+pub struct Sources {
+    #[command(flatten)]
+    pub maps: Maps,
     /// A Nominatim server, for the places that the extract lacks
     #[arg(long, value_name = "URL", env = "OITIN_GEOCODER", hide_env_values = true, value_parser = web_address)]
     #[arg(default_value = "", hide_default_value = true)]
     pub geocoder: Source<Url>,
-    /// A Valhalla server, for walks, rides and drives
+    /// A Valhalla server, for walks, rides and drives in place of the extract's streets
     #[arg(long, value_name = "URL", env = "OITIN_ROUTER", hide_env_values = true, value_parser = web_address)]
     #[arg(default_value = "", hide_default_value = true)]
     pub router: Source<Url>,
@@ -55,12 +67,8 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn maps(&self) -> impl Iterator<Item = &PathBuf> {
-        self.map.iter().flatten()
-    }
-
     pub fn has_any(&self) -> bool {
-        self.maps().next().is_some() || self.geocoder.is_some() || self.router.is_some()
+        !self.maps.paths().is_empty() || self.geocoder.is_some() || self.router.is_some()
     }
 }
 

@@ -1,7 +1,12 @@
 //! `arrange`.
 
+use std::cell::OnceCell;
+
 use crate::arrange::{ArrangeError, Wishes};
+use crate::locate::CREDIT;
 use anyhow::Result;
+use oitin_core::arrange::Map;
+use oitin_core::world::Journey;
 
 use super::edit::Editor;
 use super::load::tell;
@@ -10,6 +15,7 @@ use crate::cli::args::{Arrange, OutputFormat};
 use crate::cli::console::{Status, Stream, notice};
 use crate::cli::files::Input;
 use crate::cli::report;
+use crate::cli::sources::streets;
 
 pub fn run(args: &Arrange) -> Result<Status> {
     let request = args.request.clone().map(|path| read_request(&Input(path))).transpose()?;
@@ -21,7 +27,16 @@ pub fn run(args: &Arrange) -> Result<Status> {
     (wishes.days, wishes.swap, wishes.put) = (args.day.clone(), args.swap.clone(), args.put.clone());
     (wishes.drop, wishes.shortest) = (args.drop, args.shortest);
 
-    let arranged = match editor.checker.arrange(&name, editor.text(), &wishes) {
+    let (paths, failure) = (args.maps.paths(), OnceCell::new());
+    let measure = |journeys: &[Journey]| {
+        streets::measure(&paths, journeys).map_err(|error| failure.set(error)).unwrap_or_default()
+    };
+    let map: Option<Map<'_>> = (!paths.is_empty()).then_some(&measure);
+    let arranged = editor.checker.arrange_on(map, &name, editor.text(), &wishes);
+    if let Some(error) = failure.into_inner() {
+        return Err(error);
+    }
+    let arranged = match arranged {
         Err(ArrangeError::Unreadable(error)) => {
             return Stream::Err
                 .write(report::refusal(&name, editor.text(), &error))
@@ -33,7 +48,8 @@ pub fn run(args: &Arrange) -> Result<Status> {
     if args.format == OutputFormat::Json {
         editor.stream(args.format).write(arranged.to_json())?;
     } else {
-        editor.stream(args.format).write(arranged.to_string())?;
+        let credit = if paths.is_empty() { String::new() } else { format!("{CREDIT}\n") };
+        editor.stream(args.format).write(format!("{arranged}{credit}"))?;
         tell(&name, &arranged.notices);
         if arranged.conflict.as_ref().is_some_and(|conflict| conflict.can_drop) {
             notice(&name, "with --drop, as few stops as it takes are left out");

@@ -9,8 +9,8 @@ use super::edit::{self, Editor};
 use crate::cli::args::{Locate, OutputFormat, Sources};
 use crate::cli::console::{Status, counted};
 use crate::cli::files::Input;
-use crate::cli::sources::extract;
 use crate::cli::sources::server::Server;
+use crate::cli::sources::{extract, streets};
 
 pub fn run(args: &Locate) -> Result<Status> {
     let Some(editor) = Editor::open(Input(args.file.clone()), args.diff)? else {
@@ -35,7 +35,8 @@ pub fn run(args: &Locate) -> Result<Status> {
 
 pub fn locate(trip: &Itinerary, sources: &Sources, options: &Options) -> Result<Located> {
     let mut locator = Locator::new(trip, options);
-    for path in sources.maps() {
+    let maps = sources.maps.paths();
+    for path in &maps {
         let places = extract::read(path, &locator)?;
         locator.add_map(places);
     }
@@ -47,6 +48,8 @@ pub fn locate(trip: &Itinerary, sources: &Sources, options: &Options) -> Result<
     }
     if let Some(url) = &sources.router {
         Server::new(url, sources, options.refresh).answer_all(&locator.router_requests(), &mut locator)?;
+    } else if !maps.is_empty() {
+        locator.measure_routes(|journeys| streets::measure(&maps, journeys))?;
     }
     Ok(locator.finish())
 }
