@@ -2,8 +2,9 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use oitin_core::diagnostic::format_rules::SYNTAX;
+use oitin_core::diagnostic::format_rules::{INVALID_VALUE, SYNTAX};
 use oitin_core::diagnostic::{Diagnostic, Error, LineIndex, Span};
+use oitin_core::read::TRANSCRIBE;
 use oitin_core::syntax::check_size;
 use oitin_import::{mail_to_utf8, rejoin_characters};
 
@@ -35,7 +36,29 @@ impl Decoded {
     }
 }
 
-/// Decodes a file. Any other encoding is refused rather than guessed at, as a wrong guess changes names.
+/// What a file is that people take for a trip and oitin does not read, and what to do with it.
+fn unread_kind(bytes: &[u8]) -> Option<(&'static str, &'static str)> {
+    // An archive names its parts in plain letters.
+    let has = |name: &str| bytes.windows(name.len()).any(|it| it == name.as_bytes());
+    let as_csv = "if it is a spreadsheet, save it as .xlsx or as CSV; otherwise have a model write it down, with the guide from `oitin prompt --transcribe`";
+    Some(match bytes {
+        [b'%', b'P', b'D', b'F', ..] => ("a PDF", TRANSCRIBE),
+        [0x89, b'P', b'N', b'G', ..] | [0xff, 0xd8, 0xff, ..] => ("a picture", TRANSCRIBE),
+        [b'{', b'\\', b'r', b't', b'f', ..] => ("a rich text file", TRANSCRIBE),
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => ("an older or a locked Office file", as_csv),
+        [b'P', b'K', 3, 4, ..] if has("pass.json") || has(".pkpass") => ("a Wallet pass", TRANSCRIBE),
+        [b'P', b'K', 3, 4, ..] if has("word/document.xml") => ("a Word file", TRANSCRIBE),
+        [b'P', b'K', 3, 4, ..] if has("opendocument") => ("an OpenDocument file", as_csv),
+        [b'P', b'K', 3, 4, ..] => {
+            ("a ZIP archive", "unpack it, and give the CSV, the map or the email that is inside")
+        }
+        _ => return None,
+    })
+}
+
+/// Decodes a file. With the `sheets` feature, a workbook or a KMZ file gives its cells or its map as text.
+///
+/// Any other encoding is refused rather than guessed at, as a wrong guess changes names.
 ///
 /// ```
 /// let saved_by_notepad = b"\xff\xfeh\0i\0".to_vec();
@@ -44,6 +67,29 @@ impl Decoded {
 /// ```
 pub fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Error> {
     check_size(bytes.len())?;
+    #[cfg(feature = "sheets")]
+    if let Some(unpacked) = oitin_import::unpack(&bytes) {
+        let text = unpacked.map_err(|why| {
+            let rule = if why.contains("limit") {
+                &oitin_core::diagnostic::format_rules::INPUT_LIMIT
+            } else {
+                &INVALID_VALUE
+            };
+            Error::new(vec![
+                Diagnostic::new(rule, Span::at(0), format!("this archive cannot be read: {why}"))
+                    .help("save the sheet as CSV, or the map as KML"),
+            ])
+        })?;
+        return Ok(Decoded { text, encoding: UTF_8, has_mark: false });
+    }
+    if let Some((kind, way_on)) = unread_kind(&bytes) {
+        let finding = Diagnostic::new(
+            &INVALID_VALUE,
+            Span::at(0),
+            format!("this is {kind}, which oitin does not read"),
+        );
+        return Err(Error::new(vec![finding.help(way_on)]));
+    }
     rejoin_characters(&mut bytes);
     let bytes = mail_to_utf8(bytes);
     let without_mark = match bytes[..] {

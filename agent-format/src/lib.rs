@@ -17,7 +17,7 @@
 //! | Work out times, nights and costs | [`timeline::Timeline`] |
 //!
 //! The default `cli` feature builds the `oitin` command, `tokens` adds the tokenizer, `docx` adds Word files,
-//! and `miette` makes errors implement its `Diagnostic`. An application that needs none of them uses
+//! `sheets` reads spreadsheets, KML and GPX and writes workbooks, and `miette` makes errors implement its `Diagnostic`. An application that needs none of them uses
 //! `default-features = false`.
 
 #![warn(missing_docs)]
@@ -59,13 +59,15 @@ pub use oitin_core::timeline::coverage::StopsChecked;
 pub use oitin_core::write::MAX_OUTPUT_BYTES;
 #[cfg(feature = "docx")]
 pub use oitin_export::to_docx;
+#[cfg(feature = "sheets")]
+pub use oitin_export::to_xlsx;
 pub use oitin_export::{
     Audience, ConvertOptions, Converted, Layout, Target, Vendor, convert, schema, schema_for, show,
     show_json, show_json_with, show_with, try_convert,
 };
 pub use oitin_import::{Format, ReadOptions};
 pub use parse::{Parsed, parse, parse_request, parse_with};
-pub use prompt::{Notation, prompt, prompt_for};
+pub use prompt::{Notation, prompt, prompt_for, prompt_to_transcribe};
 pub use validate::{Fixed, Report, fix, validate};
 /// The crates whose types the model and the timeline use.
 pub use {jiff, rust_decimal};

@@ -177,3 +177,15 @@ mod linux {
         assert_eq!((done.status.code(), done.stderr), (Some(0), Vec::new()));
     }
 }
+
+#[test]
+fn a_sheet_of_the_users_own_is_not_overwritten_but_an_earlier_export_is() {
+    let own = "Date,Activity\n2027-04-16,Boat\n";
+    let folder = Folder::with(&[(NAME, TRIP), ("own.csv", own)]);
+    assert_eq!(folder.run("convert trip.oitinerary.kdl -o own.csv").status, 2);
+    assert_eq!(std::fs::read_to_string(folder.path("own.csv")).unwrap(), own);
+    for name in ["new.csv", "new.csv", "new.xlsx"] {
+        assert_eq!(folder.run(&format!("convert trip.oitinerary.kdl -o {name}")).status, 0);
+    }
+    assert!(folder.run("convert new.xlsx --to text").out.contains("13:00 Groot Vleeshuis"));
+}

@@ -29,6 +29,7 @@ mod rebookings;
 mod released;
 mod repairs;
 mod requests;
+mod sheets;
 mod slips;
 mod sound_trips;
 mod timeline;

@@ -79,6 +79,11 @@ proptest! {
     }
 
     #[test]
+    fn mutated_sheets_and_maps_give_a_trip_or_a_finding(text in mutated(vec![read("fixtures/sheets/porto.csv"), read("fixtures/sheets/saved.kml")])) {
+        [Format::Csv, Format::Kml].into_iter().for_each(|format| invariants::importing(&text, format));
+    }
+
+    #[test]
     fn mutated_imports_give_a_trip_or_a_finding(text in mutated(crate::imports::SAMPLES.map(|(path, _)| read(&format!("fixtures/{path}"))).to_vec())) {
         Format::ALL.iter().for_each(|format| invariants::importing(&text, *format));
     }

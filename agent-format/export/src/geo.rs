@@ -1,7 +1,7 @@
 //! What the map formats share: which stops and legs can be placed, and the shape of a leg.
 
 use oitin_core::diagnostic::wording::counted;
-use oitin_core::model::{Coord, Stop};
+use oitin_core::model::{Coord, Status, Stop};
 use oitin_core::timeline::{Leg, Subject, Timeline, straight_line_km};
 
 /// Longitude, then latitude.
@@ -66,4 +66,11 @@ pub(super) fn great_circle([from, to]: [&Coord; 2]) -> Vec<Point> {
 /// To about ten metres, which also hides how machines differ in the last digits of a sine.
 pub(super) fn rounded(degrees: f64) -> f64 {
     (degrees * 1e4).round() / 1e4
+}
+
+/// A name with its status, unless that is the usual.
+pub(super) fn marked(name: &str, status: Option<Status>) -> String {
+    status
+        .filter(|status| status.is_called_off() || *status == Status::Tentative)
+        .map_or(name.to_owned(), |status| format!("{name} ({status})"))
 }

@@ -3,8 +3,8 @@
 use gpx::{Gpx, GpxVersion, Link, Metadata, Route, Waypoint};
 
 use super::agenda::About;
-use super::geo::{placed, point};
-use oitin_core::model::{Coord, Status};
+use super::geo::{marked, placed, point};
+use oitin_core::model::Coord;
 use oitin_core::timeline::{Subject, Timeline};
 use oitin_core::words::{journey, plain};
 
@@ -60,10 +60,4 @@ fn waypoint(coord: &Coord, name: &str) -> Waypoint {
     let mut waypoint = Waypoint::new(geo_types::Point::new(if lng == 180.0 { -lng } else { lng }, lat));
     waypoint.name = Some(plain(name));
     waypoint
-}
-
-fn marked(name: &str, status: Option<Status>) -> String {
-    status
-        .filter(|status| status.is_called_off() || *status == Status::Tentative)
-        .map_or(name.to_owned(), |status| format!("{name} ({status})"))
 }

@@ -124,6 +124,64 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
             (model::Route::SHAPE, &[Id, From, To, Mode, Note, Status]),
             position,
         ]),
+        Target::Kml => of(&[
+            (Trip::SHAPE, &[Name, Summary, Stop, Day]),
+            (model::Stop::SHAPE, &[Id, Name, Goal, Addr, Venue, Coord, Arr, Url, Note, Status]),
+            (model::Day::SHAPE, &[Date, Note]),
+            position,
+        ]),
+        Target::Csv => of(&[
+            (Trip::SHAPE, &[Tz, Cur, Stop, Route, Day]),
+            (
+                model::Stop::SHAPE,
+                &[
+                    Id,
+                    Name,
+                    Goal,
+                    Cat,
+                    Addr,
+                    Venue,
+                    Coord,
+                    Tz,
+                    Dur,
+                    Cost,
+                    Dep,
+                    Arr,
+                    Url,
+                    Note,
+                    Hours,
+                    Status,
+                    Visibility,
+                    Booking,
+                    MoreBookings,
+                    Who,
+                    PrivateNote,
+                ],
+            ),
+            (
+                model::Route::SHAPE,
+                &[
+                    Id,
+                    From,
+                    To,
+                    Mode,
+                    Dur,
+                    Cost,
+                    Dep,
+                    Arr,
+                    Url,
+                    Note,
+                    Status,
+                    Visibility,
+                    Booking,
+                    MoreBookings,
+                    Who,
+                    PrivateNote,
+                ],
+            ),
+            (model::Booking::SHAPE, &[Ref]),
+            position,
+        ]),
         Target::TripFile => of(&[
             (
                 Trip::SHAPE,
@@ -156,15 +214,39 @@ pub(super) fn notices(timeline: &Timeline<'_>, target: Target) -> Vec<String> {
         let unlisted = timeline.on_no_day().count();
         notices.extend((unlisted > 0).then(|| format!("left out {} on no day", counted(unlisted, "item"))));
     }
+    if target == Target::Csv {
+        notices.extend(of_bare_ends(timeline));
+    }
     let urls = timeline.catalogue.definitions().filter_map(Subject::url);
     let unlinked = urls.filter(|url| url.link().is_none()).count();
-    if unlinked > 0 && matches!(target, Target::Markdown | Target::Html | Target::GeoJson | Target::Gpx) {
+    if unlinked > 0
+        && matches!(
+            target,
+            Target::Markdown | Target::Html | Target::GeoJson | Target::Gpx | Target::Csv | Target::Kml
+        )
+    {
         notices.push(format!(
             "left out {} of another scheme than http, https, mailto or tel",
             counted(unlinked, "url")
         ));
     }
     notices
+}
+
+/// A stop that only a route reaches is a name in that route's row, and has no row of its own.
+fn of_bare_ends(timeline: &Timeline<'_>) -> Option<String> {
+    let rows = timeline.entries().map(|(_, entry)| entry.subject).chain(timeline.on_no_day());
+    let in_rows: BTreeSet<&str> = rows.filter_map(|it| Some(it.stop()?.id.as_str())).collect();
+    let ends = timeline.trip.stops.iter().filter(|stop| !in_rows.contains(stop.id.as_str()));
+    let is_lost = |stop: &model::Stop, key: Key| {
+        !matches!(key, Id | Name | Cat | Tz | Visibility) && (key != Goal || !stop.has_filler_goal())
+    };
+    let names: BTreeSet<&str> = ends
+        .flat_map(|stop| present_fields(stop).map(|(field, _)| field.key).filter(|key| is_lost(stop, *key)))
+        .map(Key::name)
+        .collect();
+    (!names.is_empty())
+        .then(|| format!("of stops that only a route reaches, left out: {}", listed(names, "and")))
 }
 
 fn collect(record: &dyn Record, target: Target, names: &mut BTreeSet<String>) {

@@ -9,6 +9,7 @@ mod geojson;
 mod gpx;
 mod html;
 pub mod ics;
+mod kml;
 mod left_out;
 mod markdown;
 #[cfg(test)]
@@ -18,6 +19,7 @@ mod sheet;
 mod show;
 mod show_json;
 mod size;
+pub mod table;
 mod target;
 mod text;
 mod traveller;
@@ -25,6 +27,8 @@ mod trip_file;
 mod vendor_schema;
 #[cfg(feature = "docx")]
 mod word;
+#[cfg(feature = "sheets")]
+mod workbook;
 
 use std::borrow::Cow;
 
@@ -129,6 +133,27 @@ pub fn to_docx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, V
     Ok((word::write(&blocks).ok_or_else(failure)?, notices))
 }
 
+/// [`try_convert`], to an Excel workbook of the plan and its costs. It gives the file's bytes, and the notices.
+#[cfg(feature = "sheets")]
+pub fn to_xlsx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, Vec<String>), Error> {
+    use oitin_core::diagnostic::{Diagnostic, Span, format_rules::INPUT_LIMIT};
+
+    trip.check()?;
+    let (trip, mut notices) = prepared(trip, options)?;
+    let timeline = resolve(&trip, Some(Target::Csv), Layout::Days, &options.allowed, &mut notices)?;
+    let bytes = workbook::write(&timeline).map_err(|error| {
+        Error::new(vec![Diagnostic::new(
+            &INPUT_LIMIT,
+            Span::at(0),
+            format!("a workbook cannot hold this trip: {error}"),
+        )])
+    })?;
+    Ok((
+        bytes,
+        notices.into_iter().map(|notice| notice.replace("csv has no place", "xlsx has no place")).collect(),
+    ))
+}
+
 fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<Converted, Error> {
     let (trip, mut said) = prepared(trip, options)?;
     let (trip, notices) = (&*trip, &mut said);
@@ -148,6 +173,8 @@ fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<C
         Target::Text => text::write(&Agenda::new(&view(notices)?, audience).for_reading()),
         Target::GeoJson => geojson::write(&view(notices)?, notices),
         Target::Gpx => gpx::write(&view(notices)?, notices),
+        Target::Csv => table::csv(&view(notices)?),
+        Target::Kml => kml::write(&view(notices)?, notices),
         Target::TripFile => trip_file::write(&view(notices)?, notices),
     };
     Ok(Converted { text, notices: said })
@@ -221,7 +248,7 @@ fn resolve<'a>(
 ) -> Result<Timeline<'a>, Error> {
     let timeline = Timeline::new(trip);
     size::check(&timeline, target)?;
-    let has_times = !matches!(target, Some(Target::GeoJson | Target::Gpx));
+    let has_times = !matches!(target, Some(Target::GeoJson | Target::Gpx | Target::Kml));
     if has_times && has_impossible_times(&timeline, allowed) {
         notices.push("some of this trip's times cannot all hold; `oitin validate` shows which".to_owned());
     }

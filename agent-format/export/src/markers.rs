@@ -99,7 +99,20 @@ fn copies(trip: &Itinerary, audience: Audience) -> Vec<String> {
     let options = ConvertOptions { audience, ..ConvertOptions::default() };
     let converted = Target::ALL.iter().map(|target| convert(trip, *target, &options));
     let all = converted.chain([show(trip, audience), show_json(trip, audience)]);
-    all.map(|copy| copy.text.replace("\r\n ", "") + &copy.notices.concat()).collect()
+    let texts = all.map(|copy| copy.text.replace("\r\n ", "") + &copy.notices.concat());
+    #[cfg(feature = "sheets")]
+    let texts = texts.chain(
+        [crate::to_xlsx(trip, &options).unwrap()].map(|(bytes, notices)| unzipped(bytes) + &notices.concat()),
+    );
+    texts.collect()
+}
+
+#[cfg(feature = "sheets")]
+fn unzipped(bytes: Vec<u8>) -> String {
+    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(bytes)).unwrap();
+    (0..archive.len())
+        .map(|index| std::io::read_to_string(archive.by_index(index).unwrap()).unwrap())
+        .collect()
 }
 
 impl Marker {
@@ -135,7 +148,7 @@ fn nothing_of_a_private_stop_or_of_a_route_to_it_is_in_any_copy_or_comes_back_sh
     trip.stops[0].visibility = Some(Visibility::Private);
     let back =
         |target| oitin::parse(&convert(&trip, target, &ConvertOptions::default()).text).unwrap().itinerary;
-    for trip in [&trip, &back(Target::Ics), &back(Target::TripFile)] {
+    for trip in [&trip, &back(Target::Ics), &back(Target::TripFile), &back(Target::Csv)] {
         for audience in [Audience::Team, Audience::Exec, Audience::Admin] {
             let copies = copies(trip, audience).concat();
             let of_items =

@@ -31,7 +31,7 @@ fn repeated_bytes(timeline: &Timeline<'_>, target: Option<Target>) -> usize {
         subject => subject.stop().map_or(0, place),
     };
     // The other views give an item's details only where it is first listed.
-    let repeats_details = matches!(target, Some(Target::Ics | Target::TripFile));
+    let repeats_details = matches!(target, Some(Target::Ics | Target::TripFile | Target::Csv | Target::Kml));
     let mut details: HashMap<_, usize> = HashMap::new();
     let mut weigh = |subject: Subject<'_>| match subject.record() {
         Some(record) if repeats_details => {

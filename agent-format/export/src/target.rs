@@ -24,6 +24,10 @@ pub enum Target {
     Gpx,
     /// The YAML trip log that can also be imported.
     TripFile,
+    /// A row for each item, for a spreadsheet (RFC 4180).
+    Csv,
+    /// A folder of places for each day, for My Maps and Organic Maps.
+    Kml,
 }
 
 impl Target {
@@ -39,6 +43,8 @@ impl Target {
         Self::GeoJson,
         Self::Gpx,
         Self::TripFile,
+        Self::Csv,
+        Self::Kml,
     ];
 
     /// The name that `--to` takes.
@@ -54,6 +60,8 @@ impl Target {
             Self::GeoJson => "geojson",
             Self::Gpx => "gpx",
             Self::TripFile => "trip-file",
+            Self::Csv => "csv",
+            Self::Kml => "kml",
         }
     }
 }

@@ -69,14 +69,18 @@ impl Builder {
     }
 
     pub(super) fn add_stop(&mut self, mut stop: Stop) -> Id {
-        let mut sifted = Sifted::default();
-        sifted.name(&mut stop.goal, "Booking");
-        sifted.name(&mut stop.name, &stop.goal);
-        sifted.prose(&mut stop.venue);
-        sifted.prose(&mut stop.note);
-        sifted.keep(stop.booking.as_mut(), &mut stop.private_note);
+        sift_stop(&mut stop);
         stop.id = self.new_id(&[stop.code.as_deref().unwrap_or_default(), &stop.name, &stop.goal, "stop"]);
         self.push_stop(stop)
+    }
+
+    /// Puts a stop in the place of the one with this id, and keeps that one's code.
+    pub(super) fn replace_stop(&mut self, id: Id, mut stop: Stop) -> Id {
+        sift_stop(&mut stop);
+        if let Some(old) = self.stop_mut(&id) {
+            *old = Stop { id: id.clone(), code: old.code.take(), ..stop };
+        }
+        id
     }
 
     /// Adds a stop of our own calendar as it is, under its own id if that is free.
@@ -165,9 +169,9 @@ impl Builder {
     }
 
     /// Adds a route that no day lists.
-    pub(super) fn add_route(&mut self, route: Route) {
+    pub(super) fn add_route(&mut self, route: Route) -> Id {
         let route = self.prepared(route);
-        self.push_route(route);
+        self.push_route(route)
     }
 
     /// A route with an id, and with nothing confidential in its note.
@@ -265,6 +269,15 @@ impl Builder {
         }
         lacks.is_empty().then_some(self.trip)
     }
+}
+
+fn sift_stop(stop: &mut Stop) {
+    let mut sifted = Sifted::default();
+    sifted.name(&mut stop.goal, "Booking");
+    sifted.name(&mut stop.name, &stop.goal);
+    sifted.prose(&mut stop.venue);
+    sifted.prose(&mut stop.note);
+    sifted.keep(stop.booking.as_mut(), &mut stop.private_note);
 }
 
 /// Sifts the text that belongs to no stop or route.

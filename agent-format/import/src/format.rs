@@ -28,6 +28,14 @@ pub enum Format {
     SchemaOrg,
     /// A saved email that holds reservations or calendars.
     Eml,
+    /// A spreadsheet: cells with commas, tabs or semicolons between them, or a workbook once it is decoded.
+    Csv,
+    /// The placemarks of a map.
+    Kml,
+    /// Waypoints.
+    Gpx,
+    /// Points in GeoJSON, such as Google's saved places.
+    GeoJson,
 }
 
 impl Format {
@@ -42,6 +50,10 @@ impl Format {
         Self::TravelSchedule,
         Self::SchemaOrg,
         Self::Eml,
+        Self::Csv,
+        Self::Kml,
+        Self::Gpx,
+        Self::GeoJson,
     ];
 
     /// The name that `--from` takes.
@@ -56,6 +68,10 @@ impl Format {
             Self::TravelSchedule => "travel-schedule",
             Self::SchemaOrg => "schema-org",
             Self::Eml => "eml",
+            Self::Csv => "csv",
+            Self::Kml => "kml",
+            Self::Gpx => "gpx",
+            Self::GeoJson => "geojson",
         }
     }
 }
@@ -66,7 +82,7 @@ impl Format {
 pub struct ReadOptions {
     /// Its format, where that is not to be recognised from its content.
     pub from: Option<Format>,
-    /// Which trip to take from a calendar or schedule that has several, by name.
+    /// Which trip to take from a calendar or schedule that has several, or which sheet from a workbook, by name.
     pub trip: Option<String>,
     /// Which bundle to take from a `trip-intent`, by id.
     pub bundle: Option<String>,
@@ -74,6 +90,8 @@ pub struct ReadOptions {
     pub age: Option<jiff::SignedDuration>,
     /// The only dates to take from a calendar or a confirmation.
     pub between: Option<RangeInclusive<Date>>,
+    /// The date of day 1, for a sheet or a map whose days have only numbers, or dates with no year.
+    pub start: Option<Date>,
     /// Set where the text is read to be merged, so that a message that adds no item is of use too.
     #[doc(hidden)]
     pub merging_into: Option<KnownTrip>,

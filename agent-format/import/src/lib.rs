@@ -8,6 +8,8 @@ mod confirmation;
 mod format;
 mod parts;
 mod patterns;
+#[cfg_attr(not(feature = "sheets"), allow(dead_code, reason = "without the feature only GeoJSON is read"))]
+mod sheet;
 mod sift;
 mod source;
 mod travel_skill;
@@ -23,6 +25,8 @@ use oitin_core::model::Itinerary;
 use oitin_core::read::{Allow, Reading};
 use oitin_core::rules::Request;
 use oitin_core::syntax::{self, Dialect, Node, NodeKind, Tree, yaml};
+#[cfg(feature = "sheets")]
+pub use sheet::unpack;
 use source::{At, Source};
 pub use trip_intent::offers;
 
@@ -45,6 +49,9 @@ pub fn recognise_text(text: &str) -> Option<Format> {
     if confirmation::is_mail(text) {
         return Some(Format::Eml);
     }
+    if let Some(format) = sheet::recognise(text) {
+        return Some(format);
+    }
     if confirmation::is_page(text) {
         return Some(Format::SchemaOrg);
     }
@@ -65,6 +72,7 @@ pub fn recognise_tree(tree: &Tree<'_>) -> Format {
     let is_record = |node: &Node<'_>| node.child("uid").is_some() && node.child("start").is_some();
     match root {
         None if tree.dialect == Dialect::Kdl => Format::Kdl,
+        Some(root) if is_geojson(root) => Format::GeoJson,
         Some(root) if offers::is_for_the_ranker(root) => Format::TripIntent,
         Some(root) if confirmation::is_json_ld(root) => Format::SchemaOrg,
         Some(root)
@@ -86,18 +94,25 @@ pub fn recognise_tree(tree: &Tree<'_>) -> Format {
     }
 }
 
+fn is_geojson(root: &Node<'_>) -> bool {
+    matches!(root.child("type").and_then(|it| it.value()?.as_text()), Some("FeatureCollection" | "Feature"))
+}
+
 fn yaml_format(root: &Node<'_>) -> Format {
     let has = |key: &str| root.child("trip").is_some_and(|trip| trip.child(key).is_some());
     if has("days") || has("date_range") { Format::TravelSkill } else { Format::TripFile }
 }
 
-/// A calendar, a confirmation or YAML.
+/// A calendar, a confirmation, a sheet, a map or YAML.
 pub fn from_text(text: &str, format: Format, options: &ReadOptions) -> Loaded {
     let source = Source::new(options);
     match format {
         Format::Ics => return finish(format, calendar::from_ics(text, &source), source),
         Format::SchemaOrg | Format::Eml => {
             return finish(format, confirmation::import(text, format, &source), source);
+        }
+        Format::Csv | Format::Kml | Format::Gpx | Format::GeoJson => {
+            return finish(format, sheet::import(text, format, &source), source);
         }
         _ => {}
     }

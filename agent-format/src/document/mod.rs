@@ -127,7 +127,7 @@ impl<'a> Document<'a> {
             Some(format) => return Self::without_tree(text, oitin_import::from_text(text, format, options)),
         };
         let format = stated.unwrap_or_else(|| oitin_import::recognise_tree(&tree));
-        if format == Format::SchemaOrg {
+        if matches!(format, Format::SchemaOrg | Format::GeoJson) {
             return Self::without_tree(text, oitin_import::from_text(text, format, options));
         }
         if !matches!(format, Format::Kdl | Format::Json) {

@@ -54,6 +54,15 @@ pub fn prompt_for(notation: Notation, bookings: bool) -> String {
     guide
 }
 
+/// A guide that has a model copy a booking or a plan into a trip and invent nothing. [`merge`](crate::change::merge)
+/// takes the result.
+pub fn prompt_to_transcribe() -> String {
+    include_str!("transcribe.md")
+        .replace("{example}", include_str!("transcribed.kdl"))
+        .replace("{cat}", &choices(Stop::SHAPE, Key::Cat))
+        .replace("{mode}", &choices(Route::SHAPE, Key::Mode))
+}
+
 fn example(text: &str, target: Target) -> String {
     let written = crate::parse::parse(text)
         .map(|parsed| convert(&parsed.itinerary, target, &ConvertOptions::default()).text);

@@ -28,6 +28,9 @@ use crate::syntax::{Dialect, Node, Tree};
 /// Searching for a suggestion is slow, and nobody reads the thousandth.
 const MOST_SUGGESTIONS: usize = 1000;
 
+/// The way on, for a text or a file that only a person or a model can read.
+pub const TRANSCRIBE: &str = "have a model write it down, with the guide from `oitin prompt --transcribe`";
+
 /// What could be made of a text.
 #[derive(Default)]
 pub struct Reading {
@@ -83,10 +86,14 @@ pub fn read(text: &str, tree: &mut Tree<'_>, portable: bool) -> Reading {
             reader.report(finding.help("remove it"));
         }
     } else if tree.dialect == Dialect::Kdl && is_prose(text) {
-        let finding = Diagnostic::new(&MISSING_FIELD, Span::at(0), "this holds no itinerary, only prose");
-        return Reading::refused([finding.help(
-            "if it is a refusal or a question, answer that; a trip is one block, itinerary \"Name\" { … }",
-        )]);
+        let is_markdown =
+            text.lines().any(|line| ["# ", "## ", "### ", "- **", "|"].iter().any(|it| line.starts_with(it)));
+        let kind = if is_markdown { "Markdown" } else { "prose" };
+        let finding =
+            Diagnostic::new(&MISSING_FIELD, Span::at(0), format!("this holds no itinerary, only {kind}"));
+        return Reading::refused([finding.help(format!(
+            "if it is a refusal or a question, answer that; a trip is one block, itinerary \"Name\" {{ … }}; for a plan or a booking, {TRANSCRIBE}"
+        ))]);
     } else {
         // Whatever this text is, it is not ours to repair, and a list of its slips would help nobody.
         of_syntax = of_syntax.iter().take(1).map(|finding| finding.get().in_doubt()).collect();

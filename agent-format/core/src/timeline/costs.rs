@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use jiff::civil::Date;
 use rust_decimal::Decimal;
 
 use super::catalogue::Catalogue;
@@ -98,6 +99,17 @@ pub struct Breakdown<'a> {
     pub booked: Costs,
     /// What has no price, each once.
     pub unpriced: Vec<Subject<'a>>,
+    /// Each payment, day by day.
+    pub charges: Vec<Charged<'a>>,
+}
+
+#[derive(Debug)]
+pub struct Charged<'a> {
+    /// `None` for booked nights that no day spends.
+    pub date: Option<Date>,
+    pub subject: Subject<'a>,
+    pub money: Money,
+    pub is_an_option: bool,
 }
 
 pub(super) fn total<'a>(catalogue: &Catalogue<'a>, days: &mut [TimedDay<'a>]) -> (Costs, Breakdown<'a>) {
@@ -141,6 +153,7 @@ pub(super) fn add_up<'a>(
 impl<'a> Tally<'a, '_> {
     fn day(&mut self, day: &TimedDay<'a>, before: Option<&TimedDay<'a>>) -> Costs {
         self.paid_today.clear();
+        let first = self.breakdown.charges.len();
         let mut costs = Costs::default();
         for subject in day.happening().map(|entry| entry.subject) {
             let is_bed = subject.stop().is_some_and(Stop::is_accommodation);
@@ -154,7 +167,11 @@ impl<'a> Tally<'a, '_> {
                 costs.add_charge(self.charge(Subject::Stop(bed)));
             }
         }
+        let first_option = self.breakdown.charges.len();
         day.entries.iter().for_each(|entry| self.add_choice(entry, &mut costs));
+        for (index, charge) in self.breakdown.charges.iter_mut().enumerate().skip(first) {
+            (charge.date, charge.is_an_option) = (Some(day.day.date), index >= first_option);
+        }
         costs
     }
 
@@ -201,6 +218,7 @@ impl<'a> Tally<'a, '_> {
         if matches!(subject.status(), Some(Status::Confirmed | Status::Done)) {
             self.breakdown.booked.add_money(due);
         }
+        self.breakdown.charges.push(Charged { date: None, subject, money: due, is_an_option: false });
         Charge::Price(due)
     }
 

@@ -28,7 +28,7 @@ use std::collections::HashSet;
 
 use jiff::SignedDuration;
 
-pub use costs::{CostRange, Costs};
+pub use costs::{Charged, CostRange, Costs};
 pub use distance::straight_line_km;
 pub use moment::Moment;
 pub use nights::{Night, Stay};

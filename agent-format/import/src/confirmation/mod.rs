@@ -58,7 +58,7 @@ pub(super) fn import(text: &str, format: Format, source: &Source) -> Option<Itin
         source.missing(
             Span::default(),
             format!("this {what} holds no reservation that a program can read{}", source.remarks()),
-            "oitin does not guess at prose; an agent can read it, and write the booking into your trip",
+            "oitin does not guess at prose; have a model write the booking down, with the guide from `oitin prompt --transcribe`",
         );
         return None;
     }

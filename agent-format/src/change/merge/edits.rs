@@ -13,7 +13,7 @@ use oitin_core::timeline::Subject;
 /// How a cancelled item's private note names the one that stands for it.
 const REPLACED_BY: &str = "Replaced by ";
 
-fn free_id(trip: &Itinerary, wanted: &Id) -> Id {
+pub(super) fn free_id(trip: &Itinerary, wanted: &Id) -> Id {
     let base = wanted
         .as_str()
         .rsplit_once('-')

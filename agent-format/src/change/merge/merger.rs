@@ -6,7 +6,7 @@ use super::booked::{Booked, Key};
 use super::matching::shares_reference;
 use super::update::Takes;
 use super::verdict::{self, Verdict};
-use super::{Merged, Outcome, calendars, edits, excerpt, travellers, update};
+use super::{Merged, Outcome, calendars, edits, excerpt, ideas, travellers, update};
 use crate::document::Document;
 use oitin_core::diagnostic::format_rules::{INPUT_LIMIT, INVALID_VALUE, MISSING_FIELD};
 use oitin_core::diagnostic::wording::counted;
@@ -68,7 +68,8 @@ impl Merger {
         reading.itinerary.iter_mut().for_each(|source| calendars::name_origins(source, &calendar));
         let listed = reading.itinerary.as_ref().map(Booked::all).unwrap_or_default();
         let (mut incoming, plans): (Vec<_>, Vec<_>) = listed.into_iter().partition(Booked::is_worth_merging);
-        if incoming.len() + reading.cancellations.len() > MOST_BOOKINGS {
+        let ideas = reading.itinerary.as_ref().map(ideas::of).unwrap_or_default();
+        if incoming.len() + ideas.len() + reading.cancellations.len() > MOST_BOOKINGS {
             let message =
                 "this is over the limit of 1,000 bookings for one merge; take fewer dates with --between";
             return Err(refusal(&INPUT_LIMIT, message));
@@ -88,12 +89,14 @@ impl Merger {
             }
             incoming.iter_mut().for_each(|new| new.is_current = options.sync);
             merged.bring_in(incoming);
+            ideas.iter().for_each(|stop| merged.add_idea(stop));
             let synced = calendar.as_deref().filter(|_| options.sync);
             merged.cancel_what_is_gone(&reading.contents, synced, options.read.between.as_ref());
         } else if let Some(whole) = reading.itinerary {
             merged.trip = whole;
             self.has_a_trip = true;
             incoming.iter().for_each(|new| merged.report(Outcome::Added, new, ""));
+            ideas.iter().for_each(|stop| merged.report(Outcome::Added, &stop.name, "on no day"));
         }
         for cancellation in reading.cancellations {
             if cancellation.version == Default::default() {

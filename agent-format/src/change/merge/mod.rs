@@ -8,6 +8,7 @@ mod days;
 mod edits;
 mod excerpt;
 mod fields;
+mod ideas;
 mod losses;
 mod matching;
 mod merger;

@@ -170,6 +170,9 @@ Exit status: 0 the same trip, 1 they differ, 2 one of them cannot be read.")]
         /// Add bookings, statuses and travellers
         #[arg(long)]
         bookings: bool,
+        /// Ask for a faithful copy of a booking or a plan, such as a PDF or an email, which `merge` takes
+        #[arg(long, conflicts_with_all = ["dense", "json", "bookings"])]
+        transcribe: bool,
     },
 
     /// Print the JSON Schema

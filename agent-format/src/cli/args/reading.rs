@@ -167,11 +167,12 @@ pub enum Output {
     Text(Target),
     Docx,
     Pdf,
+    Xlsx,
 }
 
 impl Output {
     pub fn all() -> Vec<Self> {
-        Target::ALL.iter().copied().map(Self::Text).chain([Self::Docx, Self::Pdf]).collect()
+        Target::ALL.iter().copied().map(Self::Text).chain([Self::Docx, Self::Pdf, Self::Xlsx]).collect()
     }
 
     pub fn name(self) -> &'static str {
@@ -179,6 +180,7 @@ impl Output {
             Self::Text(target) => target.name(),
             Self::Docx => "docx",
             Self::Pdf => "pdf",
+            Self::Xlsx => "xlsx",
         }
     }
 }

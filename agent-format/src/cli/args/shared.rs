@@ -51,12 +51,15 @@ pub struct Source {
     /// The input's format [default: recognised from its content]
     #[arg(long, value_name = "FORMAT", value_parser = one_of(Format::ALL, Format::name))]
     from: Option<Format>,
-    /// The trip to take from a calendar or schedule that has several
+    /// The trip to take from a calendar or schedule that has several, or the sheet from a workbook
     #[arg(long, value_name = "NAME")]
     trip: Option<String>,
     /// The bundle to take from a trip-intent file
     #[arg(long, value_name = "ID")]
     bundle: Option<String>,
+    /// The date of day 1, for a sheet or a map whose days have only numbers, or dates with no year
+    #[arg(long, value_name = "DATE")]
+    start: Option<Date>,
 }
 
 impl Source {
@@ -65,6 +68,7 @@ impl Source {
         options.from = self.from;
         options.trip = self.trip.clone();
         options.bundle = self.bundle.clone();
+        options.start = self.start;
         options.age = input.age();
         options
     }

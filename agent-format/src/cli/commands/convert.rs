@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Converted, Document, Format, Layout, ReadOptions, Target, change};
 use anyhow::{Context, Result, bail, ensure};
+use oitin_export::table::HEADINGS;
 
 use super::load::{load, read_with, tell};
 use crate::cli::args::{Beside, Convert, Output};
@@ -20,7 +21,11 @@ pub fn run(args: &Convert) -> Result<Status> {
         .or_else(|| output_for(output?))
         .context("the name of the output does not show its format; add --to")?;
     // A Word file and a PDF are made from the same view as the page, and are no source of anything.
-    let target = if let Output::Text(target) = kind { target } else { Target::Html };
+    let target = match kind {
+        Output::Text(target) => target,
+        Output::Xlsx => Target::Csv,
+        Output::Docx | Output::Pdf => Target::Html,
+    };
     ensure!(args.previous.is_none() || target == Target::Ics, "--previous is only for a calendar");
     ensure!(
         args.layout == Layout::Days || matches!(target, Target::Markdown | Target::Html),
@@ -42,6 +47,7 @@ pub fn run(args: &Convert) -> Result<Status> {
     let parts = |converted: Converted| (converted.text.into_bytes(), converted.notices);
     let converted = match kind {
         Output::Docx => crate::to_docx(trip, &options),
+        Output::Xlsx => crate::to_xlsx(trip, &options),
         _ => crate::try_convert(trip, target, &options).map(parts),
     };
     let (mut bytes, mut notices) = match converted {
@@ -86,6 +92,9 @@ pub fn run(args: &Convert) -> Result<Status> {
         if is_input {
             bail!("{} is the input; --force replaces it", output.display());
         }
+        if matches!(target, Target::Csv | Target::Kml) && !is_own_copy(output) {
+            bail!("{} exists, and oitin did not write it; --force replaces it", output.display());
+        }
         if is_another_source(output, target) {
             bail!("{} is in another format than {}; --force replaces it", output.display(), target.name());
         }
@@ -105,6 +114,20 @@ pub fn run(args: &Convert) -> Result<Status> {
         files::write(output, &bytes)?;
     }
     Ok(Status::Fine)
+}
+
+/// Whether a sheet or a map is as oitin writes them, and so is not the one that the trip came from.
+fn is_own_copy(path: &Path) -> bool {
+    let Ok(Ok(decoded)) = Input(path.to_owned()).read() else { return false };
+    let text = decoded.text();
+    let is_own_header = |line: &str| {
+        line.starts_with("Date,")
+            && line.contains("Activity,Type")
+            && line.split(',').all(|it| HEADINGS.contains(&it))
+    };
+    text.trim().is_empty()
+        || text.lines().take(2).any(is_own_header)
+        || text.contains("<!-- Written by oitin. -->")
 }
 
 fn is_own_calendar(path: &Path) -> bool {

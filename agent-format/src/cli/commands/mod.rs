@@ -49,7 +49,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Hook { fix, tell_failures, today } => Ok(hook::run(fix, tell_failures, today)),
         Command::Mcp { sources } => crate::cli::mcp::run(*sources),
         Command::Lsp { .. } => crate::cli::lsp::run(),
-        Command::Prompt { dense, json, bookings } => {
+        Command::Prompt { transcribe: true, .. } => print(crate::prompt_to_transcribe()),
+        Command::Prompt { dense, json, bookings, .. } => {
             let notation = if json {
                 Notation::Json
             } else if dense {

@@ -1,0 +1,449 @@
+//! Rows as the stops, routes and beds of a trip, in the order of the table.
+
+use std::collections::HashMap;
+
+use jiff::civil::{Date, date};
+
+use super::cells::{self, CellTime};
+use super::columns::Column;
+use super::dates;
+use super::details::Details;
+use super::table::{Row, Table};
+use crate::Format;
+use crate::builder::{Builder, Order};
+use crate::parts::{self, split_route};
+use crate::patterns::pattern;
+use crate::sift::append;
+use crate::source::Source;
+use oitin_core::diagnostic::Span;
+use oitin_core::diagnostic::wording::counted;
+use oitin_core::model::record::Spans;
+use oitin_core::model::{
+    Amount, Category, Cost, CostBasis, Flex, Id, Item, Itinerary, Listing, Mode, Pick, Route, Stop,
+};
+
+/// A trip must have a day, so a list with no dates gets this one.
+const NO_DATE: Date = date(2000, 1, 1);
+
+pattern!(
+    NIGHT = r"(?i)^\W*(?:night|stay|overnight|hotel|hostel|accom+odation|lodging|sleep|住宿|숙소|숙박|unterkunft|übernachtung|alojamiento)\W*$"
+);
+pattern!(
+    BEFORE_A_BED = r"(?i)^(?:check[- ]?(in|out)\b(?: (?:at|to|of|from)\b|:| -)?|(?:stay|overnight|night)(?: at| in|:)) *"
+);
+pattern!(
+    LINE = r"^[\s•*·-]*(?:([0-9]{1,2}:[0-9]{2}(?: ?[apAP][mM])?(?: ?[-–] ?[0-9]{1,2}:[0-9]{2}(?: ?[apAP][mM])?)?)[\s:–-]+)?(.+)$"
+);
+
+/// A day's items, each with the text that groups it into a choice.
+#[derive(Default)]
+struct Listed {
+    items: Vec<(Item, Option<String>, Span)>,
+    beds: Vec<(Id, Span)>,
+}
+
+pub(super) struct Reader<'s> {
+    builder: Builder,
+    pub source: &'s Source,
+    pub format: Format,
+    days: HashMap<Date, Listed>,
+    /// The latest stop of each name.
+    places: HashMap<String, Id>,
+    /// The stop that the last journey made for its end, which the next row may be about.
+    reached: Option<Id>,
+    /// How often each origin has been given.
+    pub origins: HashMap<String, usize>,
+    /// The one shared sign whose prices are counted.
+    pub sign: Option<char>,
+    /// How many cells of each column could not be read.
+    pub unread: HashMap<String, usize>,
+}
+
+pub(super) fn trip(table: Table, format: Format, source: &Source) -> Option<Itinerary> {
+    let year = table.title.iter().chain(&table.asides).find_map(|text| dates::year_in(text));
+    let dates = match dates::settle(&table.days, year, source) {
+        Ok(dates) => dates,
+        Err((_, why, help)) if table.is_a_list => {
+            source.notice(format!("{why}, so the places are on no day; {help}"));
+            Vec::new()
+        }
+        Err((span, why, help)) => {
+            source.invalid(span, why, help);
+            return None;
+        }
+    };
+    let mut reader = Reader {
+        builder: Builder::default(),
+        source,
+        format,
+        days: HashMap::new(),
+        places: HashMap::new(),
+        reached: None,
+        origins: HashMap::new(),
+        sign: None,
+        unread: HashMap::new(),
+    };
+    for (day, date) in table.days.iter().zip(&dates) {
+        append(&mut reader.builder.day(*date, day.span).note, day.title.clone());
+    }
+    for row in &table.rows {
+        reader.row(row, row.day.and_then(|day| dates.get(day)).copied());
+    }
+    reader.finish(table, dates.is_empty())
+}
+
+impl Reader<'_> {
+    fn row(&mut self, row: &Row, date: Option<Date>) {
+        let mut details = Details::read(row, date, self);
+        let what = row.get(Column::What);
+        let kind = row.get(Column::Kind).unwrap_or_default().to_lowercase();
+        if let (Some(date), Some(text), "note" | "day") = (date, what, kind.as_str()) {
+            match kind.as_str() {
+                "day" => append(&mut self.builder.day(date, row.span).note, [text.to_owned()]),
+                _ => self.list(date, Item::note(text), row),
+            }
+            return self.leftovers(details, Some(date), row);
+        }
+        let is_about_a_bed = NIGHT.is_match(&kind)
+            || kind == "base"
+            || what.is_some_and(|it| {
+                NIGHT.is_match(it) && (row.get(Column::Place).is_some() || row.get(Column::Bed).is_some())
+            });
+        if is_about_a_bed
+            && let Some(name) = row
+                .get(Column::Bed)
+                .or(what.filter(|it| !NIGHT.is_match(it)))
+                .or(row.get(Column::Place))
+                .or(what)
+        {
+            let checks_out = what
+                .and_then(|it| BEFORE_A_BED.captures(it)?.get(1))
+                .is_some_and(|it| it.as_str().eq_ignore_ascii_case("out"));
+            if checks_out && details.end.is_none() {
+                details.end = details.start.take();
+            }
+            return self.bed(name, details, kind != "base" && !checks_out, date, row);
+        }
+
+        let mut details = Some(details);
+        let mut what = what.or(row.get(Column::Place).filter(|_| !row.has_column(Column::Part)));
+        if let Some((ends, mode)) = journey(row) {
+            // On a row for a whole day, the activities are not about the journey.
+            let is_about_it = |what: &str| {
+                what.contains(ends[1])
+                    || cells::mode(what).is_some()
+                    || cells::mode(&kind).is_some()
+                    || row.get(Column::Start).is_some()
+            };
+            let title = what.take_if(|it| is_about_it(it) || row.get(Column::What).is_none());
+            self.journey(ends, mode, title, details.take().unwrap_or_default(), date, row);
+        }
+        let parts = row.all(Column::Part).map(|(heading, cell)| (Some(heading.text.as_str()), cell));
+        for (part, cell) in what.map(|cell| (None, cell)).into_iter().chain(parts) {
+            let is_one = date.is_none() || details.as_ref().is_some_and(|it| it.start.is_some());
+            for line in if is_one { vec![cell] } else { cell.lines().collect() } {
+                let line = LINE
+                    .captures(line)
+                    .filter(|_| !is_one && cell.contains('\n'))
+                    .map_or((None, line), |it| (it.get(1), it.get(2).map_or(line, |it| it.as_str())));
+                if !line.1.trim().is_empty() {
+                    let times = line.0.and_then(|it| cells::times(it.as_str()));
+                    self.visit(line.1.trim(), part, times, details.take().unwrap_or_default(), date, row);
+                }
+            }
+        }
+        if let Some(name) = row.get(Column::Bed) {
+            let mut own = details.take().unwrap_or_default();
+            own.cost = self.cost(row, Column::BedCost, &mut own.private).or(own.cost);
+            self.bed(name, own, true, date, row);
+        }
+        details.into_iter().for_each(|details| self.leftovers(details, date, row));
+    }
+
+    /// Keeps what a row says that has no stop or route to say it of.
+    fn leftovers(&mut self, details: Details, date: Option<Date>, row: &Row) {
+        let is_text = |column: Column| {
+            !matches!(
+                column,
+                Column::Date | Column::Day | Column::Kind | Column::What | Column::Note | Column::Choice
+            )
+        };
+        let cells =
+            row.headings.iter().zip(&row.cells).filter(|(it, cell)| is_text(it.column) && !cell.is_empty());
+        let mut private: Vec<String> =
+            cells.map(|(heading, cell)| format!("{}: {cell}", heading.text)).collect();
+        match (parts::note(details.notes), date) {
+            (Some(note), Some(date)) if details.visibility.is_none() => {
+                self.list(date, Item::note(note), row)
+            }
+            (note, _) => private.extend(note),
+        }
+        if !private.is_empty() {
+            *self.unread.entry("a row that names nothing".to_owned()).or_default() += 1;
+            let when = date.map(|date| format!("{date}: ")).unwrap_or_default();
+            append(&mut self.builder.trip.private_note, [when + &private.join("; ")]);
+        }
+    }
+
+    fn list(&mut self, date: Date, item: Item, row: &Row) {
+        self.days.entry(date).or_default().items.push((
+            item,
+            row.get(Column::Choice).map(str::to_owned),
+            row.span,
+        ));
+    }
+
+    fn visit(
+        &mut self,
+        name: &str,
+        part: Option<&str>,
+        times: Option<(CellTime, Option<CellTime>)>,
+        mut details: Details,
+        date: Option<Date>,
+        row: &Row,
+    ) {
+        if let Some((start, end)) = times {
+            (details.start, details.end) =
+                (Some(start.stated(date, &details.clock)), end.map(|it| it.stated(date, &details.clock)));
+        }
+        let kind = part.or(row.get(Column::Kind));
+        let cat = kind.and_then(cells::choice::<Category>);
+        match (part, kind) {
+            (Some(part), _) if cat.is_none() => details.notes.insert(0, part.to_owned()),
+            (None, Some(kind)) if cat.is_none() => details.private.push(format!("Kind: {kind}")),
+            _ => {}
+        }
+        details.private.extend(
+            row.get(Column::Mode).filter(|_| journey(row).is_none()).map(|mode| format!("Mode: {mode}")),
+        );
+        let goal = if cat == Some(Category::Food) {
+            "Meal"
+        } else if date.is_some() {
+            "Activity"
+        } else {
+            "Sight"
+        };
+        let mut stop = parts::stop(name, goal, cat, row.span);
+        stop.origin = self.origin(date, name);
+        details.into_stop(&mut stop);
+        let id = self.add(stop);
+        date.into_iter().for_each(|date| self.list(date, Item::stop(id.clone()), row));
+    }
+
+    /// Adds a stop, in the place of the end that the journey before it was given if that has its name.
+    fn add(&mut self, stop: Stop) -> Id {
+        let key = stop.name.to_lowercase();
+        let id = match self.reached.take().filter(|id| self.places.get(&key) == Some(id)) {
+            Some(id) => self.builder.replace_stop(id, stop),
+            None => self.builder.add_stop(stop),
+        };
+        self.places.insert(key, id.clone());
+        id
+    }
+
+    fn known(&mut self, name: &str) -> Option<&mut Stop> {
+        self.builder.stop_mut(self.places.get(&name.to_lowercase())?)
+    }
+
+    /// A bed is one stop, whose price is the sum of its rows'.
+    fn bed(
+        &mut self,
+        name: &str,
+        mut details: Details,
+        is_for_the_night: bool,
+        date: Option<Date>,
+        row: &Row,
+    ) {
+        let name = Some(BEFORE_A_BED.replace(name, "")).filter(|it| !it.is_empty()).unwrap_or(name.into());
+        let (arr, dep) = (details.start.take(), details.end.take());
+        let mut stop = parts::stop(name.as_ref(), "Stay", Some(Category::Accommodation), row.span);
+        details.into_stop(&mut stop);
+        stop.cost.iter_mut().for_each(|cost| cost.per = Some(CostBasis::Trip));
+        let is_the_same = |known: &&mut Stop| {
+            let currencies =
+                known.cost.as_ref().zip(stop.cost.as_ref()).map(|(known, own)| (known.cur, own.cur));
+            known.is_accommodation()
+                && known.visibility == stop.visibility
+                && known.who == stop.who
+                && (stop.status.is_none() || known.status == stop.status)
+                && currencies.is_none_or(|(known, own)| known == own)
+        };
+        let id = match self.known(&name).filter(is_the_same).map(|known| known.clone()) {
+            Some(known) => self.builder.replace_stop(known.id.clone(), joined(known, stop)),
+            None => {
+                stop.origin = self.origin(date, &name);
+                self.add(stop)
+            }
+        };
+        self.reached = None;
+        let Some(date) = date else { return };
+        // The end of a night's row is the next morning's check-out.
+        let (dep, check_out) = if is_for_the_night { (None, dep) } else { (dep, None) };
+        self.builder
+            .stop_mut(&id)
+            .into_iter()
+            .for_each(|stop| stop.dep = stop.dep.take().or(check_out.clone()));
+        self.list(date, Item::Stop(Listing { id: id.clone(), arr, dep, ..Listing::default() }), row);
+        self.days
+            .entry(date)
+            .or_default()
+            .beds
+            .extend((is_for_the_night && row.get(Column::Choice).is_none()).then_some((id, row.span)));
+    }
+
+    fn journey(
+        &mut self,
+        ends: [&str; 2],
+        mode: Mode,
+        title: Option<&str>,
+        mut details: Details,
+        date: Option<Date>,
+        row: &Row,
+    ) {
+        let zones = [details.clock.zone.clone(), details.end_clock.zone.clone()];
+        let [from, to] = [0, 1].map(|side| {
+            let zone = &zones[side];
+            // Only a bed is one stop for all its rows. Any other end is new, as the next row may give it times.
+            let is_the_end = |known: &&mut Stop| {
+                (zone.is_none() || known.tz == *zone) && (side == 0 || known.is_accommodation())
+            };
+            self.reached = None;
+            self.known(ends[side]).filter(is_the_end).map(|known| known.id.clone()).unwrap_or_else(|| {
+                let id = self.add(Stop {
+                    tz: zone.clone(),
+                    visibility: details.visibility,
+                    ..parts::terminal(ends[side], mode, row.span)
+                });
+                self.reached = Some(id.clone());
+                id
+            })
+        });
+        details.notes.splice(..0, title.filter(|title| !title.contains(ends[1])).map(str::to_owned));
+        let mut route = Route { from, to, mode, spans: Spans::at(row.span), ..Route::default() };
+        route.origin = self.origin(date, &ends.join(" "));
+        details.into_route(&mut route, title.and_then(service_number));
+        let id = self.builder.add_route(route);
+        date.into_iter().for_each(|date| self.list(date, Item::route(id.clone()), row));
+    }
+
+    fn finish(mut self, table: Table, has_no_dates: bool) -> Option<Itinerary> {
+        let mut notes = 0;
+        for (date, Listed { mut items, beds }) in std::mem::take(&mut self.days) {
+            let last_place = items
+                .iter()
+                .rev()
+                .find_map(|(item, choice, _)| item.listing().filter(|_| choice.is_none()))
+                .map(|it| it.id.clone());
+            let is_away = beds.iter().all(|(bed, _)| Some(bed) != last_place.as_ref());
+            items.extend(
+                beds.into_iter().filter(|_| is_away).map(|(bed, span)| (Item::stop(bed), None, span)),
+            );
+            notes += items.iter().filter(|(item, ..)| matches!(item, Item::Note(_))).count();
+            for group in items.chunk_by(|a, b| a.1.is_some() && a.1 == b.1) {
+                let (first, choice, span) = group[0].clone();
+                let pick = choice.map(|text| {
+                    text.split(' ').next().and_then(|it| it.parse().ok()).unwrap_or(1).clamp(1, group.len())
+                });
+                let options = || group.iter().map(|(item, ..)| item.clone()).collect();
+                let item = pick
+                    .and_then(Pick::new)
+                    .map_or(first, |pick| Item::Flex(Flex { pick, ..Flex::new(options()) }));
+                self.builder.list(date, Order::Next, item, span);
+            }
+        }
+        let source = self.source;
+        if has_no_dates {
+            let day = source.options.start.unwrap_or(NO_DATE);
+            self.builder.day(day, Span::at(0));
+            if !source.is_for_merging() {
+                source.notice(format!(
+                    "the places are on no day; as a trip must have one, {day} is an empty stand-in"
+                ));
+            }
+        }
+        if source.is_for_merging() && notes > 0 {
+            source.notice(format!("a merge leaves out {} of text", counted(notes, "row")));
+        }
+        let mut unread: Vec<String> =
+            self.unread.iter().map(|(name, count)| format!("{name} ({count})")).collect();
+        unread.extend(
+            (!table.asides.is_empty()).then(|| format!("lines across the sheet ({})", table.asides.len())),
+        );
+        unread.sort();
+        if !unread.is_empty() {
+            source.notice(format!("kept as text in a note: {}", unread.join(", ")));
+        }
+        if let Some(sign) = self.sign {
+            source.notice(format!(
+                "several currencies are written {sign}, so those prices have none; add a Currency column"
+            ));
+        }
+        let trip = &mut self.builder.trip;
+        trip.name = table
+            .title
+            .filter(|it| !it.trim().is_empty())
+            .unwrap_or(if has_no_dates { "Places" } else { "Trip" }.to_owned());
+        append(&mut trip.private_note, table.asides);
+        let costs = trip
+            .stops
+            .iter()
+            .filter_map(|it| it.cost.as_ref())
+            .chain(trip.routes.iter().filter_map(|it| it.cost.as_ref()));
+        let currencies: Vec<_> = costs.map(|cost| cost.cur).collect();
+        trip.cur = currencies.first().copied().flatten().filter(|_| !currencies.contains(&None));
+        self.builder.finish(Span::at(0), source)
+    }
+}
+
+/// The two ends of a row that is a journey, and its mode.
+fn journey(row: &Row) -> Option<([&str; 2], Mode)> {
+    let what =
+        row.get(Column::What).or(row.get(Column::Place)).filter(|it| !it.contains('\n')).unwrap_or_default();
+    let stated = [Column::Mode, Column::Kind].into_iter().find_map(|it| cells::mode(row.get(it)?));
+    let (first_word, after_it) = what.split_once(' ').unwrap_or_default();
+    let named = cells::choice::<Mode>(first_word);
+    let in_columns =
+        row.get(Column::From).zip(row.get(Column::To)).filter(|(from, _)| cells::times(from).is_none());
+    let in_its_title = || {
+        let is_one = what.matches('→').count() + what.matches("->").count() == 1
+            || (stated.or(named).is_some() && !what.contains('→'));
+        let ends = if named.is_some() { after_it } else { what };
+        let ends = ends.split_once(": ").map_or(ends, |(_, ends)| ends);
+        split_route(ends.strip_prefix("from ").unwrap_or(ends))
+            .filter(|_| is_one && (what.contains(['→', '>']) || what.contains(" to ")))
+    };
+    let ends = in_columns.map(<[&str; 2]>::from).or_else(in_its_title)?;
+    Some((ends, stated.or(named).or(in_columns.and_then(|_| cells::mode(what))).unwrap_or(Mode::Other)))
+}
+
+/// The `UA512` of `Flight UA512: SFO → ORD`.
+fn service_number(title: &str) -> Option<&str> {
+    let (_, number) = title.split_once(':')?.0.split_once(' ')?;
+    number.contains(|c: char| c.is_ascii_digit()).then_some(number)
+}
+
+/// A bed with what a later row says of it.
+fn joined(mut known: Stop, new: Stop) -> Stop {
+    let total = known
+        .cost
+        .as_ref()
+        .zip(new.cost.as_ref())
+        .and_then(|(known, new)| Amount::new(known.amt.value() + new.amt.value()));
+    known.cost = known.cost.or(new.cost).map(|cost| Cost { amt: total.unwrap_or(cost.amt), ..cost });
+    let other_reference =
+        new.booking.as_ref().filter(|_| known.booking.is_some() && known.booking != new.booking).cloned();
+    known.more_bookings.extend(other_reference.filter(|it| !known.more_bookings.contains(it)));
+    for (own, more) in [(&mut known.note, new.note), (&mut known.private_note, new.private_note)] {
+        let more = more.filter(|more| own.as_ref().is_none_or(|own| !own.contains(more)));
+        append(own, more);
+    }
+    Stop {
+        addr: known.addr.or(new.addr),
+        venue: known.venue.or(new.venue),
+        coord: known.coord.or(new.coord),
+        url: known.url.or(new.url),
+        tz: known.tz.or(new.tz),
+        booking: known.booking.or(new.booking),
+        ..known
+    }
+}
