@@ -2,6 +2,7 @@
 //!
 //! This crate is a part of `oitin`, which holds the API that is kept. What it makes public may change in any release.
 
+pub mod apart;
 pub mod arrange;
 pub mod diagnostic;
 pub mod edit;

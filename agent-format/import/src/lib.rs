@@ -19,6 +19,7 @@ mod trip_intent;
 pub use calendar::{Published, PublishedEvent, rejoin_characters};
 pub use confirmation::mail_to_utf8;
 pub use format::{Format, KnownTrip, ReadOptions};
+use oitin_core::apart::Part;
 use oitin_core::diagnostic::format_rules::MISSING_FIELD;
 use oitin_core::diagnostic::{Diagnostic, Group, Span};
 use oitin_core::model::Itinerary;
@@ -103,8 +104,32 @@ fn yaml_format(root: &Node<'_>) -> Format {
     if has("days") || has("date_range") { Format::TravelSkill } else { Format::TripFile }
 }
 
+struct Importers {
+    text: fn(&str, Format, &ReadOptions) -> Loaded,
+    json: fn(Tree<'_>, Format, &ReadOptions) -> Loaded,
+}
+
+static IMPORTERS: Part<Importers> = Part::new("importers");
+
+fn importers() -> Importers {
+    Importers { text: read_text, json: read_json }
+}
+
+/// For the host of a module whose parts are [apart](oitin_core::apart).
+pub fn supply_importers() {
+    IMPORTERS.supply(importers);
+}
+
 /// A calendar, a confirmation, a sheet, a map or YAML.
 pub fn from_text(text: &str, format: Format, options: &ReadOptions) -> Loaded {
+    IMPORTERS.get(importers).map_or((format, Reading::default()), |it| (it.text)(text, format, options))
+}
+
+pub fn from_json(tree: Tree<'_>, format: Format, options: &ReadOptions) -> Loaded {
+    IMPORTERS.get(importers).map_or((format, Reading::default()), |it| (it.json)(tree, format, options))
+}
+
+fn read_text(text: &str, format: Format, options: &ReadOptions) -> Loaded {
     let source = Source::new(options);
     match format {
         Format::Ics => return finish(format, calendar::from_ics(text, &source), source),
@@ -124,7 +149,7 @@ pub fn from_text(text: &str, format: Format, options: &ReadOptions) -> Loaded {
     }
 }
 
-pub fn from_json(tree: Tree<'_>, format: Format, options: &ReadOptions) -> Loaded {
+fn read_json(tree: Tree<'_>, format: Format, options: &ReadOptions) -> Loaded {
     let source = Source::new(options);
     match sound_root(tree, &source) {
         Some(root) => from_tree(&root, format, options, source),
@@ -179,7 +204,7 @@ fn finish(format: Format, trip: Option<Itinerary>, source: Source) -> Loaded {
     let needs_the_trip = source.needs_the_trip.get();
     let (findings, notices) = source.into_parts();
     if !is_sound {
-        return (format, Reading::refused(findings));
+        return (format, Reading { contents, ..Reading::refused(findings) });
     }
     // A list of bookings is not a generated plan.
     let allows = vec![Allow::whole_file(Group::Quality.name())];

@@ -7,8 +7,10 @@ use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use jiff::tz::Offset;
+use tzf_rs::EmbeddedFinder;
 
 use super::{Position, table};
+use crate::apart::Part;
 use crate::model::Zone;
 
 const CELLS_PER_DEGREE: f64 = 2.0;
@@ -21,7 +23,7 @@ const OPEN_OCEAN_KM: f64 = 60.0;
 /// Antarctic stations keep the time of whoever supplies them.
 const ANTARCTIC: f64 = -60.0;
 
-static BOUNDARIES: LazyLock<tzf_rs::EmbeddedFinder> = LazyLock::new(tzf_rs::EmbeddedFinder::new);
+static BOUNDARIES: Part<LazyLock<EmbeddedFinder>> = Part::new("shapes");
 
 /// One zone within one country. The country is empty where it is disputed, and is never shown.
 #[derive(Clone, Copy)]
@@ -64,9 +66,19 @@ pub(super) fn of_zone(zone: &Zone) -> Vec<Area> {
     tabs.filter_map(|tab| area(AREAS[tab + 1..].lines().next()?)).collect()
 }
 
+fn boundaries() -> LazyLock<EmbeddedFinder> {
+    LazyLock::new(EmbeddedFinder::new)
+}
+
+/// For the host of a module whose parts are [apart](crate::apart).
+pub fn supply_shapes() {
+    BOUNDARIES.supply(boundaries);
+}
+
 /// The zones at exactly this position: none at sea, and two where both are in use, as in Ürümqi.
 pub fn zones_at(position: Position) -> Vec<Zone> {
-    let names = BOUNDARIES.get_tz_names(position.lng, position.lat);
+    let Some(boundaries) = BOUNDARIES.get(boundaries) else { return Vec::new() };
+    let names = boundaries.get_tz_names(position.lng, position.lat);
     names.into_iter().filter(|name| !name.starts_with("Etc/")).filter_map(|name| name.parse().ok()).collect()
 }
 
