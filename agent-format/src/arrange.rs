@@ -167,6 +167,18 @@ fn changed_night(old: &Itinerary, new: &Itinerary) -> Option<jiff::civil::Date> 
     old.days.iter().zip(&new.days).find(loses_its_bed).map(|(old, _)| old.day.date)
 }
 
+impl Checked {
+    pub(crate) fn mendable(&self) -> impl Iterator<Item = Diagnostic> {
+        self.diagnostics().filter(|it| {
+            (is_about_times(it) || it.rule.name() == "request-mismatch") && self.fails_by(it.severity)
+        })
+    }
+
+    pub(crate) fn has_what_arranging_mends(&self) -> bool {
+        !self.passes() && self.mendable().next().is_some()
+    }
+}
+
 impl Checker {
     /// Moves as little as it can to make a trip one that can be travelled. The result is checked before it is given.
     pub fn arrange(&self, name: &str, text: &str, wishes: &Wishes) -> Result<Arranged, ArrangeError> {
@@ -237,20 +249,13 @@ impl Checker {
 
     /// What `arrange` would do for a trip that fails, if that would mend any of it.
     pub(crate) fn offer(&self, checked: &Checked) -> Option<String> {
-        let is_mendable = |it: Diagnostic| {
-            (is_about_times(&it) || it.rule.name() == "request-mismatch") && checked.fails_by(it.severity)
-        };
-        if checked.passes()
-            || checked.text().len() > LONGEST_TEXT_FOR_AN_OFFER
-            || !checked.diagnostics().any(is_mendable)
-        {
+        if checked.text().len() > LONGEST_TEXT_FOR_AN_OFFER || !checked.has_what_arranging_mends() {
             return None;
         }
         let arranged = self
             .arrange_within(checked.name(), checked.text(), &Wishes::default(), None, WORK_FOR_AN_OFFER)
             .ok()?;
-        let [before, after] = [checked, &arranged.checked]
-            .map(|it| it.diagnostics().filter(|it| is_mendable(it.clone())).count());
+        let [before, after] = [checked, &arranged.checked].map(|it| it.mendable().count());
         let moves = arranged.changes.iter().filter(|change| change.kind.is_a_move());
         let mut moves: Vec<String> =
             moves.map(|change| format!("{} {}", change.kind.name(), change.message)).collect();

@@ -10,6 +10,7 @@ mod confirmations;
 mod copies;
 mod damage;
 mod document;
+mod embedding;
 mod exports;
 mod findings;
 mod found_by_fuzzing;

@@ -67,6 +67,11 @@ pub fn name(subject: Subject<'_>) -> String {
     subject.leg().map(journey).or(subject.stop().map(|stop| plain(&stop.name))).unwrap_or_default()
 }
 
+/// `Tue 11 May`.
+pub fn spoken_date(date: jiff::civil::Date) -> String {
+    date.strftime("%a %-d %b").to_string()
+}
+
 /// `Tue 11 May, 15:20`.
 pub fn spoken_moment(moment: &Moment) -> String {
     let about = if moment.is_stated() { "" } else { "about " };

@@ -18,7 +18,4 @@ pub use diff::{Change, Difference, diff};
 pub use merge::{MergeOptions, Merged, Merger, Outcome, Report, merge};
 pub use shift::{Shifted, shift, shift_to};
 
-/// `Mon 22 Mar`.
-fn spoken_date(date: jiff::civil::Date) -> String {
-    date.strftime("%a %-d %b").to_string()
-}
+use oitin_core::words::spoken_date;

@@ -29,6 +29,14 @@ pub struct Shifted {
     pub notices: Vec<String>,
 }
 
+impl Shifted {
+    /// `7 days later`.
+    pub(crate) fn summary(&self) -> String {
+        let direction = if self.days < 0 { "earlier" } else { "later" };
+        format!("{} {direction}", counted(self.days.unsigned_abs() as usize, "day"))
+    }
+}
+
 /// [`shift`], so that the first day is on `start`.
 pub fn shift_to(trip: &Itinerary, start: Date) -> Result<Shifted, Error> {
     shift(trip, trip.days.iter().map(|day| day.date).min().map_or(0, |first| (start - first).get_days()))

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use jiff::SignedDuration;
-use jiff::civil::Date;
 use oitin_solver::Minutes;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
@@ -17,14 +16,10 @@ use super::rewrite::Spot;
 use super::unit::{Freedom, Unit};
 use crate::diagnostic::wording::{counted, listed, quoted};
 use crate::timeline::durations::spoken;
+use crate::words::spoken_date;
 
 /// How many members of a conflict are described.
 const MOST_DESCRIBED: usize = 8;
-
-/// `Tue 14 Sep`.
-fn spoken_date(date: Date) -> String {
-    date.strftime("%a %-d %b").to_string()
-}
 
 /// The units that are out of order among those that a day had and still has.
 fn out_of_order(model: &Model<'_, '_, '_>, day: usize, order: &[usize]) -> Vec<usize> {

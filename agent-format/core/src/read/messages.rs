@@ -64,6 +64,8 @@ pub struct Contents {
     pub events: HashMap<String, Option<Extent>>,
     /// The id of each date that was read, of every event.
     pub ids: HashSet<String>,
+    /// Where one of several trips must be chosen: how to ask for each, and how to describe it.
+    pub trips: Vec<(String, String)>,
 }
 
 /// The dates within which a calendar gives every date of an event.

@@ -6,6 +6,9 @@ use super::{Entry, Timeline};
 use crate::diagnostic::wording::counted;
 use crate::model::{Category, Mode, Stop};
 
+/// The gap that every trip has.
+pub const NEVER_CHECKED: &str = "prices and timetables";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Gap {
     Positions,
@@ -121,7 +124,7 @@ impl Coverage {
         let mut phrases: Vec<String> = self.counts.iter().map(phrase).collect();
         phrases.extend(self.others.iter().cloned());
         if self.is_of_a_trip {
-            phrases.push("prices and timetables".to_owned());
+            phrases.push(NEVER_CHECKED.to_owned());
         }
         phrases
     }

@@ -139,11 +139,17 @@ fn find(trips: &[Event], wanted: Option<&str>, orphans: usize, source: &Source) 
     if let [only] = found[..] {
         return Some(only);
     }
-    let names = trips
-        .iter()
-        .take(MOST_TRIPS)
-        .map(|trip| format!("\"{}\" ({} to {})", trip.details.name, trip.start.local.date(), last_day(trip)));
-    let names: Vec<String> = names.chain((orphans > 0).then(|| format!("\"{ORPHANS}\""))).collect();
+    let offered = || trips.iter().take(MOST_TRIPS);
+    let choice = |trip: &Event| {
+        let (name, first) = (&trip.details.name, trip.start.local.date());
+        let has_a_namesake = offered().filter(|it| it.details.name.eq_ignore_ascii_case(name)).count() > 1;
+        let key = if has_a_namesake { first.to_string() } else { name.clone() };
+        (key, format!("\"{name}\" ({first} to {})", last_day(trip)))
+    };
+    let others = (orphans > 0).then(|| (ORPHANS.to_owned(), format!("\"{ORPHANS}\"")));
+    let choices: Vec<_> = offered().map(choice).chain(others).collect();
+    let names: Vec<String> = choices.iter().map(|(_, described)| described.clone()).collect();
+    source.contents.borrow_mut().trips = choices;
     let help = format!("choose one with --trip, by its name or first date: {}", names.join("; "));
     match wanted {
         None => source.report(

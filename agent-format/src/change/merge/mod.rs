@@ -69,6 +69,12 @@ pub enum Outcome {
     Doubtful,
 }
 
+impl Outcome {
+    pub(crate) fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
 impl Merged {
     /// Whether someone has to look at a booking.
     pub fn needs_a_person(&self) -> bool {
@@ -78,9 +84,7 @@ impl Merged {
 
 impl fmt::Display for Merged {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.reports.iter().try_for_each(|it| {
-            writeln!(f, "{:<10} {}", format!("{:?}", it.outcome).to_lowercase(), it.message)
-        })
+        self.reports.iter().try_for_each(|it| writeln!(f, "{:<10} {}", it.outcome.name(), it.message))
     }
 }
 

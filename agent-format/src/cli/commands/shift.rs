@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::edit::{self, Editor};
 use super::load::tell;
 use crate::cli::args::{OutputFormat, Shift};
-use crate::cli::console::{Status, counted};
+use crate::cli::console::Status;
 use crate::cli::files::Input;
 
 pub fn run(args: &Shift) -> Result<Status> {
@@ -20,10 +20,6 @@ pub fn run(args: &Shift) -> Result<Status> {
     let Some(checked) = editor.save(&shifted.trip, Checked::since)? else { return Ok(Status::BadInput) };
     tell(&name, &shifted.notices);
     editor.stream(OutputFormat::Human).write(shifted.to_string())?;
-    let direction = if shifted.days < 0 { "earlier" } else { "later" };
-    editor.conclude(
-        &format!("{} {direction}", counted(shifted.days.unsigned_abs() as usize, "day")),
-        &checked,
-    )?;
+    editor.conclude(&shifted.summary(), &checked)?;
     Ok(edit::status(false, &checked))
 }
