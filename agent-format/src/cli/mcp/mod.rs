@@ -1,19 +1,21 @@
 //! `mcp`: the library's calls as tools for a chat app. They take a trip as text, and touch no file of the user's.
 
+mod arguments;
+
 use crate::embed::{self, Options, Refusal, Written};
 use crate::{Document, Edit, ReadOptions};
 use anyhow::Result;
 use rmcp::handler::server::router::tool::ToolRouter;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
-use rmcp::schemars::{self, JsonSchema};
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::cli::args::Sources;
 use crate::cli::commands::locate::locate;
 use crate::cli::console::Status;
+use arguments::{Arrange, Check, Convert, Diff, Guide, Locate, Merge, Shift, Show};
 
 pub fn run(sources: Sources) -> Result<Status> {
     let mut tools = Server::tool_router();
@@ -31,87 +33,6 @@ struct Server {
     sources: Sources,
 }
 
-#[derive(Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Guide {
-    /// `dense` (the default, and the cheapest to write), `kdl` or `json`.
-    notation: Option<String>,
-    /// Whether to cover bookings, statuses and travellers too.
-    bookings: Option<bool>,
-}
-
-#[derive(Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Check {
-    /// The whole trip, in KDL or JSON, or a calendar or a confirmation email.
-    #[serde(skip_serializing_if = "always")]
-    text: String,
-    /// The text that was checked last, when this is a repair of it.
-    since: Option<String>,
-    /// Whether warnings fail too.
-    strict: Option<bool>,
-    /// Today's date, as YYYY-MM-DD, to catch a plan for dates that have passed.
-    today: Option<String>,
-}
-
-#[derive(Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Show {
-    /// The whole trip.
-    #[serde(skip_serializing_if = "always")]
-    text: String,
-    /// Who it is for: `internal` (the traveller, and the default), `team`, `exec` or `admin`.
-    audience: Option<String>,
-    /// The one traveller whose copy it is.
-    traveller: Option<String>,
-    /// Which trip to take from a calendar that has several.
-    trip: Option<String>,
-}
-
-#[derive(Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Convert {
-    /// The whole trip.
-    #[serde(skip_serializing_if = "always")]
-    text: String,
-    /// Who it is for: `internal` (the traveller, and the default), `team`, `exec` or `admin`.
-    audience: Option<String>,
-    /// The one traveller whose copy it is.
-    traveller: Option<String>,
-    /// Which trip to take from a calendar that has several.
-    trip: Option<String>,
-    /// `ics`, `html`, `md`, `text`, `json`, `kdl`, `dense`, `geojson`, `gpx` or `trip-file`.
-    #[serde(skip_serializing_if = "always")]
-    to: String,
-    /// For `md` and `html`: `days` (the default), `summary` or `bookings`.
-    layout: Option<String>,
-}
-
-#[derive(Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Diff {
-    /// The earlier version of the trip.
-    #[serde(skip_serializing_if = "always")]
-    old: String,
-    /// The later version.
-    #[serde(skip_serializing_if = "always")]
-    text: String,
-    /// Who it is for: `internal` (the default), `team`, `exec` or `admin`.
-    audience: Option<String>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Locate {
-    /// The whole trip, in KDL or JSON.
-    text: String,
-}
-
-/// Marks the arguments that are no options.
-fn always(_: &String) -> bool {
-    true
-}
-
 fn options(arguments: &impl Serialize) -> Result<Options, Refusal> {
     let mut options = Options::from_json(&json!(arguments).to_string())?;
     options.now =
@@ -121,6 +42,10 @@ fn options(arguments: &impl Serialize) -> Result<Options, Refusal> {
 
 fn failure(reason: impl ToString) -> CallToolResult {
     CallToolResult::error(vec![ContentBlock::text(reason.to_string())])
+}
+
+fn structured(result: Result<impl Serialize, Refusal>) -> CallToolResult {
+    result.map_or_else(failure, |result| CallToolResult::structured(json!(result)))
 }
 
 /// The text, and then each notice.
@@ -148,8 +73,30 @@ impl Server {
     /// `feedback` says, and check again with the earlier text as `since`.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     fn check(&self, Parameters(arguments): Parameters<Check>) -> CallToolResult {
-        let verdict = options(&arguments).and_then(|options| embed::check(&arguments.text, &options));
-        verdict.map_or_else(failure, |verdict| CallToolResult::structured(json!(verdict)))
+        structured(options(&arguments).and_then(|options| embed::check(&arguments.text, &options)))
+    }
+
+    /// Mends the days, order and times of an itinerary that cannot be travelled, by the least change. It also moves a
+    /// stop to a day, or swaps two days. Use the returned `text`, and tell the traveller the `changes` and `notices`.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    fn arrange(&self, Parameters(arguments): Parameters<Arrange>) -> CallToolResult {
+        structured(options(&arguments).and_then(|options| embed::arrange(&arguments.text, &options)))
+    }
+
+    /// Brings the bookings and places of `source` into an itinerary. Use the returned `text`, and tell the traveller the
+    /// `changes` and `notices`.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    fn merge(&self, Parameters(arguments): Parameters<Merge>) -> CallToolResult {
+        structured(
+            options(&arguments)
+                .and_then(|options| embed::merge(&arguments.text, &arguments.source, &options)),
+        )
+    }
+
+    /// Moves a whole itinerary to other dates. Use the returned `text`; the `changes` name what must be booked again.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    fn shift(&self, Parameters(arguments): Parameters<Shift>) -> CallToolResult {
+        structured(options(&arguments).and_then(|options| embed::shift(&arguments.text, &options)))
     }
 
     /// An itinerary's local times, nights and costs, day by day.
@@ -202,6 +149,6 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("oitin", env!("CARGO_PKG_VERSION")))
-            .with_instructions("To plan a trip, read `guide`, write the itinerary, and `check` it until it passes. Then `show` it.")
+            .with_instructions("To plan a trip, read `guide`, write the itinerary, and `check` it until it passes. Let `arrange` mend its days and times. Then `show` it.")
     }
 }
