@@ -12,6 +12,7 @@ from pytest_lsp import ClientServerConfig, client_capabilities
 
 ROOT = Path(__file__).parents[2]
 BROKEN = (ROOT / "fixtures/broken/porto.oitinerary.kdl").read_text()
+PARIS = (ROOT / "fixtures/louvre/paris.oitinerary.kdl").read_text()
 PORTO = (ROOT / "examples/porto-weekend.oitinerary.kdl").read_text()
 
 

@@ -1,7 +1,7 @@
 """The MCP server and the language server."""
 
 import pytest
-from clients import BROKEN, PORTO, ROOT, chat_app, editor, opened
+from clients import BROKEN, PARIS, PORTO, ROOT, chat_app, command, editor, opened
 from lsprotocol import types
 
 pytestmark = pytest.mark.anyio
@@ -9,7 +9,8 @@ pytestmark = pytest.mark.anyio
 
 async def test_a_chat_app_has_each_tool():
     async with chat_app() as app:
-        assert {tool.name for tool in (await app.list_tools()).tools} == {"guide", "check", "show", "convert", "diff"}
+        names = {tool.name for tool in (await app.list_tools()).tools}
+        assert names == {"guide", "check", "arrange", "merge", "shift", "show", "convert", "diff"}
         for name, arguments, part in [
             ("guide", {}, "Open Itinerary"),
             ("show", {"text": PORTO, "audience": "team"}, "Livraria Lello"),
@@ -24,7 +25,13 @@ async def test_a_chat_app_has_each_tool():
 
 async def test_a_misspelt_argument_is_refused():
     async with chat_app() as app:
-        for name, arguments in [("show", {}), ("convert", {"to": "md"}), ("diff", {"old": PORTO})]:
+        for name, arguments in [
+            ("show", {}),
+            ("arrange", {}),
+            ("shift", {}),
+            ("convert", {"to": "md"}),
+            ("diff", {"old": PORTO}),
+        ]:
             refused = await app.call_tool(name, {"text": PORTO, "audeince": "team", **arguments})
             assert refused.is_error
             assert "audeince" in refused.content[0].text
@@ -72,3 +79,16 @@ async def test_an_editor_gets_each_answer_at_the_right_place(tmp_path):
         after = await client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
         assert "unknown-ref" not in [it.code for it in after.diagnostics]
         assert len(await opened(client, tmp_path / "config.kdl", "keybinds { normal; }")) == 0
+
+
+async def test_an_editor_offers_to_arrange_at_a_fault_and_nowhere_else(tmp_path):
+    path = tmp_path / "trip.oitinerary.kdl"
+    document = types.TextDocumentIdentifier(uri=path.as_uri())
+    async with editor() as client:
+        [closed] = await opened(client, path, PARIS)
+        asked = types.CodeActionParams(document, closed.range, types.CodeActionContext([closed]))
+        [action] = await client.text_document_code_action_async(asked)
+        assert action.title.startswith("arrange: Louvre: Tue 14 Sep → Wed 15 Sep")
+        assert action.edit.changes[document.uri][0].new_text == command("arrange", "-", text=PARIS)
+        asked.range = types.Range(types.Position(0, 0), types.Position(0, 1))
+        assert not await client.text_document_code_action_async(asked)

@@ -1,5 +1,8 @@
 //! A text that is open in the editor, with the library's answers in the protocol's terms.
 
+use std::cell::OnceCell;
+
+use crate::arrange::Outcome;
 use crate::{Checked, Checker, Edit, Severity, Span, editor};
 use anyhow::{Result, anyhow};
 use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
@@ -22,6 +25,7 @@ pub struct Open {
     checked: Checked,
     /// Why its `oitin.toml` could not be followed.
     settings_fault: Option<String>,
+    arrangement: OnceCell<Option<CodeAction>>,
 }
 
 impl Open {
@@ -47,6 +51,7 @@ impl Open {
             checked: checker.check("", &text),
             checker,
             settings_fault,
+            arrangement: OnceCell::new(),
         })
     }
 
@@ -122,10 +127,9 @@ impl Open {
 
     pub fn actions(&self, range: Range) -> Vec<CodeAction> {
         let asked = self.offset(range.start)..=self.offset(range.end);
-        let here = self
-            .checked
-            .diagnostics()
-            .filter(|it| it.span.start() <= *asked.end() && *asked.start() <= it.span.end());
+        let is_here =
+            |it: &crate::Diagnostic| it.span.start() <= *asked.end() && *asked.start() <= it.span.end();
+        let here = self.checked.diagnostics().filter(is_here);
         let mut actions = Vec::new();
         for finding in here.take(MOST_FINDINGS) {
             let offered = finding
@@ -152,7 +156,23 @@ impl Open {
                 ..CodeAction::default()
             });
         }
+        // An editor asks at each move of the cursor, so the search runs only at a fault, and once for a text.
+        if self.checked.mendable().any(|it| is_here(&it)) {
+            actions.extend(self.arrangement.get_or_init(|| self.arranging()).clone());
+        }
         actions
+    }
+
+    fn arranging(&self) -> Option<CodeAction> {
+        let arranged = self.checker.arrange("", self.text(), &Default::default()).ok();
+        let arranged = arranged.filter(|it| it.result == Outcome::Arranged)?;
+        let said = arranged.changes.iter().map(|it| it.message.clone()).chain(arranged.notices.clone());
+        Some(CodeAction {
+            title: format!("arrange: {}", said.collect::<Vec<_>>().join("; ")),
+            kind: Some(CodeActionKind::QUICKFIX),
+            edit: Some(self.edit(self.replacement(arranged.checked.text().to_owned()))),
+            ..CodeAction::default()
+        })
     }
 
     pub fn completions(&self, position: Position) -> Vec<CompletionItem> {
