@@ -15,19 +15,56 @@ mod _native {
     #[pymodule_export]
     use super::Error;
 
+    fn run<T: Send>(
+        py: Python<'_>,
+        options: &str,
+        work: impl Send + FnOnce(&Options) -> Result<T, Refusal>,
+    ) -> PyResult<T> {
+        py.detach(|| work(&Options::from_json(options)?))
+            .map_err(|refusal| Error::new_err(refusal.to_string()))
+    }
+
     fn call<T: serde::Serialize>(
         py: Python<'_>,
         options: &str,
         work: impl Send + FnOnce(&Options) -> Result<T, Refusal>,
     ) -> PyResult<String> {
-        let result = py
-            .detach(|| work(&Options::from_json(options)?).map(|value| serde_json::json!(value).to_string()));
-        result.map_err(|refusal| Error::new_err(refusal.to_string()))
+        run(py, options, |options| work(options).map(|value| serde_json::json!(value).to_string()))
     }
 
     #[pyfunction]
     fn check(py: Python<'_>, text: &str, options: &str) -> PyResult<String> {
         call(py, options, |options| embed::check(text, options))
+    }
+
+    #[pyfunction]
+    fn arrange(py: Python<'_>, text: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| embed::arrange(text, options))
+    }
+
+    #[pyfunction]
+    fn merge(py: Python<'_>, text: &str, source: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| embed::merge(text, source, options))
+    }
+
+    #[pyfunction]
+    fn shift(py: Python<'_>, text: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| embed::shift(text, options))
+    }
+
+    #[pyfunction]
+    fn diff(py: Python<'_>, old: &str, text: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| embed::diff(old, text, options))
+    }
+
+    #[pyfunction]
+    fn to_bytes(py: Python<'_>, text: &str, to: &str, options: &str) -> PyResult<(Vec<u8>, Vec<String>)> {
+        run(py, options, |options| embed::to_bytes(text, to, options))
+    }
+
+    #[pyfunction]
+    fn decode(py: Python<'_>, data: &[u8]) -> PyResult<String> {
+        run(py, "{}", |_| embed::decode(data.to_vec()))
     }
 
     #[pyfunction]

@@ -1,5 +1,6 @@
 """The Python module, and the schemas for structured output."""
 
+import datetime
 import json
 import runpy
 import sys
@@ -7,7 +8,7 @@ import threading
 
 import oitin
 import pytest
-from clients import BROKEN, PORTO, ROOT
+from clients import BROKEN, PARIS, PORTO, ROOT
 from google.genai import types
 from jsonschema import Draft202012Validator
 
@@ -49,6 +50,24 @@ def test_the_example_retries_with_the_feedback():
     assert "unknown-ref" in heard[1]
     with pytest.raises(RuntimeError):
         plan_trip(lambda _: "No.", "Porto")
+
+
+def test_the_example_arranges_and_asks_again_only_for_what_is_left():
+    plan_trip = runpy.run_path(ROOT / "agent-format/python/examples/plan_trip.py")["plan_trip"]
+    assert plan_trip(lambda _: PARIS, "Paris", tries=1) == oitin.arrange(PARIS).text
+    heard = []
+    with pytest.raises(RuntimeError):
+        plan_trip(lambda messages: heard.append(messages[-1]["content"]) or PARIS, "Paris", 2, "request must=Pompidou")
+    assert "Pompidou" in heard[1]
+    assert "closed" not in heard[1]
+
+
+def test_a_date_may_be_an_object_and_a_wrong_wish_raises():
+    assert '"2027-10-01"' in oitin.shift(PARIS, start=datetime.date(2027, 10, 1)).text
+    with pytest.raises(oitin.Error, match="prado"):
+        oitin.arrange(PARIS, put={"prado": datetime.date(2027, 9, 14)})
+    with pytest.raises(oitin.Error, match="either"):
+        oitin.shift(PARIS)
 
 
 def parts(schema):

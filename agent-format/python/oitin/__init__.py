@@ -1,64 +1,23 @@
-"""Check, repair and convert Open Itinerary travel plans."""
+"""Check, repair, arrange and convert Open Itinerary travel plans."""
 
 import datetime
 import json
 import time
 import warnings
-from dataclasses import dataclass, field
-from typing import Any, Literal, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 from . import _native
-from ._native import Error
+from ._native import Error, decode
+from ._results import Edited, Finding, Notice, Step, StopsChecked, Verdict
 
-__all__ = ["Error", "Finding", "Notice", "Verdict", "check", "convert", "prompt", "schema", "show"]
+__all__ = ["Edited", "Error", "Finding", "Notice", "Step", "StopsChecked", "Verdict"]
+__all__ += ["arrange", "check", "convert", "decode", "diff", "merge", "prompt", "schema", "shift", "show", "to_bytes"]
 
 Audience = Literal["internal", "team", "exec", "admin"]
-Target = Literal["kdl", "dense", "json", "ics", "md", "html", "text", "geojson", "gpx", "trip-file"]
-
-
-class Notice(UserWarning):
-    """What a conversion left out or had to choose."""
-
-
-class _InJson(TypedDict, total=False):
-    pointer: str
-
-
-class Finding(_InJson):
-    """One mistake, as in `oitin validate --format json`. Lines and columns count from 1."""
-
-    rule: str
-    group: str
-    severity: Literal["error", "warning", "advice"]
-    message: str
-    help: str | None
-    line: int
-    column: int
-    end_line: int
-    end_column: int
-    fix: dict[str, Any] | None
-    suggestion: dict[str, Any] | None
-    related: list[dict[str, Any]]
-
-
-class StopsChecked(TypedDict):
-    """How many stops a trip visits, and how many of them had their hours and their positions checked."""
-
-    stops: int
-    hours: int
-    positions: int
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """Whether a trip passes, its repaired text, the findings that remain, and what to tell the model."""
-
-    ok: bool
-    text: str
-    findings: list[Finding]
-    feedback: str
-    checked: StopsChecked = field(default_factory=lambda: StopsChecked(stops=0, hours=0, positions=0))
-    not_checked: list[str] = field(default_factory=list)
+Date = datetime.date | str
+Layout = Literal["days", "summary", "bookings"]
+Target = Literal["kdl", "dense", "json", "ics", "md", "html", "text", "geojson", "gpx", "kml", "csv", "trip-file"]
 
 
 def check(
@@ -66,21 +25,63 @@ def check(
     *,
     fix: bool = True,
     strict: bool = False,
-    today: datetime.date | str | None = None,
+    today: Date | None = None,
     config: str | None = None,
     trip: str | None = None,
     since: str | None = None,
     request: str | None = None,
+    start: Date | None = None,
 ) -> Verdict:
     """Repairs a trip and checks it. Any text gets a verdict.
 
     `config` is the text of an oitin.toml, `since` that of the trip before its last repair,
-    and `request` that of a request.
+    and `request` that of a request. `start` dates a sheet whose days have only numbers.
     """
-    date = None if today is None else str(today)
-    options = {"fix": fix, "strict": strict, "today": date, "config": config, "trip": trip}
-    options |= {"since": since, "request": request}
-    return Verdict(**json.loads(_native.check(text, json.dumps(options))))
+    options = _json(
+        fix=fix, strict=strict, today=today, config=config, trip=trip, since=since, request=request, start=start
+    )
+    return Verdict(**json.loads(_native.check(text, options)))
+
+
+def arrange(
+    text: str,
+    *,
+    day: Sequence[Date] = (),
+    swap: Sequence[tuple[Date, Date]] = (),
+    put: Mapping[str, Date] | None = None,
+    drop: bool = False,
+    shortest: bool = False,
+    strict: bool = False,
+    today: Date | None = None,
+    config: str | None = None,
+    since: str | None = None,
+    request: str | None = None,
+) -> Edited:
+    """Mends a trip that cannot be travelled, by the least change, and checks the result as `check` does.
+
+    `day` names the only dates that may change, `swap` the dates that exchange their plans, and `put` the date for
+    each stop's id. Raises `Error` if the trip cannot be read, or for a wrong wish.
+    """
+    wishes = {"day": day, "swap": swap, "put": dict(put or {}), "drop": drop, "shortest": shortest}
+    options = _json(**wishes, strict=strict, today=today, config=config, since=since, request=request)
+    return Edited(**json.loads(_native.arrange(text, options)))
+
+
+def merge(
+    text: str, source: str, *, trip: str | None = None, start: Date | None = None, config: str | None = None
+) -> Edited:
+    """Brings the bookings and places of an email, a calendar, a sheet or a map into a trip."""
+    return Edited(**json.loads(_native.merge(text, source, _json(trip=trip, start=start, config=config))))
+
+
+def shift(text: str, *, days: int | None = None, start: Date | None = None, config: str | None = None) -> Edited:
+    """Moves a trip by `days`, or to begin on `start`. The changes name what has to be booked again."""
+    return Edited(**json.loads(_native.shift(text, _json(days=days, start=start, config=config))))
+
+
+def diff(old: str, text: str, *, audience: Audience = "internal") -> str:
+    """What changed between two versions of a trip."""
+    return _text_of(_native.diff(old, text, _json(audience=audience)))
 
 
 def convert(
@@ -88,28 +89,57 @@ def convert(
     to: Target,
     *,
     audience: Audience = "internal",
-    layout: Literal["days", "summary", "bookings"] = "days",
+    layout: Layout = "days",
     traveller: str | None = None,
     trip: str | None = None,
+    start: Date | None = None,
 ) -> str:
     """Writes a trip in another format. Raises `Error` if it cannot be read, and warns of each `Notice`."""
-    options = {"audience": audience, "layout": layout, "traveller": traveller, "trip": trip, "now": int(time.time())}
-    return _text_of(_native.convert(text, to, json.dumps(options)))
+    options = _json(audience=audience, layout=layout, traveller=traveller, trip=trip, start=start)
+    return _text_of(_native.convert(text, to, options))
 
 
-def show(text: str, *, audience: Audience = "internal", traveller: str | None = None, trip: str | None = None) -> str:
+def to_bytes(
+    text: str,
+    to: Target | Literal["xlsx", "docx"],
+    *,
+    audience: Audience = "internal",
+    layout: Layout = "days",
+    traveller: str | None = None,
+) -> bytes:
+    """The bytes of a workbook, a Word file, or any format of `convert`."""
+    data, notices = _native.to_bytes(text, to, _json(audience=audience, layout=layout, traveller=traveller))
+    for notice in notices:
+        warnings.warn(notice, Notice, stacklevel=2)
+    return data
+
+
+def show(
+    text: str,
+    *,
+    audience: Audience = "internal",
+    traveller: str | None = None,
+    trip: str | None = None,
+    start: Date | None = None,
+) -> str:
     """The timeline, nights and costs as plain text."""
-    return _text_of(_native.show(text, json.dumps({"audience": audience, "traveller": traveller, "trip": trip})))
+    return _text_of(_native.show(text, _json(audience=audience, traveller=traveller, trip=trip, start=start)))
 
 
-def prompt(notation: Literal["kdl", "dense", "json"] = "kdl", *, bookings: bool = False) -> str:
-    """The format guide for a model."""
-    return str(json.loads(_native.prompt(json.dumps({"notation": notation, "bookings": bookings}))))
+def prompt(
+    notation: Literal["kdl", "dense", "json"] = "kdl", *, bookings: bool = False, transcribe: bool = False
+) -> str:
+    """The format guide for a model, or with `transcribe` the guide for copying a booking."""
+    return str(json.loads(_native.prompt(_json(notation=notation, bookings=bookings, transcribe=transcribe))))
 
 
 def schema(vendor: Literal["openai", "anthropic", "gemini"] | None = None) -> dict[str, Any]:
     """The JSON Schema, or that for a vendor's structured output."""
-    return dict(json.loads(json.loads(_native.schema(json.dumps({"vendor": vendor})))))
+    return dict(json.loads(json.loads(_native.schema(_json(vendor=vendor)))))
+
+
+def _json(**options: object) -> str:
+    return json.dumps({**options, "now": int(time.time())}, default=str)
 
 
 def _text_of(result: str) -> str:
