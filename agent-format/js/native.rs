@@ -1,35 +1,92 @@
-//! The WebAssembly part of the npm package. Options come and results go as JSON.
+//! The WebAssembly part of the npm package and of the page. Options come and results go as JSON.
 
-use oitin::embed::{self, Options, Refusal};
+mod parts;
+
+use oitin::embed::{self, Options, Refusal, planner};
+use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
+fn run<T>(options: &str, work: impl FnOnce(&Options) -> Result<T, Refusal>) -> Result<T, JsError> {
+    let options = Options::from_json(options)?;
+    Ok(oitin_core::apart::unless_wanted(|| work(&options)).map_err(parts::wanted)??)
+}
+
+fn call<T: Serialize>(
+    options: &str,
+    work: impl FnOnce(&Options) -> Result<T, Refusal>,
+) -> Result<String, JsError> {
+    run(options, work).map(|result| json!(result).to_string())
+}
+
 #[wasm_bindgen]
 pub fn check(text: &str, options: &str) -> Result<String, JsError> {
-    Ok(json!(embed::check(text, &Options::from_json(options)?)?).to_string())
+    call(options, |options| embed::check(text, options))
+}
+
+#[wasm_bindgen]
+pub fn arrange(text: &str, options: &str) -> Result<String, JsError> {
+    call(options, |options| embed::arrange(text, options))
+}
+
+#[wasm_bindgen]
+pub fn merge(text: &str, source: &str, options: &str) -> Result<String, JsError> {
+    call(options, |options| embed::merge(text, source, options))
+}
+
+#[wasm_bindgen]
+pub fn shift(text: &str, options: &str) -> Result<String, JsError> {
+    call(options, |options| embed::shift(text, options))
+}
+
+#[wasm_bindgen]
+pub fn diff(old: &str, text: &str, options: &str) -> Result<String, JsError> {
+    call(options, |options| embed::diff(old, text, options))
 }
 
 #[wasm_bindgen]
 pub fn convert(text: &str, to: &str, options: &str) -> Result<String, JsError> {
-    Ok(json!(embed::convert(text, to, &Options::from_json(options)?)?).to_string())
+    call(options, |options| embed::convert(text, to, options))
 }
 
 #[wasm_bindgen]
 pub fn show(text: &str, options: &str) -> Result<String, JsError> {
-    Ok(json!(embed::show(text, &Options::from_json(options)?)?).to_string())
+    call(options, |options| embed::show(text, options))
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Saved {
+    pub bytes: Vec<u8>,
+    pub notices: Vec<String>,
+}
+
+#[wasm_bindgen]
+pub fn to_bytes(text: &str, to: &str, options: &str) -> Result<Saved, JsError> {
+    let to_bytes = parts::files()?.to_bytes;
+    run(options, |options| to_bytes(text, to, options)).map(|(bytes, notices)| Saved { bytes, notices })
 }
 
 #[wasm_bindgen]
 pub fn prompt(options: &str) -> Result<String, JsError> {
-    Ok(embed::prompt(&Options::from_json(options)?)?)
+    run(options, embed::prompt)
 }
 
 #[wasm_bindgen]
 pub fn schema(options: &str) -> Result<String, JsError> {
-    Ok(embed::schema(&Options::from_json(options)?)?)
+    run(options, embed::schema)
 }
 
 #[wasm_bindgen]
 pub fn decode(bytes: Vec<u8>) -> Result<String, JsError> {
-    Ok(oitin::decode(bytes).map_err(|error| Refusal::new(&error, ""))?.text().to_owned())
+    Ok((parts::files()?.decode)(bytes)?)
+}
+
+#[wasm_bindgen]
+pub fn answer(question: &str, options: &str) -> Result<String, JsError> {
+    call(options, |options| planner::answer(question, options))
+}
+
+#[wasm_bindgen]
+pub fn for_a_person(message: &str) -> String {
+    planner::for_a_person(message)
 }

@@ -1,5 +1,9 @@
-import init from "./native.js";
+import { supply_importers, supply_shapes } from "./native.js";
+import { start } from "./start.js";
 
-await init();
+const response = await fetch(new URL("native_bg.wasm", import.meta.url));
+await start(await response.arrayBuffer());
+supply_shapes();
+supply_importers();
 
 export * from "./calls.js";

@@ -1,6 +1,7 @@
 import * as native from "./native.js";
 
-export type Target = "kdl" | "dense" | "json" | "ics" | "md" | "html" | "text" | "geojson" | "gpx" | "trip-file";
+export type Target =
+  "kdl" | "dense" | "json" | "ics" | "md" | "html" | "text" | "geojson" | "gpx" | "kml" | "csv" | "trip-file";
 
 /** Lines and columns count from 1, columns in code points, and ends are exclusive. */
 export interface Place {
@@ -40,6 +41,18 @@ export interface Verdict {
   checked: { stops: number; hours: number; positions: number };
   /** What the trip gives too little to check. */
   not_checked: string[];
+  /** What was left out or had to be chosen. Tell the user. */
+  notices: string[];
+}
+
+/** A trip after a change: its new `text`, the check of that, and what was done. */
+export interface Edited extends Verdict {
+  result: "arranged" | "unchanged" | "impossible" | "gave-up" | "merged" | "doubtful" | "shifted";
+  summary: string;
+  /** What was done and why, or what stands in the way. */
+  changes: { kind: string; message: string }[];
+  /** Whether a trip that is impossible could be arranged with `drop`. */
+  can_drop: boolean;
 }
 
 export interface CheckOptions {
@@ -56,6 +69,21 @@ export interface CheckOptions {
   request?: string;
   /** The trip to take from a calendar that has several. */
   trip?: string;
+  /** The date of day 1, for a sheet whose days have only numbers. */
+  start?: string;
+}
+
+export interface ArrangeOptions extends CheckOptions {
+  /** The only dates that may change. */
+  day?: string[];
+  /** Pairs of dates that exchange their plans. */
+  swap?: [string, string][];
+  /** The date to put each stop on, by its id. */
+  put?: Record<string, string>;
+  /** Whether stops may be left out. */
+  drop?: boolean;
+  /** Whether less travel counts for more than the order and the times. */
+  shortest?: boolean;
 }
 
 export interface CopyOptions {
@@ -63,6 +91,7 @@ export interface CopyOptions {
   layout?: "days" | "summary" | "bookings";
   traveller?: string;
   trip?: string;
+  start?: string;
   /** Is told what was left out or had to be chosen. Without it, that goes to `console.warn`. */
   onNotice?: (notice: string) => void;
 }
@@ -73,9 +102,12 @@ function string(value: unknown): string {
   return value;
 }
 
+function withTime(options: object): string {
+  return JSON.stringify({ ...options, now: Math.floor(Date.now() / 1000) });
+}
+
 function copy(call: (options: string) => string, { onNotice = console.warn, ...options }: CopyOptions): string {
-  const now = Math.floor(Date.now() / 1000);
-  const written: { text: string; notices: string[] } = JSON.parse(call(JSON.stringify({ ...options, now })));
+  const written: { text: string; notices: string[] } = JSON.parse(call(withTime(options)));
   for (const notice of written.notices) onNotice(notice);
   return written.text;
 }
@@ -85,9 +117,39 @@ export function check(text: string, options: CheckOptions = {}): Verdict {
   return JSON.parse(native.check(string(text), JSON.stringify(options)));
 }
 
+/** Mends a trip that cannot be travelled, by the least change. Throws if it cannot be read, or for a wrong wish. */
+export function arrange(text: string, options: ArrangeOptions = {}): Edited {
+  return JSON.parse(native.arrange(string(text), JSON.stringify(options)));
+}
+
+/** Brings the bookings and places of an email, a calendar, a sheet or a map into a trip. */
+export function merge(text: string, source: string, options: CheckOptions = {}): Edited {
+  return JSON.parse(native.merge(string(text), string(source), JSON.stringify(options)));
+}
+
+/** Moves a trip by `days`, or to begin on `start`. The changes name what has to be booked again. */
+export function shift(text: string, options: CheckOptions & ({ days: number } | { start: string })): Edited {
+  return JSON.parse(native.shift(string(text), JSON.stringify(options)));
+}
+
+/** What changed between two versions of a trip. */
+export function diff(old: string, text: string, options: Pick<CopyOptions, "audience" | "onNotice"> = {}): string {
+  return copy((json) => native.diff(string(old), string(text), json), options);
+}
+
 /** Writes a trip in another format. Throws if it cannot be read. */
 export function convert(text: string, to: Target, options: CopyOptions = {}): string {
   return copy((json) => native.convert(string(text), string(to), json), options);
+}
+
+/** The bytes of a workbook, a Word file, or any format of `convert`. */
+export function toBytes(text: string, to: Target | "xlsx" | "docx", options: CopyOptions = {}): Uint8Array {
+  const { onNotice = console.warn, ...others } = options;
+  const saved = native.to_bytes(string(text), string(to), withTime(others));
+  const { bytes, notices } = saved;
+  saved.free();
+  for (const notice of notices) onNotice(notice);
+  return bytes;
 }
 
 /** The timeline, nights and costs as plain text. */
@@ -95,8 +157,11 @@ export function show(text: string, options: CopyOptions = {}): string {
   return copy((json) => native.show(string(text), json), options);
 }
 
-/** The format guide for a model. */
-export function prompt(notation: "kdl" | "dense" | "json" = "kdl", options: { bookings?: boolean } = {}): string {
+/** The format guide for a model, or with `transcribe` the guide for copying a booking. */
+export function prompt(
+  notation: "kdl" | "dense" | "json" = "kdl",
+  options: { bookings?: boolean; transcribe?: boolean } = {},
+): string {
   return native.prompt(JSON.stringify({ ...options, notation }));
 }
 
@@ -105,7 +170,7 @@ export function schema(vendor?: "openai" | "anthropic" | "gemini"): Record<strin
   return JSON.parse(native.schema(JSON.stringify({ vendor })));
 }
 
-/** The text of a file, as editors and mail programs save it. Throws if its encoding is unknown. */
+/** The text of a file, as editors, mail programs and spreadsheets save it. Throws if its encoding is unknown. */
 export function decode(bytes: Uint8Array): string {
   return native.decode(bytes);
 }

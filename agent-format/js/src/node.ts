@@ -1,6 +1,11 @@
 import { readFileSync } from "node:fs";
-import { initSync } from "./native.js";
+import { partsWithin, share } from "./__wasm_split.js";
+import { initSync, supply_importers, supply_shapes } from "./native.js";
 
-initSync({ module: readFileSync(new URL("native_bg.wasm", import.meta.url)) });
+const module = new WebAssembly.Module(readFileSync(new URL("native_bg.wasm", import.meta.url)));
+const imports = share(initSync({ module }));
+for (const part of partsWithin(module)) new WebAssembly.Instance(new WebAssembly.Module(part), imports);
+supply_shapes();
+supply_importers();
 
 export * from "./calls.js";
