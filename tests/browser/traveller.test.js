@@ -1,101 +1,209 @@
-// The page for travellers in a real browser. Needs `npm run build`, and oitin on PATH.
+// Finishing a trip on the page. Needs oitin on PATH.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
-import { context } from "esbuild";
-import { assertAccessible, assertFits, launch } from "./browser.js";
+import { test } from "node:test";
+import { assertAccessible, assertFits } from "./browser.js";
+import {
+  copied,
+  downloaded,
+  draft,
+  drop,
+  editor,
+  home,
+  open,
+  PARIS,
+  PHONE,
+  paste,
+  press,
+  read,
+  verdict,
+} from "./planner.js";
 
-const server = await context({ write: false });
-const { port } = await server.serve({ servedir: "agent-format/web/dist", host: "127.0.0.1" });
-const home = `http://127.0.0.1:${port}/`;
-const browser = await launch();
-after(() => Promise.all([browser.close(), server.dispose()]));
+const day = (page, label) => page.locator("#days .card", { hasText: label });
+const oitin = (line, input) => execFileSync("sh", ["-c", `oitin ${line} 2>/dev/null || true`], { input }).toString();
 
-const BROKEN = "fixtures/broken/porto.oitinerary.kdl";
-
-async function open(width = 1200) {
-  const page = await browser.newPage({
-    viewport: { width, height: 800 },
-    permissions: ["clipboard-read", "clipboard-write"],
-  });
-  await page.clock.setFixedTime("2027-01-05T12:00:00Z");
-  page.on("request", (request) =>
-    assert.ok(request.url().includes(home) || request.url().startsWith("blob:"), request.url()),
-  );
-  page.on("pageerror", (error) => assert.fail(error));
-  await page.goto(home);
-  await page.getByText("The trip passes").waitFor();
-  return page;
-}
-
-const press = (page, name) => page.getByRole("button", { name }).first().press("Enter");
-const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
-
-async function paste(page, text) {
-  await page.getByRole("textbox").press("ControlOrMeta+a");
-  await page.keyboard.insertText(text);
-}
-
-test("it opens with an example that can be read and downloaded, on a phone too", async () => {
-  const page = await open(340);
+test("the example shows its total, and downloads in each form with its media type", async () => {
+  const page = await open(PHONE);
   await page.frameLocator("iframe").getByRole("heading", { name: "A weekend in Porto" }).waitFor();
   await assertFits(page);
-  const preview = page.frameLocator("iframe");
-  assert.equal(await preview.locator('a[href^="http"]').first().getAttribute("target"), "_blank");
-  await preview.getByRole("link", { name: "Costs" }).press("Enter");
-  await preview.locator(":target").waitFor();
-  for (const [name, opening] of [
-    ["Download the calendar", "BEGIN:VCALENDAR"],
-    ["Download the page", "<!DOCTYPE html>"],
+  assert.match(await page.locator("#total").textContent(), /^Total: .*\d/);
+  await page.evaluate(() => {
+    const create = URL.createObjectURL;
+    URL.createObjectURL = (blob) => {
+      window.lastType = blob.type;
+      return create(blob);
+    };
+  });
+  for (const [what, opening, type] of [
+    ["calendar", "BEGIN:VCALENDAR", "text/calendar"],
+    ["page", "<!DOCTYPE html>", "text/html"],
+    ["spreadsheet", "PK", "spreadsheetml.sheet"],
+    ["map", "<?xml", "kml+xml"],
   ]) {
-    const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-    assert.ok(
-      readFileSync(await download.path(), "utf8")
-        .trimStart()
-        .startsWith(opening),
-    );
+    assert.ok((await downloaded(page, what)).bytes.toString().trimStart().startsWith(opening), what);
+    assert.ok((await page.evaluate(() => window.lastType)).endsWith(type), what);
   }
-  await press(page, "Copy the prompt");
-  await page.getByText("Copied the prompt").waitFor();
-  assert.match(await clipboard(page), /^Write the trip as one Open Itinerary/);
 });
 
 test("a reply gets the command's findings, and is repaired by keyboard and kept over a reload", async () => {
   const page = await open();
-  await paste(page, readFileSync(BROKEN, "utf8"));
-  await page.getByText("does not pass, with 3 findings").waitFor();
-  const report = execFileSync("sh", ["-c", `oitin validate --format json ${BROKEN} 2>/dev/null || true`]);
-  const expected = JSON.parse(report).files[0].diagnostics.map((it) => it.message);
+  const broken = read("broken/porto.oitinerary.kdl");
+  await paste(page, broken);
+  await verdict(page, "does not pass, with 3 findings");
+  const expected = JSON.parse(oitin("validate --format json -", broken)).files[0].diagnostics.map((it) => it.message);
   assert.deepEqual(await page.locator("#findings p:first-of-type").allTextContents(), expected);
   await assertAccessible(page);
 
   await press(page, "Line 9");
   assert.equal(await page.evaluate(() => getSelection().toString()), '"lelo"');
   await press(page, "Repair");
-  await page.getByText("with 2 findings").waitFor();
-  await press(page, "Copy the feedback");
-  await page.getByText("Copied the feedback").waitFor();
-  assert.match(await clipboard(page), /unknown-ref/);
+  await verdict(page, "with 2 findings");
+  assert.match(await copied(page, "Copy the feedback"), /unknown-ref.*Reply with the whole trip again.*itinerary/s);
   await page.reload();
-  await page.getByText("with 2 findings").waitFor();
+  await verdict(page, "with 2 findings");
 });
 
-test("a dropped email becomes the trip, and a file that is no text says so", async () => {
+for (const [screen, options] of [
+  ["a desk", {}],
+  ["a phone in the dark", { ...PHONE, colorScheme: "dark" }],
+]) {
+  test(`one button mends a plan, and each change can be undone, on ${screen}`, async () => {
+    const page = await open(options);
+    await paste(page, PARIS);
+    await verdict(page, "does not pass");
+    await page.getByRole("button", { name: "Mend the plan" }).click();
+    await page.getByText(/Louvre: Tue 14 Sep → Wed 15 Sep.*closed on Tuesdays/).waitFor();
+    await verdict(page, "passes as far as it could be checked");
+    await page.locator("#gaps").getByText("the position of 4 stops").waitFor();
+    const { y } = await page.locator("#verdict").boundingBox();
+    assert.ok(y >= 0 && y < 60, `the verdict is at ${y}`);
+    const ink = await page.evaluate(() => getComputedStyle(document.body).color);
+    assert.equal(ink, options.colorScheme ? "rgb(236, 232, 225)" : "rgb(35, 32, 28)");
+    await assertFits(page);
+    await assertAccessible(page);
+    assert.equal(await draft(page), oitin("arrange -", PARIS));
+
+    await press(page, "Undo");
+    await verdict(page, "does not pass");
+    assert.equal(await draft(page), PARIS);
+    await press(page, "Redo");
+    await day(page, "Wed 15 Sep").getByText("Louvre").waitFor();
+  });
+}
+
+test("a stop is sent to another day by keyboard, and two days are swapped by pointer", async () => {
   const page = await open();
-  const drop = async (bytes) => {
-    const dataTransfer = await page.evaluateHandle(
-      (bytes) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array(bytes)], "dropped"));
-        return transfer;
-      },
-      [...bytes],
-    );
-    await page.getByRole("textbox").dispatchEvent("drop", { dataTransfer });
-  };
-  await drop(readFileSync("fixtures/confirmations/flight.eml"));
+  const free = PARIS.replace(/hours="[^"]*"/g, "");
+  await paste(page, free);
+  await press(page, "Move Louvre");
+  await assertAccessible(page);
+  await page.keyboard.press("Enter");
+  await day(page, "Wed 15 Sep").getByText("Louvre").waitFor();
+  await press(page, "Undo");
+  await day(page, "Tue 14 Sep").getByText("Louvre").waitFor();
+
+  await page.getByRole("button", { name: "Swap Tue 14 Sep" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Wed 15 Sep" }).click();
+  await day(page, "Tue 14 Sep").getByText("Musée d'Orsay").waitFor();
+  await press(page, "Move Eiffel Tower");
+  await page.keyboard.press("Enter");
+  await page.getByRole("dialog").getByText("is confirmed, fixed or a meeting").waitFor();
+});
+
+test("the form is written into the prompt, and the reply is held to it", async () => {
+  const page = await open();
+  await page.getByLabel("Where to").fill("Paris for art");
+  await page.getByLabel("Days", { exact: true }).fill("2");
+  await page.getByLabel("Must see").fill("Louvre, Versailles");
+  const prompt = await copied(page, "Copy the prompt");
+  assert.ok(prompt.startsWith(oitin("prompt --dense")));
+  assert.ok(prompt.endsWith('{"request":{"days":2,"must":["Louvre","Versailles"]}}\nMy trip: Paris for art'));
+  await paste(page, PARIS);
+  await page
+    .locator("#findings")
+    .getByText(/Versailles/)
+    .first()
+    .waitFor();
+});
+
+test("a second reply takes the place of the first, and is checked against it", async () => {
+  const page = await open();
+  await paste(page, PARIS);
+  await verdict(page, "does not pass");
+  const bent = PARIS.replace("We-Mo", "Mo-Su");
+  await paste(page, bent);
+  await verdict(page, "only because a fact was changed");
+  assert.equal(await draft(page), bent);
+  await paste(page, `${bent}\n`);
+  await page.getByText("Compared with the version before").waitFor();
+  await press(page, "Accept the changed facts");
+  await verdict(page, "passes as far");
+
+  await editor(page).press("ControlOrMeta+End");
+  await paste(page, "// a piece");
+  assert.equal(await draft(page), `${bent}\n// a piece`);
+});
+
+test("an email is merged into the draft or replaces it, as the traveller chooses, with a way back", async () => {
+  const page = await open();
+  const trip = read("change/madeira.oitinerary.kdl");
+  await paste(page, trip);
+  await page.locator("#summary").getByText("Opened").waitFor();
+  const choose = () => page.locator("#file").setInputFiles("fixtures/change/rebooked.eml");
+  await choose();
+  await press(page, "Merge it");
+  await page.getByText("Merged 1 booking").waitFor();
+  assert.equal(await draft(page), oitin("merge - fixtures/change/rebooked.eml", trip));
+  await press(page, "Undo");
+  await choose();
+  await press(page, "Replace my trip");
+  await page.locator("#summary").getByText("Imported").waitFor();
+  await press(page, "Undo");
+  assert.equal(await draft(page), trip);
+});
+
+test("a copy to share holds no reference", async () => {
+  const page = await open();
+  await drop(page, read("confirmations/flight.eml"));
   await page.frameLocator("iframe").getByText("HK4M2P").first().waitFor();
-  await drop([0x89, 0x50, 0xff]);
-  await page.getByText("is not UTF-8").waitFor();
+  await page.getByLabel("To share").check();
+  for (const what of ["calendar", "page", "map", "text"]) {
+    assert.doesNotMatch((await downloaded(page, what)).bytes.toString(), /HK4M2P/, what);
+  }
+});
+
+test("an import shows its notices and its choices, and no message names a flag", async () => {
+  const page = await open();
+  await drop(page, read("ics/tripit.ics"));
+  await press(page, "Alps by rail");
+  await page.frameLocator("iframe").getByRole("heading", { name: "Alps by rail" }).waitFor();
+  await press(page, "Clear");
+  await drop(page, read("sheets/porto.csv"));
+  await page.locator("#notices").getByText('read "Date" as the date').waitFor();
+  await press(page, "Clear");
+  for (const [bytes, words] of [
+    [[0x89, 0x50, 0xff], "is not UTF-8"],
+    ["%PDF-1.7\n", "the prompt for a booking"],
+    ["Day,Activity,Cost\nDay 1,Boat,5\n", "as the first day in the form"],
+  ]) {
+    await drop(page, bytes);
+    await page.getByRole("dialog").getByText(words).waitFor();
+    assert.doesNotMatch(await page.getByRole("dialog").textContent(), /--[a-z]|`oitin|error\[/);
+    await press(page, "Close");
+  }
+});
+
+test("neither a change nor a link within the preview is a step for Back", async () => {
+  const page = await open();
+  const steps = await page.evaluate(() => history.length);
+  const preview = page.frameLocator("iframe");
+  await preview.locator('a[href^="http"][target="_blank"]').first().waitFor({ state: "attached" });
+  await preview.getByRole("link", { name: "Costs" }).press("Enter");
+  await preview.locator(":target").waitFor();
+  await paste(page, PARIS);
+  await preview.getByRole("heading", { name: "Paris", exact: true }).waitFor();
+  assert.equal(await page.evaluate(() => history.length), steps);
+  await page.goto(`${home}LICENSES.txt`);
+  await page.goBack();
+  await preview.getByRole("heading", { name: "Paris", exact: true }).waitFor();
 });

@@ -7,7 +7,7 @@ import type { Finding } from "oitin";
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(parent: HTMLElement, text: string, onChange: () => void) {
+  constructor(parent: HTMLElement, text: string, onTyping: () => void) {
     const extensions = [
       minimalSetup,
       lineNumbers(),
@@ -15,7 +15,9 @@ export class Editor {
       placeholder("Paste the reply here, or drop a file."),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "The trip", tabindex: "0" }),
-      EditorView.updateListener.of((update) => update.docChanged && onChange()),
+      EditorView.updateListener.of(({ docChanged, transactions }) => {
+        if (docChanged && !transactions[0].isUserEvent("set")) onTyping();
+      }),
     ];
     this.view = new EditorView({ parent, doc: text, extensions });
   }
@@ -24,9 +26,15 @@ export class Editor {
     return this.view.state.doc.toString();
   }
 
-  /** It can be undone, like any other edit. */
   set text(insert: string) {
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert }, selection: { anchor: 0 } });
+    if (this.view.state.toText(insert).eq(this.view.state.doc)) return;
+    const changes = { from: 0, to: this.view.state.doc.length, insert };
+    this.view.dispatch({ changes, selection: { anchor: 0 }, userEvent: "set" });
+  }
+
+  get isAllSelected(): boolean {
+    const { from, to } = this.view.state.selection.main;
+    return to - from === this.view.state.doc.length;
   }
 
   /** A finding counts code points, and the editor counts UTF-16 units. */

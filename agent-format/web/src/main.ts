@@ -1,162 +1,134 @@
-// The page for travellers. Every finding and every copy comes from the oitin package.
-import { check, convert, decode, type Finding, prompt, type Verdict } from "oitin";
-import example from "../../../examples/porto-weekend.oitinerary.kdl";
+// The page for travellers: which control does what, and when the draft is checked.
+import { ask, decode, restart } from "./checker.js";
+import { showDays } from "./days.js";
+import { attempt, choose, element, say } from "./dom.js";
+import { downloadAs, MEDIA_TYPES } from "./downloads.js";
+import { forget, others } from "./drafts.js";
 import { Editor } from "./editor.js";
+import * as fields from "./form.js";
+import { arrange, hasOwnTrip, history, options, receive, repair } from "./planner.js";
+import { notChecked, showReport, showReview, showVerdict } from "./view.js";
 
-const DRAFT = "oitin-draft";
 const PAUSE_MS = 250;
-/** A longer list helps nobody, and the first of them often cause the rest. */
-const MOST_SHOWN = 100;
-
-function element<T extends HTMLElement>(id: string): T {
-  return document.getElementById(id) as T;
-}
-
-function say(text: string): void {
-  element("said").textContent = text;
-}
-
-/** A browser may refuse storage, as in a private window. */
-function storage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    say("This browser will not keep your draft, so download it before you leave.");
-  }
-}
+/** The opening of a whole trip or file, as against a piece that is pasted into the text. */
+const WHOLE = /\bitinerary\b.*\{|"stops"\s*:|^BEGIN:VCALENDAR|^MIME-Version:|^\s*<(\?xml|kml|gpx)\b/im;
 
 let pause: number | undefined;
-/** The text that the model was last asked to repair. */
-let since: string | undefined;
-const editor = new Editor(element("editor"), storage((it) => it.getItem(DRAFT)) ?? example, () => {
-  storage((it) => it.setItem(DRAFT, editor.text));
+let isTyping = false;
+/** Kept at hand, as a browser lets only a click itself write to the clipboard. */
+let feedback = "";
+
+/** Typing with no pause is one step to undo. */
+function typed(): void {
+  history[isTyping ? "amend" : "commit"]({ text: editor.text, form: fields.read() });
+  isTyping = true;
+}
+
+const editor = new Editor(element("editor"), history.draft.text, typed);
+
+async function check(): Promise<void> {
+  isTyping = false;
+  const { draft } = history;
+  const slow = setTimeout(() => draft === history.draft && showVerdict("none", "Checking…"), PAUSE_MS);
+  const review = await ask("review", draft.text, options()).catch(notChecked);
+  clearTimeout(slow);
+  if (draft !== history.draft) return;
+  showReview(review, editor);
+  feedback = review.feedback ?? "";
+  if (review.outline) showDays(review.outline, arrange);
+  // It fetches every part for later, which must not hold up the first verdict.
+  navigator.serviceWorker?.register("offline.js").catch(() => {});
+}
+
+function show(): void {
+  isTyping = false;
+  editor.text = history.draft.text;
+  fields.write(history.draft.form);
+  showReport(history.draft.report);
+  element<HTMLButtonElement>("undo").disabled = !history.canUndo;
+  element<HTMLButtonElement>("redo").disabled = !history.canRedo;
+  element("other-drafts").hidden = others().length === 0;
   clearTimeout(pause);
-  pause = setTimeout(refresh, PAUSE_MS);
-});
-
-function verdict(fix: boolean): Verdict {
-  // The example's dates will pass one day. Swedish writes a date as the format does.
-  const today = editor.text === example ? undefined : new Date().toLocaleDateString("sv");
-  return check(editor.text, { fix, today, since });
-}
-
-function listItem(finding: Finding): HTMLElement {
-  const item = element<HTMLTemplateElement>("finding").content.firstElementChild?.cloneNode(true) as HTMLElement;
-  const [button, message, help] = item.children;
-  item.className = finding.severity;
-  button.textContent = `Line ${finding.line}: ${finding.severity}`;
-  button.addEventListener("click", () => editor.select(finding));
-  message.textContent = finding.message;
-  help.textContent = finding.help?.replace(" (--fix does this)", "") ?? "";
-  return item;
-}
-
-function refresh(): void {
-  const { ok, findings, feedback, checked } = verdict(false);
-  const shown = findings.slice(0, MOST_SHOWN);
-  editor.mark(shown);
-  element("findings").replaceChildren(...shown.map(listItem));
-  const count = findings.length === 1 ? "1 finding" : `${findings.length} findings`;
-  element("verdict").textContent = `${ok ? "The trip passes" : "The trip does not pass"}, with ${count}.`;
-  const { stops, hours, positions } = checked;
-  element("checked").textContent = `Stops: ${stops}. Hours checked: ${hours}. Positions checked: ${positions}.`;
-  element("verdict").className = ok ? "passes" : "error";
-  element<HTMLButtonElement>("repair").disabled = !findings.some((it) => it.fix);
-  element<HTMLButtonElement>("copy-feedback").disabled = feedback === "";
-  preview();
-}
-
-function preview(): void {
-  const frame = element<HTMLIFrameElement>("preview");
-  let page: string | undefined;
-  try {
-    // What the page leaves out is told when it is downloaded.
-    page = convert(editor.text, "html", { onNotice: () => {} });
-    // No other site may load in the frame, so a link to a map opens a tab.
-    page = page.replaceAll('<a href="http', '<a target="_blank" href="http');
-  } catch {
-    // The findings already say why it cannot be read.
-  }
-  URL.revokeObjectURL(frame.src);
-  element("trip").hidden = page === undefined;
-  element("no-trip").hidden = page !== undefined;
-  if (page !== undefined) frame.src = URL.createObjectURL(new Blob([page], { type: "text/html" }));
-}
-
-function download(name: string, text: string, notices: string[] = []): void {
-  const link = Object.assign(document.createElement("a"), {
-    download: name,
-    href: URL.createObjectURL(new Blob([text])),
-  });
-  link.click();
-  say([`Saved ${name}`, ...notices].join(". Note: "));
-}
-
-function downloadAs(target: "ics" | "html"): void {
-  const notices: string[] = [];
-  download(`trip.${target}`, convert(editor.text, target, { onNotice: (notice) => notices.push(notice) }), notices);
+  pause = setTimeout(check, PAUSE_MS);
 }
 
 async function copy(what: string, text: string): Promise<void> {
   await navigator.clipboard.writeText(text);
-  say(`Copied ${what}. Paste it into your chat app.`);
+  say(`Copied ${what}.`);
 }
 
-async function open(file: File | undefined): Promise<void> {
-  if (!file) return;
-  since = undefined;
-  editor.text = decode(new Uint8Array(await file.arrayBuffer()));
-  say(`Opened ${file.name}.`);
-}
-
-/** Runs what a person asked for, and tells them if it fails. */
-async function attempt(action: () => unknown): Promise<void> {
-  try {
-    await action();
-  } catch (error) {
-    say(`That did not work: ${error instanceof Error ? error.message : error}`);
-  }
+async function openAnotherDraft(): Promise<void> {
+  const named = (text: string): string => /itinerary\s+"?([^"{\n]+)/.exec(text)?.[1] ?? "A trip";
+  const draft = await choose(
+    "Other drafts in this browser",
+    others().map((it) => [`${named(it.text)}, ${new Date(it.saved).toLocaleString()}`, it]),
+  );
+  if (!draft) return;
+  const opens = await choose(named(draft.text), [
+    ["Open it here", true],
+    ["Delete it for good", false],
+  ]);
+  if (opens) history.commit({ since: undefined, report: undefined, isClosed: false, ...draft });
+  if (opens === false) forget(draft);
+  show();
 }
 
 const actions: Record<string, () => unknown> = {
   "copy-prompt": () => {
-    since = undefined;
-    return copy("the prompt", `${prompt("dense")}\nMy trip: `);
+    if (!fields.form.reportValidity()) return;
+    history.amend({ isClosed: true });
+    return copy("the prompt. Paste it into your chat app", fields.prompt(history.draft.form));
   },
+  "copy-booking-prompt": () =>
+    copy("the prompt for a booking. Give it to your chat app with the PDF or the email", PROMPTS.booking),
   "copy-feedback": () => {
-    const { feedback, findings } = verdict(false);
-    // While a fact is bent, the version that had it right stays the one to compare with.
-    if (!findings.some((it) => it.rule === "weakened")) since = editor.text;
-    return copy("the feedback", feedback);
+    history.amend({ isClosed: false });
+    return copy("the feedback, with your trip. Paste it into your chat app", feedback);
   },
   "choose-file": () => element("file").click(),
-  clear: () => {
-    editor.text = "";
-    say("Cleared. Paste the reply into the box.");
-  },
-  repair: () => {
-    editor.text = verdict(true).text;
-    say("Repaired every slip that has only one reading.");
-  },
-  "download-calendar": () => downloadAs("ics"),
-  "download-page": () => downloadAs("html"),
-  "download-trip": () =>
-    download(`trip.oitinerary.${editor.text.trimStart().startsWith("{") ? "json" : "kdl"}`, editor.text),
+  "other-drafts": openAnotherDraft,
+  clear: () => history.commit({ text: "", since: undefined, report: undefined }),
+  undo: () => history.undo(),
+  redo: () => history.redo(),
+  retry: restart,
+  repair,
+  arrange: () => arrange({}),
+  drop: () => arrange({ ...history.draft.wishes, drop: true }),
+  accept: () => history.commit({ since: undefined }),
 };
+for (const to of Object.keys(MEDIA_TYPES)) actions[`download-${to}`] = () => downloadAs(history.draft.text, to);
 for (const [id, action] of Object.entries(actions)) element(id).addEventListener("click", () => attempt(action));
 
-element("file").addEventListener("change", () => attempt(() => open(element<HTMLInputElement>("file").files?.[0])));
-addEventListener("dragover", (event) => event.preventDefault());
-// This comes before the editor's own handler, which would put the file into the middle of the text.
-addEventListener(
-  "drop",
-  (event) => {
-    if (!event.dataTransfer?.files.length) return;
-    event.preventDefault();
-    event.stopPropagation();
-    attempt(() => open(event.dataTransfer?.files[0]));
-  },
-  { capture: true },
-);
+async function open(files: File[]): Promise<void> {
+  for (const file of files) await attempt(async () => receive(await decode(file), file.name));
+}
 
-refresh();
+const chooser = element<HTMLInputElement>("file");
+chooser.addEventListener("change", () => {
+  open([...(chooser.files ?? [])]);
+  // Otherwise the same file would be no change.
+  chooser.value = "";
+});
+fields.form.addEventListener("input", typed);
+fields.form.addEventListener("submit", (event) => event.preventDefault());
+addEventListener("dragover", (event) => event.preventDefault());
+
+/** Comes before the editor's own handler, which would put the file or the reply into the middle of the text. */
+function intercept(event: Event, data: DataTransfer | null): void {
+  const [files, text] = [[...(data?.files ?? [])], data?.getData("text/plain") ?? ""];
+  const target = event.target as Element;
+  const isAPiece = target.closest("#editor") && hasOwnTrip() && !editor.isAllSelected && !WHOLE.test(text);
+  // A spreadsheet puts a picture of its cells beside their text.
+  const isFiles = files.length > 0 && (event.type === "drop" || text === "");
+  if (!isFiles && (text === "" || isAPiece || target.closest("form, dialog"))) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (isFiles) open(files);
+  else attempt(() => receive(text));
+}
+addEventListener("drop", (event) => intercept(event, event.dataTransfer), { capture: true });
+addEventListener("paste", (event) => intercept(event, event.clipboardData), { capture: true });
+
+history.onChange = show;
+show();
+restart();

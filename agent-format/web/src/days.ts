@@ -1,0 +1,31 @@
+// The days and their stops, with a button to move each.
+import type { Day, Options, Outline, Stop } from "./answers.js";
+import { button, choose, element, make } from "./dom.js";
+
+export function showDays({ days, on_no_day }: Outline, arrange: (wishes: Options) => Promise<void>): void {
+  const another = (question: string, own?: Day): Promise<string | undefined> =>
+    choose(
+      question,
+      days.filter((day) => day !== own).map((day) => [day.label, day.date]),
+    );
+
+  const move = async (stop: Stop, own?: Day): Promise<void> => {
+    const date = await another(`Move ${stop.name} to`, own);
+    if (date) await arrange({ put: { [stop.id]: date } });
+  };
+  const swap = async (day: Day): Promise<void> => {
+    const date = await another(`Swap ${day.label} with`, day);
+    if (date) await arrange({ swap: [[day.date, date]] });
+  };
+  const card = (stops: Stop[], day?: Day): HTMLElement => {
+    const hasAChoice = !day || days.length > 1;
+    const row = (stop: Stop): HTMLElement => {
+      const mover = hasAChoice ? button("Move", () => move(stop, day), `Move ${stop.name}`) : "";
+      return make("li", "row", make("span", "", make("small", "", stop.time ?? ""), " ", stop.name), mover);
+    };
+    const swapper = day && hasAChoice ? button("Swap", () => swap(day), `Swap ${day.label}`) : "";
+    const heading = make("div", "row", make("h3", "", day?.label ?? "On no day"), swapper);
+    return make("div", "card", heading, make("ul", "", ...stops.map(row)));
+  };
+  element("days").replaceChildren(...days.map((day) => card(day.stops, day)), on_no_day.length ? card(on_no_day) : "");
+}

@@ -1,4 +1,0 @@
-declare module "*.kdl" {
-  const text: string;
-  export default text;
-}

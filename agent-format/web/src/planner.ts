@@ -1,0 +1,79 @@
+// The draft, and what the traveller can do with it. Every finding and every change comes from the library.
+import example from "../../../examples/porto-weekend.oitinerary.kdl";
+import type { Change, Options } from "./answers.js";
+import { ask } from "./checker.js";
+import { choose, element, say } from "./dom.js";
+import { type Draft, restore } from "./drafts.js";
+import { request } from "./form.js";
+import { History } from "./history.js";
+
+export const history: History = new History((await restore()) ?? { text: example, form: {} });
+
+export function hasOwnTrip(): boolean {
+  return history.draft.text !== example && history.draft.text.trim() !== "";
+}
+
+export function options(): Options {
+  const { since, form } = history.draft;
+  // The example is no answer to the form, and its dates will pass one day. Swedish writes a date as the format does.
+  return hasOwnTrip() ? { since, request: request(form), today: new Date().toLocaleDateString("sv") } : {};
+}
+
+/** Makes a change and shows its report, unless the draft has moved on while it was worked out. */
+async function apply(work: Promise<Change>, more: Partial<Draft> = {}, isOneStep: boolean = false): Promise<void> {
+  const before = history.draft.text;
+  const { text, ...report } = await work;
+  if (history.draft.text !== before) return say("The trip changed meanwhile, so that was not applied.");
+  history[isOneStep ? "amend" : "commit"]({ text, report, ...more });
+  element("report").focus();
+}
+
+export function repair(): Promise<void> {
+  return apply(ask("repair", history.draft.text, options()));
+}
+
+export function arrange(wishes: Options): Promise<void> {
+  return apply(ask("arrange", history.draft.text, { ...options(), ...wishes }), { wishes });
+}
+
+/** While a fact is bent, the version that had it right stays the one to compare with. */
+async function baseline(): Promise<string | undefined> {
+  const { text, since, isClosed } = history.draft;
+  if (isClosed) return undefined;
+  const review = await ask("review", text, options()).catch(() => undefined);
+  return review?.outline && !review.is_bent ? text : since;
+}
+
+/** Takes a pasted reply, or the text of the file `name`. */
+export async function receive(source: string, name?: string): Promise<void> {
+  const hadATrip = hasOwnTrip();
+  const fresh = { since: undefined, isClosed: false, report: undefined };
+  // There is nothing to lose, so the reply need not wait for the checker to load.
+  const isShown = !hadATrip && !name;
+  if (isShown) history.commit({ text: source, ...fresh });
+
+  const reading: Options = { start: history.draft.form.start || undefined };
+  const { is_native, may_be_a_copy, trips } = await ask("inspect", source, reading);
+  if (trips.length) {
+    reading.trip = await choose(
+      "Which trip?",
+      trips.map((it) => [it.label, it.key]),
+    );
+    if (!reading.trip) return;
+  }
+  const isAReply = hadATrip && is_native && !name;
+  if (hadATrip && (!isAReply || may_be_a_copy)) {
+    const merges = await choose(
+      `What should happen with ${name ?? "this"}?`,
+      [
+        ["Merge it into my trip", true],
+        ["Replace my trip", false],
+      ],
+      "You can undo either.",
+    );
+    if (merges === undefined) return;
+    if (merges) return apply(ask("merge", history.draft.text, reading, source));
+  }
+  const since = isAReply ? await baseline() : undefined;
+  await apply(ask("open", source, { ...reading, since }), { since, isClosed: false }, isShown);
+}

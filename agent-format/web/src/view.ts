@@ -1,0 +1,47 @@
+// Showing the library's review of the draft, and its report of the last change.
+import type { Finding } from "oitin";
+import type { Report, Review } from "./answers.js";
+import { button, element, fill, make } from "./dom.js";
+import type { Editor } from "./editor.js";
+import { preview } from "./preview.js";
+
+export function showVerdict(tone: Review["tone"], headline: string, checked: string = ""): void {
+  element("bar").className = tone;
+  element("verdict").textContent = headline;
+  element("checked").textContent = checked;
+}
+
+/** Stands for a review that was refused, so that nothing of an earlier one stays. */
+export function notChecked(reason: Error): Review {
+  const nothing = { checked: null, gaps: [], findings: [], feedback: null, outline: null, page: null };
+  const headline = `Not checked: ${reason.message}`;
+  return { tone: "fails", headline, is_bent: false, can_repair: false, can_arrange: false, ...nothing };
+}
+
+export function showReview(review: Review, editor: Editor): void {
+  const item = (it: Finding): HTMLElement => {
+    const place = button(`Line ${it.line}: ${it.severity}`, () => editor.select(it));
+    return make("li", `card ${it.severity}`, place, make("p", "", it.message), make("p", "help", it.help ?? ""));
+  };
+  showVerdict(review.tone, review.headline, review.checked ?? "");
+  editor.mark(review.findings);
+  element("findings").replaceChildren(...review.findings.map(item));
+  fill("gaps", review.gaps);
+  element("not-checked").hidden = review.gaps.length === 0;
+  element("arrange").hidden = !review.can_arrange;
+  element("repair").hidden = !review.can_repair;
+  element("accept").hidden = !review.is_bent;
+  element("copy-feedback").hidden = !review.feedback;
+  element("trip").hidden = !review.page;
+  element("no-trip").hidden = !!review.page;
+  element("total").textContent = review.outline?.total ?? "";
+  if (review.page) preview(review.page);
+}
+
+export function showReport(report: Report | undefined): void {
+  element("report").hidden = !report;
+  element("summary").textContent = report?.summary ?? "";
+  fill("changes", report?.lines ?? []);
+  fill("notices", report?.notices ?? []);
+  element("drop").hidden = !report?.can_drop;
+}

@@ -1,0 +1,76 @@
+// Runs the library off the main thread. It loads the checker at once, and each other part when a call wants it.
+import * as native from "../../js/dist/native.js";
+import { start } from "../../js/dist/start.js";
+import type { Call, Message } from "../src/answers.js";
+
+interface Part {
+  url: string;
+  size: number;
+}
+declare const PARTS: Record<string, Part>;
+
+const LATER: Record<string, { what: string; supply: () => void; ready?: Promise<void> }> = {
+  shapes: { what: "the map of time zones", supply: native.supply_shapes },
+  importers: { what: "the readers and writers of files", supply: native.supply_importers },
+};
+
+const tell: (message: Message) => void = (message) => postMessage(message);
+
+/** The parts are gzipped by the build, as many hosts compress only text. */
+async function load({ url, size }: Part, what: string): Promise<ArrayBuffer> {
+  let loaded = 0;
+  const counter = new TransformStream({
+    transform(chunk, next) {
+      loaded += chunk.length;
+      tell({ kind: "loading", what, share: loaded / size });
+      next.enqueue(chunk);
+    },
+  });
+  try {
+    tell({ kind: "loading", what, share: 0 });
+    const { body } = await fetch(url);
+    return await new Response(body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  } catch (error) {
+    tell({ kind: "failed", what });
+    throw error;
+  }
+}
+
+function run(call: Call): unknown {
+  if (call.name === "decode") return native.decode(call.bytes);
+  const options = JSON.stringify(call.options);
+  if (call.name === "answer") return JSON.parse(native.answer(JSON.stringify(call.question), options));
+  const saved = native.to_bytes(call.text, call.to, options);
+  const file = { bytes: saved.bytes, notices: saved.notices.map(native.for_a_person) };
+  saved.free();
+  return file;
+}
+
+const checker = load(PARTS.checker, "the checker").then(start);
+
+async function carryOut(call: Call): Promise<unknown> {
+  const imports = await checker;
+  try {
+    return run(call);
+  } catch (error) {
+    const name = /^wanted: (\w+)$/.exec((error as Error).message)?.[1];
+    if (!name) throw error;
+    const part = LATER[name];
+    part.ready ??= load(PARTS[name], part.what)
+      .then((bytes) => WebAssembly.instantiate(bytes, imports))
+      .then(part.supply);
+    await part.ready;
+    return carryOut(call);
+  }
+}
+
+addEventListener("message", async ({ data: { id, call } }: MessageEvent<{ id: number; call: Call }>) => {
+  try {
+    tell({ kind: "value", id, value: await carryOut(call) });
+  } catch (error) {
+    // The library refuses with a plain Error. After any other, its memory is not to be trusted.
+    const { name, message } = error as Error;
+    if (name === "Error") tell({ kind: "refused", id, reason: native.for_a_person(message) });
+    else tell({ kind: "crashed", id, reason: message });
+  }
+});
