@@ -134,14 +134,15 @@ test("a second reply takes the place of the first, and is checked against it", a
   await paste(page, bent);
   await verdict(page, "only because a fact was changed");
   assert.equal(await draft(page), bent);
-  await paste(page, `${bent}\n`);
-  await page.getByText("Compared with the version before").waitFor();
+  const third = bent.replace('arr="09:30"', 'arr="09:45"');
+  await paste(page, third);
+  await page.locator("#changes").getByText("09:30 → 09:45").waitFor();
   await press(page, "Accept the changed facts");
   await verdict(page, "passes as far");
 
   await editor(page).press("ControlOrMeta+End");
   await paste(page, "// a piece");
-  assert.equal(await draft(page), `${bent}\n// a piece`);
+  assert.equal(await draft(page), `${third}// a piece`);
 });
 
 test("an email is merged into the draft or replaces it, as the traveller chooses, with a way back", async () => {
