@@ -83,7 +83,7 @@ const actions: Record<string, () => unknown> = {
     copy("the prompt for a booking. Give it to your chat app with the PDF or the email", PROMPTS.booking),
   "copy-feedback": () => {
     history.amend({ isClosed: false });
-    return copy("the feedback, with your trip. Paste it into your chat app", feedback);
+    return copy("the feedback with your whole trip, private parts too. Paste it into your chat app", feedback);
   },
   "choose-file": () => element("file").click(),
   "other-drafts": openAnotherDraft,
