@@ -64,11 +64,12 @@ fn the_page_is_green_only_for_a_trip_that_was_checked_and_bends_nothing() {
 }
 
 #[test]
-fn a_booking_that_a_model_copied_is_not_taken_for_a_new_plan() {
+fn neither_prose_nor_a_booking_that_a_model_copied_is_taken_for_a_new_plan() {
     let guide = oitin::prompt_to_transcribe();
     let example = guide.split("\n\n").find(|part| part.contains("\nitinerary ")).unwrap();
-    assert_eq!(ask("inspect", example, json!({}))["may_be_a_copy"], true);
-    assert_eq!(ask("inspect", PARIS, json!({}))["may_be_a_copy"], false);
+    assert_eq!(ask("inspect", example, json!({}))["is_a_plan"], false);
+    assert_eq!(ask("inspect", "Dear guest, your room is booked.", json!({}))["is_a_plan"], false);
+    assert_eq!(ask("inspect", PARIS, json!({}))["is_a_plan"], true);
     assert_eq!(ask("inspect", EMAIL, json!({}))["is_native"], false);
 }
 

@@ -44,7 +44,7 @@ export type Change = Report & { text: string };
 
 export interface Answers {
   review: Review;
-  inspect: { is_native: boolean; may_be_a_copy: boolean; trips: { key: string; label: string }[] };
+  inspect: { is_native: boolean; is_a_plan: boolean; trips: { key: string; label: string }[] };
   open: Change;
   repair: Change;
   arrange: Change;

@@ -53,7 +53,7 @@ export async function receive(source: string, name?: string): Promise<void> {
   if (isShown) history.commit({ text: source, ...fresh });
 
   const reading: Options = { start: history.draft.form.start || undefined };
-  const { is_native, may_be_a_copy, trips } = await ask("inspect", source, reading);
+  const { is_native, is_a_plan, trips } = await ask("inspect", source, reading);
   if (trips.length) {
     reading.trip = await choose(
       "Which trip?",
@@ -62,7 +62,7 @@ export async function receive(source: string, name?: string): Promise<void> {
     if (!reading.trip) return;
   }
   const isAReply = hadATrip && is_native && !name;
-  if (hadATrip && (!isAReply || may_be_a_copy)) {
+  if (hadATrip && !(isAReply && is_a_plan)) {
     const merges = await choose(
       `What should happen with ${name ?? "this"}?`,
       [

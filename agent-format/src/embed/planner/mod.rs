@@ -74,10 +74,11 @@ fn inspect(text: &str, options: &Options) -> Result<Value, Refusal> {
         trip.stops.iter().any(|it| it.status.is_some()) || trip.routes.iter().any(|it| it.status.is_some())
     };
     // The guide for copying a booking asks for both.
-    let may_be_a_copy = skips_quality && document.trip().is_some_and(has_a_status);
+    let may_be_a_copy = |trip| skips_quality && has_a_status(trip);
+    let is_a_plan = document.trip().is_some_and(|trip| !trip.stops.is_empty() && !may_be_a_copy(trip));
     let trips = document.reading.contents.trips.iter();
     let trips: Vec<Value> = trips.map(|(key, label)| json!({"key": key, "label": plain(label)})).collect();
-    Ok(json!({"is_native": is_native(&document), "may_be_a_copy": may_be_a_copy, "trips": trips}))
+    Ok(json!({"is_native": is_native(&document), "is_a_plan": is_a_plan, "trips": trips}))
 }
 
 /// A text as a draft that can be edited, with how it differs from the version in `since`.
