@@ -153,7 +153,7 @@ test("an email is merged into the draft or replaces it, as the traveller chooses
   const choose = () => page.locator("#file").setInputFiles("fixtures/change/rebooked.eml");
   await choose();
   await press(page, "Merge it");
-  await page.getByText("Merged 1 booking").waitFor();
+  await page.getByText("Merged 1 item").waitFor();
   assert.equal(await draft(page), oitin("merge - fixtures/change/rebooked.eml", trip));
   await press(page, "Undo");
   await choose();

@@ -106,7 +106,7 @@ pub fn merge(text: &str, source: &str, options: &Options) -> Result<Edited, Refu
     let merged = merger.finish().map_err(|error| Refusal::new(&error, ""))?;
     Ok(Edited {
         result: if merged.needs_a_person() { "doubtful" } else { "merged" },
-        summary: format!("Merged {}", counted(merged.reports.len(), "booking")),
+        summary: format!("Merged {}", counted(merged.reports.len(), "item")),
         changes: merged.reports.iter().map(|report| step(&report.outcome.name(), &report.message)).collect(),
         can_drop: false,
         verdict: editor.verdict(&editor.text_of(&merged.trip)?, &[notices, merged.notices].concat()),
