@@ -281,3 +281,28 @@ fn a_map_reads_the_same_with_other_line_ends_or_quoted_numbers() {
     let trip = parsed(point, None).unwrap().itinerary;
     assert_eq!(trip.stops[0].coord.as_ref().unwrap().lat.value().to_string(), "41.1");
 }
+
+#[test]
+fn a_sheet_or_a_map_in_a_reply_reads_as_it_does_alone() {
+    for (language, text) in [
+        ("csv", "Date,Time,Activity\n2027-06-14,9:30,Market"),
+        ("", "Date\tTime\tActivity\n2027-06-14\t9:30\tMarket"),
+        ("xml", "<?xml version=\"1.0\"?>\n<kml><Placemark><name>Pier</name></Placemark></kml>"),
+        ("json", r#"{"type": "Feature", "geometry": null, "properties": {"name": "Pier"}}"#),
+    ] {
+        for (above, below) in [("", ""), ("Voilà, your plan:\n\n", "\nEnjoy it, and ask for more.\n")] {
+            let reply = parsed(&format!("{above}```{language}\n{text}\n```\n{below}"), None).unwrap();
+            assert_eq!(reply.itinerary, trip(text), "{above}{text}");
+            assert!(reply.notices[0].contains("left out the text around it"));
+        }
+    }
+}
+
+#[test]
+fn a_fence_hides_neither_the_sheet_around_it_nor_a_trip_below_it() {
+    let text = "Date,Activity,Notes\n2027-06-14,Market,\"Bring:\n```\na bag\n```\n\"\n2027-06-15,Tower,";
+    assert_eq!(sheet(text), "06-14 Market | 06-15 Tower");
+    let plan = in_lisbon("stop pier Pier Go\nday \"2027-06-14\" { stop pier; }");
+    let reply = format!("```csv\nDate,Time,Activity\n2027-06-14,9:30,Market\n```\n```kdl\n{plan}\n```\n");
+    assert_eq!(oitin::Document::read(&reply, &ReadOptions::default()).format(), oitin::Format::Kdl);
+}

@@ -36,14 +36,14 @@ pub type Loaded = (Format, Reading);
 
 /// Recognises the formats that are neither KDL nor JSON. Which of the two YAML formats it is shows later.
 pub fn recognise_text(text: &str) -> Option<Format> {
-    let body = syntax::unfence_yaml(text).0.of(text);
+    let body = syntax::unfence(text).0.of(text);
     let lines = || {
         body.split(['\n', '\r']).filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
     };
     let key = |line: &'_ str| {
         line.split_once(':').map(|(key, _)| key.trim().trim_matches(['"', '\'']).to_lowercase())
     };
-    let first = lines().next()?.trim();
+    let first = lines().next().unwrap_or_default().trim();
     if is_calendar(first) {
         return Some(Format::Ics);
     }
@@ -141,7 +141,7 @@ fn read_text(text: &str, format: Format, options: &ReadOptions) -> Loaded {
         }
         _ => {}
     }
-    let (body, wrapping) = syntax::unfence_yaml(text);
+    let (body, wrapping) = syntax::unfence(text);
     wrapping.into_iter().for_each(|finding| source.report(finding));
     match yaml::parse(text, body) {
         Ok(root) => from_tree(&root, options.from.unwrap_or_else(|| yaml_format(&root)), options, source),

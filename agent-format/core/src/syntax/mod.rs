@@ -22,7 +22,7 @@ pub use limits::MAX_INPUT_BYTES;
 pub use limits::{MAX_DEPTH, check_size, too_deep};
 pub use lines::{line_ending, start_of, with_own_line};
 pub use node::{Node, NodeEntry, NodeKind, Scalar, Tree, Value, parse_number};
-pub use wrapper::unfence_yaml;
+pub use wrapper::unfence;
 
 /// Reads KDL or JSON, whichever `text` holds.
 pub fn parse(text: &str, dialect: Option<Dialect>) -> Tree<'_> {

@@ -96,17 +96,15 @@ pub(super) fn unwrap(text: &str) -> Body {
     Body { start, end: end.unwrap_or(text.len()), dialect, finding }
 }
 
-/// YAML inside a code fence, and the finding that says so. Any other text is its own body.
-pub fn unfence_yaml(text: &str) -> (Span, Option<Diagnostic>) {
+/// YAML, a sheet or a map inside a code fence, and the finding that says so. Any other text is its own body.
+pub fn unfence(text: &str) -> (Span, Option<Diagnostic>) {
     let top = start_of(text);
-    let is_yaml_fence =
-        |line: &str| line.starts_with("```") && matches!(line[3..].trim(), "" | "yaml" | "yml");
+    let languages = ["", "yaml", "yml", "csv", "tsv", "xml", "kml", "gpx", "json", "geojson"];
+    let opens = |line: &str| line.strip_prefix("```").is_some_and(|it| languages.contains(&it.trim()));
     let before_any_key =
         lines_from(text, top).take_while(|(_, line)| !line.starts_with("trip:") && !looks_like_code(line));
-    let Some(start) = before_any_key
-        .filter(|(_, line)| is_yaml_fence(line))
-        .map(|(offset, line)| offset + line.len())
-        .next()
+    let Some(start) =
+        before_any_key.filter(|(_, line)| opens(line)).map(|(offset, line)| offset + line.len()).next()
     else {
         return (Span::new(top, text.len()), None);
     };

@@ -21,10 +21,22 @@ use crate::Format;
 use crate::source::Source;
 use oitin_core::diagnostic::Span;
 use oitin_core::model::Itinerary;
+use oitin_core::syntax;
 use table::Table;
 
 /// The format of a text that is a sheet, or a map in XML.
 pub(crate) fn recognise(text: &str) -> Option<Format> {
+    recognise_bare(text).or_else(|| recognise_bare(fenced(text)?.of(text)).filter(|it| *it != Format::Csv))
+}
+
+/// What a chat's reply holds in a code fence. A fence below the start of a sheet or a map is a part of its text.
+fn fenced(text: &str) -> Option<Span> {
+    let (body, wrapping) = syntax::unfence(text);
+    (wrapping.is_some() && recognise_bare(&text[..body.start()]).is_none()).then_some(body)
+}
+
+/// A sheet may have any lines above its headings, and so is found inside a fence too.
+fn recognise_bare(text: &str) -> Option<Format> {
     let start = text.trim_start_matches('\u{feff}').trim_start();
     if start.starts_with('<') {
         let mut tags = start
@@ -45,6 +57,12 @@ pub(crate) fn recognise(text: &str) -> Option<Format> {
 }
 
 pub(crate) fn import(text: &str, format: Format, source: &Source) -> Option<Itinerary> {
+    // Blank lines stand in for what is above the fence, so that findings keep their places.
+    let inside = fenced(text).map(|body| "\n".repeat(body.start()) + body.of(text));
+    if inside.is_some() {
+        source.notice("read the first code fence, and left out the text around it");
+    }
+    let text = inside.as_deref().unwrap_or(text);
     let table: Table = match format {
         Format::GeoJson => geojson::table(text, source)?,
         #[cfg(feature = "sheets")]
