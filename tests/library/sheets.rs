@@ -306,3 +306,12 @@ fn a_fence_hides_neither_the_sheet_around_it_nor_a_trip_below_it() {
     let reply = format!("```csv\nDate,Time,Activity\n2027-06-14,9:30,Market\n```\n```kdl\n{plan}\n```\n");
     assert_eq!(oitin::Document::read(&reply, &ReadOptions::default()).format(), oitin::Format::Kdl);
 }
+
+#[test]
+fn an_unread_cell_of_a_row_that_names_nothing_is_kept_once() {
+    for date in ["2027-06-14", "TBD"] {
+        let plan = trip(&format!("Date,Time,Activity\n2027-06-14,9:30,Market\n{date},Late,"));
+        let text = oitin::convert(&plan, Target::Json, &ConvertOptions::default()).text;
+        assert_eq!(text.matches("Time: Late").count(), 1, "{text}");
+    }
+}

@@ -172,6 +172,8 @@ impl Reader<'_> {
             row.headings.iter().zip(&row.cells).filter(|(it, cell)| is_text(it.column) && !cell.is_empty());
         let mut private: Vec<String> =
             cells.map(|(heading, cell)| format!("{}: {cell}", heading.text)).collect();
+        // A cell that could not be read is among the notes already.
+        private.retain(|cell| !details.notes.contains(cell));
         match (parts::note(details.notes), date) {
             (Some(note), Some(date)) if details.visibility.is_none() => {
                 self.list(date, Item::note(note), row)
