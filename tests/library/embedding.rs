@@ -51,6 +51,19 @@ fn a_merge_that_is_refused_says_which_text_is_at_fault() {
 }
 
 #[test]
+#[cfg(all(feature = "sheets", feature = "docx"))]
+fn a_file_of_bytes_has_the_notices_of_a_text() {
+    let too_much = include_str!("../../fixtures/impossible-day/porto.oitinerary.kdl");
+    let allowed = format!("// oitin: allow schedule\n{too_much}// Ask about the tram.\n");
+    for to in ["md", "xlsx", "docx"] {
+        let notices = |text| embed::to_bytes(text, to, &Options::default()).unwrap().1.join("\n");
+        assert!(notices(too_much).contains("cannot all hold"), "{to}");
+        assert!(!notices(&allowed).contains("cannot all hold"), "{to}");
+        assert!(notices(&allowed).contains("1 comment not carried over"), "{to}");
+    }
+}
+
+#[test]
 fn the_page_is_green_only_for_a_trip_that_was_checked_and_bends_nothing() {
     let tone = |text: &str, with| ask("review", text, with)["tone"].clone();
     let always_open = PARIS.replace("We-Mo", "Mo-Su");

@@ -124,13 +124,27 @@ pub fn check(text: &str, options: &Options) -> Result<Verdict, Refusal> {
 /// Writes a trip as the [`Target`] of this name.
 pub fn convert(text: &str, to: &str, options: &Options) -> Result<Written, Refusal> {
     let target = named("format", Some(to), Target::ALL, Target::name)?.unwrap_or(Target::Kdl);
-    let Parsed { itinerary, mut notices, allowed, comments, .. } = options.parse(text)?;
+    write_text(options.parse(text)?, target, options)
+}
+
+fn write_text(parsed: Parsed, target: Target, options: &Options) -> Result<Written, Refusal> {
+    let (text, notices) = write(parsed, options, |trip, converting| {
+        oitin_export::try_convert(trip, target, converting).map(|it| (it.text, it.notices))
+    })?;
+    Ok(Written { text, notices })
+}
+
+/// What `writer` makes of a trip, with the notices of both the reading and the writing.
+fn write<T>(
+    Parsed { itinerary, mut notices, allowed, comments, .. }: Parsed,
+    options: &Options,
+    writer: impl FnOnce(&Itinerary, &ConvertOptions) -> Result<(T, Vec<String>), Error>,
+) -> Result<(T, Vec<String>), Refusal> {
     let mut converting = options.converting()?;
     converting.allowed = allowed;
-    let converted = oitin_export::try_convert(&itinerary, target, &converting)
-        .map_err(|error| Refusal::new(&error, ""))?;
+    let (written, left_out) = writer(&itinerary, &converting).map_err(|error| Refusal::new(&error, ""))?;
     notices.extend((comments > 0).then(|| format!("{} not carried over", counted(comments, "comment"))));
-    Ok(Written { text: converted.text, notices: [notices, converted.notices].concat() })
+    Ok((written, [notices, left_out].concat()))
 }
 
 /// The bytes of a file, and its notices: [`convert`], or `xlsx` with the feature `sheets`, or `docx` with that of its name.
@@ -142,13 +156,10 @@ pub fn to_bytes(text: &str, to: &str, options: &Options) -> Result<(Vec<u8>, Vec
         #[cfg(feature = "docx")]
         ("docx", oitin_export::to_docx),
     ];
-    let Some((_, write)) = writers.iter().find(|(name, _)| *name == to) else {
+    let Some((_, writer)) = writers.iter().find(|(name, _)| *name == to) else {
         return convert(text, to, options).map(|written| (written.text.into_bytes(), written.notices));
     };
-    let parsed = options.parse(text)?;
-    let (bytes, notices) =
-        write(&parsed.itinerary, &options.converting()?).map_err(|error| Refusal::new(&error, ""))?;
-    Ok((bytes, [parsed.notices, notices].concat()))
+    write(options.parse(text)?, options, writer)
 }
 
 /// The text of a file, as editors, mail programs and spreadsheets save it.
