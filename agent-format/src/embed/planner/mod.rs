@@ -14,6 +14,7 @@ use oitin_core::diagnostic::{Diagnostic, Group, Severity};
 use oitin_core::model::Itinerary;
 use oitin_core::timeline::coverage::NEVER_CHECKED;
 use oitin_core::words::plain;
+use oitin_export::Target;
 use oitin_import::Format;
 pub use wording::for_a_person;
 use wording::without_commands;
@@ -107,7 +108,9 @@ fn review(text: &str, options: &Options) -> Result<Value, Refusal> {
     let has = |is_one: fn(&Diagnostic) -> bool| checked.diagnostics().any(|it| is_one(&it));
     let is_bent = has(|it| it.rule.name() == "weakened" && it.severity != Severity::Advice);
     let (tone, headline) = headline(&checked, is_bent, !not_checked.is_empty());
-    let trip = options.parse(text).ok().map(|parsed| parsed.itinerary);
+    let parsed = options.parse(text).ok();
+    let outline = parsed.as_ref().map(|parsed| outline::of(&parsed.itinerary));
+    let page = parsed.and_then(|parsed| super::write_text(parsed, Target::Html, options).ok());
     Ok(json!({
         "tone": tone,
         "headline": headline,
@@ -117,9 +120,9 @@ fn review(text: &str, options: &Options) -> Result<Value, Refusal> {
         "feedback": wording::for_a_chat(&feedback, &not_checked, text),
         "is_bent": is_bent,
         "can_repair": has(|it| it.fix.is_some()),
-        "can_arrange": trip.is_some() && checked.has_what_arranging_mends(),
-        "outline": trip.as_ref().map(outline::of),
-        "page": super::convert(text, "html", options).ok().map(|written| written.text),
+        "can_arrange": outline.is_some() && checked.has_what_arranging_mends(),
+        "outline": outline,
+        "page": page.map(|written| written.text),
     }))
 }
 
