@@ -28,6 +28,7 @@ const editor = new Editor(element("editor"), history.draft.text, typed);
 
 async function check(): Promise<void> {
   isTyping = false;
+  element("other-drafts").hidden = others().length === 0;
   const { draft } = history;
   const slow = setTimeout(() => draft === history.draft && showVerdict("none", "Checking…"), PAUSE_MS);
   const review = await ask("review", draft.text, options()).catch(notChecked);
@@ -47,7 +48,6 @@ function show(): void {
   showReport(history.draft.report);
   element<HTMLButtonElement>("undo").disabled = !history.canUndo;
   element<HTMLButtonElement>("redo").disabled = !history.canRedo;
-  element("other-drafts").hidden = others().length === 0;
   clearTimeout(pause);
   pause = setTimeout(check, PAUSE_MS);
 }
