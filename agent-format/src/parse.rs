@@ -4,7 +4,7 @@ use crate::check::{Mended, Repair};
 use crate::document::Document;
 use oitin_core::diagnostic::{Error, LineIndex, Stored};
 use oitin_core::model::Itinerary;
-use oitin_core::read::{Reading, read_request};
+use oitin_core::read::{Allow, Reading, read_request};
 use oitin_core::rules::Request;
 use oitin_core::syntax;
 use oitin_import::{Format, ReadOptions};
@@ -71,14 +71,14 @@ pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Parsed, Error> {
             ));
         }
     }
-    let file_wide = || allows.iter().filter(|allow| allow.covers_file);
+    let carried_over = allows.iter().filter(|allow| allow.covers_file && allow.reason.is_none());
     Ok(Parsed {
         itinerary,
         format,
         repairs,
         notices,
-        allowed: file_wide().flat_map(|allow| allow.names.iter().cloned()).collect(),
-        comments: comments.saturating_sub(file_wide().filter(|allow| allow.reason.is_none()).count()),
+        allowed: Allow::file_wide(&allows).map(str::to_owned).collect(),
+        comments: comments.saturating_sub(carried_over.count()),
     })
 }
 

@@ -56,6 +56,12 @@ impl Format {
         Self::GeoJson,
     ];
 
+    /// Whether it is Open Itinerary itself, and no import.
+    #[doc(hidden)]
+    pub fn is_native(self) -> bool {
+        matches!(self, Self::Kdl | Self::Json)
+    }
+
     /// The name that `--from` takes.
     pub fn name(self) -> &'static str {
         match self {

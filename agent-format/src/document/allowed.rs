@@ -12,8 +12,7 @@ pub(super) fn apply(findings: &mut Findings, allows: &[Allow], is_whole: bool) {
         return;
     }
     let used = silence(findings, allows);
-    let mut file_wide = allows.iter().filter(|allow| allow.covers_file).flat_map(|allow| &allow.names);
-    if file_wide.any(|name| name == unused_allow::RULE.name()) {
+    if Allow::file_wide(allows).any(|name| name == unused_allow::RULE.name()) {
         return;
     }
     for (index, allow) in allows.iter().enumerate() {

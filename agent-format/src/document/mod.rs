@@ -130,7 +130,7 @@ impl<'a> Document<'a> {
         if matches!(format, Format::SchemaOrg | Format::GeoJson) {
             return Self::without_tree(text, oitin_import::from_text(text, format, options));
         }
-        if !matches!(format, Format::Kdl | Format::Json) {
+        if !format.is_native() {
             return Self::without_tree(text, oitin_import::from_json(tree, format, options));
         }
         let reading = read::read(text, &mut tree, portable);

@@ -14,6 +14,11 @@ pub struct Allow {
 }
 
 impl Allow {
+    /// The rules and groups that these comments allow for the whole file.
+    pub fn file_wide(allows: &[Self]) -> impl Iterator<Item = &str> {
+        allows.iter().filter(|allow| allow.covers_file).flat_map(|allow| &allow.names).map(String::as_str)
+    }
+
     pub fn whole_file(name: &str) -> Self {
         let covers = Some(Span::new(0, usize::MAX));
         Self {

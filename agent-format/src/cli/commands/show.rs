@@ -1,6 +1,5 @@
 //! `show`.
 
-use crate::Format;
 use anyhow::Result;
 
 use super::load::{load, tell};
@@ -12,7 +11,7 @@ pub fn run(args: &Show) -> Result<Status> {
     let input = Input(args.file.clone());
     let Some((_, parsed)) = load(&input, &args.source)? else { return Ok(Status::BadInput) };
     let mut options = args.sharing.options();
-    if !matches!(parsed.format, Format::Kdl | Format::Json) {
+    if !parsed.format.is_native() {
         options.age = input.age();
     }
     let shown = match args.format {

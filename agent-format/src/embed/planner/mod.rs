@@ -12,10 +12,11 @@ use crate::document::Document;
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::diagnostic::{Diagnostic, Group, Severity};
 use oitin_core::model::Itinerary;
+use oitin_core::read::Allow;
+use oitin_core::rules::policy::weakened;
 use oitin_core::timeline::coverage::NEVER_CHECKED;
 use oitin_core::words::plain;
 use oitin_export::Target;
-use oitin_import::Format;
 pub use wording::for_a_person;
 use wording::without_commands;
 
@@ -62,15 +63,10 @@ fn edit(Edited { summary, changes, can_drop, verdict, .. }: Edited) -> Value {
     answer
 }
 
-fn is_native(document: &Document<'_>) -> bool {
-    matches!(document.format(), Format::Kdl | Format::Json)
-}
-
 /// What must be asked before a text is taken: which of its trips, and whether to merge it.
 fn inspect(text: &str, options: &Options) -> Result<Value, Refusal> {
     let document = Document::read(text, &options.reading()?);
-    let file_wide = document.reading.allows.iter().filter(|allow| allow.covers_file);
-    let skips_quality = file_wide.flat_map(|allow| &allow.names).any(|name| name == Group::Quality.name());
+    let skips_quality = Allow::file_wide(&document.reading.allows).any(|name| name == Group::Quality.name());
     let has_a_status = |trip: &Itinerary| {
         trip.stops.iter().any(|it| it.status.is_some()) || trip.routes.iter().any(|it| it.status.is_some())
     };
@@ -79,12 +75,12 @@ fn inspect(text: &str, options: &Options) -> Result<Value, Refusal> {
     let is_a_plan = document.trip().is_some_and(|trip| !trip.stops.is_empty() && !may_be_a_copy(trip));
     let trips = document.reading.contents.trips.iter();
     let trips: Vec<Value> = trips.map(|(key, label)| json!({"key": key, "label": plain(label)})).collect();
-    Ok(json!({"is_native": is_native(&document), "is_a_plan": is_a_plan, "trips": trips}))
+    Ok(json!({"is_native": document.format().is_native(), "is_a_plan": is_a_plan, "trips": trips}))
 }
 
 /// A text as a draft that can be edited, with how it differs from the version in `since`.
 fn open(text: &str, options: &Options) -> Result<Value, Refusal> {
-    if !is_native(&Document::read(text, &options.reading()?)) {
+    if !Document::read(text, &options.reading()?).format().is_native() {
         let written = super::convert(text, "kdl", options)?;
         return Ok(change(&written.text, "Imported", Vec::new(), &written.notices));
     }
@@ -106,7 +102,7 @@ fn review(text: &str, options: &Options) -> Result<Value, Refusal> {
     }
     not_checked.retain(|gap| gap != NEVER_CHECKED);
     let has = |is_one: fn(&Diagnostic) -> bool| checked.diagnostics().any(|it| is_one(&it));
-    let is_bent = has(|it| it.rule.name() == "weakened" && it.severity != Severity::Advice);
+    let is_bent = has(|it| it.rule.name() == weakened::NAME && it.severity != Severity::Advice);
     let (tone, headline) = headline(&checked, is_bent, !not_checked.is_empty());
     let parsed = options.parse(text).ok();
     let outline = parsed.as_ref().map(|parsed| outline::of(&parsed.itinerary));
