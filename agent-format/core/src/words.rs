@@ -76,5 +76,5 @@ pub fn spoken_date(date: jiff::civil::Date) -> String {
 pub fn spoken_moment(moment: &Moment) -> String {
     let about = if moment.is_stated() { "" } else { "about " };
     let clock = if moment.is_only_utc() { " UTC" } else { "" };
-    format!("{}, {about}{}{clock}", moment.local().strftime("%a %-d %b"), moment.clock())
+    format!("{}, {about}{}{clock}", spoken_date(moment.local().date()), moment.clock())
 }

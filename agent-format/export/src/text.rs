@@ -1,12 +1,13 @@
 //! Short plain lines for a chat message.
 
 use super::agenda::{Agenda, Purpose, Row, Topic};
+use oitin_core::words::spoken_date;
 
 pub(super) fn write(agenda: &Agenda<'_>) -> String {
     let mut lines = vec![agenda.title.clone()];
     for day in &agenda.days {
         let note = day.note.as_ref().map(|note| format!(" — {note}")).unwrap_or_default();
-        lines.push(format!("\n{}{note}", day.timed.day.date.strftime("%a %-d %b")));
+        lines.push(format!("\n{}{note}", spoken_date(day.timed.day.date)));
         let rows = day.rows.iter().enumerate();
         lines.extend(
             rows.filter(|(index, row)| {

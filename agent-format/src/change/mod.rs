@@ -17,5 +17,3 @@ pub use calendar::{is_own_calendar, update_calendar};
 pub use diff::{Change, Difference, diff};
 pub use merge::{MergeOptions, Merged, Merger, Outcome, Report, merge};
 pub use shift::{Shifted, shift, shift_to};
-
-use oitin_core::words::spoken_date;

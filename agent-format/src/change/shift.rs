@@ -5,14 +5,13 @@ use std::fmt;
 
 use jiff::civil::Date;
 
-use super::spoken_date;
 use oitin_core::diagnostic::format_rules::INVALID_VALUE;
 use oitin_core::diagnostic::wording::{MONTHS, WEEKDAYS, counted, quoted};
 use oitin_core::diagnostic::{Diagnostic, Error, Span};
 use oitin_core::model::record::{Leaf, Literal, View, visit_fields};
 use oitin_core::model::{Id, Item, Itinerary, Key, StatedTime, Status, Stop, Zone, offset_text, parse_date};
 use oitin_core::timeline::{Subject, Timeline};
-use oitin_core::words::{name, plain};
+use oitin_core::words::{name, plain, spoken_date};
 use oitin_core::world::areas;
 
 /// A trip on its new dates. As text it is a report for a person.

@@ -13,7 +13,7 @@ use oitin_core::timeline::durations::spoken;
 use oitin_core::timeline::limits::Sum;
 use oitin_core::timeline::questions::question;
 use oitin_core::timeline::{Costs, Subject, Timeline};
-use oitin_core::words::{name, spoken_time};
+use oitin_core::words::{name, spoken_date, spoken_time};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Topic {
@@ -108,7 +108,7 @@ fn to_book(timeline: &Timeline<'_>, sees_bookings: bool) -> Vec<String> {
         .collect();
     open.sort_by_key(|(date, _)| (date.is_none(), *date));
     let line = |(date, subject): (Option<jiff::civil::Date>, _)| {
-        date.map(|it| it.strftime("%a %-d %b: ").to_string()).unwrap_or_default() + &name(subject)
+        date.map(|it| spoken_date(it) + ": ").unwrap_or_default() + &name(subject)
     };
     open.into_iter().map(line).collect()
 }
@@ -128,7 +128,7 @@ fn open_questions(timeline: &Timeline<'_>) -> Vec<String> {
                     .filter(|it| it.is_negative())
                     .map(|_| "it ends before it starts".to_owned())?,
             };
-            Some(format!("{} on {}: {what}", name(entry.subject), day.day.date.strftime("%a %-d %b")))
+            Some(format!("{} on {}: {what}", name(entry.subject), spoken_date(day.day.date)))
         });
     conflicts.chain(of_items).collect()
 }

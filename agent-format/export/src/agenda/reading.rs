@@ -11,7 +11,7 @@ use oitin_core::model::{Category, Mode, Stop, parse_date};
 use oitin_core::rules::nights_without_a_bed;
 use oitin_core::timeline::durations::spoken;
 use oitin_core::timeline::{Entry, Subject, Timeline};
-use oitin_core::words::{journey, plain, spoken_moment};
+use oitin_core::words::{journey, plain, spoken_date, spoken_moment};
 
 /// A shorter gap is a margin, and no time to do something in.
 const LEAST_FREE_TIME: SignedDuration = SignedDuration::from_mins(45);
@@ -120,7 +120,7 @@ fn tell_plainly(row: &mut Row<'_>, timeline: &Timeline<'_>) {
         row.about.details.retain(|detail| !detail.starts_with("Who: "));
     }
     if let Some(date) = last_date(row) {
-        row.ending = Some(format!("Until {}", date.strftime("%a %-d %b")));
+        row.ending = Some(format!("Until {}", spoken_date(date)));
         row.about.note.take_if(|note| *note == format!("Until {date}"));
     }
     let Some(end) = row.entry.and_then(|entry| entry.end.as_ref()) else { return };

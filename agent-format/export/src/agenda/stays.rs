@@ -9,7 +9,7 @@ use super::directions::search;
 use super::words::plain_if_any;
 use oitin_core::model::Id;
 use oitin_core::timeline::Moment;
-use oitin_core::words::{plain, spoken_moment};
+use oitin_core::words::{plain, spoken_date, spoken_moment};
 
 pub(crate) struct StayCard<'a> {
     pub(crate) id: &'a Id,
@@ -26,7 +26,7 @@ pub(crate) struct StayCard<'a> {
 impl<'a> Agenda<'a> {
     pub(crate) fn stays(&self) -> Vec<StayCard<'a>> {
         let when = |moment: &Option<Moment>, date: Date| {
-            moment.as_ref().map_or_else(|| date.strftime("%a %-d %b").to_string(), spoken_moment)
+            moment.as_ref().map_or_else(|| spoken_date(date), spoken_moment)
         };
         let stays = self.timeline.stays.iter().filter(|stay| !stay.days.is_empty());
         let cards = stays.map(|stay| {

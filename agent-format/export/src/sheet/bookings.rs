@@ -5,7 +5,7 @@ use crate::agenda::{Agenda, Topic, price, prose};
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::model::{Booking, Category, Mode};
 use oitin_core::timeline::Subject;
-use oitin_core::words::{name, plain, spoken_time};
+use oitin_core::words::{name, plain, spoken_date, spoken_time};
 
 fn is_a_booking(subject: Subject<'_>) -> bool {
     let is_carried = subject.leg().is_some_and(|leg| matches!(leg.route.mode, Mode::Fly | Mode::Train));
@@ -31,8 +31,7 @@ pub(super) fn blocks(agenda: &Agenda<'_>) -> Vec<Block> {
     let row = |subject: &Subject<'_>| {
         let stay = stays.iter().find(|stay| subject.stop().is_some_and(|stop| stop.id == *stay.id));
         let nights = stay.map(|stay| format!(", {}", counted(stay.days.len(), "night")));
-        let when =
-            date(*subject).map(|date| date.strftime("%a %-d %b").to_string() + &nights.unwrap_or_default());
+        let when = date(*subject).map(|date| spoken_date(date) + &nights.unwrap_or_default());
         let own_name = subject.stop().map(|stop| &stop.name).into_iter();
         let providers =
             joined(own_name.chain(subject.bookings().filter_map(|it| it.provider.as_ref())).cloned());

@@ -6,7 +6,7 @@ use super::blocks::{Block, Line, Text, section, sections};
 use crate::agenda::{Agenda, AgendaDay, Purpose, Row, Topic};
 use oitin_core::model::Mode;
 use oitin_core::timeline::{Entry, Moment, Night, Subject};
-use oitin_core::words::{name, plain, spoken_moment};
+use oitin_core::words::{name, plain, spoken_date, spoken_moment};
 
 /// With more days than this, a row stands for several.
 const MOST_ROWS: usize = 10;
@@ -24,10 +24,7 @@ pub(super) fn blocks(agenda: &Agenda<'_>) -> Vec<Block> {
         || agenda.timeline.days.iter().flat_map(|day| day.happening().map(move |entry| (day, entry)));
     let meetings = entries().filter_map(|(day, entry)| {
         let stop = entry.subject.stop().filter(|stop| stop.is_meeting())?;
-        let when = entry
-            .start
-            .as_ref()
-            .map_or_else(|| day.day.date.strftime("%a %-d %b").to_string(), spoken_moment);
+        let when = entry.start.as_ref().map_or_else(|| spoken_date(day.day.date), spoken_moment);
         let with = if stop.with.is_empty() {
             String::new()
         } else {
@@ -161,12 +158,8 @@ fn row(days: &[AgendaDay<'_>], in_a_cell: usize) -> Vec<Text> {
         chosen.sort_unstable();
         chosen.iter().map(|index| items[*index].1.as_str()).collect::<Vec<_>>().join("; ")
     };
-    let mut dates: Vec<String> = days
-        .first()
-        .into_iter()
-        .chain(days.last())
-        .map(|day| day.timed.day.date.strftime("%a %-d %b").to_string())
-        .collect();
+    let mut dates: Vec<String> =
+        days.first().into_iter().chain(days.last()).map(|day| spoken_date(day.timed.day.date)).collect();
     dates.dedup();
     let night = |day: &AgendaDay<'_>| match day.timed.night {
         Night::At(stop) => Some(short(&plain(&stop.name))),

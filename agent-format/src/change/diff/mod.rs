@@ -9,10 +9,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use jiff::civil::Date;
 pub use report::{Change, Difference};
 
-use super::spoken_date;
 use oitin_core::model::{Itinerary, Key, Status};
 use oitin_core::timeline::{Entry, Moment, Night, Subject, TimedDay, Timeline};
-use oitin_core::words::{name, plain};
+use oitin_core::words::{name, plain, spoken_date};
 use oitin_export::{Audience, audience};
 use pairs::{Identity, Pairs};
 

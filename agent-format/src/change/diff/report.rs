@@ -6,9 +6,9 @@ use std::fmt;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use crate::change::spoken_date;
 use oitin_core::model::{Currency, Money};
 use oitin_core::timeline::{CostRange, Costs, Timeline};
+use oitin_core::words::spoken_date;
 use oitin_core::write::json::{Exact, to_text};
 
 /// One thing that changed.

@@ -11,12 +11,11 @@ use jiff::tz::TimeZone;
 use super::matching::is_of_one_event;
 use super::places::code;
 use super::travellers::is_about;
-use crate::change::spoken_date;
 use oitin_core::model::{Booking, Cost, Day, Id, Itinerary, Mode, Origin, Route, StatedTime, Status, Stop};
 use oitin_core::read::Version;
 use oitin_core::timeline::nights::booked_nights;
 use oitin_core::timeline::{Leg, Subject, Timeline};
-use oitin_core::words::name;
+use oitin_core::words::{name, spoken_date};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
