@@ -1,5 +1,8 @@
 //! Rows as the stops, routes and beds of a trip, in the order of the table.
 
+mod beds;
+mod journeys;
+
 use std::collections::HashMap;
 
 use jiff::civil::{Date, date};
@@ -11,16 +14,14 @@ use super::details::Details;
 use super::table::{Row, Table};
 use crate::Format;
 use crate::builder::{Builder, Order};
-use crate::parts::{self, split_route};
+use crate::parts;
 use crate::patterns::pattern;
 use crate::sift::append;
 use crate::source::Source;
+use journeys::journey;
 use oitin_core::diagnostic::Span;
 use oitin_core::diagnostic::wording::counted;
-use oitin_core::model::record::Spans;
-use oitin_core::model::{
-    Amount, Category, Cost, CostBasis, Flex, Id, Item, Itinerary, Listing, Mode, Pick, Route, Stop,
-};
+use oitin_core::model::{Category, Flex, Id, Item, Itinerary, Pick, Stop};
 
 /// A trip must have a day, so a list with no dates gets this one.
 const NO_DATE: Date = date(2000, 1, 1);
@@ -247,87 +248,6 @@ impl Reader<'_> {
         self.builder.stop_mut(self.places.get(&name.to_lowercase())?)
     }
 
-    /// A bed is one stop, whose price is the sum of its rows'.
-    fn bed(
-        &mut self,
-        name: &str,
-        mut details: Details,
-        is_for_the_night: bool,
-        date: Option<Date>,
-        row: &Row,
-    ) {
-        let name = Some(BEFORE_A_BED.replace(name, "")).filter(|it| !it.is_empty()).unwrap_or(name.into());
-        let (arr, dep) = (details.start.take(), details.end.take());
-        let mut stop = parts::stop(name.as_ref(), "Stay", Some(Category::Accommodation), row.span);
-        details.into_stop(&mut stop);
-        stop.cost.iter_mut().for_each(|cost| cost.per = Some(CostBasis::Trip));
-        let is_the_same = |known: &&mut Stop| {
-            let currencies =
-                known.cost.as_ref().zip(stop.cost.as_ref()).map(|(known, own)| (known.cur, own.cur));
-            known.is_accommodation()
-                && known.visibility == stop.visibility
-                && known.who == stop.who
-                && (stop.status.is_none() || known.status == stop.status)
-                && currencies.is_none_or(|(known, own)| known == own)
-        };
-        let id = match self.known(&name).filter(is_the_same).map(|known| known.clone()) {
-            Some(known) => self.builder.replace_stop(known.id.clone(), joined(known, stop)),
-            None => {
-                stop.origin = self.origin(date, &name);
-                self.add(stop)
-            }
-        };
-        self.reached = None;
-        let Some(date) = date else { return };
-        // The end of a night's row is the next morning's check-out.
-        let (dep, check_out) = if is_for_the_night { (None, dep) } else { (dep, None) };
-        self.builder
-            .stop_mut(&id)
-            .into_iter()
-            .for_each(|stop| stop.dep = stop.dep.take().or(check_out.clone()));
-        self.list(date, Item::Stop(Listing { id: id.clone(), arr, dep, ..Listing::default() }), row);
-        self.days
-            .entry(date)
-            .or_default()
-            .beds
-            .extend((is_for_the_night && row.get(Column::Choice).is_none()).then_some((id, row.span)));
-    }
-
-    fn journey(
-        &mut self,
-        ends: [&str; 2],
-        mode: Mode,
-        title: Option<&str>,
-        mut details: Details,
-        date: Option<Date>,
-        row: &Row,
-    ) {
-        let zones = [details.clock.zone.clone(), details.end_clock.zone.clone()];
-        let [from, to] = [0, 1].map(|side| {
-            let zone = &zones[side];
-            // Only a bed is one stop for all its rows. Any other end is new, as the next row may give it times.
-            let is_the_end = |known: &&mut Stop| {
-                (zone.is_none() || known.tz == *zone) && (side == 0 || known.is_accommodation())
-            };
-            self.reached = None;
-            self.known(ends[side]).filter(is_the_end).map(|known| known.id.clone()).unwrap_or_else(|| {
-                let id = self.add(Stop {
-                    tz: zone.clone(),
-                    visibility: details.visibility,
-                    ..parts::terminal(ends[side], mode, row.span)
-                });
-                self.reached = Some(id.clone());
-                id
-            })
-        });
-        details.notes.splice(..0, title.filter(|title| !title.contains(ends[1])).map(str::to_owned));
-        let mut route = Route { from, to, mode, spans: Spans::at(row.span), ..Route::default() };
-        route.origin = self.origin(date, &ends.join(" "));
-        details.into_route(&mut route, title.and_then(service_number));
-        let id = self.builder.add_route(route);
-        date.into_iter().for_each(|date| self.list(date, Item::route(id.clone()), row));
-    }
-
     fn finish(mut self, table: Table, has_no_dates: bool) -> Option<Itinerary> {
         let mut notes = 0;
         for (date, Listed { mut items, beds }) in std::mem::take(&mut self.days) {
@@ -394,58 +314,5 @@ impl Reader<'_> {
         let currencies: Vec<_> = costs.map(|cost| cost.cur).collect();
         trip.cur = currencies.first().copied().flatten().filter(|_| !currencies.contains(&None));
         self.builder.finish(Span::at(0), source)
-    }
-}
-
-/// The two ends of a row that is a journey, and its mode.
-fn journey(row: &Row) -> Option<([&str; 2], Mode)> {
-    let what =
-        row.get(Column::What).or(row.get(Column::Place)).filter(|it| !it.contains('\n')).unwrap_or_default();
-    let stated = [Column::Mode, Column::Kind].into_iter().find_map(|it| cells::mode(row.get(it)?));
-    let (first_word, after_it) = what.split_once(' ').unwrap_or_default();
-    let named = cells::choice::<Mode>(first_word);
-    let in_columns =
-        row.get(Column::From).zip(row.get(Column::To)).filter(|(from, _)| cells::times(from).is_none());
-    let in_its_title = || {
-        let is_one = what.matches('→').count() + what.matches("->").count() == 1
-            || (stated.or(named).is_some() && !what.contains('→'));
-        let ends = if named.is_some() { after_it } else { what };
-        let ends = ends.split_once(": ").map_or(ends, |(_, ends)| ends);
-        split_route(ends.strip_prefix("from ").unwrap_or(ends))
-            .filter(|_| is_one && (what.contains(['→', '>']) || what.contains(" to ")))
-    };
-    let ends = in_columns.map(<[&str; 2]>::from).or_else(in_its_title)?;
-    Some((ends, stated.or(named).or(in_columns.and_then(|_| cells::mode(what))).unwrap_or(Mode::Other)))
-}
-
-/// The `UA512` of `Flight UA512: SFO → ORD`.
-fn service_number(title: &str) -> Option<&str> {
-    let (_, number) = title.split_once(':')?.0.split_once(' ')?;
-    number.contains(|c: char| c.is_ascii_digit()).then_some(number)
-}
-
-/// A bed with what a later row says of it.
-fn joined(mut known: Stop, new: Stop) -> Stop {
-    let total = known
-        .cost
-        .as_ref()
-        .zip(new.cost.as_ref())
-        .and_then(|(known, new)| Amount::new(known.amt.value() + new.amt.value()));
-    known.cost = known.cost.or(new.cost).map(|cost| Cost { amt: total.unwrap_or(cost.amt), ..cost });
-    let other_reference =
-        new.booking.as_ref().filter(|_| known.booking.is_some() && known.booking != new.booking).cloned();
-    known.more_bookings.extend(other_reference.filter(|it| !known.more_bookings.contains(it)));
-    for (own, more) in [(&mut known.note, new.note), (&mut known.private_note, new.private_note)] {
-        let more = more.filter(|more| own.as_ref().is_none_or(|own| !own.contains(more)));
-        append(own, more);
-    }
-    Stop {
-        addr: known.addr.or(new.addr),
-        venue: known.venue.or(new.venue),
-        coord: known.coord.or(new.coord),
-        url: known.url.or(new.url),
-        tz: known.tz.or(new.tz),
-        booking: known.booking.or(new.booking),
-        ..known
     }
 }
