@@ -5,7 +5,7 @@ use oitin::{Audience, ConvertOptions, Target};
 use crate::invariants::convert;
 use crate::{read, trip};
 
-const RELEASES: [&str; 2] = ["8629d36", "1e5ae1d"];
+const RELEASES: [&str; 3] = ["8629d36", "1e5ae1d", "f2bebb1"];
 
 /// cargo-semver-checks does not follow a re-export into another crate, so the compiler checks those.
 #[cfg(feature = "cli")]
