@@ -9,6 +9,7 @@ mod cache;
 mod commands;
 mod console;
 mod discover;
+mod exports;
 mod files;
 mod lsp;
 mod mcp;

@@ -3,15 +3,14 @@
 use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 
-use crate::{Converted, Document, Format, Layout, ReadOptions, Target, change};
-use anyhow::{Context, Result, bail, ensure};
-use oitin_export::table::HEADINGS;
+use crate::{Converted, Layout, Target, change};
+use anyhow::{Context, Result, ensure};
 
 use super::load::{load, read_with, tell};
 use crate::cli::args::{Beside, Convert, Output};
 use crate::cli::console::{Status, Stream, counted, notice, print};
 use crate::cli::files::{self, Input};
-use crate::cli::{pdf, report};
+use crate::cli::{exports, pdf, report};
 
 pub fn run(args: &Convert) -> Result<Status> {
     let input = Input(args.file.clone());
@@ -84,20 +83,14 @@ pub fn run(args: &Convert) -> Result<Status> {
     let Some(output) = output else { return print(bytes) };
     let is_input =
         output.canonicalize().is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output));
-    if !args.force && files::differs(output, &bytes) {
-        // KDL is what people edit and comment, so it is never just a product of something else.
-        if files::is_kdl(output) || matches!(target, Target::Kdl | Target::Dense) {
-            bail!("{} exists and differs; --force replaces it, comments and all", output.display());
-        }
-        if is_input {
-            bail!("{} is the input; --force replaces it", output.display());
-        }
-        if matches!(target, Target::Csv | Target::Kml) && !is_own_copy(output) {
-            bail!("{} exists, and oitin did not write it; --force replaces it", output.display());
-        }
-        if is_another_source(output, target) {
-            bail!("{} is in another format than {}; --force replaces it", output.display(), target.name());
-        }
+    let signs = exports::Signs::of(trip, &input);
+    if !args.force {
+        ensure!(
+            !is_input || !files::differs(output, &bytes),
+            "{} is the input; --force replaces it",
+            output.display()
+        );
+        exports::ensure_replaceable(output, &bytes, &signs)?;
     }
     if target == Target::Ics && args.previous.is_none() && is_own_calendar(output) {
         let path = output.display();
@@ -113,38 +106,18 @@ pub fn run(args: &Convert) -> Result<Status> {
     } else {
         files::write(output, &bytes)?;
     }
+    if let Err(error) = exports::record(&bytes, &signs) {
+        notice(
+            &input.name(),
+            format!("replacing this export will need --force, as it could not be recorded: {error}"),
+        );
+    }
     Ok(Status::Fine)
-}
-
-/// Whether a sheet or a map is as oitin writes them, and so is not the one that the trip came from.
-fn is_own_copy(path: &Path) -> bool {
-    let Ok(Ok(decoded)) = Input(path.to_owned()).read() else { return false };
-    let text = decoded.text();
-    let is_own_header = |line: &str| {
-        line.starts_with("Date,")
-            && line.contains("Activity,Type")
-            && line.split(',').all(|it| HEADINGS.contains(&it))
-    };
-    text.trim().is_empty()
-        || text.lines().take(2).any(is_own_header)
-        || text.contains("<!-- Written by oitin. -->")
 }
 
 fn is_own_calendar(path: &Path) -> bool {
     path.is_file()
         && matches!(Input(path.to_owned()).read(), Ok(Ok(decoded)) if change::is_own_calendar(decoded.text()))
-}
-
-/// Whether the file is one that no conversion could have written, although its name would fit the target.
-fn is_another_source(path: &Path, target: Target) -> bool {
-    let Ok(Ok(decoded)) = Input(path.to_owned()).read() else { return target == Target::TripFile };
-    let document = Document::read(decoded.text(), &ReadOptions::default());
-    match document.format() {
-        Format::TravelSkill | Format::TripIntent | Format::TravelSchedule | Format::Eml => true,
-        Format::SchemaOrg => document.is_whole(),
-        Format::TripFile => target != Target::TripFile || !document.is_whole(),
-        _ => target == Target::TripFile && !decoded.text().trim().is_empty(),
-    }
 }
 
 fn output_for(path: &Path) -> Option<Output> {
