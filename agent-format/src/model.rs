@@ -19,6 +19,6 @@ pub use oitin_core::model::{
     Alt, Amount, Booking, Budget, Category, Contact, Coord, CoordSource, Cost, CostBasis, Currency, Daily,
     Day, Duration, Expense, ExpenseCategory, Flex, Hours, Id, IdKind, InvalidValue, Item, Itinerary,
     Kilometres, Latitude, Listing, Longitude, Mode, Money, Need, NightLimit, Note, OpeningHours, Origin,
-    Person, Pick, PlaceId, Rate, Route, StatedTime, Status, Stop, Timestamp, TripRequest, TripStatus, Url,
-    Visibility, Zone,
+    Person, Pick, PlaceId, Rate, Revision, Route, StatedTime, Status, Stop, Timestamp, TripRequest,
+    TripStatus, Url, Visibility, Zone,
 };

@@ -45,6 +45,7 @@ for flag; do case $flag in "--print-to-pdf=$HOME"/[!.]*) echo %PDF- >"${flag#*=}
     let home = tempfile::tempdir().unwrap();
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_oitin"));
     command.args(["convert", NAME, "-o", "trip.pdf"]).current_dir(folder.path(""));
+    command.env("XDG_STATE_HOME", folder.path("state"));
     command.env("OITIN_BROWSER", folder.path("browser")).env("HOME", home.path()).output().unwrap();
     assert_eq!(folder.read("trip.pdf"), "%PDF-\n");
     assert_eq!(home.path().read_dir().unwrap().count(), 0);

@@ -189,3 +189,54 @@ fn a_sheet_of_the_users_own_is_not_overwritten_but_an_earlier_export_is() {
     }
     assert!(folder.run("convert new.xlsx --to text").out.contains("13:00 Groot Vleeshuis"));
 }
+
+/// One thing that may happen between two exports.
+#[derive(Clone, Copy, Debug)]
+enum Meanwhile {
+    TripIsEdited,
+    TripIsRenamed,
+    CopyIsEdited,
+    AnotherTripIsExported,
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        cases: 32,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(20_270_416),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn only_an_unchanged_export_of_the_same_trip_is_replaced_without_force(
+        ending in proptest::sample::select(&["kdl", "json", "ics", "md", "html", "txt", "geojson", "gpx", "yaml", "csv", "kml", "xlsx", "docx"][..]),
+        meanwhile in proptest::sample::select(&[Meanwhile::TripIsEdited, Meanwhile::TripIsRenamed, Meanwhile::CopyIsEdited, Meanwhile::AnotherTripIsExported][..]),
+    ) {
+        let trip = |title: &str, sight: &str| {
+            format!("itinerary {title} {{ stop a {title}-Inn Sleep lat=1 lng=2; stop b Pier Go; stop c {sight} Go lat=2 lng=3; day \"2027-06-14\" {{ stop a; stop c; }}; }}")
+        };
+        let folder = Folder::with(&[(NAME, &trip("Rome", "Forum")), ("other.kdl", &trip("Oslo", "Fort"))]);
+        let (name, export) = (format!("out.{ending}"), |from: &str| folder.run(&format!("convert {from} -o out.{ending}")).status);
+        let first = if matches!(meanwhile, Meanwhile::AnotherTripIsExported) { "other.kdl" } else { NAME };
+        assert_eq!(export(first), 0);
+        let mut old = std::fs::read(folder.path(&name)).unwrap();
+        if matches!(meanwhile, Meanwhile::CopyIsEdited) {
+            old.extend(b"mine");
+            std::fs::write(folder.path(&name), &old).unwrap();
+        }
+        let edited = if matches!(meanwhile, Meanwhile::TripIsRenamed) { trip("Roma", "Forum") } else { trip("Rome", "Baths") };
+        std::fs::write(folder.path(NAME), edited).unwrap();
+        let is_ours = matches!(meanwhile, Meanwhile::TripIsEdited | Meanwhile::TripIsRenamed);
+        assert_eq!(export(NAME), if is_ours { 0 } else { 2 });
+        assert_eq!(std::fs::read(folder.path(&name)).unwrap() == old, !is_ours);
+        assert_eq!(export(&format!("{NAME} --force")), 0);
+    }
+}
+
+#[test]
+fn a_sheet_of_too_many_dates_is_refused() {
+    let dates = oitin::jiff::civil::date(2027, 1, 1).series(oitin::jiff::Span::new().days(1));
+    let rows: String = dates.take(100_001).map(|date| format!("{date},Walk\n")).collect();
+    let done = Folder::with(&[("long.csv", &format!("Date,Activity\n{rows}"))]).run("show long.csv");
+    assert!(done.status == 1 && done.err.contains("limit of 100,000 dates"), "{done:?}");
+}

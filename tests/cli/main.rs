@@ -47,6 +47,7 @@ fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Output {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_oitin"));
     command.envs(["OITIN_MAP", "OITIN_GEOCODER", "OITIN_ROUTER"].map(|source| (source, "")));
     command.env("XDG_CACHE_HOME", folder.join(".cache"));
+    command.env("XDG_STATE_HOME", folder.join(".cache"));
     let done = command.args(arguments).current_dir(folder).write_stdin(input).output().unwrap();
     let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Output { status: done.status.code().unwrap(), out, err }

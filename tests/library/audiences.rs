@@ -119,7 +119,7 @@ fn masking_does_not_depend_on_how_a_secret_is_typed() {
         ("+1 415–555–0132, ٠٢٠ ٧٩٤٦ ٠٣٢١, 7946\n0321", "[withheld], [withheld], [withheld]"),
         ("Mail josé.núñez@exämple.com or jo%40example.com", "Mail [withheld] or [withheld]"),
         ("Meet at 38.7139 -9.1394", "Meet at [withheld]"),
-        ("It was €480, and the tram is €3", "It was [withheld], and the tram is €3"),
+        ("It was €480, and the tram is €3", "It was [withheld], and the tram is [withheld]"),
     ] {
         trip.summary = Some(written.to_owned());
         assert_eq!(copy_for(Audience::Exec, &trip).summary.unwrap(), shown);

@@ -45,7 +45,8 @@ pub fn reading(text: &str) {
 pub fn writing(trip: &oitin::model::Itinerary) {
     for target in Target::ALL {
         let converted = oitin::convert(trip, *target, &ConvertOptions::default());
-        assert!(!converted.text.is_empty());
+        let needs_dates = matches!(target, Target::Ics | Target::TripFile) && trip.has_stand_in_day();
+        assert!(!converted.text.is_empty() || needs_dates);
         if matches!(target, Target::Kdl | Target::Dense | Target::Json) {
             let mut again = oitin::parse(&converted.text)
                 .unwrap_or_else(|error| panic!("{error:?} in\n{}", converted.text));

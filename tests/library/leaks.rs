@@ -32,9 +32,8 @@ fn a_price_is_withheld_however_a_country_writes_it() {
         let text = copy(Audience::Team, &format!("cost=1460 note=\"Paid {price} ahead.\""));
         assert!(text.contains("Paid [withheld] ahead"), "{price}: {text}");
     }
-    let note = "note=\"Room 1460, 1460 ft up. Coffee is €2.\"";
-    assert!(copy(Audience::Team, &format!("cost=1460 {note}")).contains(note));
-    assert!(!copy(Audience::Team, &format!("{note} {IMPORTED}")).contains("€2"));
+    let text = copy(Audience::Team, "cost=1460 note=\"Room 1460, 1460 ft up. Coffee is €2.\"");
+    assert!(text.contains("Room 1460, 1460 ft up. Coffee is [withheld]."), "{text}");
 }
 
 #[test]

@@ -30,6 +30,7 @@ mod rebookings;
 mod released;
 mod repairs;
 mod requests;
+mod safekeeping;
 mod sheets;
 mod slips;
 mod sound_trips;

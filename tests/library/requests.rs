@@ -229,7 +229,7 @@ fn a_copy_has_the_same_total_without_the_request() {
     options.audience = Audience::Admin;
     let copy = oitin::convert(&whole, Target::Markdown, &options).text;
     assert!(
-        copy.contains("In one currency: €36.00, at 1 GBP = 1.2 EUR")
+        copy.contains("Total: €36.00, at 1 GBP = 1.2 EUR")
             && !copy.contains("halal")
             && !copy.contains("777"),
         "{copy}"

@@ -1,8 +1,12 @@
 //! What the map formats share: which stops and legs can be placed, and the shape of a leg.
 
+use std::collections::HashSet;
+
+use super::audience::reached_only_in_private;
 use oitin_core::diagnostic::wording::counted;
-use oitin_core::model::{Coord, Status, Stop};
+use oitin_core::model::{Coord, Id, Status, Stop, Visibility};
 use oitin_core::timeline::{Leg, Subject, Timeline, straight_line_km};
+use oitin_core::words::plain;
 
 /// Longitude, then latitude.
 pub(super) type Point = [f64; 2];
@@ -21,6 +25,25 @@ pub(super) fn ends<'a>(leg: Leg<'a>) -> Option<[&'a Coord; 2]> {
 pub(super) struct Placed<'a> {
     pub(super) stops: Vec<(&'a Stop, &'a Coord)>,
     pub(super) legs: Vec<(Leg<'a>, [&'a Coord; 2])>,
+    private_ends: HashSet<&'a Id>,
+}
+
+impl Placed<'_> {
+    /// Who may see it, unless everyone may.
+    pub(super) fn visibility(&self, subject: Subject<'_>) -> Option<Visibility> {
+        let is_a_private_end = subject.stop().is_some_and(|stop| self.private_ends.contains(&stop.id));
+        Some(if is_a_private_end { Visibility::Private } else { subject.visibility() })
+            .filter(|it| *it != Visibility::Shared)
+    }
+
+    /// A name with its status and its visibility, unless they are the usual. Every map program keeps a name, and the
+    /// import reads them back.
+    pub(super) fn marked(&self, name: &str, subject: Subject<'_>) -> String {
+        let status = subject.status().filter(|status| status.is_called_off() || *status == Status::Tentative);
+        let marks =
+            status.map(|it| it.as_str()).into_iter().chain(self.visibility(subject).map(|it| it.as_str()));
+        marks.fold(plain(name), |name, mark| format!("{name} ({mark})"))
+    }
 }
 
 /// The stops and legs that have coordinates. The others are counted in a notice, and never guessed at.
@@ -38,7 +61,7 @@ pub(super) fn placed<'a>(timeline: &Timeline<'a>, notices: &mut Vec<String>) -> 
         let routes = counted(trip.routes.len() - legs.len(), "route");
         notices.push(format!("left out {stops} with no coordinates, and {routes} to or from them"));
     }
-    Placed { stops, legs }
+    Placed { stops, legs, private_ends: reached_only_in_private(trip) }
 }
 
 /// Points along the great circle between two positions, both included.
@@ -66,11 +89,4 @@ pub(super) fn great_circle([from, to]: [&Coord; 2]) -> Vec<Point> {
 /// To about ten metres, which also hides how machines differ in the last digits of a sine.
 pub(super) fn rounded(degrees: f64) -> f64 {
     (degrees * 1e4).round() / 1e4
-}
-
-/// A name with its status, unless that is the usual.
-pub(super) fn marked(name: &str, status: Option<Status>) -> String {
-    status
-        .filter(|status| status.is_called_off() || *status == Status::Tentative)
-        .map_or(name.to_owned(), |status| format!("{name} ({status})"))
 }

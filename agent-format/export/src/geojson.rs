@@ -2,7 +2,7 @@
 
 use geojson::{Feature, FeatureCollection, Geometry, JsonObject, JsonValue};
 
-use super::geo::{Point, great_circle, placed, point, rounded};
+use super::geo::{Placed, Point, great_circle, placed, point, rounded};
 use oitin_core::timeline::{Subject, Timeline};
 use oitin_core::words::journey;
 
@@ -15,7 +15,7 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
             ("cat", stop.cat.map(|cat| cat.as_str())),
             ("addr", stop.addr.as_deref()),
         ];
-        feature(Geometry::new_point(point(coord)), Subject::Stop(stop), &own)
+        feature(Geometry::new_point(point(coord)), Subject::Stop(stop), &own, &placed)
     });
     let legs = placed.legs.iter().map(|(leg, ends)| {
         let mut lines = cut_at_antimeridian(&great_circle(*ends));
@@ -32,7 +32,7 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
             ("to", route.to.as_str()),
             ("mode", route.mode.as_str()),
         ];
-        feature(geometry, Subject::Route(*leg), &own.map(|(key, value)| (key, Some(value))))
+        feature(geometry, Subject::Route(*leg), &own.map(|(key, value)| (key, Some(value))), &placed)
     });
     let mut members =
         JsonObject::from_iter([("name".to_owned(), JsonValue::from(timeline.trip.name.as_str()))]);
@@ -42,10 +42,15 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
         features: stops.chain(legs).collect(),
         foreign_members: Some(members),
     };
-    oitin_core::write::json::to_text(&collection, true) + "\n"
+    oitin_core::write::json::to_inert_text(&collection) + "\n"
 }
 
-fn feature(geometry: Geometry, subject: Subject<'_>, own: &[(&str, Option<&str>)]) -> Feature {
+fn feature(
+    geometry: Geometry,
+    subject: Subject<'_>,
+    own: &[(&str, Option<&str>)],
+    placed: &Placed<'_>,
+) -> Feature {
     let link = subject.url().and_then(|url| url.link());
     let kind = [
         ("type", subject.record().map(|record| record.shape().name)),
@@ -54,6 +59,7 @@ fn feature(geometry: Geometry, subject: Subject<'_>, own: &[(&str, Option<&str>)
     let shared = [
         ("note", subject.note()),
         ("url", link.as_deref()),
+        ("visibility", placed.visibility(subject).map(|visibility| visibility.as_str())),
         ("status", subject.status().map(|status| status.as_str())),
     ];
     let properties = kind

@@ -3,7 +3,7 @@
 use gpx::{Gpx, GpxVersion, Link, Metadata, Route, Waypoint};
 
 use super::agenda::About;
-use super::geo::{marked, placed, point};
+use super::geo::{placed, point};
 use oitin_core::model::Coord;
 use oitin_core::timeline::{Subject, Timeline};
 use oitin_core::words::{journey, plain};
@@ -13,7 +13,7 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
     let placed = placed(timeline, notices);
     let waypoints = placed.stops.iter().map(|(stop, coord)| {
         let About { goal, addr, note, link, .. } = About::of(Subject::Stop(stop), None);
-        let mut waypoint = waypoint(coord, &marked(&stop.name, stop.status));
+        let mut waypoint = waypoint(coord, &placed.marked(&stop.name, Subject::Stop(stop)));
         waypoint.description = Some([goal, note].into_iter().flatten().collect::<Vec<_>>().join("\n"));
         waypoint.comment = addr;
         waypoint.type_ = stop.cat.map(|cat| cat.to_string());
@@ -21,7 +21,7 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
         waypoint
     });
     let routes = placed.legs.iter().map(|(leg, ends)| Route {
-        name: Some(marked(&journey(*leg), leg.route.status)),
+        name: Some(placed.marked(&journey(*leg), Subject::Route(*leg))),
         description: leg.route.note.as_deref().map(plain),
         type_: Some(leg.route.mode.to_string()),
         points: ends.iter().zip(leg.end_names()).map(|(coord, name)| waypoint(coord, name)).collect(),

@@ -4,6 +4,7 @@
 
 pub(crate) mod agenda;
 pub mod audience;
+mod copy;
 mod geo;
 mod geojson;
 mod gpx;
@@ -22,7 +23,7 @@ mod size;
 pub mod table;
 mod target;
 mod text;
-mod traveller;
+
 mod trip_file;
 mod vendor_schema;
 #[cfg(feature = "docx")]
@@ -30,8 +31,7 @@ mod word;
 #[cfg(feature = "sheets")]
 mod workbook;
 
-use std::borrow::Cow;
-
+pub use agenda::costs::totals;
 pub use audience::Audience;
 pub use schema::schema;
 pub use sheet::Layout;
@@ -39,11 +39,12 @@ pub use target::Target;
 pub use vendor_schema::{Vendor, schema_for};
 
 use agenda::Agenda;
+use copy::Copy;
 use oitin_core::diagnostic::Error;
-use oitin_core::diagnostic::wording::{counted, listed};
-use oitin_core::model::record::{edit_fields, extension_fields};
-use oitin_core::model::{Itinerary, Visibility};
-use oitin_core::rules::has_impossible_times;
+use oitin_core::diagnostic::format_rules::MISSING_FIELD;
+use oitin_core::diagnostic::{Diagnostic, Span};
+use oitin_core::model::Itinerary;
+use oitin_core::rules::{Request, has_impossible_times};
 use oitin_core::timeline::Timeline;
 use oitin_core::write::{json, kdl};
 
@@ -63,6 +64,8 @@ pub struct ConvertOptions {
     pub layout: Layout,
     /// The one traveller whose copy it is, by name.
     pub traveller: Option<String>,
+    /// A separate request, whose travellers, rates and budget win over those of the trip's own.
+    pub request: Option<Request>,
     /// How long ago an imported file was written, which [`show_json_with`] reports.
     pub age: Option<jiff::SignedDuration>,
 }
@@ -115,12 +118,14 @@ pub fn try_convert(trip: &Itinerary, target: Target, options: &ConvertOptions) -
 /// [`try_convert`], to a Word file. It gives the file's bytes, and the notices.
 #[cfg(feature = "docx")]
 pub fn to_docx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, Vec<String>), Error> {
-    use oitin_core::diagnostic::{Diagnostic, Span, format_rules};
+    use oitin_core::diagnostic::format_rules;
 
     trip.check()?;
-    let (trip, mut notices) = prepared(trip, options)?;
-    let timeline = resolve(&trip, Some(Target::Markdown), options.layout, &options.allowed, &mut notices)?;
-    let blocks = sheet::blocks(&Agenda::new(&timeline, options.audience).for_reading(), options.layout);
+    let mut notices = Vec::new();
+    let copy = Copy::new(trip, options, true, &mut notices)?;
+    let timeline =
+        resolve(&copy.trip, Some(Target::Markdown), options.layout, &options.allowed, &mut notices)?;
+    let blocks = sheet::blocks(&Agenda::new(&timeline, &copy).for_reading(), options.layout);
     let failure = || {
         Error::new(vec![Diagnostic::new(
             &format_rules::INPUT_LIMIT,
@@ -136,12 +141,13 @@ pub fn to_docx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, V
 /// [`try_convert`], to an Excel workbook of the plan and its costs. It gives the file's bytes, and the notices.
 #[cfg(feature = "sheets")]
 pub fn to_xlsx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, Vec<String>), Error> {
-    use oitin_core::diagnostic::{Diagnostic, Span, format_rules::INPUT_LIMIT};
+    use oitin_core::diagnostic::format_rules::INPUT_LIMIT;
 
     trip.check()?;
-    let (trip, mut notices) = prepared(trip, options)?;
-    let timeline = resolve(&trip, Some(Target::Csv), Layout::Days, &options.allowed, &mut notices)?;
-    let bytes = workbook::write(&timeline).map_err(|error| {
+    let mut notices = Vec::new();
+    let copy = Copy::new(trip, options, true, &mut notices)?;
+    let timeline = resolve(&copy.trip, Some(Target::Csv), Layout::Days, &options.allowed, &mut notices)?;
+    let bytes = workbook::write(&timeline, copy.lacks_a_price).map_err(|error| {
         Error::new(vec![Diagnostic::new(
             &INPUT_LIMIT,
             Span::at(0),
@@ -155,22 +161,29 @@ pub fn to_xlsx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, V
 }
 
 fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<Converted, Error> {
-    let (trip, mut said) = prepared(trip, options)?;
-    let (trip, notices) = (&*trip, &mut said);
+    let mut said = Vec::new();
+    let copy =
+        Copy::new(trip, options, !matches!(target, Target::Kdl | Target::Dense | Target::Json), &mut said)?;
+    let (trip, notices) = (&*copy.trip, &mut said);
+    if trip.days.is_empty() && matches!(target, Target::Ics | Target::TripFile) {
+        let message = format!("these places are on no day, and {} needs dates", target.name());
+        let finding = Diagnostic::new(&MISSING_FIELD, Span::at(0), message);
+        return Err(Error::new(vec![finding.help("merge them into a trip, or write a map or a page")]));
+    }
     let layout =
         if matches!(target, Target::Markdown | Target::Html) { options.layout } else { Layout::Days };
     let view = |notices: &mut Vec<String>| resolve(trip, Some(target), layout, &options.allowed, notices);
-    let audience = options.audience;
+
     let text = match target {
         Target::Kdl => kdl::write(trip, kdl::Style::Standard, &options.allowed, notices),
         Target::Dense => kdl::write(trip, kdl::Style::Dense, &options.allowed, notices),
         Target::Json => json::json(trip, true) + "\n",
-        Target::Ics => ics::write(&Agenda::new(&view(notices)?, audience), options.now, notices),
+        Target::Ics => ics::write(&Agenda::new(&view(notices)?, &copy), options.now, notices),
         Target::Markdown => {
-            markdown::write(&sheet::blocks(&Agenda::new(&view(notices)?, audience).for_reading(), layout))
+            markdown::write(&sheet::blocks(&Agenda::new(&view(notices)?, &copy).for_reading(), layout))
         }
-        Target::Html => html::write(&Agenda::new(&view(notices)?, audience).for_reading(), layout),
-        Target::Text => text::write(&Agenda::new(&view(notices)?, audience).for_reading()),
+        Target::Html => html::write(&Agenda::new(&view(notices)?, &copy).for_reading(), layout),
+        Target::Text => text::write(&Agenda::new(&view(notices)?, &copy).for_reading()),
         Target::GeoJson => geojson::write(&view(notices)?, notices),
         Target::Gpx => gpx::write(&view(notices)?, notices),
         Target::Csv => table::csv(&view(notices)?),
@@ -207,35 +220,11 @@ fn shown(
     options: &ConvertOptions,
     write: impl Fn(&Agenda<'_>) -> String,
 ) -> Result<Converted, Error> {
-    let (trip, mut notices) = prepared(trip, options)?;
-    let text = write(&Agenda::new(
-        &resolve(&trip, None, Layout::Days, &options.allowed, &mut notices)?,
-        options.audience,
-    ));
-    Ok(Converted { text, notices })
-}
-
-/// Every writer gets its trip through here, so that none can show what the audience may not see.
-fn prepared<'t>(
-    trip: &'t Itinerary,
-    options: &ConvertOptions,
-) -> Result<(Cow<'t, Itinerary>, Vec<String>), Error> {
     let mut notices = Vec::new();
-    let mut trip = Cow::Borrowed(trip);
-    if trip.request.is_some() && (options.audience != Audience::Internal || options.traveller.is_some()) {
-        audience::keep_totals_without_request(trip.to_mut());
-    }
-    // The audience comes first, as the whole trip shows what is secret.
-    if options.audience != Audience::Internal {
-        audience::filter(trip.to_mut(), options.audience, &mut notices);
-    }
-    if let Some(name) = &options.traveller {
-        trip = Cow::Owned(traveller::only(&trip, name, &mut notices)?);
-    }
-    if options.portable {
-        make_portable(trip.to_mut(), &mut notices);
-    }
-    Ok((trip, notices))
+    let copy = Copy::new(trip, options, true, &mut notices)?;
+    let text =
+        write(&Agenda::new(&resolve(&copy.trip, None, Layout::Days, &options.allowed, &mut notices)?, &copy));
+    Ok(Converted { text, notices })
 }
 
 /// The timeline that a target shows, or with no target, that `show` does.
@@ -261,33 +250,4 @@ fn resolve<'a>(
         ));
     }
     Ok(timeline)
-}
-
-fn make_portable(trip: &mut Itinerary, notices: &mut Vec<String>) {
-    let names = extension_fields(trip);
-    if names.is_empty() {
-        return;
-    }
-    notices.push(format!(
-        "left out the bookings extension: {}",
-        listed(names.iter().map(|name| format!("`{name}`")), "and")
-    ));
-    let catalogue = oitin_core::timeline::catalogue::Catalogue::new(trip);
-    let changes_meaning = |subject: oitin_core::timeline::Subject<'_>| {
-        subject.is_called_off()
-            || subject.visibility() != Visibility::Shared
-            || subject.cost().is_some_and(|cost| cost.per.is_some())
-    };
-    let changed = catalogue.definitions().filter(|subject| changes_meaning(*subject)).count();
-    if changed > 0 {
-        notices.push(format!(
-            "without their status, visibility or `per`, {} now read as planned, shared and priced as usual",
-            counted(changed, "item")
-        ));
-    }
-    edit_fields(trip, &mut |field, slot| {
-        if field.extension {
-            slot.clear();
-        }
-    });
 }

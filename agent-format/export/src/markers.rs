@@ -49,7 +49,7 @@ impl Filler {
     fn value(&mut self, field: &Field) -> Literal<'static> {
         let number = 100 + self.markers.len();
         let letters: String =
-            number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'a')).collect();
+            number.to_string().bytes().flat_map(|digit| ['o', char::from(digit - b'0' + b'a')]).collect();
         let word = format!("zq{letters}marker");
         let (value, forms) = match field.each.unwrap_or(field.kind) {
             Kind::Text | Kind::Texts => (Literal::text(word.clone()), vec![word]),

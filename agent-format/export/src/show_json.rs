@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::SignedDuration;
 use serde::{Serialize, Serializer};
 
-use super::agenda::{Agenda, AgendaDay, Topic, spending};
+use super::agenda::{Agenda, AgendaDay, Topic, costs, spending};
 use oitin_core::model::record::Element;
 use oitin_core::timeline::deadlines::Deadline;
 use oitin_core::timeline::{Costs, Entry, Moment, Stay, Subject, Timeline};
@@ -18,6 +18,7 @@ struct Document<'a> {
     name: &'a str,
     costs: Totals<'a>,
     total: Option<Total>,
+    not_counted: Vec<String>,
     unpriced: usize,
     days: Vec<Day<'a>>,
     stays: Vec<StayAt<'a>>,
@@ -136,7 +137,8 @@ pub(super) fn write(agenda: &Agenda<'_>, age: Option<SignedDuration>) -> String 
         version: 1,
         name: &trip.name,
         costs: Totals(&timeline.costs),
-        total: timeline.total().map(|it| Total {
+        not_counted: costs::left_out(timeline, agenda.lacks_a_price),
+        total: timeline.total().filter(|_| !agenda.lacks_a_price).map(|it| Total {
             cur: it.currency.to_string(),
             min: Exact(it.min),
             max: Exact(it.max),
@@ -221,7 +223,7 @@ fn deadline(Deadline { lapse, at, subject, .. }: Deadline<'_>) -> DeadlineAt<'_>
 fn stay<'a>(stay: &Stay<'a>) -> StayAt<'a> {
     StayAt {
         r#ref: stay.stop.id.as_str(),
-        nights: stay.days.len(),
+        nights: stay.nights,
         check_in: written(&stay.check_in),
         check_out: written(&stay.check_out),
     }

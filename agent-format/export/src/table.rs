@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::civil::{Date, Time};
 use rust_decimal::Decimal;
 
-use oitin_core::model::{Money, Stop, Visibility};
+use oitin_core::model::{Item, Money, Stop, Visibility, digest};
 use oitin_core::timeline::{Charged, Entry, Moment, Subject, TimedDay, Timeline};
 use oitin_core::words::{name, plain, spoken_time};
 
@@ -16,6 +16,9 @@ pub const HEADINGS: [&str; 24] = [
     "Visibility", "Private note",
 ];
 
+/// The heading of the last column, which holds each row's [`Mark`].
+pub const MARK: &str = "Row mark";
+
 #[derive(Clone)]
 pub(crate) enum Cell {
     Empty,
@@ -25,7 +28,131 @@ pub(crate) enum Cell {
     Time(Time),
 }
 
-pub(crate) type Row = [Cell; HEADINGS.len()];
+impl Cell {
+    fn to_text(&self) -> String {
+        match self {
+            Self::Empty => String::new(),
+            Self::Text(text) => text.clone(),
+            Self::Number(number) => number.to_string(),
+            Self::Date(date) => date.to_string(),
+            Self::Time(time) => time.strftime("%H:%M").to_string(),
+        }
+    }
+}
+
+type Cells = [Cell; HEADINGS.len()];
+
+/// A row's cells as text.
+pub type Texts = [String; HEADINGS.len()];
+
+/// One row, and what it stands for.
+pub struct Row {
+    cells: Cells,
+    /// The index of its day.
+    pub day: Option<usize>,
+    /// The item, as its day lists it. `None` for a day's own row.
+    pub item: Option<Item>,
+    /// How often its day has had that item before.
+    pub repeat: usize,
+    pub is_the_night: bool,
+}
+
+impl Row {
+    pub fn texts(&self) -> Texts {
+        self.cells.each_ref().map(Cell::to_text)
+    }
+}
+
+/// By this a row that comes back is known again, and so are the cells that were changed in it.
+pub struct Mark {
+    /// Of what the row stands for.
+    pub key: u32,
+    /// Of the keys of all the rows, so that a deleted one is missed.
+    pub sheet: u16,
+    /// One for each cell, as it was written.
+    seals: Vec<String>,
+}
+
+const EMPTY_SEAL: &str = ".";
+const SEAL_LENGTH: usize = 4;
+
+impl Mark {
+    pub fn all(rows: &[Row]) -> Vec<Self> {
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        let key = |row: &Row| {
+            let name = match &row.item {
+                Some(Item::Note(note)) => note.txt.clone(),
+                Some(item) => format!(
+                    "{} {:?} {}",
+                    item.kind().name(),
+                    item.listing().map(|it| it.id.as_str()),
+                    row.is_the_night
+                ),
+                None => row.cells[0].to_text(),
+            };
+            let count = counts.entry(name.clone()).and_modify(|count| *count += 1).or_default();
+            short_digest(&format!("{count} {name}"))
+        };
+        let keys: Vec<u32> = rows.iter().map(key).collect();
+        let sheet = Self::sheet_of(keys.iter().copied());
+        let seals = |row: &Row| row.texts().iter().map(|text| seal(text)).collect();
+        rows.iter().zip(keys).map(|(row, key)| Self { key, sheet, seals: seals(row) }).collect()
+    }
+
+    pub fn sheet_of(keys: impl Iterator<Item = u32>) -> u16 {
+        keys.fold(0, |sum, key| sum.wrapping_add(key as u16))
+    }
+
+    /// Whether the cell of a column said this when it was written.
+    pub fn had(&self, column: usize, text: &str) -> bool {
+        self.seals[column] == seal(text)
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let (key, rest) = text.strip_prefix("r-")?.split_at_checked(8)?;
+        let (sheet, mut rest) = rest.split_at_checked(4)?;
+        let mut seals = Vec::new();
+        for _ in HEADINGS {
+            let seal;
+            (seal, rest) =
+                rest.split_at_checked(if rest.starts_with(EMPTY_SEAL) { 1 } else { SEAL_LENGTH })?;
+            seals.push(seal.to_owned());
+        }
+        Some(Self {
+            key: u32::from_str_radix(key, 16).ok()?,
+            sheet: u16::from_str_radix(sheet, 16).ok()?,
+            seals,
+        })
+    }
+}
+
+/// A spreadsheet keeps 15 digits of a number, may add zeros to it, and may take one off an hour.
+fn seal(text: &str) -> String {
+    let number = text.parse::<Decimal>().ok().and_then(|number| number.round_sf(12));
+    let text = number.map_or_else(|| plain(text.trim()), |number| number.normalize().to_string());
+    if text.is_empty() {
+        EMPTY_SEAL.to_owned()
+    } else {
+        format!("{:04x}", short_digest(text.trim_start_matches('0')) as u16)
+    }
+}
+
+fn short_digest(text: &str) -> u32 {
+    let whole = digest(text);
+    (whole >> 32) as u32 ^ whole as u32
+}
+
+/// Each row's cells, and then its mark.
+pub(crate) fn marked_rows(timeline: &Timeline<'_>) -> Vec<Vec<Cell>> {
+    let rows = rows(timeline);
+    let marks = Mark::all(&rows)
+        .into_iter()
+        .map(|it| format!("r-{:08x}{:04x}{}", it.key, it.sheet, it.seals.concat()));
+    rows.into_iter()
+        .zip(marks)
+        .map(|(row, mark)| row.cells.into_iter().chain([Cell::Text(mark)]).collect())
+        .collect()
+}
 
 pub(crate) fn text(text: Option<impl AsRef<str>>) -> Cell {
     text.map(|it| plain(it.as_ref())).filter(|it| !it.is_empty()).map_or(Cell::Empty, Cell::Text)
@@ -40,6 +167,12 @@ fn time(moment: Option<&Moment>, date: Option<Date>) -> Cell {
         0 => Cell::Time(local.time()),
         later => Cell::Text(format!("{}({later:+})", local.strftime("%H:%M"))),
     }
+}
+
+/// The sentences with which a bed's notes end.
+pub fn bed_hours(stop: &Stop) -> Vec<String> {
+    let times = [("in", &stop.arr), ("out", &stop.dep)].into_iter().filter(|_| stop.is_accommodation());
+    times.filter_map(|(way, time)| Some(format!("Check-{way}: {}.", spoken_time(time.as_ref()?)))).collect()
 }
 
 /// What one row is about.
@@ -59,11 +192,13 @@ struct Rows<'t, 'a> {
     /// The charges that no row has yet, the last first.
     unshown: HashMap<Payee<'a>, Vec<Money>>,
     rows: Vec<Row>,
+    /// How often the day at hand has listed each stop and route.
+    repeats: HashMap<(bool, &'a str), usize>,
 }
 
 /// A row for each item, night and day's note. Each price stands on the row that it is paid for.
-pub(crate) fn rows(timeline: &Timeline<'_>) -> Vec<Row> {
-    let mut rows = Rows { timeline, unshown: Default::default(), rows: Vec::new() };
+pub fn rows(timeline: &Timeline<'_>) -> Vec<Row> {
+    let mut rows = Rows { timeline, unshown: Default::default(), rows: Vec::new(), repeats: HashMap::new() };
     for Charged { date, subject, money, .. } in timeline.breakdown.charges.iter().rev() {
         subject.key().into_iter().for_each(|key| rows.unshown.entry((*date, key)).or_default().push(*money));
     }
@@ -76,11 +211,13 @@ pub(crate) fn rows(timeline: &Timeline<'_>) -> Vec<Row> {
 
 impl<'t, 'a> Rows<'t, 'a> {
     fn day(&mut self, day: &'t TimedDay<'a>) {
+        self.repeats.clear();
         if day.day.note.is_some() || day.entries.is_empty() {
-            let mut row: Row = std::array::from_fn(|_| Cell::Empty);
+            let mut row: Cells = std::array::from_fn(|_| Cell::Empty);
             (row[0], row[3], row[4]) =
                 (Cell::Date(day.day.date), text(day.day.note.as_ref()), text(Some("day")));
-            self.rows.push(row);
+            let day = self.timeline.days.element_offset(day);
+            self.rows.push(Row { cells: row, day, item: None, repeat: 0, is_the_night: false });
         }
         let last_place = day.happening().rfind(|entry| entry.last_place().is_some());
         let mut beds: Vec<&Stop> = day.beds().collect();
@@ -154,18 +291,13 @@ impl<'t, 'a> Rows<'t, 'a> {
                 .map(|it| it.duration().as_mins().to_string())
                 .collect::<Vec<_>>()
         });
-        let of_a_bed = stop
-            .filter(|it| it.is_accommodation())
-            .into_iter()
-            .flat_map(|it| [("in", &it.arr), ("out", &it.dep)]);
-        let check_in =
-            of_a_bed.filter_map(|(way, time)| Some(format!("Check-{way}: {}.", spoken_time(time.as_ref()?))));
+        let check_in = stop.map(bed_hours).unwrap_or_default();
         let goal =
             stop.filter(|it| !it.has_filler_goal()).map(|it| it.goal.trim_end_matches('.').to_owned() + ".");
         let coord = stop.and_then(|it| it.coord.as_ref());
         let number = |value: Option<Decimal>| value.map_or(Cell::Empty, Cell::Number);
         let joined = |parts: Vec<String>, between: &str| text(Some(parts.join(between)));
-        self.rows.push([
+        let cells = [
             date.map_or(Cell::Text("No day".to_owned()), Cell::Date),
             time(start, date),
             time(end, date),
@@ -197,24 +329,39 @@ impl<'t, 'a> Rows<'t, 'a> {
             text(leg.and_then(|leg| zone(end, leg.to))),
             text(Some(subject.visibility()).filter(|it| *it != Visibility::Shared).map(|it| it.as_str())),
             text(subject.private_note()),
-        ]);
+        ];
+        let unlisted = || subject.id().cloned().map(if leg.is_some() { Item::route } else { Item::stop });
+        let repeat =
+            subject.key().map_or(0, |key| *self.repeats.entry(key).and_modify(|it| *it += 1).or_default());
+        self.rows.push(Row {
+            cells,
+            day: day.and_then(|day| self.timeline.days.element_offset(day)),
+            item: entry.map(|entry| entry.item.clone()).or_else(unlisted),
+            repeat,
+            is_the_night,
+        });
     }
 }
 
-/// RFC 4180, with an apostrophe before a text that a spreadsheet would take for a formula.
 pub(crate) fn csv(timeline: &Timeline<'_>) -> String {
-    let field = |cell: &Cell| match cell {
-        Cell::Empty => String::new(),
-        Cell::Number(number) => number.to_string(),
-        Cell::Date(date) => date.to_string(),
-        Cell::Time(time) => time.strftime("%H:%M").to_string(),
-        Cell::Text(text) => {
-            let text =
-                format!("{}{text}", if text.starts_with(['=', '+', '-', '@', '\'']) { "'" } else { "" });
-            // Some spreadsheets split at a semicolon too.
-            if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
-        }
-    };
-    let lines = rows(timeline).into_iter().map(|row| row.iter().map(field).collect::<Vec<_>>().join(","));
-    [HEADINGS.join(",")].into_iter().chain(lines).map(|line| line + "\r\n").collect()
+    let line = |row: Vec<Cell>| row.iter().map(field).collect::<Vec<_>>().join(",");
+    let header = [&HEADINGS[..], &[MARK]].concat().join(",");
+    [header]
+        .into_iter()
+        .chain(marked_rows(timeline).into_iter().map(line))
+        .map(|line| line + "\r\n")
+        .collect()
+}
+
+/// A cell of text in a CSV file.
+pub fn csv_field(text: &str) -> String {
+    field(&Cell::Text(text.to_owned()))
+}
+
+/// RFC 4180, with an apostrophe before a text that a spreadsheet would take for a formula.
+fn field(cell: &Cell) -> String {
+    let Cell::Text(text) = cell else { return cell.to_text() };
+    let text = format!("{}{text}", if text.starts_with(['=', '+', '-', '@', '\'']) { "'" } else { "" });
+    // Some spreadsheets split at a semicolon too.
+    if text.contains([',', ';', '"', '\n']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }

@@ -3,28 +3,29 @@
 use rust_decimal::prelude::ToPrimitive;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet, XlsxError};
 
-use super::table::{self, Cell, HEADINGS, text};
+use super::agenda::costs::{left_out, whole_label};
+use super::table::{self, Cell, HEADINGS, MARK, text};
 use oitin_core::timeline::{CostRange, Timeline};
 use oitin_core::words::{name, plain};
 
 const COSTS: [&str; 6] = ["Date", "Item", "Amount", "Currency", "Status", "Remark"];
 const WIDEST_COLUMN_PIXELS: u32 = 380;
 
-pub(super) fn write(timeline: &Timeline<'_>) -> Result<Vec<u8>, XlsxError> {
+pub(super) fn write(timeline: &Timeline<'_>, lacks_a_price: bool) -> Result<Vec<u8>, XlsxError> {
     let mut workbook = Workbook::new();
     // The clock would make each copy differ.
     let properties = DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?);
     workbook.set_properties(&properties.set_title(plain(&timeline.trip.name)));
-    let plan: Vec<Vec<Cell>> = table::rows(timeline).into_iter().map(Vec::from).collect();
-    fill(workbook.add_worksheet().set_name("Plan")?, &HEADINGS, &plan)?;
+    let plan: Vec<Vec<Cell>> = table::marked_rows(timeline);
+    fill(workbook.add_worksheet().set_name("Plan")?, &[&HEADINGS[..], &[MARK]].concat(), &plan)?;
     if !timeline.breakdown.charges.is_empty() {
-        fill(workbook.add_worksheet().set_name("Costs")?, &COSTS, &costs(timeline))?;
+        fill(workbook.add_worksheet().set_name("Costs")?, &COSTS, &costs(timeline, lacks_a_price))?;
     }
     workbook.save_to_buffer()
 }
 
 /// Each payment, the sum in each currency, and the one total.
-fn costs(timeline: &Timeline<'_>) -> Vec<Vec<Cell>> {
+fn costs(timeline: &Timeline<'_>, lacks_a_price: bool) -> Vec<Vec<Cell>> {
     let charges = timeline.breakdown.charges.iter().map(|it| {
         let status = text(it.subject.status().map(|status| status.as_str()));
         let remark = text(it.is_an_option.then_some("only if it is chosen"));
@@ -56,11 +57,15 @@ fn costs(timeline: &Timeline<'_>) -> Vec<Vec<Cell>> {
             .then(|| "There is no one total, as a currency has no rate.".to_owned()),
         (timeline.costs.unpriced > 0).then(|| format!("Items with no price: {}", timeline.costs.unpriced)),
     ];
-    let remarks = remarks.into_iter().flatten().map(|remark| vec![Cell::Empty, Cell::Text(remark)]);
+    let remarks = remarks
+        .into_iter()
+        .flatten()
+        .chain(left_out(timeline, lacks_a_price))
+        .map(|remark| vec![Cell::Empty, Cell::Text(remark)]);
     charges
         .chain([Vec::new()])
         .chain(sums)
-        .chain(total.iter().flat_map(|it| sum("Total", it)))
+        .chain(total.iter().flat_map(|it| sum(whole_label(lacks_a_price), it)))
         .chain(remarks)
         .collect()
 }
@@ -99,5 +104,8 @@ fn fill(sheet: &mut Worksheet, headings: &[&str], rows: &[Vec<Cell>]) -> Result<
         .autofit()
         .set_column_width(0, 16)?
         .set_freeze_panes(1, 0)?;
+    if headings.last() == Some(&MARK) {
+        sheet.set_column_hidden(used.len().saturating_sub(1) as u16)?;
+    }
     Ok(())
 }

@@ -47,6 +47,8 @@ pub(super) struct Builder {
     route_ids: HashSet<Id>,
     /// Whether the source marks what is private itself, so that the trip's and the days' text needs no sifting.
     pub(super) is_marked: bool,
+    /// Whether days with only lines of text are of use, as they are to a merge.
+    pub(super) may_be_only_text: bool,
 }
 
 impl Builder {
@@ -245,6 +247,9 @@ impl Builder {
             );
             return None;
         }
+        if !source.spend_dates(self.days.len().saturating_sub(source.dates_spent()), span) {
+            return None;
+        }
         self.trip.spans = Spans::at(span);
         self.trip.days = self
             .days
@@ -256,7 +261,7 @@ impl Builder {
         }
         let lacks = [
             (self.trip.days.is_empty(), "no date"),
-            (self.trip.stops.is_empty(), "no place, booking or event"),
+            (self.trip.stops.is_empty() && !self.may_be_only_text, "no place, booking or event"),
         ];
         let lacks: Vec<&str> =
             lacks.into_iter().filter(|(is_lacking, _)| *is_lacking).map(|(_, what)| what).collect();

@@ -1,10 +1,12 @@
 //! The formats that can be read, and the options for reading them.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use oitin_core::model::Zone;
+use oitin_core::model::{Currency, Zone};
+use oitin_core::people::only_match;
 
 /// A format that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,11 +110,28 @@ pub struct ReadOptions {
 pub struct KnownTrip {
     /// The zone that the traveller is in from each instant on, in order.
     pub zones: Vec<(Timestamp, Option<Zone>)>,
-    /// The ids of its items that came from a series.
-    pub dates_of_series: Vec<String>,
+    /// Its travellers, each with their email address where that is known.
+    pub people: Vec<(String, Option<String>)>,
+    /// The currencies that it uses.
+    pub currencies: Vec<Currency>,
+    /// The indices of a sheet's rows that are its own, and are not to be read again.
+    pub own_rows: HashSet<usize>,
 }
 
 impl KnownTrip {
+    /// The traveller with this address, or else with this name. A first name alone is anyone's.
+    pub(crate) fn traveller(&self, name: &str, address: &str) -> Option<&str> {
+        let has_it =
+            |email: &Option<String>| email.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(address));
+        let by_address = self.people.iter().find(|(_, email)| has_it(email)).map(|(name, _)| name.as_str());
+        let is_in_full = |name: &str| name.trim().contains([' ', ',', '/']);
+        let named = self
+            .people
+            .iter()
+            .filter(|(own, email)| email.is_none() || (is_in_full(own) && is_in_full(name)));
+        let has_a_name = name.contains(char::is_alphabetic) && !name.contains('@');
+        by_address.or_else(|| only_match(name, named.map(|(name, _)| name.as_str())).filter(|_| has_a_name))
+    }
     pub(crate) fn zone_at(&self, instant: Timestamp) -> Option<&Zone> {
         self.zones[..self.zones.partition_point(|(from, _)| *from <= instant)].last()?.1.as_ref()
     }

@@ -199,7 +199,7 @@ fn from_tree(root: &Node<'_>, format: Format, options: &ReadOptions, source: Sou
 
 fn finish(format: Format, trip: Option<Itinerary>, source: Source) -> Loaded {
     let is_sound = !source.has_errors();
-    let cancellations = source.cancellations.take();
+    let revisions = source.revisions.take();
     let contents = source.contents.take();
     let needs_the_trip = source.needs_the_trip.get();
     let (findings, notices) = source.into_parts();
@@ -215,7 +215,7 @@ fn finish(format: Format, trip: Option<Itinerary>, source: Source) -> Loaded {
             findings: findings.into_iter().collect(),
             allows,
             notices,
-            cancellations,
+            revisions,
             contents,
             needs_the_trip,
             ..Reading::default()

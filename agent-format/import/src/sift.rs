@@ -48,14 +48,21 @@ impl Sifted {
         }
         let mut parts = Vec::new();
         let mut copied = 0;
-        for detail in found {
+        for mut detail in found {
+            // The other words of a remark in brackets are about the detail.
+            let opens = name[..detail.start]
+                .rfind(['(', ')', '[', ']'])
+                .filter(|at| name[*at..].starts_with(['(', '[']));
+            if let Some(start) = opens {
+                detail =
+                    start..name[detail.end..].find([')', ']']).map_or(name.len(), |at| detail.end + at + 1);
+            }
             parts.extend(name.get(copied..detail.start));
             copied = copied.max(detail.end);
         }
         parts.push(&name[copied..]);
-        let words = parts
-            .iter()
-            .map(|part| part.trim_matches(|c: char| c.is_whitespace() || ",;:-–#()[]".contains(c)));
+        let words =
+            parts.iter().map(|part| part.trim_matches(|c: char| c.is_whitespace() || ",;:-–#".contains(c)));
         let rest = words.filter(|part| part.contains(char::is_alphanumeric)).collect::<Vec<_>>().join(" ");
         self.0.push(std::mem::replace(name, if rest.is_empty() { fallback.to_owned() } else { rest }));
     }

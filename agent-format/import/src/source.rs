@@ -7,10 +7,11 @@ use crate::ReadOptions;
 use oitin_core::diagnostic::format_rules::{DUPLICATE_FIELD, INPUT_LIMIT, INVALID_VALUE, MISSING_FIELD};
 use oitin_core::diagnostic::wording::{quoted, shortened};
 use oitin_core::diagnostic::{Diagnostic, Span};
+use oitin_core::model::Revision;
 use oitin_core::model::record::{HasKind, Leaf, Literal, Spans};
 use oitin_core::model::shape::same_word;
+use oitin_core::read::Contents;
 use oitin_core::read::spelling::{self, Verdict};
-use oitin_core::read::{Cancellation, Contents};
 use oitin_core::syntax::{Node, NodeKind, Scalar};
 
 /// What an import has to say, and the nodes that it has read.
@@ -24,7 +25,7 @@ pub(super) struct Source {
     dates: Cell<usize>,
     /// How many bytes of text its series have been expanded to.
     repeated_text: Cell<usize>,
-    pub(super) cancellations: RefCell<Vec<Cancellation>>,
+    pub(super) revisions: RefCell<Vec<Revision>>,
     pub(super) contents: RefCell<Contents>,
     pub(super) needs_the_trip: Cell<bool>,
     pub(super) options: ReadOptions,
@@ -69,11 +70,23 @@ impl Source {
         );
     }
 
+    /// What the trip knows, if the text is read to be merged into one.
+    pub(super) fn known(&self) -> Option<&crate::KnownTrip> {
+        self.options.merging_into.as_ref()
+    }
+
+    pub(super) fn dates_spent(&self) -> usize {
+        self.dates.get()
+    }
+
     /// Counts dates towards the limit. False once that is passed, which is reported once.
     pub(super) fn spend_dates(&self, count: usize, span: Span) -> bool {
         let before = self.dates.replace(self.dates.get() + count);
         if before <= MOST_DATES && self.dates.get() > MOST_DATES {
-            self.over_limit(span, "the stays and date ranges add up to more than the limit of 100,000 dates");
+            self.over_limit(
+                span,
+                "the days, stays and date ranges add up to more than the limit of 100,000 dates",
+            );
         }
         self.dates.get() <= MOST_DATES
     }

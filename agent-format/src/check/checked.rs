@@ -65,6 +65,12 @@ impl Checker {
             drop(reading);
             (about, reading) = check(&text);
         }
+        let comments = mended.iter().filter_map(|it| it.comment.as_ref()).filter(|_| about.1);
+        let comments: Vec<&str> = comments.map(String::as_str).collect();
+        reading.notices.extend(
+            (!comments.is_empty())
+                .then(|| format!("JSON has no comments, so these were removed: {}", comments.join(" "))),
+        );
         let name = name.to_owned();
         let (coverage, is_json, under_way) = about;
         let mut checked = Checked {

@@ -27,9 +27,10 @@ fn with_opening(files: &[Checked], opening: &str) -> String {
     let changed: Vec<&Checked> = files.iter().filter(|file| file.repairs().len() > 0).collect();
     let changes = changed.iter().map(|file| {
         format!(
-            "oitin fixed {} in {}, so the file has changed; read it again before you edit it.",
+            "oitin fixed {} in {}, so the file has changed; read it again before you edit it.{}",
             counted(file.repairs().len(), "slip"),
-            file.name()
+            file.name(),
+            file.notices().iter().map(|notice| format!(" {notice}")).collect::<String>()
         )
     });
     let of_severity = |severity: Severity| {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use oitin_core::diagnostic::{Findings, LineIndex, Rule, Span, Stored, apply_edits};
+use oitin_core::diagnostic::wording::printable;
+use oitin_core::diagnostic::{Findings, LineIndex, Rule, Slip, Span, Stored, apply_edits};
 
 /// A fix that was applied.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,11 +24,13 @@ pub struct Repair {
 pub(crate) struct Mended {
     line: usize,
     finding: Stored,
+    /// The JSON comment that it removed.
+    pub(crate) comment: Option<String>,
 }
 
 impl Mended {
     pub(crate) fn new(finding: &Stored, lines: &LineIndex<'_>) -> Self {
-        Self { line: lines.position(finding.span.start()).line, finding: finding.clone() }
+        Self { line: lines.position(finding.span.start()).line, finding: finding.clone(), comment: None }
     }
 
     pub(crate) fn repair(&self) -> Repair {
@@ -44,7 +47,10 @@ pub(super) fn apply_fixes(text: &str, findings: &Findings, mended: &mut Vec<Mend
     for finding in findings.iter().filter(|finding| finding.shared.fix.is_some()) {
         if finding.edits().all(|(span, _)| !overlaps(&accepted, span)) {
             accepted.extend(finding.edits());
-            mended.push(Mended::new(finding, &lines));
+            let is_removed =
+                finding.shared.slip == Some(Slip::Comment) && finding.edits().all(|(_, new)| new.is_empty());
+            let comment = is_removed.then(|| printable(finding.span.of(text).trim_end()).into_owned());
+            mended.push(Mended { comment, ..Mended::new(finding, &lines) });
         }
     }
     apply_edits(text, accepted)

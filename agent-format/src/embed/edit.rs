@@ -59,7 +59,11 @@ impl Editor {
             .editable()
             .map_err(|error| Refusal::new(&error, &text))?
             .clone();
-        let notices = (slips > 0).then(|| format!("fixed {}", counted(slips, "slip"))).into_iter().collect();
+        let notices = (slips > 0)
+            .then(|| format!("fixed {}", counted(slips, "slip")))
+            .into_iter()
+            .chain(repaired.notices().iter().cloned())
+            .collect();
         Ok(Self { checker: Checker { fix: false, ..checker }, text, trip, notices })
     }
 

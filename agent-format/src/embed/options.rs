@@ -10,6 +10,7 @@ use crate::check::{Checker, Settings};
 use crate::parse::{Parsed, parse_request, parse_with};
 use oitin_core::arrange::Wishes;
 use oitin_core::diagnostic::wording::{counted, listed, quoted};
+use oitin_core::rules::Request;
 use oitin_export::{Audience, ConvertOptions, Layout};
 use oitin_import::ReadOptions;
 
@@ -106,11 +107,13 @@ impl Options {
         checker.options.read = self.reading()?;
         checker.options.today = self.today.as_ref().map(|it| date("today", it)).transpose()?;
         checker.options.since.clone_from(&self.since);
-        let request = |text: &String| {
-            parse_request(text).map_err(|error| Refusal(format!("the request is not valid: {error}")))
-        };
-        checker.options.request = self.request.as_ref().map(request).transpose()?;
+        checker.options.request = self.request()?;
         Ok(checker)
+    }
+
+    fn request(&self) -> Result<Option<Request>, Refusal> {
+        let request = self.request.as_deref().map(parse_request).transpose();
+        request.map_err(|error| Refusal(format!("the request is not valid: {error}")))
     }
 
     pub(super) fn wishes(&self) -> Result<Wishes, Refusal> {
@@ -135,6 +138,7 @@ impl Options {
         options.layout =
             named("layout", self.layout.as_deref(), Layout::ALL, Layout::name)?.unwrap_or_default();
         options.traveller = self.traveller.clone();
+        options.request = self.request()?;
         options.now = self.now.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
         Ok(options)
     }

@@ -3,9 +3,9 @@
 use jiff::civil::Date;
 
 use super::declare::record;
-use super::plan::{AMT, CAT, CUR, NOTE};
+use super::plan::{AMT, ARR, CAT, CUR, DEP, NOTE};
 use super::shape::{Seen, field};
-use super::{Amount, Currency, ExpenseCategory, Key, Route, StatedTime, Stop, Timestamp};
+use super::{Amount, Category, Currency, ExpenseCategory, Key, Mode, Route, StatedTime, Stop, Timestamp};
 
 record! {
     /// One reservation. Several legs may share a reference.
@@ -32,6 +32,10 @@ record! {
         share: Option<Amount> = field(Key::Share, Seen::ByAdmin),
         /// When it was last changed, where the item's bookings differ in that.
         modified: Option<Timestamp> = field(Key::Modified, Seen::ByNobody),
+        /// When its seat was given, if a later message left that out.
+        seat_modified: Option<Timestamp> = field(Key::SeatModified, Seen::ByNobody),
+        /// When its price was given, if a later message left that out.
+        price_modified: Option<Timestamp> = field(Key::PriceModified, Seen::ByNobody),
     }
 }
 
@@ -48,6 +52,35 @@ record! {
         sequence: Option<u64> = field(Key::Sequence, Seen::ByNobody),
         /// The name of the calendar that it was merged from.
         calendar: Option<String> = field(Key::Calendar, Seen::ByNobody),
+        /// What tells that calendar from others of its name.
+        feed: Option<String> = field(Key::Feed, Seen::ByNobody),
+    }
+}
+
+record! {
+    /// A message that overrules the older ones about a booking or an event, which may yet be merged. It calls off what
+    /// they say, unless it has an `arr`.
+    Revision, "revision", Line {
+        /// The reference of the booking.
+        reference: Option<String> = field(Key::Ref, Seen::ByNobody),
+        /// The id of the event, or of one date of a series.
+        uid: Option<String> = field(Key::Uid, Seen::ByNobody),
+        /// The one traveller whom it is for.
+        who: Option<String> = field(Key::Who, Seen::ByNobody),
+        /// Only the booking's journeys of this mode are meant.
+        mode: Option<Mode> = field(Key::Mode, Seen::ByNobody),
+        /// Only the booking's stays are meant, or with any other category only its visits.
+        cat: Option<Category> = CAT.seen(Seen::ByNobody),
+        /// Whether it holds for the later dates of the series too.
+        onward: Option<bool> = field(Key::Onward, Seen::ByNobody),
+        /// The new start of that date of the series.
+        arr: Option<StatedTime> = ARR.seen(Seen::ByNobody),
+        /// Its new end.
+        dep: Option<StatedTime> = DEP.seen(Seen::ByNobody),
+        /// The message's `SEQUENCE`.
+        sequence: Option<u64> = field(Key::Sequence, Seen::ByNobody),
+        /// When the message was written.
+        modified: Option<Timestamp> = field(Key::Modified, Seen::ByNobody),
     }
 }
 
@@ -110,6 +143,11 @@ impl Booking {
     /// booking that stands alone.
     #[doc(hidden)]
     pub fn simplify(bookings: &mut [Self]) {
+        for booking in bookings.iter_mut() {
+            let modified = booking.modified.as_ref();
+            booking.seat_modified.take_if(|it| Some(&*it) == modified);
+            booking.price_modified.take_if(|it| Some(&*it) == modified);
+        }
         if bookings.windows(2).all(|pair| pair[0].modified == pair[1].modified) {
             bookings.iter_mut().for_each(|booking| booking.modified = None);
         }

@@ -20,7 +20,7 @@ pub mod shape;
 mod time;
 pub(crate) mod vocabulary;
 
-pub use bookings::{Booking, Budget, Contact, Expense, Origin, Person};
+pub use bookings::{Booking, Budget, Contact, Expense, Origin, Person, Revision};
 pub use build::IdKind;
 pub use choices::{
     Category, CoordSource, CostBasis, ExpenseCategory, Mode, Need, Status, TripStatus, Visibility,

@@ -166,6 +166,13 @@ impl Currency {
         self.0
     }
 
+    /// Whether its amounts are written with this sign, such as `$`.
+    #[doc(hidden)]
+    pub fn is_written(self, sign: char) -> bool {
+        iso_currency::Currency::from_code(self.0)
+            .is_some_and(|currency| currency.symbol().symbol.contains(sign))
+    }
+
     /// How many decimals its amounts have: 2 for EUR, 0 for JPY.
     pub fn minor_units(self) -> u32 {
         iso_currency::Currency::from_code(self.0)

@@ -7,8 +7,8 @@ use super::request::{RATES, Rate, TripRequest, needs};
 use super::shape::{Field, Seen, field};
 use super::{
     Amount, Booking, Budget, Category, Contact, CoordSource, CostBasis, Currency, Expense, Hours, Id, Item,
-    Key, Kilometres, Latitude, Longitude, Mode, Money, OpeningHours, Origin, Person, PlaceId, StatedTime,
-    Status, Timestamp, TripStatus, Url, Visibility, Zone,
+    Key, Kilometres, Latitude, Longitude, Mode, Money, OpeningHours, Origin, Person, PlaceId, Revision,
+    StatedTime, Status, Timestamp, TripStatus, Url, Visibility, Zone,
 };
 
 const ADDR: Field = field(Key::Addr, Seen::AsAddress).also(&["address"]);
@@ -61,6 +61,8 @@ record! {
         contacts: Vec<Contact> = field(Key::Contact, Seen::ByAdmin).json("contacts").extension(),
         /// Money spent so far.
         expenses: Vec<Expense> = field(Key::Expense, Seen::ByAdmin).json("expenses").extension(),
+        /// The messages that overrule older ones, which may yet be merged.
+        revisions: Vec<Revision> = field(Key::Revision, Seen::ByNobody).json("revisions").extension(),
         /// Every place of the trip.
         stops: Vec<Stop> = field(Key::Stop, Seen::ByAll).json("stops").required(),
         /// Every journey between two stops.
@@ -256,6 +258,16 @@ impl Itinerary {
         Money::new(amount.value(), currency.or(self.cur).unwrap_or_default())
     }
 
+    /// A trip must have a day, so a list of places with no dates gets an empty one on this date.
+    #[doc(hidden)]
+    pub const NO_DATE: Date = jiff::civil::date(2000, 1, 1);
+
+    /// Whether it has the day that only stands in for dates.
+    #[doc(hidden)]
+    pub fn has_stand_in_day(&self) -> bool {
+        self.days.first().is_some_and(|day| day.date == Self::NO_DATE && day.items.is_empty())
+    }
+
     /// The credit that OpenStreetMap's licence asks for, if any stop is from there.
     #[doc(hidden)]
     pub fn map_credit(&self) -> Option<&'static str> {
@@ -316,6 +328,16 @@ impl Stop {
             Some(status) => status == Status::Confirmed,
             None => self.bookings().any(|booking| booking.reference.is_some()),
         }
+    }
+
+    /// Whether it is only where journeys start and end, and no plan of its own.
+    #[doc(hidden)]
+    pub fn is_only_a_terminal(&self) -> bool {
+        self.cat == Some(Category::Transport)
+            && self.who.is_empty()
+            && self.booking.is_none()
+            && (&self.arr, &self.dep, &self.dur, &self.cost, self.status)
+                == (&None, &None, &None, &None, None)
     }
 
     #[doc(hidden)]

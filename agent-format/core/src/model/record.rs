@@ -215,6 +215,42 @@ pub fn changed_fields<'r>(old: &'r dyn Record, new: &'r dyn Record) -> impl Iter
     (0..old.shape().fields.len()).filter(move |index| old.slot(*index).view() != new.slot(*index).view())
 }
 
+/// Makes to `own` the changes that lead from `was` to `new`, in the fields that are `wanted`. All have one shape.
+pub fn take_changes(own: &mut dyn Record, was: &dyn Record, new: &dyn Record, wanted: &dyn Fn(Key) -> bool) {
+    for index in changed_fields(was, new).filter(|index| wanted(was.shape().fields[*index].key)) {
+        let (slot, view) = (own.slot_mut(index), new.slot(index).view());
+        let [before, after] = [was.slot(index).view().elements(), view.elements()];
+        let is_changed_within = matches!(view, View::Records(_))
+            && before.len() == after.len()
+            && slot.records_mut().len() == after.len();
+        if !is_changed_within {
+            copy_into(slot, &view);
+            continue;
+        }
+        for ((own, was), new) in slot.records_mut().into_iter().zip(before).zip(after) {
+            take_changes(own, was.record, new.record, &|_| true);
+        }
+    }
+}
+
+fn copy_into(slot: &mut dyn Slot, view: &View<'_>) {
+    slot.clear();
+    match view {
+        View::Absent => {}
+        View::Leaf(value) => _ = slot.put(value),
+        View::Texts(texts) => texts.iter().for_each(|text| _ = slot.put(&Literal::text(text.as_str()))),
+        View::Items(items) => items.iter().for_each(|item| slot.add_item(item.clone())),
+        View::Records(records) => {
+            for record in records {
+                let Some(copy) = slot.add_record() else { return };
+                for index in 0..record.shape().fields.len() {
+                    copy_into(copy.slot_mut(index), &record.slot(index).view());
+                }
+            }
+        }
+    }
+}
+
 /// Visits every field that has a value, in `record` and in the records within it.
 pub fn visit_fields(record: &dyn Record, visit: &mut dyn FnMut(&dyn Record, &'static Field, &View<'_>)) {
     for (field, view) in present_fields(record) {

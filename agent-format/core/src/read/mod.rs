@@ -17,12 +17,12 @@ mod values;
 use std::collections::HashSet;
 
 pub use allow::Allow;
-pub use messages::{Cancellation, Contents, Extent, Version, split_uid};
+pub use messages::{Contents, Extent, SEALED, SheetRow, Version, event_seal, split_uid};
 pub use request::read_request;
 
 use crate::diagnostic::format_rules::{MISSING_FIELD, UNKNOWN_FIELD};
 use crate::diagnostic::{Diagnostic, Findings, Span};
-use crate::model::{Currency, Itinerary};
+use crate::model::{Currency, Itinerary, Revision};
 use crate::syntax::{Dialect, Node, Tree};
 
 /// Searching for a suggestion is slow, and nobody reads the thousandth.
@@ -42,7 +42,8 @@ pub struct Reading {
     pub maybe_used: HashSet<String>,
     /// What an import left out or had to choose.
     pub notices: Vec<String>,
-    pub cancellations: Vec<Cancellation>,
+    /// What it says of bookings and dates that it does not hold.
+    pub revisions: Vec<Revision>,
     pub contents: Contents,
     /// Whether reading it again with what the trip knows would give more.
     pub needs_the_trip: bool,

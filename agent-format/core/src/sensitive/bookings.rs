@@ -58,18 +58,19 @@ pub(crate) fn is_code(word: &str) -> bool {
         && word.get(..10).and_then(parse_date).is_none()
 }
 
+/// Whether a word announces a reference.
+pub(super) fn is_label(word: &str) -> bool {
+    let lower = word.to_lowercase().replace('-', "");
+    LABELS.iter().any(|label| {
+        lower.strip_prefix(label).is_some_and(|rest| {
+            label.len() > 4 || ["", "s", "irmation", "irmed", "erence", "érence"].contains(&rest)
+        })
+    })
+}
+
 /// Each reference or ticket number, from the word that announces it, if one does.
 fn references(text: &str) -> Vec<Range<usize>> {
     let words = words(text);
-    let is_label = |word: &Range<usize>| {
-        let lower = text[word.clone()].to_lowercase().replace('-', "");
-        let is_label = |label: &&str| {
-            lower.strip_prefix(label).is_some_and(|rest| {
-                label.len() > 4 || ["", "s", "irmation", "irmed", "erence", "érence"].contains(&rest)
-            })
-        };
-        LABELS.iter().any(is_label)
-    };
     let mut found = Vec::new();
     for (index, range) in words.iter().enumerate() {
         let word = &text[range.clone()];
@@ -80,7 +81,9 @@ fn references(text: &str) -> Vec<Range<usize>> {
                 && count_digits(word) > 0
                 && !is_year
                 && word.get(..10).and_then(parse_date).is_none());
-        let label = words[index.saturating_sub(REACH)..index].iter().find(|earlier| is_label(earlier));
+        let label = words[index.saturating_sub(REACH)..index]
+            .iter()
+            .find(|earlier| is_label(&text[(*earlier).clone()]));
         match label {
             Some(label) if could_be_code => found.push(label.start..range.end),
             _ if is_code(word) => found.push(range.clone()),
@@ -93,7 +96,7 @@ fn references(text: &str) -> Vec<Range<usize>> {
 /// Whatever in `text` only the traveller and whoever handles the bookings should see, in order.
 pub fn details(text: &str) -> Vec<Range<usize>> {
     let mut found = references(text);
-    found.extend(prices(text).into_iter().map(|(range, _)| range));
+    found.extend(prices(text));
     found.extend(secrets(text).into_iter().map(|(_, range)| range));
     found.sort_by_key(|range| range.start);
     found

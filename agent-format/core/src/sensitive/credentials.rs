@@ -1,4 +1,4 @@
-//! Passwords, seats, and links that sign someone in. All text here is folded.
+//! Passwords and seats. All text here is folded.
 
 use std::ops::Range;
 
@@ -39,31 +39,6 @@ const SEAT_LABELS: [&str; 11] = [
     "berth",
     "座席",
 ];
-/// Parts of the name of a link's parameter that holds a secret.
-const SECRET_PARAMETERS: [&str; 16] = [
-    "token", "auth", "key", "secret", "pwd", "pass", "sig", "session", "jwt", "otp", "login", "pin", "pnr",
-    "conf", "phone", "mail",
-];
-/// Whoever has such a link can join the call, or has the phone number.
-const PERSONAL_HOSTS: [&str; 14] = [
-    "wa.me",
-    "whatsapp.com",
-    "t.me",
-    "signal.me",
-    "line.me",
-    "m.me",
-    "viber.com",
-    "zoom.us",
-    "meet.google.com",
-    "teams.microsoft.com",
-    "teams.live.com",
-    "webex.com",
-    "meet.jit.si",
-    "whereby.com",
-];
-/// A run of this many letters and digits, mixed, is no word.
-const SHORTEST_TOKEN: usize = 10;
-
 /// Where the text after each label begins. A label is a whole word.
 fn after_labels<'t>(text: &'t str, labels: &'t [&str]) -> impl Iterator<Item = usize> + 't {
     let found = labels.iter().flat_map(|label| text.match_indices(label));
@@ -123,41 +98,4 @@ pub fn seats(text: &str) -> Vec<Range<usize>> {
         })
     });
     after_labels(text, &SEAT_LABELS).chain(in_a_carriage).filter_map(value).collect()
-}
-
-/// A link's user and host, and all that follows them.
-fn split(url: &str) -> (&str, &str) {
-    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
-    rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()))
-}
-
-/// Whether a link says that it holds a secret, or leads to a call or a chat.
-pub fn is_personal_link(url: &str) -> bool {
-    let (host, rest) = split(url);
-    let is_at = |known: &&str| {
-        host.strip_suffix(known).is_some_and(|before| before.is_empty() || before.ends_with('.'))
-    };
-    let names =
-        rest.split(['?', '&', '#', ';']).skip(1).filter_map(|parameter| Some(parameter.split_once('=')?.0));
-    let mut names = names.filter(|name| !name.starts_with("keyword"));
-    host.contains('@')
-        || (PERSONAL_HOSTS.iter().any(is_at) && rest.len() > 1)
-        || names.any(|name| SECRET_PARAMETERS.iter().any(|part| name.contains(part)))
-}
-
-/// Whether a link holds what may be a secret, though nothing says so.
-pub fn has_a_token(url: &str) -> bool {
-    let rest = split(url).1;
-    runs(rest, |c| c.is_ascii_alphanumeric()).map(|run| &rest.as_bytes()[run]).any(|word| {
-        let changes =
-            word.windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit()).count();
-        word.len() >= SHORTEST_TOKEN && changes > 2
-    })
-}
-
-/// Whether all that follows a link's host is short words.
-pub fn is_only_words(url: &str) -> bool {
-    let rest = split(url).1;
-    let is_a_word = |word: &str| word.len() <= 15 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
-    runs(rest, |c| c.is_alphanumeric()).all(|run| is_a_word(&rest[run]))
 }

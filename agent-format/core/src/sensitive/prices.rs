@@ -2,13 +2,25 @@
 
 use std::ops::Range;
 
-use rust_decimal::Decimal;
-
+use super::codes::{is_a_unit, is_a_year, is_among};
+use super::folded::runs;
 use crate::model::Currency;
 
 const SIGNS: &str = "$€£¥₹₩₫฿₺₪₱₽₴₦₸円元원￥＄￡￦";
 const WORDS: &str = "euro euros eur dollar dollars usd pound pounds yen yuan francs franken kr kroner kronor zł zloty \
-    kč koruna pesos reais rupees baht forint lira dirhams";
+    kč koruna pesos reais rupees baht forint lira dirhams bucks quid won dong rand ringgit shekels krona krone";
+/// A number after one of these is a sum, though it has no currency.
+const BEFORE_A_SUM: &str = "paid pay pays prepaid cost costs price priced prices total deposit fee fees fare fares rate budget \
+    balance owe owes owed refund refunded charge charged spent spend tip bill bezahlt preis kostet kosten anzahlung paye prix \
+    coute pagado precio cuesta pago preco pagato prezzo";
+const BETWEEN: &str = "of is was are were about around approx roughly only just at a the up to us me them in";
+/// So is a number before one of these.
+const AFTER_A_SUM: [&str; 15] = [
+    "per ", "a night", "a person", "a head", "a day", "each", "pp", "/night", "/person", "/day", "paid",
+    "deposit", "total", "in total", "in cash",
+];
+const NUMBERS_IN_WORDS: &str = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen \
+    seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand and";
 /// In any other case these are something else, such as feet.
 const ABBREVIATIONS: [&str; 5] = ["Ft", "Rs", "Rp", "SFr", "RMB"];
 /// Currency codes that are more often a word or an airport.
@@ -38,27 +50,61 @@ fn number_length(text: &str) -> usize {
     length
 }
 
-/// `2.900` is 2900 in Denmark and 2.9 in England, and a number before a space may be no part of the price.
-fn readings(number: &str) -> Vec<Decimal> {
-    let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
-    let endings = [Some(number), number.split_once(char::is_whitespace).map(|(_, rest)| rest)];
-    let forms = endings.into_iter().flatten().flat_map(|number| {
-        let with_decimals =
-            number.rsplit_once(['.', ',']).map(|(whole, part)| format!("{}.{part}", digits(whole)));
-        with_decimals.into_iter().chain([digits(number)])
-    });
-    forms.filter_map(|form| form.parse().ok()).collect()
+/// Each sum of money: an amount with a currency, one that the words around it call a price, or one in words.
+pub fn sums(text: &str) -> Vec<Range<usize>> {
+    let mut found = prices(text);
+    let words: Vec<Range<usize>> = runs(text, char::is_alphanumeric).collect();
+    let word = |range: &Range<usize>| text[range.clone()].to_lowercase();
+    for (index, range) in words.iter().enumerate() {
+        let earlier = || words[..index].iter().rev();
+        if is_currency(&text[range.clone()]) {
+            let number = earlier().take(8).take_while(|it| is_among(&word(it), NUMBERS_IN_WORDS));
+            found.extend(number.filter(|it| word(it) != "and").last().map(|first| first.start..range.end));
+        }
+        let end = range.start + number_length(&text[range.start..text.floor_char_boundary(range.start + 40)]);
+        if !text[range.start..].starts_with(|c: char| c.is_ascii_digit())
+            || text[..range.start].ends_with(['.', ','])
+        {
+            continue;
+        }
+        let after = text[end..text.floor_char_boundary(end + 20)].trim_start().to_lowercase();
+        let next_word = after.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        let is_a_time =
+            text[end..].strip_prefix(':').is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
+        let is_something_else =
+            is_a_time || after.starts_with('%') || (is_a_unit(next_word) && next_word != "k");
+        let label = earlier().take(4).map(word).find(|it| !is_among(it, BETWEEN));
+        let is_a_date =
+            is_a_year(&text[range.clone()]) && earlier().next().is_some_and(|it| word(it) == "in");
+        let is_called_one = label.is_some_and(|it| is_among(&it, BEFORE_A_SUM))
+            || AFTER_A_SUM.iter().any(|phrase| after.starts_with(phrase));
+        if is_called_one && !is_something_else && !is_a_date {
+            found.push(range.start..end);
+        }
+    }
+    // The other end of "€45–90" has no sign of its own.
+    for sum in &mut found {
+        if let Some(rest) = text[sum.end..].trim_start().strip_prefix(['-', '–']).map(str::trim_start)
+            && rest.starts_with(|c: char| c.is_ascii_digit())
+        {
+            sum.end = text.len() - rest.len() + number_length(rest);
+        }
+        if let Some(before) = text[..sum.start].strip_suffix(['-', '–']) {
+            sum.start = before.trim_end_matches(|c: char| c.is_ascii_digit()).len();
+        }
+    }
+    found
 }
 
-/// Each amount with the currency beside it, and the values that it may have.
-pub fn prices(text: &str) -> Vec<(Range<usize>, Vec<Decimal>)> {
+/// Each amount with the currency beside it.
+pub fn prices(text: &str) -> Vec<Range<usize>> {
     let is_sign = |c: char| SIGNS.contains(c);
     let mut found = Vec::new();
     let mut next = 0;
     while let Some(offset) = text[next..].find(|c: char| c.is_ascii_digit()) {
         let first = next + offset;
         next = first + number_length(&text[first..]);
-        let number = &text[first..next];
+
         let no_cents =
             NO_CENTS.iter().find(|mark| text[next..].starts_with(**mark)).map(|mark| next + mark.len());
         let no_cents =
@@ -81,7 +127,7 @@ pub fn prices(text: &str) -> Vec<(Range<usize>, Vec<Decimal>)> {
             None => is_currency(word_after).then(|| text.len() - after.len() + word_after.len()).or(no_cents),
         };
         if start.or(end).is_some() {
-            found.push((start.unwrap_or(first)..end.unwrap_or(next), readings(number)));
+            found.push(start.unwrap_or(first)..end.unwrap_or(next));
         }
     }
     found

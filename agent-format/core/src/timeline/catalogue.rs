@@ -16,6 +16,9 @@ use crate::world::{Airport, LocalHours, Position};
 /// A stop may have the position of the city that its airport serves, or the other way round.
 pub(crate) const AIRPORT_TO_CITY_KM: f64 = 80.0;
 
+/// How many items before and after a station are searched for its journeys. It keeps the work linear.
+const NEIGHBOURS: usize = 32;
+
 /// The index of a day, and of an item in it.
 pub(crate) type ItemIndex = (usize, usize);
 
@@ -247,8 +250,29 @@ impl<'a> Catalogue<'a> {
         }
     }
 
+    /// Who goes to an item of a day. A bare airport or station is passed through only by those who travel from or to it.
+    pub fn party_at(&self, (day, position): ItemIndex) -> Party {
+        let items = &self.trip.days[day].items;
+        let subject = self.subject(&items[position]);
+        let party = self.party(subject);
+        let Some(stop) = subject.stop().filter(|stop| stop.is_only_a_terminal() && party.size() > 1) else {
+            return party;
+        };
+        let legs = |items: &mut dyn Iterator<Item = &'a Item>| {
+            let subjects = items.take(NEIGHBOURS).map(|item| self.subject(item));
+            let since = subjects.take_while(|other| other.stop().is_none_or(|other| other.id != stop.id));
+            since.filter(|other| !other.is_called_off()).filter_map(Subject::leg).collect::<Vec<_>>()
+        };
+        let day_before = self.trip.days[..day].last().into_iter().flat_map(|day| &day.items);
+        let arriving = legs(&mut day_before.chain(&items[..position]).rev());
+        let leaving = legs(&mut items[position + 1..].iter());
+        let arriving = arriving.into_iter().filter(|leg| leg.route.to == stop.id);
+        let passing = arriving.chain(leaving.into_iter().filter(|leg| leg.route.from == stop.id));
+        passing.map(|leg| self.party(Subject::Route(leg))).reduce(Party::and).unwrap_or(party)
+    }
+
     /// How many people go.
-    pub(crate) fn heads(&self, subject: Subject<'a>) -> usize {
+    pub fn heads(&self, subject: Subject<'a>) -> usize {
         self.travellers.heads(subject.who().unwrap_or_default(), self.party(subject)).max(1)
     }
 

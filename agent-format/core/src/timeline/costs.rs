@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 
 use super::catalogue::Catalogue;
 use super::fares::Fares;
-use super::nights::booked_nights;
+use super::nights::{booked_nights, skipped};
 use super::{Entry, Subject, TimedDay};
 use crate::model::{CostBasis, Currency, Mode, Money, Status, Stop};
 
@@ -132,7 +132,7 @@ pub(super) fn add_up<'a>(
         paid_today: HashSet::new(),
         breakdown: Breakdown::default(),
     };
-    let day = |index: usize| tally.day(&days[index], index.checked_sub(1).map(|before| &days[before]));
+    let day = |index: usize| tally.day(days, index);
     let mut of_days: Vec<Costs> = (0..days.len()).map(day).collect();
     let mut on_no_day = Costs::default();
     let is_booked = |stop: &&Stop| stop.is_accommodation() && stop.status == Some(Status::Confirmed);
@@ -151,21 +151,25 @@ pub(super) fn add_up<'a>(
 }
 
 impl<'a> Tally<'a, '_> {
-    fn day(&mut self, day: &TimedDay<'a>, before: Option<&TimedDay<'a>>) -> Costs {
+    fn day(&mut self, days: &[TimedDay<'a>], index: usize) -> Costs {
+        let (day, before) = (&days[index], days[..index].last());
         self.paid_today.clear();
         let first = self.breakdown.charges.len();
         let mut costs = Costs::default();
         for subject in day.happening().map(|entry| entry.subject) {
             let is_bed = subject.stop().is_some_and(Stop::is_accommodation);
             if !is_bed || self.fares.basis(subject) == Some(CostBasis::Trip) {
-                costs.add_charge(self.charge(subject));
+                costs.add_charge(self.charge(subject, 1));
             }
         }
         for bed in day.beds() {
             let stays_on = before.is_some_and(|before| before.beds().any(|last| last.id == bed.id));
-            if !stays_on || self.fares.basis(Subject::Stop(bed)) != Some(CostBasis::Visit) {
-                costs.add_charge(self.charge(Subject::Stop(bed)));
-            }
+            let times = match self.fares.basis(Subject::Stop(bed)) {
+                Some(CostBasis::Visit) if stays_on => continue,
+                Some(CostBasis::Visit | CostBasis::Trip) => 1,
+                _ => 1 + skipped(days, index, bed),
+            };
+            costs.add_charge(self.charge(Subject::Stop(bed), times));
         }
         let first_option = self.breakdown.charges.len();
         day.entries.iter().for_each(|entry| self.add_choice(entry, &mut costs));
@@ -175,17 +179,18 @@ impl<'a> Tally<'a, '_> {
         costs
     }
 
-    fn charge(&mut self, subject: Subject<'a>) -> Charge {
+    fn charge(&mut self, subject: Subject<'a>, times: usize) -> Charge {
         let Some(key) = subject.key() else { return Charge::Nothing };
-        let is_due = match self.fares.basis(subject) {
-            Some(CostBasis::Trip) => !self.paid.contains_key(&key),
-            _ => subject.leg().is_some() || self.paid_today.insert(key),
+        let is_due = if self.fares.basis(subject) == Some(CostBasis::Trip) || subject.is_paid_once() {
+            !self.paid.contains_key(&key)
+        } else {
+            subject.leg().is_some() || self.paid_today.insert(key)
         };
         if !is_due {
             return Charge::Nothing;
         }
-        *self.paid.entry(key).or_default() += 1;
-        self.price(subject, 1)
+        *self.paid.entry(key).or_default() += times;
+        self.price(subject, times)
     }
 
     /// What a confirmed bed costs beyond the nights that are spent in it.
@@ -227,7 +232,7 @@ impl<'a> Tally<'a, '_> {
         let Subject::Flex(flex) = entry.subject else { return };
         let options =
             entry.options.iter().map(|option| option.subject).filter(|option| !option.is_called_off());
-        let charges: Vec<Charge> = options.map(|option| self.charge(option)).collect();
+        let charges: Vec<Charge> = options.map(|option| self.charge(option, 1)).collect();
         costs.unpriced += charges.iter().filter(|charge| matches!(charge, Charge::Unpriced)).count();
         let price = |charge: &Charge| if let Charge::Price(money) = charge { Some(*money) } else { None };
         let mut seen = HashSet::new();

@@ -16,12 +16,12 @@ pub(super) struct Fares<'a> {
     packages: HashSet<&'a str>,
 }
 
-fn reference(subject: Subject<'_>) -> Option<&str> {
-    subject.bookings().find_map(|booking| booking.reference.as_deref())
+fn references(subject: Subject<'_>) -> impl Iterator<Item = &str> {
+    subject.bookings().filter_map(|booking| booking.reference.as_deref())
 }
 
 fn package_names(subject: Subject<'_>) -> impl Iterator<Item = &str> {
-    reference(subject).into_iter().chain(subject.origin().map(|origin| origin.uid.as_str()))
+    references(subject).chain(subject.origin().map(|origin| origin.uid.as_str()))
 }
 
 fn is_for_the_trip(cost: Option<&Cost>) -> bool {
@@ -42,7 +42,9 @@ impl<'a> Fares<'a> {
     pub(super) fn new(catalogue: &Catalogue<'a>, days: &[TimedDay<'a>]) -> Self {
         let live = || days.iter().flat_map(TimedDay::happening).map(|entry| entry.subject);
         let mut bookings: HashMap<&str, Vec<Subject<'a>>> = HashMap::new();
-        for (reference, subject) in live().filter_map(|subject| Some((reference(subject)?, subject))) {
+        for (reference, subject) in
+            live().flat_map(|subject| references(subject).map(move |reference| (reference, subject)))
+        {
             let legs = bookings.entry(reference).or_default();
             if legs.len() < MOST_LEGS {
                 legs.push(subject);
@@ -53,7 +55,7 @@ impl<'a> Fares<'a> {
         let cancelled: Vec<_> = catalogue.definitions().filter(|subject| subject.is_called_off()).collect();
         for old in cancelled.into_iter().rev() {
             if let Some((cost, legs)) =
-                old.cost().zip(reference(old).and_then(|reference| bookings.get(reference)))
+                old.cost().zip(references(old).find_map(|reference| bookings.get(reference)))
             {
                 fares.hand_over(old, cost, legs);
             }

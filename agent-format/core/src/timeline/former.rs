@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use jiff::civil::Date;
 
-use super::clock::day_after;
 use super::{Moment, Stay, Timeline};
 use crate::model::{Status, Stop};
 
@@ -24,7 +23,7 @@ impl<'a> Timeline<'a> {
     #[doc(hidden)]
     pub fn dates_of(&self, stay: &Stay<'_>) -> Dates {
         let first = self.days[stay.days.start].night_of;
-        let end = self.days[stay.days.clone()].last().map_or(first, |last| day_after(last.night_of));
+        let end = if stay.days.is_empty() { first } else { stay.until };
         Dates { nights: first..end, check_in: stay.check_in.clone(), check_out: stay.check_out.clone() }
     }
 

@@ -7,7 +7,7 @@ use jiff::SignedDuration;
 use jiff::civil::{Date, Time, time};
 
 use super::catalogue::Catalogue;
-use super::clock::{DAWN, day_after};
+use super::clock::{DAWN, ONE_DAY, day_after};
 use super::moment::{Frame, Moment};
 use super::party::Party;
 use super::{Entry, Leg, Subject, TimedDay};
@@ -53,6 +53,10 @@ pub struct Stay<'a> {
     pub stop: &'a Stop,
     /// The days whose nights these are, as indices. Empty if the trip only checks in or out.
     pub days: Range<usize>,
+    /// How many nights it has, with those on dates that no day has.
+    pub nights: usize,
+    /// The morning after its last night.
+    pub(super) until: Date,
     /// Its `arr`, on the first night.
     pub check_in: Option<Moment>,
     /// Its `dep`, after the last night.
@@ -199,19 +203,52 @@ fn night<'a>(days: &[TimedDay<'a>], index: usize, group: Party) -> Night<'a> {
     bed(day, next, group).filter(|bed| !is_left(bed)).map_or(Night::Unknown, Night::At)
 }
 
+/// How many more nights are spent in the bed of a day, on dates that the trip then skips.
+pub(super) fn skipped(days: &[TimedDay<'_>], index: usize, bed: &Stop) -> usize {
+    let (morning, next) = (day_after(days[index].night_of), days.get(index + 1));
+    let next_night = next.map(|next| next.night_of);
+    if next_night.is_some_and(|date| date <= morning) {
+        return 0;
+    }
+    let is_still_there = |next: &TimedDay<'_>| {
+        let wakes_at = next.happening().find_map(Entry::first_place);
+        wakes_at.into_iter().chain(next.beds()).any(|stop| stop.id == bed.id)
+    };
+    let is_away_for_days = days[index].happening().any(|entry| {
+        let least = entry.subject.dur().and_then(|dur| dur.min);
+        entry.subject.id() != Some(&bed.id) && least.is_some_and(|hours| hours.duration() >= ONE_DAY)
+    });
+    let until = match bed.dep.as_ref().and_then(StatedTime::date) {
+        Some(check_out) => next_night.map_or(check_out, |date| date.min(check_out)),
+        None if next.is_some_and(is_still_there) && !is_away_for_days => next_night.unwrap_or(morning),
+        None => morning,
+    };
+    usize::try_from((until - morning).get_days()).unwrap_or(0)
+}
+
 pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>> {
     let mut stays: Vec<Stay<'a>> = Vec::new();
-    let stay = |stop, days| Stay { stop, days, check_in: None, check_out: None };
+    let stay = |stop, index: usize| Stay {
+        stop,
+        days: index..index,
+        nights: 0,
+        until: days[index].day.date,
+        check_in: None,
+        check_out: None,
+    };
     let mut latest: HashMap<&Id, usize> = HashMap::new();
     for (index, day) in days.iter().enumerate() {
         for stop in day.beds() {
-            match latest.get(&stop.id) {
-                Some(last) if stays[*last].days.end == index => stays[*last].days.end += 1,
-                _ => {
-                    latest.insert(&stop.id, stays.len());
-                    stays.push(stay(stop, index..index + 1));
-                }
-            }
+            let own = latest.get(&stop.id).copied().filter(|last| stays[*last].days.end == index);
+            let own = own.unwrap_or_else(|| {
+                latest.insert(&stop.id, stays.len());
+                stays.push(stay(stop, index));
+                stays.len() - 1
+            });
+            let nights = 1 + skipped(days, index, stop);
+            stays[own].days.end += 1;
+            stays[own].nights += nights;
+            stays[own].until = day.night_of.saturating_add(jiff::Span::new().days(nights as i64));
         }
     }
     let mut seen: HashSet<&str> = stays.iter().map(|stay| stay.stop.id.as_str()).collect();
@@ -223,7 +260,7 @@ pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>
             .filter(|stop| stop.is_accommodation());
         stays.extend(
             beds.filter(|stop| (stop.arr.is_some() || stop.dep.is_some()) && seen.insert(stop.id.as_str()))
-                .map(|stop| stay(stop, index..index)),
+                .map(|stop| stay(stop, index)),
         );
     }
     stays.sort_by_key(|stay| (stay.days.start, stay.days.end));
@@ -234,7 +271,7 @@ pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>
         let stop = stay.stop;
         let has_nights = !stay.days.is_empty();
         let (first, first_night) = (days[stay.days.start].day, days[stay.days.start].night_of);
-        let last_night = days[stay.days.end.max(stay.days.start + 1) - 1].night_of;
+
         let last = days[stay.days.end.max(stay.days.start + 1) - 1].day;
         let mut resolve = |field: Key, time: &Option<StatedTime>, day, date: Date| {
             let time = time
@@ -249,8 +286,7 @@ pub(super) fn stays<'a>(trip: &Itinerary, days: &[TimedDay<'a>]) -> Vec<Stay<'a>
         if !only_leaves {
             stay.check_in = resolve(Key::Arr, &stop.arr, first, check_in_date);
         }
-        stay.check_out =
-            resolve(Key::Dep, &stop.dep, last, if has_nights { day_after(last_night) } else { last.date });
+        stay.check_out = resolve(Key::Dep, &stop.dep, last, stay.until);
     }
     stays
 }

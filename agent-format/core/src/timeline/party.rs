@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use crate::diagnostic::wording::{listed, shortened};
 use crate::model::Itinerary;
+use crate::people::only_match;
 
 /// Those beyond this number have no clock of their own.
-const MOST_TRAVELLERS: usize = 64;
+pub const MOST_TRAVELLERS: usize = 64;
 const WORDS_FOR_EVERYONE: [&str; 4] = ["all", "everyone", "everybody", "both"];
 
 /// A set of travellers.
@@ -47,8 +48,8 @@ pub struct Travellers<'a> {
     names: Vec<&'a str>,
     /// By the name in lower case, and by each word of it that is no one else's.
     indices: HashMap<String, usize>,
-    /// How many go if none has a name.
-    unnamed: usize,
+    /// How many the request says go, with a name or without.
+    asked: usize,
 }
 
 fn key(name: &str) -> String {
@@ -56,7 +57,7 @@ fn key(name: &str) -> String {
 }
 
 impl<'a> Travellers<'a> {
-    pub(crate) fn of(trip: &'a Itinerary) -> Self {
+    pub fn of(trip: &'a Itinerary) -> Self {
         let mut names: Vec<&str> = trip.people.iter().map(|person| person.name.as_str()).collect();
         if names.is_empty() {
             let lists =
@@ -73,7 +74,7 @@ impl<'a> Travellers<'a> {
         let words = words.into_iter().filter_map(|(word, only)| Some((word, only?)));
         let whole = names.iter().enumerate().map(|(index, name)| (key(name), index));
         let asked = trip.request.as_ref().and_then(|request| usize::try_from(request.travellers?).ok());
-        Self { indices: words.chain(whole).collect(), names, unnamed: asked.unwrap_or(1) }
+        Self { indices: words.chain(whole).collect(), names, asked: asked.unwrap_or(1) }
     }
 
     /// A trip that names no one has one traveller.
@@ -95,6 +96,12 @@ impl<'a> Travellers<'a> {
         }
     }
 
+    /// [`Self::named`], for a name as a supplier spells it.
+    pub fn spelt(&self, name: &str) -> Option<Party> {
+        let names = self.names.iter().copied().take(MOST_TRAVELLERS);
+        self.named(name).or_else(|| self.named(only_match(name, names)?))
+    }
+
     pub fn party(&self, who: &[String]) -> Party {
         if who.is_empty() {
             return self.everyone();
@@ -104,8 +111,12 @@ impl<'a> Travellers<'a> {
 
     /// How many go, guests included.
     pub(crate) fn heads(&self, who: &[String], party: Party) -> usize {
-        let everyone = if self.names.is_empty() { self.unnamed } else { self.names.len() };
-        let travellers = if party == self.everyone() { everyone } else { party.size() };
+        let goes_by_name = who.iter().any(|name| self.indices.contains_key(&key(name)));
+        let travellers = match party == self.everyone() {
+            true if !goes_by_name => self.names.len().max(self.asked),
+            true => self.names.len(),
+            false => party.size(),
+        };
         let others = who.iter().filter(|name| self.named(name).is_none_or(|it| it == Party::NOBODY));
         travellers + others.map(|name| key(name)).collect::<HashSet<_>>().len()
     }

@@ -2,7 +2,7 @@
 
 use crate::model::record::Record;
 use crate::model::{
-    Booking, Cost, Duration, Flex, Id, Origin, Route, StatedTime, Status, Stop, Url, Visibility,
+    Booking, Cost, CostBasis, Duration, Flex, Id, Origin, Route, StatedTime, Status, Stop, Url, Visibility,
 };
 
 /// What an item of a day refers to.
@@ -103,6 +103,19 @@ impl<'a> Subject<'a> {
     #[doc(hidden)]
     pub fn key(self) -> Option<(bool, &'a str)> {
         Some((self.leg().is_some(), self.id()?.as_str()))
+    }
+
+    /// Whether its price is paid once, however many days list it: a booking, or a stay at the car park between two dates.
+    #[doc(hidden)]
+    pub fn is_paid_once(self) -> bool {
+        let is_bed = self.stop().is_some_and(Stop::is_accommodation);
+        let is_dated =
+            [self.arr(), self.dep()].into_iter().all(|time| time.is_some_and(|it| it.date().is_some()));
+        match self.cost().and_then(|cost| cost.per) {
+            Some(CostBasis::Trip) => true,
+            Some(CostBasis::Visit | CostBasis::Night) => false,
+            _ => !is_bed && (is_dated || self.bookings().any(|booking| booking.reference.is_some())),
+        }
     }
 
     #[doc(hidden)]

@@ -3,6 +3,7 @@
 use serde::ser::{Error, Serialize, SerializeMap, Serializer};
 use serde_json::value::RawValue;
 
+use crate::diagnostic::wording::is_unprintable;
 use crate::model::record::{Element, Literal, Record, View, extension_fields, present_fields};
 use crate::model::shape::{Field, Kind};
 use crate::model::{BOOKINGS_SCHEMA, Itinerary, Key, PUBLIC_SCHEMA, VERSION};
@@ -28,8 +29,22 @@ impl Serialize for Itinerary {
 
 pub fn to_text(value: &impl Serialize, is_indented: bool) -> String {
     // Serialising fails only on a map whose keys are not strings, or on a failed write. Neither can happen here.
-    if is_indented { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }
-        .unwrap_or_default()
+    let text = if is_indented { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) };
+    text.unwrap_or_default()
+}
+
+/// [`to_text`], with an escape for each character that a terminal or a map would act on.
+pub fn to_inert_text(value: &impl Serialize) -> String {
+    let mut text = String::new();
+    for c in to_text(value, true).chars() {
+        // Only a string can hold any of these but the line feed, which serde has escaped there.
+        if is_unprintable(c) && c != '\n' {
+            text += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            text.push(c);
+        }
+    }
+    text
 }
 
 /// Every value on a line of its own, with no names or punctuation: the least that any notation could write.

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use super::costs;
 use super::row::Row;
 use super::words::{prose, total};
 use crate::Audience;
-use oitin_core::diagnostic::wording::listed;
-use oitin_core::model::{Category, ExpenseCategory, Itinerary, Mode, Money, Status};
+use crate::copy::Copy;
+use oitin_core::model::{ExpenseCategory, Itinerary, Mode, Status};
 use oitin_core::rules::own_coverage;
 use oitin_core::timeline::deadlines::{Deadline, Lapse};
 use oitin_core::timeline::durations::spoken;
-use oitin_core::timeline::limits::Sum;
 use oitin_core::timeline::questions::question;
 use oitin_core::timeline::{Costs, Subject, Timeline};
 use oitin_core::words::{name, spoken_date, spoken_time};
@@ -51,9 +51,9 @@ impl Section {
     }
 }
 
-pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: Audience) -> Vec<Section> {
+pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], copy: &Copy<'_>) -> Vec<Section> {
     let trip = timeline.trip;
-    let handles_bookings = matches!(audience, Audience::Internal | Audience::Admin);
+    let handles_bookings = matches!(copy.audience, Audience::Internal | Audience::Admin);
     let joined = |parts: [Option<&String>; 5]| {
         parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(", ")
     };
@@ -68,7 +68,7 @@ pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], audience: 
         trip.private_note.iter().flat_map(|note| note.lines()).map(|line| format!("Private: {line}"));
     let sections = [
         (Topic::ToBook, to_book(timeline, handles_bookings)),
-        (Topic::Costs, costs(timeline)),
+        (Topic::Costs, costs::lines(timeline, copy.lacks_a_price)),
         (Topic::Spent, spent(trip)),
         (Topic::Deadlines, deadlines(timeline)),
         (Topic::OpenQuestions, if handles_bookings { open_questions(timeline) } else { Vec::new() }),
@@ -131,71 +131,6 @@ fn open_questions(timeline: &Timeline<'_>) -> Vec<String> {
             Some(format!("{} on {}: {what}", name(entry.subject), spoken_date(day.day.date)))
         });
     conflicts.chain(of_items).collect()
-}
-
-/// Enough to see what kind of thing is missing from the total.
-const UNPRICED_NAMED: usize = 12;
-
-fn costs(timeline: &Timeline<'_>) -> Vec<String> {
-    let trip = timeline.trip;
-    let mut lines: Vec<String> =
-        timeline.costs.totals.iter().map(|range| format!("Total: {range}")).collect();
-    lines.extend(in_one_currency(timeline));
-    let booked = &timeline.breakdown.booked;
-    lines.extend((!booked.totals.is_empty()).then(|| format!("Booked: {}", total(booked))));
-    // Nobody expects a price of an airport or of an errand.
-    let could_cost = |it: &&Subject<'_>| {
-        it.booking().is_some()
-            || it.stop().is_none_or(|stop| {
-                !matches!(stop.cat, Some(Category::Transport | Category::Other | Category::Rest))
-            })
-    };
-    let mut unpriced: Vec<String> =
-        timeline.breakdown.unpriced.iter().filter(could_cost).map(|it| name(*it)).collect();
-    if unpriced.len() > UNPRICED_NAMED + 1 {
-        let more = unpriced.split_off(UNPRICED_NAMED).len();
-        unpriced.push(format!("{more} more"));
-    }
-    if !lines.is_empty() && !unpriced.is_empty() {
-        lines.push(format!("No price yet: {}", listed(unpriced, "and")));
-    }
-    let budget = trip.budget.as_ref().or(trip.request.as_ref().and_then(|request| request.budget.as_ref()));
-    lines.extend(budget.map(|budget| what_is_left(timeline, trip.money(budget.amt, budget.cur))));
-    lines
-}
-
-fn in_one_currency(timeline: &Timeline<'_>) -> Option<String> {
-    let trip = timeline.trip;
-    let rates: Vec<String> = trip
-        .all_rates()
-        .filter_map(|rate| Some(format!("1 {} = {} {}", rate.cur, rate.value, trip.cur?)))
-        .collect();
-    let rates = (!rates.is_empty()).then(|| listed(rates, "and"))?;
-    Some(
-        timeline
-            .total()
-            .map_or(format!("Rates: {rates}"), |total| format!("In one currency: {total}, at {rates}")),
-    )
-}
-
-/// The plan counts at its cheapest.
-fn what_is_left(timeline: &Timeline<'_>, budget: Money) -> String {
-    let ([plan, booked], spent) = (timeline.converted_costs(), timeline.extra_spending());
-    let sum = |costs: &[&Costs]| Sum::of(timeline.trip, costs, budget.currency);
-    let money = |amount| Money::new(amount, budget.currency);
-    let (all, booked, spent) = (sum(&[&plan, &spent]), sum(&[&booked]).money, sum(&[&spent]).money);
-    let planned = all.money.amount - booked.amount - spent.amount;
-    let planned =
-        (planned.is_sign_positive() && !planned.is_zero()).then(|| format!("{} planned, ", money(planned)));
-    let rest = budget.amount - all.money.amount;
-    let word = if rest.is_sign_negative() { "over" } else { "left" };
-    let uncounted =
-        (!all.left_out.is_empty()).then(|| format!(", not counting {}", listed(all.left_out, "and")));
-    let [planned, uncounted] = [planned, uncounted].map(Option::unwrap_or_default);
-    format!(
-        "Budget: {budget}, with {booked} booked, {planned}{spent} spent and {} {word}{uncounted}",
-        money(rest.abs())
-    )
 }
 
 /// What has been spent, in all and by category.

@@ -5,6 +5,7 @@
 
 mod about;
 mod appendix;
+pub(super) mod costs;
 mod directions;
 mod places;
 mod reading;
@@ -21,6 +22,7 @@ use words::plain_if_any;
 pub(crate) use words::{price, prose, total};
 
 use super::Audience;
+use super::copy::Copy;
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::model::Id;
 use oitin_core::timeline::party::Party;
@@ -30,6 +32,8 @@ use oitin_core::words::plain;
 pub(super) struct Agenda<'a> {
     pub(super) timeline: &'a Timeline<'a>,
     pub(super) audience: Audience,
+    /// Whether the whole trip pays for something that this copy lacks.
+    pub(super) lacks_a_price: bool,
     pub(super) title: String,
     pub(super) summary: Option<String>,
     /// `16 Apr 2027 to 18 Apr 2027, 3 days`.
@@ -64,8 +68,8 @@ impl AgendaDay<'_> {
 }
 
 impl<'a> Agenda<'a> {
-    pub(super) fn new(timeline: &'a Timeline<'a>, audience: Audience) -> Self {
-        let trip = timeline.trip;
+    pub(super) fn new(timeline: &'a Timeline<'a>, copy: &Copy<'_>) -> Self {
+        let (trip, audience) = (timeline.trip, copy.audience);
         let stays: HashMap<(usize, &Id), &Stay<'_>> = timeline
             .stays
             .iter()
@@ -96,16 +100,19 @@ impl<'a> Agenda<'a> {
                     counted(length, "day")
                 )
             }
-            only => only.map(|(date, _)| date.strftime("%-d %b %Y").to_string()).unwrap_or_default(),
+            only => {
+                only.map_or("No dates yet".to_owned(), |(date, _)| date.strftime("%-d %b %Y").to_string())
+            }
         };
         Self {
             timeline,
             audience,
+            lacks_a_price: copy.lacks_a_price,
             title: plain(&trip.name),
             summary: plain_if_any(trip.summary.as_deref()),
             dates: trip.status.map_or(dates.clone(), |status| format!("{dates}, {status}")),
             days,
-            sections: appendix::sections(timeline, &unlisted, audience),
+            sections: appendix::sections(timeline, &unlisted, copy),
             unlisted,
             not_checked: appendix::not_checked(timeline),
         }

@@ -1,13 +1,13 @@
 //! The agenda as a person wants to read it: without repeats, and with what the list of items leaves unsaid.
 
 use jiff::SignedDuration;
-use jiff::civil::Date;
 
 use super::about::About;
 use super::places::link_to_maps;
 use super::row::{Purpose, Row, Time};
 use super::{Agenda, AgendaDay};
-use oitin_core::model::{Category, Mode, Stop, parse_date};
+use oitin_core::model::record::{Leaf, Literal};
+use oitin_core::model::{Category, Mode, StatedTime, Stop};
 use oitin_core::rules::nights_without_a_bed;
 use oitin_core::timeline::durations::spoken;
 use oitin_core::timeline::{Entry, Subject, Timeline};
@@ -106,9 +106,10 @@ fn with_replaced_after(rows: Vec<Row<'_>>) -> Vec<Row<'_>> {
     placed.into_iter().map(|(_, row)| row).collect()
 }
 
-/// The last date of an event of several days, which an import gives in its note.
-fn last_date(row: &Row<'_>) -> Option<Date> {
-    row.subject.note()?.lines().find_map(|line| parse_date(line.strip_prefix("Until ")?.get(..10)?))
+/// The end of an event of several days, which an import gives in its note.
+fn noted_end(row: &Row<'_>) -> Option<StatedTime> {
+    let end = |line: &str| StatedTime::from_literal(&Literal::text(line.strip_prefix("Until ")?));
+    row.subject.note()?.lines().find_map(end)
 }
 
 fn tell_plainly(row: &mut Row<'_>, timeline: &Timeline<'_>) {
@@ -119,8 +120,10 @@ fn tell_plainly(row: &mut Row<'_>, timeline: &Timeline<'_>) {
     {
         row.about.details.retain(|detail| !detail.starts_with("Who: "));
     }
-    if let Some(date) = last_date(row) {
-        row.ending = Some(format!("Until {}", spoken_date(date)));
+    if let Some((date, end)) = noted_end(row).and_then(|end| Some((end.date()?, end))) {
+        let clock =
+            if end.is_only_a_date() { String::new() } else { end.time().strftime(", %H:%M").to_string() };
+        row.ending = Some(format!("Until {}{clock}", spoken_date(date)));
         row.about.note.take_if(|note| *note == format!("Until {date}"));
     }
     let Some(end) = row.entry.and_then(|entry| entry.end.as_ref()) else { return };
@@ -229,6 +232,7 @@ fn openers<'a>(timeline: &'a Timeline<'a>, day: &AgendaDay<'a>) -> Vec<Row<'a>> 
             row.start = Time::of(&entry.end, date);
             row.marks.extend(entry.end.iter().filter(|end| end.is_only_utc()).map(|_| "UTC"));
             row.facts.push(journey(leg));
+            row.who = timeline.catalogue.travellers.unless_everyone(entry.party).map(|names| plain(&names));
             rows.push(row);
         }
     }
@@ -246,10 +250,13 @@ fn openers<'a>(timeline: &'a Timeline<'a>, day: &AgendaDay<'a>) -> Vec<Row<'a>> 
         let by = stay
             .and_then(|stay| stay.check_out.as_ref())
             .map(|moment| format!(" by {}", moment.clock_on(date)));
+        let catalogue = &timeline.catalogue;
+        let whose = catalogue.travellers.unless_everyone(catalogue.party(Subject::Stop(bed)));
+        let whose = whose.map(|names| format!(" ({names})")).unwrap_or_default();
         rows.push(Row::new(
             Purpose::CheckOut,
             Subject::Stop(bed),
-            plain(&format!("Check out of {}{}", bed.name, by.unwrap_or_default())),
+            plain(&format!("Check out of {}{}{whose}", bed.name, by.unwrap_or_default())),
         ));
     }
     rows

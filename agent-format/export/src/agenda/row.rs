@@ -9,7 +9,7 @@ use super::about::About;
 use super::directions::directions;
 use super::words::price;
 use crate::Audience;
-use oitin_core::model::{CostBasis, Status, Stop, Visibility};
+use oitin_core::model::{Status, Stop, Visibility};
 use oitin_core::timeline::durations::{spoken, spoken_range};
 use oitin_core::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
 use oitin_core::words::{journey, plain, spoken_time};
@@ -231,8 +231,7 @@ impl<'a> Rows<'a> {
                     .filter_map(|(what, time)| Some(format!("{what} {}", spoken_time(time.as_ref()?)))),
             );
         }
-        let is_charged_here = is_first
-            || (bed.is_none() && subject.cost().is_some_and(|cost| cost.per != Some(CostBasis::Trip)));
+        let is_charged_here = is_first || (bed.is_none() && !subject.is_paid_once());
         Row {
             marks: marks(subject),
             facts,

@@ -15,6 +15,7 @@ pub(crate) struct StayCard<'a> {
     pub(crate) id: &'a Id,
     /// The indices of the days whose nights these are.
     pub(crate) days: Range<usize>,
+    pub(crate) nights: usize,
     pub(crate) name: String,
     pub(crate) addr: Option<String>,
     pub(crate) references: Vec<String>,
@@ -35,6 +36,7 @@ impl<'a> Agenda<'a> {
             StayCard {
                 id: &stop.id,
                 days: stay.days.clone(),
+                nights: stay.nights,
                 name: plain(&stop.name),
                 addr: plain_if_any(stop.addr.as_deref()),
                 references: stop

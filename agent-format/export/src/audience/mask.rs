@@ -4,18 +4,17 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
-use rust_decimal::Decimal;
 
 use super::partly::{self, WITHHELD};
 use super::secrets::{Phrase, Secrets};
 use super::who::{Access, Audience};
 use oitin_core::model::shape::Seen;
+use oitin_core::sensitive::codes::codes;
 use oitin_core::sensitive::contacts::{PHONE_DIGITS, digits, emails, phone_numbers};
-use oitin_core::sensitive::credentials::{
-    has_a_token, is_only_words, is_personal_link, mentions_a_password, passwords, seats,
-};
-use oitin_core::sensitive::folded::{Folded, runs};
-use oitin_core::sensitive::prices::prices;
+use oitin_core::sensitive::credentials::{mentions_a_password, passwords, seats};
+use oitin_core::sensitive::folded::{Folded, essence, runs};
+use oitin_core::sensitive::links::{has_an_identifier, host, is_only_words, is_personal_link};
+use oitin_core::sensitive::prices::sums;
 use oitin_core::sensitive::secrets::{numbers_after, secrets};
 
 /// A shorter code also occurs inside other words, so it is masked only where it stands alone.
@@ -37,16 +36,44 @@ const PERSONAL_SCHEMES: [&str; 11] = [
     "zoommtg:",
     "msteams:",
 ];
-const MAP_MARKS: [&str; 8] =
-    ["/maps", "maps.", "map.", "openstreetmap", "osm.org", "geo:", "waze.com", "mapy."];
+/// How a link to a map begins, after its scheme and any `www.`.
+const MAPS: [&str; 9] = [
+    "maps.",
+    "map.",
+    "goo.gl/maps",
+    "bing.com/maps",
+    "openstreetmap.",
+    "osm.org",
+    "geo:",
+    "waze.com",
+    "mapy.",
+];
+
+/// What is looked for in text, besides the trip's own secrets.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Search {
+    /// Nothing, as the copy is for someone who travels.
+    OnlyWhatIsKnown,
+    /// Whatever has the shape of a secret, but for a booking's reference.
+    AllButReferences,
+    All,
+}
+
+/// What a text is. An address or a name may hold numbers that prose would not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wording {
+    Prose,
+    Name,
+}
 
 pub(super) struct Masks {
     audience: Audience,
+    search: Search,
     /// `None` only if there are more phrases than the automaton can hold. Then all text is withheld.
     finder: Option<AhoCorasick>,
     phrases: Vec<Phrase>,
     phones: HashSet<String>,
-    amounts: HashSet<Decimal>,
+
     open_codes: HashSet<String>,
 }
 
@@ -61,13 +88,17 @@ pub(super) enum Author {
 type Mask = (Range<usize>, String);
 
 impl Masks {
-    pub(super) fn new(Secrets { phrases, phones, amounts, open_codes }: Secrets, audience: Audience) -> Self {
+    pub(super) fn new(
+        Secrets { phrases, phones, open_codes }: Secrets,
+        audience: Audience,
+        search: Search,
+    ) -> Self {
         let finder = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(phrases.keys()).ok();
-        Self { audience, finder, phrases: phrases.into_values().collect(), phones, amounts, open_codes }
+        Self { audience, search, finder, phrases: phrases.into_values().collect(), phones, open_codes }
     }
 
-    pub(super) fn apply(&self, text: &str, author: Author) -> String {
-        let mut masks = self.find(text, author);
+    pub(super) fn apply(&self, text: &str, author: Author, wording: Wording) -> String {
+        let mut masks = self.find(text, wording);
         // A link cannot be masked and still work, and its other parts may say as much.
         let links = runs(text, |c| !c.is_whitespace()).filter(|word| is_link(&text[word.clone()]));
         masks.extend(
@@ -90,11 +121,14 @@ impl Masks {
 
     /// Whether an id spells out something that is masked.
     pub(super) fn gives_away(&self, id: &str) -> bool {
-        !self.find(id, Author::Planner).is_empty()
+        !self.find(id, Wording::Name).is_empty()
     }
 
     /// A calendar's location may hold anything. Of its parts, only those are kept that can be part of an address.
     pub(super) fn imported_address(&self, text: &str) -> String {
+        if self.search == Search::OnlyWhatIsKnown {
+            return self.apply(text, Author::Import, Wording::Name);
+        }
         let parts = text.split_inclusive([',', ';', '\n', '|', '(']);
         let is_plain =
             |part: &&str| !part.contains([':', '=', '：']) && !mentions_a_password(&Folded::new(part).text);
@@ -110,18 +144,18 @@ impl Masks {
         } else {
             text
         };
-        self.apply(kept, Author::Import)
+        self.apply(kept, Author::Import, Wording::Name)
     }
 
     pub(super) fn allows_link(&self, url: &str, author: Author) -> bool {
         let folded = Folded::new(url).text;
-        let is_map = MAP_MARKS.iter().any(|mark| folded.contains(mark));
+
         let is_personal =
             PERSONAL_SCHEMES.iter().any(|scheme| folded.starts_with(scheme)) || is_personal_link(&folded);
-        let may_sign_in = has_a_token(&folded) || (author == Author::Import && !is_only_words(&folded));
-        !is_personal
-            && if is_map { self.audience.gets_map_links() } else { !may_sign_in }
-            && self.allows_whole(url)
+        let may_sign_in = has_an_identifier(url) || (author == Author::Import && !is_only_words(&folded));
+        let has_an_open_shape =
+            !is_personal && if is_a_map(&folded) { self.audience.gets_map_links() } else { !may_sign_in };
+        (has_an_open_shape || self.search == Search::OnlyWhatIsKnown) && self.allows_whole(url)
     }
 
     /// For a value that cannot be masked in part.
@@ -130,32 +164,56 @@ impl Masks {
         // Its numbers are mostly ids, so only a phone number that is known counts.
         let mut numbers = phone_numbers(&folded.text, |_| true).into_iter();
         !numbers.any(|number| self.is_known_phone(&folded.text[number]))
-            && emails(&folded.text).next().is_none()
             && self.phrases(&folded).is_empty()
-            && secrets(&folded.text).is_empty()
+            && (self.search == Search::OnlyWhatIsKnown
+                || (emails(&folded.text).next().is_none() && secrets(&folded.text).is_empty()))
     }
 
-    fn find(&self, text: &str, author: Author) -> Vec<Mask> {
+    fn find(&self, text: &str, wording: Wording) -> Vec<Mask> {
         let folded = Folded::new(text);
-        let codes = numbers_after(&folded.text, CODE_WORDS, |word| {
+        let withheld = |range: Range<usize>| (range, WITHHELD.to_owned());
+        let hides_prices = self.audience.access(Seen::ByAdmin) == Access::Nothing;
+        let mut masks = if self.search == Search::OnlyWhatIsKnown {
+            let mut phones = phone_numbers(&folded.text, |_| true);
+            phones.retain(|number| self.is_known_phone(&folded.text[number.clone()]));
+            phones.into_iter().map(withheld).chain(self.phrases(&folded)).collect()
+        } else {
+            self.by_shape(&folded, text, wording)
+        };
+        // Folding gives other scripts' digits, and takes the capitals that a currency's code is known by.
+        masks.extend(hides_prices.then(|| sums(&folded.text)).into_iter().flatten().map(withheld));
+        for (range, _) in &mut masks {
+            *range = folded.origin(range.clone());
+        }
+        masks.extend(hides_prices.then(|| sums(text)).into_iter().flatten().map(withheld));
+        masks
+    }
+
+    /// The known secrets, and all else that looks like one, as ranges of the folded text.
+    fn by_shape(&self, folded: &Folded, original: &str, wording: Wording) -> Vec<Mask> {
+        let personal = numbers_after(&folded.text, CODE_WORDS, |word| {
             word.bytes().filter(u8::is_ascii_digit).count() >= 4
         });
         let redacted = secrets(&folded.text)
             .into_iter()
             .map(|(_, range)| range)
-            .chain(codes)
+            .chain(personal)
             .chain(passwords(&folded.text));
         let mut masks: Vec<Mask> = redacted.map(|range| (range, "[REDACTED]".to_owned())).collect();
         let links: Vec<Range<usize>> =
             runs(&folded.text, |c| c != ' ').filter(|word| is_link(&folded.text[word.clone()])).collect();
+        let is_in_a_link = |range: &Range<usize>| {
+            links[..links.partition_point(|link| link.start <= range.start)]
+                .last()
+                .is_some_and(|link| range.end <= link.end)
+        };
         let mut phones = phone_numbers(&folded.text, |digits| self.is_known_phone(digits));
         phones.retain(|phone| {
-            let link = links[..links.partition_point(|link| link.start <= phone.start)].last();
             let number = &folded.text[phone.clone()];
             let is_open_code = self.open_codes.contains(&digits(number))
                 && !number.starts_with('+')
                 && !self.is_known_phone(number);
-            link.is_none_or(|link| link.end < phone.end) && !is_open_code
+            !is_in_a_link(phone) && !is_open_code
         });
         for range in emails(&folded.text).chain(phones) {
             let shown = match self.audience.access(Seen::AsContact) {
@@ -164,7 +222,7 @@ impl Masks {
             };
             masks.push((range, shown));
         }
-        masks.extend(self.phrases(&folded));
+        masks.extend(self.phrases(folded));
         let withheld = |range: Range<usize>| (range, WITHHELD.to_owned());
         if self.audience.access(Seen::ByStaff) == Access::Nothing {
             masks.extend(seats(&folded.text).into_iter().map(withheld));
@@ -172,22 +230,16 @@ impl Masks {
         if self.audience.access(Seen::AsAddress) == Access::Nothing {
             masks.extend(positions(&folded.text).into_iter().map(withheld));
         }
-        // Folding gives other scripts' digits, and takes the capitals that a currency's code is known by.
-        masks.extend(self.prices(&folded.text, author).map(withheld));
-        for (range, _) in &mut masks {
-            *range = folded.origin(range.clone());
-        }
-        masks.extend(self.prices(text, author).map(withheld));
+        let mut found = codes(folded, original);
+        found.retain(|code| {
+            let is_meant = (code.is_announced || wording == Wording::Prose)
+                && (code.is_of_a_lock || self.search == Search::All);
+            is_meant
+                && !is_in_a_link(&code.range)
+                && !self.open_codes.contains(&essence(&folded.text[code.range.clone()]))
+        });
+        masks.extend(found.into_iter().map(|code| withheld(code.range)));
         masks
-    }
-
-    /// The trip's own prices, and any price in an import.
-    fn prices(&self, text: &str, author: Author) -> impl Iterator<Item = Range<usize>> {
-        let is_any_secret =
-            author == Author::Import && self.audience.access(Seen::ByAdmin) == Access::Nothing;
-        let is_secret =
-            move |readings: &[Decimal]| is_any_secret || readings.iter().any(|it| self.amounts.contains(it));
-        prices(text).into_iter().filter(move |(_, readings)| is_secret(readings)).map(|(range, _)| range)
     }
 
     fn is_known_phone(&self, number: &str) -> bool {
@@ -238,11 +290,21 @@ fn positions(text: &str) -> Vec<Range<usize>> {
     pairs.map(|pair| pair[0].start..pair[1].end).collect()
 }
 
+fn is_a_map(folded: &str) -> bool {
+    let link = folded.trim_start_matches(['(', '<', '"']);
+    let link = link.split_once("://").map_or(link, |(_, rest)| rest).trim_start_matches("www.");
+    let is_googles = link.starts_with("google.") && link[host(link).len()..].starts_with("/maps");
+    is_googles || MAPS.iter().any(|start| link.starts_with(start))
+}
+
 fn is_link(word: &str) -> bool {
     let word = word.trim_start_matches(['(', '<', '"']).to_ascii_lowercase();
+    let is_a_domain = |host: &str| {
+        let ending =
+            host.rsplit_once('.').filter(|(name, _)| name.len() > 1).map_or("", |(_, ending)| ending);
+        ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
     word.contains("://")
-        || word.starts_with("www.")
-        || word.starts_with("maps.")
-        || word.starts_with("geo:")
-        || word.split_once('/').is_some_and(|(host, _)| host.contains('.') && is_personal_link(&word))
+        || ["www.", "maps.", "geo:"].iter().any(|start| word.starts_with(start))
+        || word.split_once(['/', '?']).is_some_and(|(host, rest)| is_a_domain(host) && !rest.is_empty())
 }

@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use rust_decimal::Decimal;
-
 use super::partly;
 use super::who::{Access, Audience};
 use oitin_core::model::record::{Literal, Record, View, visit_fields};
-use oitin_core::model::shape::{Kind, Seen};
+use oitin_core::model::shape::Seen;
 use oitin_core::model::{Itinerary, Key, Stop, parse_date};
 use oitin_core::sensitive::contacts::{PHONE_DIGITS, digits};
 use oitin_core::sensitive::folded::{Folded, essence};
@@ -40,6 +38,8 @@ const EVERYDAY_WORDS: [&str; 20] = [
 pub(super) enum Phrase {
     /// A code that the audience sees in part, as this.
     Partly(String),
+    /// A booking's reference. It is none the less secret for standing in a note that is shown.
+    Reference,
     Code,
     /// The name of a place or a person, or an address.
     Name,
@@ -51,7 +51,7 @@ pub(super) struct Secrets {
     pub(super) phrases: BTreeMap<String, Phrase>,
     /// The last digits of each phone number.
     pub(super) phones: HashSet<String>,
-    pub(super) amounts: HashSet<Decimal>,
+
     /// The codes that the audience may see, and that are not to be taken for phone numbers.
     pub(super) open_codes: HashSet<String>,
 }
@@ -62,7 +62,7 @@ impl Secrets {
         visit_fields(whole, &mut |_, field, view| {
             let View::Leaf(value) = view else { return };
             match (field.seen, value) {
-                (Seen::AsReference, Literal::Text(text)) => self.add(text, Phrase::Code),
+                (Seen::AsReference, Literal::Text(text)) => self.add(text, Phrase::Reference),
                 (Seen::AsContact, Literal::Text(text)) => self.add_contact(text),
                 // A seat that is only a number would be found everywhere.
                 (Seen::ByStaff, Literal::Text(text))
@@ -76,14 +76,11 @@ impl Secrets {
                 (Seen::ByAdmin | Seen::ByNobody, Literal::Text(text))
                     if matches!(field.key, Key::Note | Key::PrivateNote) =>
                 {
-                    codes(text).for_each(|code| self.add(code, Phrase::Code));
+                    for code in codes(text) {
+                        self.phrases.entry(essence(code)).or_insert(Phrase::Code);
+                    }
                 }
-                (_, Literal::Number(amount))
-                    if matches!(field.kind, Kind::Amount)
-                        && audience.access(field.seen) == Access::Nothing =>
-                {
-                    self.amounts.insert(*amount);
-                }
+
                 _ => {}
             }
         });
@@ -118,9 +115,17 @@ impl Secrets {
                 match (field.key, audience.access(field.seen)) {
                     (Key::Ref, Access::Part) => self.add(text, Phrase::Partly(partly::reference(text))),
                     (Key::Ref, Access::All) if field.seen == Seen::AsReference => self.remove(text),
-                    (Key::Note, Access::All) if field.seen != Seen::ByAll => {
-                        codes(text).for_each(|code| self.remove(code))
+                    (Key::Note | Key::PrivateNote, Access::All) if field.seen != Seen::ByAll => {
+                        let is_a_reference =
+                            |code: &&str| matches!(self.phrases.get(&essence(code)), Some(Phrase::Reference));
+                        let open: Vec<&str> = codes(text).filter(|code| !is_a_reference(code)).collect();
+                        open.into_iter().for_each(|code| self.remove(code));
                     }
+                    (Key::Email | Key::Phone, Access::All) => {
+                        self.remove(text);
+                        last_digits(text).iter().for_each(|digits| _ = self.phones.remove(digits));
+                    }
+                    (Key::Seat, Access::All) => self.remove_unless_reference(text, record),
                     (Key::Number | Key::Code, _) => self.remove_unless_reference(text, record),
                     (Key::Name | Key::Venue | Key::With, _)
                         if matches!(self.phrases.get(&essence(text)), Some(Phrase::Name)) =>
@@ -172,12 +177,18 @@ impl Secrets {
     }
 
     fn add_contact(&mut self, text: &str) {
-        let digits = digits(&Folded::new(text).text);
-        match digits.len().checked_sub(PHONE_DIGITS) {
-            Some(start) if !text.contains('@') => _ = self.phones.insert(digits[start..].to_owned()),
-            _ => self.add(text, Phrase::Code),
+        match last_digits(text) {
+            Some(digits) => _ = self.phones.insert(digits),
+            None => self.add(text, Phrase::Code),
         }
     }
+}
+
+/// What a phone number is known by. `None` for any other text.
+fn last_digits(text: &str) -> Option<String> {
+    let digits = digits(&Folded::new(text).text);
+    let start = digits.len().checked_sub(PHONE_DIGITS).filter(|_| !text.contains('@'))?;
+    Some(digits[start..].to_owned())
 }
 
 fn addresses(stop: &Stop) -> impl Iterator<Item = &str> {

@@ -6,11 +6,16 @@
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 
+use oitin_core::read::{SEALED, event_seal};
 use oitin_core::timeline::Moment;
 
 /// A property with an empty value is left out.
 #[derive(Default)]
-pub struct Lines(String);
+pub struct Lines {
+    text: String,
+    /// What the open event shows, by which the import tells whether someone has changed it.
+    shown: [String; SEALED.len()],
+}
 
 const LONGEST_LINE: usize = 75;
 
@@ -28,13 +33,18 @@ impl Lines {
         if value.is_empty() {
             return self;
         }
+        if let Some(index) = SEALED.iter().position(|sealed| name.split(';').next() == Some(sealed))
+            && self.shown[index].is_empty()
+        {
+            self.shown[index] = value.to_owned();
+        }
         let line = format!("{name}:{value}");
         let mut rest = line.as_str();
         let mut indent = "";
         while !rest.is_empty() {
             let piece;
             (piece, rest) = rest.split_at(rest.floor_char_boundary(LONGEST_LINE - indent.len()));
-            self.0.extend([indent, piece, "\r\n"]);
+            self.text.extend([indent, piece, "\r\n"]);
             indent = " ";
         }
         self
@@ -63,14 +73,20 @@ impl Lines {
         }
     }
 
+    /// Ends an event, with the seal of what it shows.
+    pub(crate) fn end_event(&mut self) {
+        let seal = event_seal(&std::mem::take(&mut self.shown));
+        self.raw("X-OITIN-SEAL", &seal).raw("END", "VEVENT");
+    }
+
     pub fn append(&mut self, other: Self) -> &mut Self {
-        self.0 += &other.0;
+        self.text += &other.text;
         self
     }
 }
 
 impl From<Lines> for String {
     fn from(lines: Lines) -> Self {
-        lines.0
+        lines.text
     }
 }

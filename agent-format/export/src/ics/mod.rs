@@ -80,7 +80,7 @@ pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut V
 /// The year keeps an annual trip from replacing last year's events.
 fn trip_key(trip: &Itinerary) -> u64 {
     let year = trip.days.first().map_or(0, |day| day.date.year());
-    digest(&format!("{year} {}", trip.name))
+    digest(format!("{year} {}", trip.name))
 }
 
 /// A stop that is only passed through has no time of its own to put in a calendar.
@@ -167,7 +167,7 @@ impl<'a> Calendar<'a> {
         is_shared &= day.timed.beds().all(|bed| Subject::Stop(bed).visibility() == Visibility::Shared);
         self.events.text("X-OITIN-DATA", &data.text()).raw("X-OITIN-AFTER", &after.join(" "));
         self.events.raw("CLASS", if is_shared { "" } else { "PRIVATE" });
-        self.events.raw("TRANSP", "TRANSPARENT").raw("END", "VEVENT");
+        self.events.raw("TRANSP", "TRANSPARENT").end_event();
     }
 
     /// The digest shows the importer whether someone has written more into the description.
@@ -230,6 +230,14 @@ impl<'a> Calendar<'a> {
 
     fn stay_events(&mut self, stop: &'a Stop, stay: &Dates, timeline: &Timeline<'_>) {
         let subject = Subject::Stop(stop);
+        // The check-in and the check-out leave the days between them with no sign of the hotel.
+        if (stay.nights.end - stay.nights.start).get_days() > 1 {
+            self.begin_numbered("stay", &stop.id);
+            self.events.date("DTSTART", stay.nights.start).date("DTEND", stay.nights.end);
+            let title = format!("Stay: {}{}", plain(&stop.name), status_mark(subject));
+            self.events.text("SUMMARY", &title).raw("TRANSP", "TRANSPARENT");
+            self.end_event(subject, Some(stop), &[]);
+        }
         for (kind, title, moment) in
             [("check-in", "Check-in", &stay.check_in), ("check-out", "Check-out", &stay.check_out)]
         {
@@ -309,7 +317,7 @@ impl<'a> Calendar<'a> {
         };
         let class = if subject.visibility() != Visibility::Shared { "PRIVATE" } else { "" };
         events.raw("URL", &subject.url().and_then(|url| url.link()).unwrap_or_default());
-        events.raw("STATUS", status).raw("CLASS", class).raw("END", "VEVENT");
+        events.raw("STATUS", status).raw("CLASS", class).end_event();
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use askama::Template;
 
 use super::agenda::About;
-use super::geo::{marked, placed};
+use super::geo::{Placed, placed};
 use oitin_core::model::Stop;
 use oitin_core::timeline::{Moment, Subject, Timeline};
 use oitin_core::words::plain;
@@ -22,15 +22,17 @@ struct Placemark {
     name: String,
     /// Lines of text. A map reads them as HTML, so they are escaped twice.
     description: Vec<String>,
+    address: Option<String>,
     coordinates: String,
 }
 
-fn placemark(stop: &Stop, start: Option<&Moment>) -> Option<Placemark> {
+fn placemark(stop: &Stop, start: Option<&Moment>, placed: &Placed<'_>) -> Option<Placemark> {
     let coord = stop.coord.as_ref()?;
     let About { goal, addr, note, link, .. } = About::of(Subject::Stop(stop), None);
     let time = start.filter(|it| it.is_stated()).map(Moment::clock);
     Some(Placemark {
-        name: plain(&marked(&stop.name, stop.status)),
+        name: placed.marked(&stop.name, Subject::Stop(stop)),
+        address: addr.clone(),
         description: [time, goal, note, addr, link].iter().flatten().map(|line| plain(line)).collect(),
         coordinates: format!("{},{}", coord.lng, coord.lat),
     })
@@ -38,6 +40,7 @@ fn placemark(stop: &Stop, start: Option<&Moment>) -> Option<Placemark> {
 
 pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> String {
     let (trip, mut on_a_day, mut folders) = (timeline.trip, HashSet::new(), Vec::new());
+    let placed = placed(timeline, notices);
     for (number, day) in (1..).zip(&timeline.days) {
         let entries = || day.entries.iter().flat_map(|entry| entry.with_options());
         let places =
@@ -46,7 +49,7 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
         let marks = places.filter(|stop| seen.insert(&stop.id)).filter_map(|stop| {
             let visit =
                 entries().take(200).find(|entry| entry.subject.stop().is_some_and(|it| it.id == stop.id));
-            placemark(stop, visit.and_then(|entry| entry.start.as_ref()))
+            placemark(stop, visit.and_then(|entry| entry.start.as_ref()), &placed)
         });
         let title = day.day.note.as_deref().map(|note| format!(": {}", plain(note))).unwrap_or_default();
         folders.push((
@@ -55,8 +58,8 @@ pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> Strin
         ));
         on_a_day.extend(seen);
     }
-    let others = placed(timeline, notices).stops.into_iter().filter(|(stop, _)| !on_a_day.contains(&stop.id));
-    let others: Vec<Placemark> = others.filter_map(|(stop, _)| placemark(stop, None)).collect();
+    let others = placed.stops.iter().filter(|(stop, _)| !on_a_day.contains(&stop.id));
+    let others: Vec<Placemark> = others.filter_map(|(stop, _)| placemark(stop, None, &placed)).collect();
     folders.extend((!others.is_empty()).then_some(("Other places".to_owned(), others)));
     let description = trip.summary.as_deref().into_iter().chain(trip.map_credit()).map(plain).collect();
     Map { name: plain(&trip.name), description, folders }.render().unwrap_or_default() + "\n"

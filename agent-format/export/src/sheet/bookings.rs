@@ -30,7 +30,7 @@ pub(super) fn blocks(agenda: &Agenda<'_>) -> Vec<Block> {
     let deadlines = timeline.deadlines();
     let row = |subject: &Subject<'_>| {
         let stay = stays.iter().find(|stay| subject.stop().is_some_and(|stop| stop.id == *stay.id));
-        let nights = stay.map(|stay| format!(", {}", counted(stay.days.len(), "night")));
+        let nights = stay.map(|stay| format!(", {}", counted(stay.nights, "night")));
         let when = date(*subject).map(|date| spoken_date(date) + &nights.unwrap_or_default());
         let own_name = subject.stop().map(|stop| &stop.name).into_iter();
         let providers =

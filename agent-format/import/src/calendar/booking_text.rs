@@ -16,7 +16,7 @@ pattern! {
     )
 }
 pattern!(
-    SEAT = r"(?i:\b(?:seats?|seat\(s\)|sitzplatz|sitz|asiento|siège|posto)):?[ \t]+([0-9]{1,3}[A-L]?\b(?:, ?[0-9]{1,3}[A-L]\b)*)"
+    SEAT = r"(?i:\b(?:seats?|seat\(s\)|sitzplatz|sitz|asiento|siège|posto)):?[ \t]+([0-9]{1,3}(?:-?[A-L])?\b(?:, ?[0-9]{1,3}-?[A-L]\b)*)"
 );
 pattern!(
     PRICE = r"(?i)\b(?:total(?: cost| price| paid)?|price|cost|fare|(?:gesamt)?preis|prix|precio)[ \t]*:[ \t]*([^;\n]*[0-9][^;\n]*)"

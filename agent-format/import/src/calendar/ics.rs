@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::content::{self, Component};
-use super::event::{Calendar, Event};
-use super::time_zones::{Zones, named};
+use super::event::{Calendar, Event, instance_uid};
+use super::time_zones::{Zones, named, stamp};
 use super::{booking_text, onward, own, series, tripit, vevent, wordings};
 use crate::confirmation;
 use crate::source::Source;
@@ -16,7 +16,7 @@ use oitin_core::model::{Itinerary, Status};
 const RESERVATIONS: &str = "X-KDE-KITINERARY-RESERVATION";
 
 /// What is read, and what only concerns the calendar that held the event.
-const KNOWN: &str = "UID DTSTART DTEND DURATION SUMMARY DESCRIPTION LOCATION GEO URL STATUS CLASS ATTENDEE SEQUENCE \
+const KNOWN: &str = "UID DTSTART DTEND DURATION SUMMARY DESCRIPTION LOCATION GEO URL STATUS CLASS ATTENDEE ORGANIZER SEQUENCE \
     RECURRENCE-ID RRULE RDATE EXDATE DTSTAMP CREATED LAST-MODIFIED TRANSP X-MICROSOFT-CDO-ALLDAYEVENT \
     X-KDE-KITINERARY-RESERVATION";
 
@@ -37,7 +37,13 @@ pub(crate) fn read(text: &str, source: &Source) -> Option<Calendar> {
     let sound = sound_events(text, &calendars, &zones, source);
     let mut dated = series::expand(sound, &zones, source);
     onward::apply(&mut dated, &zones, source);
-    let events = interpret(dated, is_tripit_feed, source);
+    let mut events = interpret(dated, is_tripit_feed, source);
+    // A calendar that is named for a traveller holds that one's events.
+    let name = about("NAME").or_else(|| about("X-WR-CALNAME")).filter(|name| name.split(' ').count() <= 3);
+    let owner = source.known().zip(name).and_then(|(trip, name)| trip.traveller(&name, &name));
+    for event in events.iter_mut().filter(|event| event.details.who.is_empty() && event.own.is_none()) {
+        event.details.who.extend(owner.map(str::to_owned));
+    }
     note_contents(&calendars, &events, source);
     for tzid in zones.unknown.take() {
         source.notice(format!(
@@ -68,9 +74,13 @@ fn note_contents(calendars: &[Component], events: &[Event], source: &Source) {
     let mut contents = source.contents.borrow_mut();
     let named = |name: &str| calendars.iter().find_map(|calendar| calendar.text(name));
     contents.name = named("NAME").or_else(|| named("X-WR-CALNAME"));
+    contents.id = named("X-WR-RELCALID").or_else(|| named("UID"));
+    let components = || calendars.iter().flat_map(|calendar| &calendar.children);
+    contents.written = components().filter_map(|it| stamp(&it.get("DTSTAMP")?.value)).max();
+    contents.untouched = own::untouched(components());
     contents.is_whole = calendars.iter().all(|calendar| method(calendar) == "PUBLISH");
     contents.ids.extend(events.iter().filter_map(|event| event.uid.clone()));
-    for uid in calendars.iter().flat_map(|calendar| &calendar.children).filter_map(|it| it.text("UID")) {
+    for uid in components().filter_map(|it| it.text("UID")) {
         contents.events.entry(uid).or_default();
     }
 }
@@ -79,9 +89,9 @@ fn is_ours(component: &Component) -> bool {
     component.get("X-OITIN-KIND").is_some()
 }
 
-/// Whether it is an event of ours that adds nothing to the trip: a deadline, or one that is no more.
+/// Whether it is an event of ours that adds nothing to the trip: a deadline, the length of a stay, or one that is no more.
 fn is_only_for_calendars(component: &Component) -> bool {
-    matches!(component.text("X-OITIN-KIND").as_deref(), Some("gone" | "deadline"))
+    matches!(component.text("X-OITIN-KIND").as_deref(), Some("gone" | "deadline" | "stay"))
 }
 
 /// A fault costs its event, with a notice. It is an error only if no event is left.
@@ -109,6 +119,11 @@ fn sound_events<'c>(
             calendar.children.iter().filter(|it| it.name == "VEVENT" && !is_only_for_calendars(it))
         {
             match source.attempt(|| vevent::read(component, is_cancellation, zones, source)) {
+                Ok(Some(mut event)) if method == "ADD" && component.get("RECURRENCE-ID").is_none() => {
+                    event.uid = event.uid.map(|uid| instance_uid(&uid, &event.start));
+                    source.contents.borrow_mut().added.extend(event.uid.clone());
+                    sound.push((component, event));
+                }
                 Ok(event) => sound.extend(event.map(|event| (component, event))),
                 Err(errors) => {
                     let title = component.text("SUMMARY").map_or("an event".to_owned(), quoted);

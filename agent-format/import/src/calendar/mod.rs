@@ -70,8 +70,11 @@ fn keep_the_dates_asked_for(events: &mut Vec<Event>, source: &Source) {
 
 /// Calls off the events that the file itself cancels. `None` if it holds nothing but cancellations.
 fn apply_cancellations(mut events: Vec<&mut Event>, source: &Source) -> Option<()> {
-    let mut cancellations = source.cancellations.borrow_mut();
+    let mut cancellations = source.revisions.borrow_mut();
     cancellations.retain(|cancellation| {
+        if cancellation.onward.is_some() {
+            return true;
+        }
         let is_its_booking = |booking: &Booking| {
             cancellation.reference.is_some()
                 && booking.reference == cancellation.reference
@@ -84,9 +87,9 @@ fn apply_cancellations(mut events: Vec<&mut Event>, source: &Source) -> Option<(
         let mut is_for_another_file = true;
         for event in events.iter_mut().filter(|event| is_meant(event)) {
             is_for_another_file = false;
-            if !event.version().is_newer_than(cancellation.version) {
+            if !event.version().is_newer_than(cancellation.version()) {
                 event.details.status = Some(Status::Cancelled);
-                event.modified = event.modified.max(cancellation.version.modified);
+                event.modified = event.modified.max(cancellation.version().modified);
             }
         }
         is_for_another_file

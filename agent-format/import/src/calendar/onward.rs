@@ -9,6 +9,7 @@ use super::series::{MOST_SERIES, Read, Series, repeats};
 use super::time_zones::Zones;
 use crate::source::Source;
 use oitin_core::model::record::text_bytes;
+use oitin_core::model::{Revision, StatedTime, Status};
 use oitin_core::read::split_uid;
 
 /// Each later date moves by as much as the changed one did, and takes its length and its details. A date that has a
@@ -23,7 +24,10 @@ pub(super) fn apply(events: &mut Vec<Read<'_>>, zones: &Zones<'_>, source: &Sour
 
     for (component, change) in onward {
         let Some((uid, Some(changed_start))) = change.uid.as_deref().map(split_uid) else { continue };
-        let mut later = dates_of(uid, events, source);
+        let Some(mut later) = dates_of(uid, events) else {
+            source.revisions.borrow_mut().extend(source.is_for_merging().then(|| revision(&change)));
+            continue;
+        };
         later.retain(|(start, id)| *start > changed_start && !own_changes.contains(id));
         if !source.spend_text(text_bytes(&change.details) * later.len(), change.span()) {
             return;
@@ -44,15 +48,26 @@ pub(super) fn apply(events: &mut Vec<Read<'_>>, zones: &Zones<'_>, source: &Sour
     }
 }
 
-/// The start and the id of each date of a series. A message that lacks the series gets them from the trip.
-fn dates_of(uid: &str, events: &[Read<'_>], source: &Source) -> BTreeSet<(DateTime, String)> {
+/// The change, for a merge to make to the dates that the trip has or will have.
+fn revision(change: &Event) -> Revision {
+    let is_a_move = change.details.status != Some(Status::Cancelled);
+    let time = |when: &When| StatedTime::dated(when.local, when.offset).filter(|_| is_a_move);
+    Revision {
+        uid: change.uid.clone(),
+        onward: Some(true),
+        arr: time(&change.start),
+        dep: change.end.as_ref().and_then(time),
+        ..Revision::of(change.version())
+    }
+}
+
+/// The start and the id of each date of a series. `None` if the message lacks the series.
+fn dates_of(uid: &str, events: &[Read<'_>]) -> Option<BTreeSet<(DateTime, String)>> {
     let date = |id: &String| {
         let (own, start) = split_uid(id);
         Some((start.filter(|_| own == uid)?, id.clone()))
     };
-    if events.iter().any(|(it, event)| repeats(it) && event.uid.as_ref().and_then(date).is_some()) {
-        return events.iter().filter_map(|(_, event)| date(event.uid.as_ref()?)).collect();
-    }
-    source.needs_the_trip.set(true);
-    source.options.merging_into.iter().flat_map(|trip| &trip.dates_of_series).filter_map(date).collect()
+    let has_the_series =
+        events.iter().any(|(it, event)| repeats(it) && event.uid.as_ref().and_then(date).is_some());
+    has_the_series.then(|| events.iter().filter_map(|(_, event)| date(event.uid.as_ref()?)).collect())
 }

@@ -14,15 +14,20 @@ use crate::sift::append;
 use oitin_core::diagnostic::Span;
 use oitin_core::model::record::{Record, Spans, edit_fields};
 use oitin_core::model::{Category, Id, Item, Itinerary, Route, Status, Stop, Visibility, digest};
-use oitin_core::read;
+use oitin_core::read::{self, SEALED, event_seal};
 use oitin_core::syntax::{self, Dialect};
+use oitin_core::words::plain;
 
 /// An event that `oitin convert --to ics` wrote. Its estimates must not come back as stated times.
 pub(super) fn read(component: &Component, event: &mut Event) {
     let estimated = component.text("X-OITIN-ESTIMATED").unwrap_or_default();
     let details = &mut event.details;
     details.cat = component.text("CATEGORIES").and_then(|name| name.parse::<Category>().ok());
-    details.name = component.text("X-OITIN-NAME").unwrap_or(std::mem::take(&mut details.name));
+    let is_retitled = |name: &String| component.get("X-OITIN-SEAL").is_some() && !details.name.contains(name);
+    let written = component.text("X-OITIN-NAME");
+    let place = written.clone();
+    let new_name = written.as_ref().is_some_and(is_retitled).then(|| details.name.clone());
+    details.name = new_name.clone().or(written).unwrap_or(std::mem::take(&mut details.name));
     let description = details.private_note.as_deref().unwrap_or_default();
     let is_as_written = component.text("X-OITIN-DIGEST") == Some(format!("{:016x}", digest(description)));
     event.own = data(component);
@@ -35,7 +40,23 @@ pub(super) fn read(component: &Component, event: &mut Event) {
             if description.starts_with("Estimated ") { rest } else { details.private_note.take() };
     }
     let ends = component.text("X-OITIN-FROM").zip(component.text("X-OITIN-TO"));
-    let place = ends.as_ref().map_or(&details.name, |(from, _)| from);
+    if let Some(stop) =
+        event.own.as_mut().and_then(|own| own.data.stops.first_mut()).filter(|_| ends.is_none())
+    {
+        stop.name = new_name.unwrap_or(std::mem::take(&mut stop.name));
+        let written =
+            place.as_ref().map(|name| stop.whereabouts().map_or(name.clone(), |it| format!("{name}, {it}")));
+        if written
+            .as_ref()
+            .zip(details.addr.as_ref())
+            .is_some_and(|(written, now)| plain(written) != plain(now))
+        {
+            let before = format!("{}, ", place.as_deref().unwrap_or_default());
+            stop.addr = details.addr.as_ref().map(|now| now.strip_prefix(&before).unwrap_or(now).to_owned());
+            (stop.venue, stop.coord) = (None, None);
+        }
+    }
+    let place = ends.as_ref().map(|(from, _)| from).or(place.as_ref()).unwrap_or(&details.name);
     details.addr = details.addr.as_ref().and_then(|location| {
         Some(
             location
@@ -60,6 +81,23 @@ pub(super) fn read(component: &Component, event: &mut Event) {
         event.end = (!event.is_estimated).then(|| event.start.clone());
         event.is_estimated = true;
     }
+}
+
+/// The ids of the stops and routes that have events, none of which anyone has changed.
+pub(super) fn untouched<'c>(components: impl Iterator<Item = &'c Component>) -> HashSet<String> {
+    let mut verdicts: HashMap<String, bool> = HashMap::new();
+    for component in components {
+        let Some(seal) = component.text("X-OITIN-SEAL") else { continue };
+        let shown = SEALED.map(|name| component.get(name).map(|it| it.value.clone()).unwrap_or_default());
+        let is_sealed = event_seal(&shown) == seal;
+        let Some(Own { data, .. }) = data(component) else { continue };
+        let is_of_a_route = component.get("X-OITIN-MODE").is_some();
+        let stops = data.stops.iter().map(|stop| (&stop.id, is_sealed || is_of_a_route));
+        for (id, is_untouched) in stops.chain(data.routes.iter().map(|route| (&route.id, is_sealed))) {
+            *verdicts.entry(id.to_string()).or_insert(true) &= is_untouched;
+        }
+    }
+    verdicts.into_iter().filter_map(|(id, is_untouched)| is_untouched.then_some(id)).collect()
 }
 
 fn data(component: &Component) -> Option<Own> {

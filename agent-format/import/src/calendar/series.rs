@@ -47,7 +47,7 @@ pub(super) fn expand<'c>(read: Vec<Read<'c>>, zones: &Zones<'_>, source: &Source
         if component.get("RECURRENCE-ID").is_some() {
             let dates = listed(component, "RECURRENCE-ID", zones, source).into_iter().map(|(start, _)| start);
             moved.entry(uid).or_default().extend(dates);
-        } else {
+        } else if event.uid.as_ref() == Some(&uid) {
             let version = newest.entry(uid).or_default();
             *version = event.version().max(*version);
         }
@@ -61,7 +61,7 @@ pub(super) fn expand<'c>(read: Vec<Read<'c>>, zones: &Zones<'_>, source: &Source
         let is_newest =
             event.uid.as_ref().and_then(|uid| newest.get(uid)).is_none_or(|it| *it == event.version());
         if !repeats(component) {
-            if is_newest && component.get("RECURRENCE-ID").is_none() {
+            if is_newest && event.uid == component.text("UID") {
                 note_extent(&event, ALL_DATES, source);
             }
             events.push((component, event));

@@ -151,7 +151,10 @@ fn defined_offset(definition: &Component, local: DateTime) -> Option<Offset> {
         let mut onsets = vec![start];
         if let Some(rule) = observance.get("RRULE").map(|rule| rule.value.trim()) {
             let until = part(rule, "UNTIL").and_then(parse).map_or(Date::MAX, |(until, ..)| until.date());
-            let dates = [yearly_onset(rule, local.year())?, yearly_onset(rule, local.year() - 1)?];
+            let dates = [
+                yearly_onset(rule, start.date(), local.year())?,
+                yearly_onset(rule, start.date(), local.year() - 1)?,
+            ];
             onsets.extend(
                 dates
                     .into_iter()
@@ -175,21 +178,26 @@ pub(super) fn part<'r>(rule: &'r str, key: &str) -> Option<&'r str> {
     rule.split(';').find_map(|part| part.strip_prefix(key)?.strip_prefix('='))
 }
 
-/// The date of `FREQ=YEARLY;BYMONTH=3;BYDAY=-1SU` in a year.
-fn yearly_onset(rule: &str, year: i16) -> Option<Date> {
-    let by_day = part(rule, "BYDAY")?;
+/// The date of a rule such as `FREQ=YEARLY;BYMONTH=3;BYDAY=-1SU` in a year. What it leaves out is as on the `first` date.
+fn yearly_onset(rule: &str, first: Date, year: i16) -> Option<Date> {
+    let month =
+        Date::new(year, part(rule, "BYMONTH").map_or(Some(first.month()), |it| it.parse().ok())?, 1).ok()?;
+    let date =
+        |day: i8| month.with().day(if day < 0 { month.days_in_month() + 1 + day } else { day }).build().ok();
+    let Some(by_day) = part(rule, "BYDAY") else {
+        let day = part(rule, "BYMONTHDAY").map_or(Some(first.day()), |it| it.parse().ok());
+        return date(day?).filter(|_| part(rule, "BYYEARDAY").is_none());
+    };
     let (nth, day) = by_day.split_at_checked(by_day.len().checked_sub(2)?)?;
     let weekday = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"]
         .into_iter()
         .zip(Weekday::Monday.cycle_forward())
         .find(|(name, _)| *name == day)?
         .1;
-    let month = Date::new(year, part(rule, "BYMONTH")?.parse().ok()?, 1).ok()?;
+
     // Older calendars list the seven days of the month on which that weekday may fall.
     if let Some(days) = part(rule, "BYMONTHDAY") {
-        let date =
-            |day: i8| month.with().day(if day < 0 { month.days_in_month() + 1 + day } else { day }).build();
-        let mut dates = days.split(',').filter_map(|day| date(day.parse().ok()?).ok());
+        let mut dates = days.split(',').filter_map(|day| date(day.parse().ok()?));
         return dates.find(|date| date.weekday() == weekday);
     }
     month

@@ -7,9 +7,10 @@ use crate::parts;
 use crate::sift::append;
 use crate::source::Source;
 use oitin_core::diagnostic::wording::quoted;
+use oitin_core::model::Revision;
 use oitin_core::model::{Coord, Status, Stop, Visibility};
-use oitin_core::read::{Cancellation, Version};
-use oitin_core::sensitive::credentials::is_only_words;
+use oitin_core::read::Version;
+use oitin_core::sensitive::links::is_only_words;
 
 /// `is_cancellation` is for a calendar with `METHOD:CANCEL`.
 pub(super) fn read(
@@ -37,13 +38,26 @@ pub(super) fn read(
     let modified =
         ["LAST-MODIFIED", "DTSTAMP"].iter().filter_map(|name| stamp(&component.get(name)?.value)).max();
     let sequence = word("SEQUENCE").parse::<u32>().unwrap_or_default().into();
+    let [who, with] = people(component, source);
+    // By RFC 5546 a CANCEL with no status takes only its attendees off the event.
+    let invited = || people_among(component.all("ATTENDEE"), source);
+    if is_cancellation && component.get("STATUS").is_none() && uid.is_some() && !invited()[0].is_empty() {
+        let [names, _] = invited();
+        let revision = |name| Revision {
+            uid: uid.clone(),
+            who: Some(name),
+            ..Revision::of(Version { sequence, modified })
+        };
+        source.revisions.borrow_mut().extend(names.into_iter().map(revision));
+        return None;
+    }
     // A check-out of ours is shown before the day's first departure, and has its own time beside that.
     let Some(start) =
         ["X-OITIN-LATEST", "DTSTART", "RECURRENCE-ID"].iter().find_map(|name| component.get(name))
     else {
         if status == Some(Status::Cancelled) && uid.is_some() {
             let version = Version { sequence, modified };
-            source.cancellations.borrow_mut().push(Cancellation { uid, version, ..Cancellation::default() });
+            source.revisions.borrow_mut().push(Revision { uid, ..Revision::of(version) });
         } else {
             source.missing(component.span, "this event has no DTSTART", "add it; an import guesses nothing");
         }
@@ -69,7 +83,8 @@ pub(super) fn read(
         status,
         visibility: matches!(word("CLASS").as_str(), "PRIVATE" | "CONFIDENTIAL")
             .then_some(Visibility::Private),
-        with: component.all("ATTENDEE").map(attendee).filter(|name| !name.trim().is_empty()).collect(),
+        who,
+        with,
         ..parts::stop(title, "Event", None, component.span)
     };
     // An event with no UID gets no `origin`, by which a shared copy would know to be careful with its link.
@@ -83,9 +98,36 @@ pub(super) fn is_all_day_in_outlook(component: &Component) -> bool {
     component.text("X-MICROSOFT-CDO-ALLDAYEVENT").is_some_and(|mark| mark.eq_ignore_ascii_case("TRUE"))
 }
 
-fn attendee(property: &Property) -> String {
-    property.parameter("CN").unwrap_or(property.value.trim_start_matches("mailto:")).to_owned()
+/// The travellers whom it invites, and the others whom they meet.
+fn people(component: &Component, source: &Source) -> [Vec<String>; 2] {
+    let is_someone = |it: &&Property| it.parameter("CN").is_some() || component.get("ATTENDEE").is_some();
+    people_among(
+        component.get("ORGANIZER").filter(is_someone).into_iter().chain(component.all("ATTENDEE")),
+        source,
+    )
 }
+
+fn people_among<'c>(people: impl Iterator<Item = &'c Property>, source: &Source) -> [Vec<String>; 2] {
+    let [mut going, mut declined, mut met] = [const { Vec::new() }; 3];
+    for person in people {
+        let address = person.value.trim().split_once(':').map_or(person.value.trim(), |(_, address)| address);
+        let name = person.parameter("CN").unwrap_or(address).trim();
+        let has_declined = person.parameter("PARTSTAT").is_some_and(|it| it.eq_ignore_ascii_case("DECLINED"));
+        let (names, name) = match source.known().and_then(|trip| trip.traveller(name, address)) {
+            Some(traveller) if has_declined => (&mut declined, traveller),
+            Some(traveller) => (&mut going, traveller),
+            None => (&mut met, name),
+        };
+        if !name.is_empty() && !names.iter().take(MOST_COMPARED).any(|known| known == name) {
+            names.push(name.to_owned());
+        }
+    }
+    // It is none of the others' for being declined.
+    [if going.is_empty() { declined } else { going }, met]
+}
+
+/// The organiser and the travellers come early among those who are named twice. It keeps the work linear.
+const MOST_COMPARED: usize = 64;
 
 /// Outlook gives an all-day event's midnights on its owner's clock, or those in UTC.
 pub(super) fn nearest_midnight(when: &When) -> When {

@@ -100,7 +100,7 @@ struct Found {
 impl Found {
     fn search(&mut self, message: &Message<'_>, depth: usize, source: &Source) {
         let sent = message.date().and_then(|date| jiff::Timestamp::from_second(date.to_timestamp()).ok());
-        let cancelled_before = source.cancellations.borrow().len();
+        let cancelled_before = source.revisions.borrow().len();
         let mut things = Vec::new();
         for part in &message.parts {
             let text = || text_of(part, message);
@@ -120,8 +120,9 @@ impl Found {
         for event in super::events(things, Span::default(), source) {
             self.reserved.push(Event { modified: event.modified.or(sent), ..event });
         }
-        for cancellation in source.cancellations.borrow_mut().iter_mut().skip(cancelled_before) {
-            cancellation.version.modified = cancellation.version.modified.or(sent);
+        for cancellation in source.revisions.borrow_mut().iter_mut().skip(cancelled_before) {
+            cancellation.modified =
+                cancellation.modified.take().or(sent.and_then(|it| it.to_string().parse().ok()));
         }
     }
 

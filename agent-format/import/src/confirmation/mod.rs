@@ -51,7 +51,7 @@ pub(super) fn import(text: &str, format: Format, source: &Source) -> Option<Itin
     }
     // An attached calendar is no whole one, whatever its method.
     source.contents.borrow_mut().is_whole = false;
-    let is_of_use_to_a_merge = !source.cancellations.borrow().is_empty()
+    let is_of_use_to_a_merge = !source.revisions.borrow().is_empty()
         || (source.is_for_merging() && !source.contents.borrow().events.is_empty());
     if calendar.events.is_empty() && calendar.reservations.is_empty() && !is_of_use_to_a_merge {
         let what = if format == Format::Eml { "email" } else { "file" };

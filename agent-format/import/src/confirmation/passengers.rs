@@ -3,16 +3,21 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::versions::add_lines;
-use crate::calendar::{Event, Role};
+use crate::calendar::Event;
 use crate::sift::append;
 use crate::source::Source;
 use oitin_core::diagnostic::wording::quoted;
-use oitin_core::model::{Amount, Booking, Cost, Status, Stop};
+use oitin_core::model::{Amount, Booking, Cost, Stop};
+use oitin_core::people::only_match;
 
 /// No party is larger. It keeps the work linear.
 const MOST_BOOKINGS: usize = 500;
 
-pub(crate) fn joined(events: Vec<Event>, source: &Source) -> Vec<Event> {
+/// As many as the timeline follows.
+const MOST_NAMES: usize = 64;
+
+pub(crate) fn joined(mut events: Vec<Event>, source: &Source) -> Vec<Event> {
+    spell_alike(&mut events);
     let mut joined = Vec::<Event>::new();
     let mut indices = HashMap::new();
     for mut event in events {
@@ -36,7 +41,12 @@ pub(crate) fn joined(events: Vec<Event>, source: &Source) -> Vec<Event> {
         Booking::simplify(&mut bookings);
         event.details.set_bookings(bookings);
     }
-    name_those_who_go_apart(&mut joined);
+    // Where all is for the same people, they are everyone. A trip that this is merged into may have more.
+    let parties: HashSet<BTreeSet<&String>> =
+        joined.iter().map(|it| it.details.who.iter().collect()).collect();
+    if parties.iter().filter(|party| !party.is_empty()).count() < 2 && !source.is_for_merging() {
+        joined.iter_mut().for_each(|event| event.details.who.clear());
+    }
     joined
 }
 
@@ -44,27 +54,24 @@ fn bookings(stop: &mut Stop) -> impl Iterator<Item = &mut Booking> {
     stop.booking.iter_mut().chain(&mut stop.more_bookings)
 }
 
-/// Where travellers make one journey at different times, each is only on their own.
-fn name_those_who_go_apart(events: &mut [Event]) {
-    let mut alike: HashMap<_, Vec<&mut Stop>> = HashMap::new();
-    for event in events.iter_mut().filter(|it| matches!(it.role, Role::Journey(..))) {
-        if event.details.status != Some(Status::Cancelled) {
-            alike
-                .entry((event.details.name.clone(), event.start.local.date()))
-                .or_default()
-                .push(&mut event.details);
-        }
-    }
-    let names = |stop: &Stop| stop.bookings().filter_map(|it| it.who.clone()).collect::<BTreeSet<String>>();
-    for journeys in alike.into_values() {
-        let parties: HashSet<_> = journeys.iter().map(|journey| names(journey)).collect();
-        if parties.len() > 1 {
-            journeys.into_iter().for_each(|journey| journey.who = names(journey).into_iter().collect());
+/// One traveller has one name, though each supplier spells it in its own way.
+fn spell_alike(events: &mut [Event]) {
+    let mut known: Vec<String> = Vec::new();
+    for name in events.iter_mut().flat_map(|event| &mut event.details.who) {
+        match only_match(name, known.iter().map(String::as_str).take(MOST_NAMES)) {
+            Some(first) => *name = first.to_owned(),
+            None => known.push(name.clone()),
         }
     }
 }
 
 fn add(first: &mut Stop, mut next: Stop, source: &Source) {
+    if first.who.is_empty() || next.who.is_empty() {
+        first.who.clear();
+    } else {
+        next.who.retain(|name| !first.who.contains(name));
+        first.who.append(&mut next.who);
+    }
     let reference = |stop: &Stop| stop.booking.as_ref().and_then(|booking| booking.reference.clone());
     let is_one_booking = reference(first) == reference(&next);
     let set_share = |stop: &mut Stop| {

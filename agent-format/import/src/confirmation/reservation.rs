@@ -3,6 +3,8 @@
 //! Whatever has no field goes into the private note. That is where tokens and links belong, as they often sign the
 //! guest in.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::thing::{Thing, each, term};
@@ -13,9 +15,11 @@ use crate::sift::append;
 use crate::source::Source;
 use oitin_core::diagnostic::Span;
 use oitin_core::diagnostic::wording::quoted;
+use oitin_core::model::Revision;
 use oitin_core::model::record::Spans;
 use oitin_core::model::{Amount, Booking, Category, Cost, CostBasis, Mode, Status, Stop};
-use oitin_core::read::{Cancellation, spelling};
+use oitin_core::people::spoken_name;
+use oitin_core::read::spelling;
 use oitin_core::syntax::parse_number;
 
 #[derive(Clone, Copy)]
@@ -23,17 +27,19 @@ enum Kind {
     Journey(Mode),
     Stay,
     HireCar,
+    Taxi,
     Table,
     Event,
 }
 
-const KINDS: [(&str, Kind); 8] = [
+const KINDS: [(&str, Kind); 9] = [
     ("FlightReservation", Kind::Journey(Mode::Fly)),
     ("TrainReservation", Kind::Journey(Mode::Train)),
     ("BusReservation", Kind::Journey(Mode::Bus)),
     ("BoatReservation", Kind::Journey(Mode::Ferry)),
     ("LodgingReservation", Kind::Stay),
     ("RentalCarReservation", Kind::HireCar),
+    ("TaxiReservation", Kind::Taxi),
     ("FoodEstablishmentReservation", Kind::Table),
     ("EventReservation", Kind::Event),
 ];
@@ -124,6 +130,7 @@ fn common(thing: &mut Thing, span: Span, source: &Source) -> Event {
 fn read(mut thing: Thing, kind: Kind, span: Span, source: &Source) -> Vec<Event> {
     let common = common(&mut thing, span, source);
     let reference = common.details.booking.as_ref().and_then(|booking| booking.reference.clone());
+    let is_for_a_party = is_for_more_than_it_names(&thing, &common.details);
     let mut subjects = thing.all("reservationFor");
     if subjects.len() > MOST_LEGS {
         source.over_limit(span, "a reservation is over the limit of 32 legs");
@@ -153,9 +160,28 @@ fn read(mut thing: Thing, kind: Kind, span: Span, source: &Source) -> Vec<Event>
         event.uid = Some(parts.map(|part| part.replace(char::is_whitespace, "-")).join("/"));
         event.details.cost.take_if(|_| index > 0);
         let bookings: Vec<Booking> = event.details.bookings().cloned().filter_map(parts::booking).collect();
+        if !is_for_a_party {
+            event.details.who = bookings
+                .iter()
+                .map(|it| it.who.as_deref().map(spoken_name))
+                .collect::<Option<_>>()
+                .unwrap_or_default();
+            event.details.who.dedup();
+        }
         event.details.set_bookings(bookings);
     }
     events
+}
+
+/// A table or a room for two is booked in one name.
+fn is_for_more_than_it_names(reservation: &Thing, details: &Stop) -> bool {
+    let count = |key: &str| {
+        reservation.clone().within(&[key], |it| it.text(&["value", "name"]))?.parse::<usize>().ok()
+    };
+    let heads: usize =
+        ["partySize", "numAdults", "numChildren", "numSeats"].into_iter().filter_map(count).sum();
+    let names: HashSet<_> = details.bookings().map(|booking| &booking.who).collect();
+    heads.max(details.bookings().count()) > names.len()
 }
 
 /// A reservation with no place or no date is of use only if it is a cancellation. A package has no `kind`.
@@ -170,16 +196,15 @@ fn too_little(kind: Option<Kind>, common: &Event, source: &Source) {
         Some(Kind::Journey(mode)) => (Some(mode), None),
         Some(Kind::Stay) => (None, Some(Category::Accommodation)),
         Some(Kind::Table) => (None, Some(Category::Food)),
-        _ => (None, None),
+        Some(_) => (None, Some(Category::Other)),
+        None => (None, None),
     };
-    source.cancellations.borrow_mut().push(Cancellation {
+    source.revisions.borrow_mut().push(Revision {
         reference,
-        uid: None,
         who,
         mode,
         cat,
-        is_of_a_package: kind.is_none(),
-        version: common.version(),
+        ..Revision::of(common.version())
     });
 }
 
@@ -284,6 +309,7 @@ impl Reader<'_> {
                 }]
             }
             Kind::HireCar => self.hire_car()?,
+            Kind::Taxi => vec![self.taxi()?],
             Kind::Table => {
                 let start = self.time(&["startTime", "startDate"], None)?;
                 let end = self.time(&["endTime"], Some(&start));
@@ -393,6 +419,28 @@ impl Reader<'_> {
             events.push(self.at(desk, "Car hire", Category::Transport, start));
         }
         Some(events).filter(|events| !events.is_empty())
+    }
+
+    /// The standard has no place for where a taxi goes. One whose sender names that all the same is a journey.
+    fn taxi(&mut self) -> Option<Event> {
+        let company =
+            self.subject.text(&["provider", "name"]).or_else(|| self.reservation.text(&["provider"]));
+        self.set_carrier(company, None);
+        let start = self.time(&["pickupTime"], None)?;
+        let span = self.common.span();
+        let from = self.reservation.within(&["pickupLocation"], |it| place(it, span))?;
+        let Some(to) = self.reservation.within(&["dropoffLocation"], |it| place(it, span)) else {
+            let pickup = Stop { name: format!("Taxi from {}", from.name), ..from };
+            return Some(self.at(pickup, "Transfer", Category::Transport, start));
+        };
+        let ends = [from.name.clone(), to.name];
+        Some(Event {
+            end: self.time(&["dropoffTime"], Some(&start)),
+            destination: to.coord,
+            destination_addr: to.addr,
+            role: Role::Journey(Mode::Drive, ends.clone()),
+            ..self.at(Stop { name: ends.join(" to "), ..from }, "Transfer", Category::Transport, start)
+        })
     }
 
     fn event(&mut self) -> Option<Event> {

@@ -36,6 +36,10 @@ pub(super) enum Column {
     Who,
     Choice,
     Visibility,
+    /// Yes or no.
+    Private,
+    /// What oitin knows a row of its own by.
+    Mark,
     PrivateNote,
     Unknown,
 }
@@ -48,7 +52,7 @@ const HEADINGS: &[(Column, &str, &str)] = &[
     (Column::Start, "the time", "start time|time|start|departure time|departure|depart|slot|time slot|時間|时间|시간|uhrzeit|zeit|hora|heure"),
     (Column::End, "the end", "end time|end|until|finish|arrival time|arrival|arrive|ende"),
     (Column::Duration, "the length", "duration|length|dauer|duración|durée"),
-    (Column::What, "what happens", "activity|activities|title|item|itinerary|event|plan|what|name|attraction|stop|sight|行程|活動|活动|景點|景点|일정|titel|aktivität|programm|actividad|título|titre|activité"),
+    (Column::What, "what happens", "activity|activities|title|subject|item|itinerary|event|plan|what|name|attraction|stop|sight|行程|活動|活动|景點|景点|일정|titel|aktivität|programm|actividad|título|titre|activité"),
     (Column::Part, "things to do", "morning|afternoon|evening|night|am|pm|breakfast|lunch|dinner|vormittag|nachmittag|abend|mañana|tarde|noche|上午|下午|晚上|오전|오후|저녁"),
     (Column::Place, "the place", "location|place|venue|where|destination|地點|地点|場所|장소|ort|lugar|ubicación|lieu"),
     (Column::Address, "the address", "address|addr|地址|주소|adresse|dirección"),
@@ -72,7 +76,9 @@ const HEADINGS: &[(Column, &str, &str)] = &[
     (Column::EndZone, "the time zone at the end", "end time zone"),
     (Column::Who, "who goes", "who|travellers|travelers"),
     (Column::Choice, "a choice", "one of"),
-    (Column::Visibility, "who may see it", "visibility"),
+    (Column::Visibility, "who may see it", "visibility|sensitivity|privacy"),
+    (Column::Private, "whether it is private", "private|confidential|secret|hidden|privat|vertraulich|privé|privado"),
+    (Column::Mark, "oitin's mark", "row mark"),
     (Column::PrivateNote, "the private note", "private note|private notes"),
 ];
 /// A shorter heading that is one letter off is another word.
@@ -150,7 +156,9 @@ pub(super) fn header(cells: &[String]) -> Option<Vec<Heading>> {
         let column = headings[index].column;
         let is_outranked = (0..headings.len())
             .any(|other| headings[other].column == column && (ranks[other], other) < (ranks[index], index));
-        if is_outranked && !matches!(column, Column::Note | Column::Part) {
+        if is_outranked
+            && !matches!(column, Column::Note | Column::Part | Column::Private | Column::Visibility)
+        {
             headings[index].column = Column::Unknown;
         }
     }

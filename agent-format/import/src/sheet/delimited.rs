@@ -4,14 +4,17 @@ use std::rc::Rc;
 
 use super::columns::{Column, Heading, header};
 use super::dates::DayName;
-use super::table::{Row, Table};
+use super::table::{NO_DAY, Row, Table};
 use crate::patterns::pattern;
 use crate::source::Source;
 use oitin_core::diagnostic::Span;
-use oitin_core::diagnostic::wording::{listed, quoted};
+use oitin_core::diagnostic::wording::{counted, listed, quoted};
 
 /// Begins the row that stands before each sheet of a workbook, and holds its name.
 pub(super) const SHEET_MARK: &str = "# Sheet: ";
+/// Begin each cell of a row or a column that its workbook hides. Neither is ever typed.
+pub(super) const HIDDEN_ROW: char = '\u{2063}';
+pub(super) const HIDDEN_COLUMN: char = '\u{2064}';
 /// A header is looked for in this many rows and bytes of a sheet.
 const ROWS_SEARCHED: usize = 40;
 const BYTES_SEARCHED: usize = 32_000;
@@ -42,7 +45,8 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
 
 /// Without the mark with which a CSV keeps text from being taken for a formula.
 fn cleaned(cell: &str) -> String {
-    let cell = cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let cell = cell
+        .trim_matches(|c: char| c.is_whitespace() || ['\u{feff}', HIDDEN_ROW, HIDDEN_COLUMN].contains(&c));
     cell.strip_prefix('\'')
         .filter(|text| text.starts_with(['=', '+', '-', '@', '\'']))
         .unwrap_or(cell)
@@ -124,9 +128,18 @@ pub(super) fn table(text: &str, source: &Source) -> Option<Table> {
             names(&sheets)
         ));
     }
-    let mut reader =
-        Reader { table: Table::default(), headings: None, day: None, separator: separator.into(), source };
+    let mut reader = Reader {
+        table: Table::default(),
+        headings: None,
+        day: None,
+        hidden_rows: 0,
+        separator: separator.into(),
+        source,
+    };
     records.into_iter().for_each(|record| reader.record(record));
+    if reader.hidden_rows > 0 {
+        source.notice(format!("took {} as private", counted(reader.hidden_rows, "hidden row")));
+    }
     Some(reader.table)
 }
 
@@ -135,6 +148,7 @@ struct Reader<'s> {
     headings: Option<Rc<[Heading]>>,
     /// The day of the rows that name none.
     day: Option<usize>,
+    hidden_rows: usize,
     separator: char,
     source: &'s Source,
 }
@@ -155,9 +169,14 @@ impl Reader<'_> {
         if self.headings.as_ref().is_none_or(is_like_the_last)
             && let Some(headings) = header_of(&cells)
         {
-            return self.begin(headings);
+            return self.begin(headings, &cells);
         }
-        let Some(headings) = self.headings.clone() else { return self.banner(&filled.join(" "), span) };
+        let is_hidden = cells.iter().any(|cell| cell.contains(HIDDEN_ROW));
+        let has_a_hidden_cell = is_hidden || cells.iter().any(|cell| cell.contains(HIDDEN_COLUMN));
+        self.hidden_rows += usize::from(is_hidden);
+        let Some(headings) = self.headings.clone() else {
+            return self.banner(&filled.join(" "), has_a_hidden_cell, span);
+        };
         if TOTAL.is_match(first) || (filled.len() <= 3 && filled.get(1).is_some_and(|it| TOTAL.is_match(it)))
         {
             return self.source.notice(format!("left out the total {}", quoted(filled.join(" "))));
@@ -172,6 +191,7 @@ impl Reader<'_> {
             cells: cells.iter().map(|cell| cleaned(cell)).collect(),
             day: None,
             when_else: Vec::new(),
+            is_hidden,
             span,
         };
         let is_only_a_first_cell = filled.len() == 1 && row.cells[0] == *first;
@@ -182,13 +202,13 @@ impl Reader<'_> {
             })
         };
         if is_only_a_first_cell && (!is_a_name || names_a_day()) {
-            return self.banner(first, span);
+            return self.banner(first, has_a_hidden_cell, span);
         }
         self.date(&mut row);
         self.table.rows.push(row);
     }
 
-    fn begin(&mut self, mut headings: Vec<Heading>) {
+    fn begin(&mut self, mut headings: Vec<Heading>, cells: &[String]) {
         // With no column for what happens, the nearest thing to one stands in.
         let says_what =
             |it: &Heading| matches!(it.column, Column::What | Column::Part | Column::To | Column::Bed);
@@ -202,11 +222,20 @@ impl Reader<'_> {
                 .filter(|_| headings.iter().filter(|it| it.column == Column::Unknown).count() == 1);
             first.or(stand_in).or(only).into_iter().for_each(|index| headings[index].column = Column::What);
         }
+        // What is hidden is private, unless it only says where a row belongs and who may see it.
+        for (heading, _) in headings.iter_mut().zip(cells).filter(|(_, cell)| cell.contains(HIDDEN_COLUMN)) {
+            use Column::{Date, Day, Mark, Private, Visibility, Who};
+            if !matches!(heading.column, Date | Day | Mark | Private | Visibility | Who) {
+                heading.column = Column::Unknown;
+            }
+        }
         let texts =
             |headings: &[Heading]| headings.iter().map(|it| it.text.to_lowercase()).collect::<Vec<_>>();
         if self.headings.as_ref().is_none_or(|last| texts(last) != texts(&headings)) {
-            let (known, unknown): (Vec<&Heading>, Vec<_>) =
-                headings.iter().filter(|it| !it.text.is_empty()).partition(|it| it.column != Column::Unknown);
+            let (known, unknown): (Vec<&Heading>, Vec<_>) = headings
+                .iter()
+                .filter(|it| !it.text.is_empty() && it.column != Column::Mark)
+                .partition(|it| it.column != Column::Unknown);
             let read = listed(
                 known.iter().map(|it| format!("{} as {}", quoted(&it.text), it.column.meaning())),
                 "and",
@@ -220,7 +249,7 @@ impl Reader<'_> {
     }
 
     /// A line across the sheet: its title, the start of a day, or a remark.
-    fn banner(&mut self, text: &str, span: Span) {
+    fn banner(&mut self, text: &str, is_hidden: bool, span: Span) {
         // Above the headings, a line with other words before its dates is the title.
         let is_a_day = |name: &DayName| {
             self.headings.is_some()
@@ -229,8 +258,12 @@ impl Reader<'_> {
                     && !name.rest.contains(|c: char| c.is_ascii_digit())
         };
         match DayName::read(text, span).filter(is_a_day) {
+            Some(name) if is_hidden => {
+                self.day = Some(self.table.begin_day(name));
+                self.table.asides.push(text.to_owned());
+            }
             Some(name) => self.day = Some(self.table.begin_day(name.titled())),
-            None if self.headings.is_none() && self.table.title.is_none() => {
+            None if !is_hidden && self.headings.is_none() && self.table.title.is_none() => {
                 self.table.title = Some(text.to_owned())
             }
             None => self.table.asides.push(text.to_owned()),
@@ -256,10 +289,13 @@ impl Reader<'_> {
         } else if let Some((_, cell)) =
             unread.iter().find(|(column, _)| *column == Column::Date || !row.has_column(Column::Date))
         {
-            self.source.notice(format!("{} is no date, so its rows are on no day", quoted(cell)));
+            if cell != NO_DAY {
+                self.source.notice(format!("{} is no date, so its rows are on no day", quoted(cell)));
+            }
             self.day = None;
         }
         row.day = self.day;
-        row.when_else = unread.into_iter().map(|(_, cell)| cell).chain(rest).collect();
+        row.when_else =
+            unread.into_iter().map(|(_, cell)| cell).filter(|cell| cell != NO_DAY).chain(rest).collect();
     }
 }

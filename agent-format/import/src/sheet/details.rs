@@ -56,8 +56,15 @@ impl Reader<'_> {
     pub fn cost(&mut self, row: &Row, column: Column, private: &mut Vec<String>) -> Option<Cost> {
         let (own, mut sign) = (row.currency(column), self.sign);
         // Prices with two signs cannot be added up under no currency.
-        let counts =
-            |price: &cells::Price| own.is_some() || price.sign.is_none_or(|it| *sign.get_or_insert(it) == it);
+        let known = self.source.known().map_or(&[][..], |trip| &trip.currencies);
+        let of_the_trip = |sign: char| {
+            let written_so: Vec<_> = known.iter().filter(|currency| currency.is_written(sign)).collect();
+            if let [only] = written_so[..] { Some(*only) } else { None }
+        };
+        let counts = |price: &cells::Price| {
+            own.is_some()
+                || price.sign.is_none_or(|it| of_the_trip(it).is_some() || *sign.get_or_insert(it) == it)
+        };
         let (amt, price) = self.cell(row, column, private, |cell| {
             let price = cells::price(cell).filter(counts)?;
             Some((Amount::new(price.amount)?, price))
@@ -69,7 +76,15 @@ impl Reader<'_> {
                 format!("Price: {} {}", row.get(column)?, unknown.unwrap_or_default()).trim_end().to_owned(),
             );
         }
-        Some(Cost { amt, cur: price.currency.or(own), spans: Spans::at(row.span), ..Cost::default() })
+        // In a trip, a price with no currency would be in the trip's own.
+        let by_sign =
+            price.sign.filter(|_| !known.is_empty()).map(|sign| of_the_trip(sign).unwrap_or_default());
+        Some(Cost {
+            amt,
+            cur: price.currency.or(own).or(by_sign),
+            spans: Spans::at(row.span),
+            ..Cost::default()
+        })
     }
 
     /// What tells a row from the others when the sheet is merged again.
@@ -111,7 +126,7 @@ impl Details {
         };
         let coord = reader.cell(row, Column::Lat, &mut private, position).flatten();
         notes.extend(row.all(Column::Note).map(|(_, cell)| cell.to_owned()));
-        private.extend(text(Column::PrivateNote));
+        private.extend(row.all(Column::PrivateNote).map(|(_, cell)| cell.to_owned()));
         private.extend(
             row.all(Column::Unknown).map(|(heading, cell)| {
                 format!("{}: {cell}", heading.text).trim_start_matches(": ").to_owned()
@@ -132,10 +147,7 @@ impl Details {
             start: times.map(|(start, _)| start.stated(date, &clock)),
             end: end.map(|end| end.stated(date, &end_clock)),
             cost: reader.cost(row, Column::Cost, &mut private),
-            // A word that we do not know is no leave to share.
-            visibility: row
-                .get(Column::Visibility)
-                .map(|cell| cells::choice(cell).unwrap_or(Visibility::Private)),
+            visibility: row.visibility(),
             status: reader.cell(row, Column::Status, &mut private, cells::status).flatten(),
             url: reader.cell(row, Column::Link, &mut private, |cell| cell.parse().ok()),
             hours: reader.cell(row, Column::Hours, &mut notes, |cell| cell.parse().ok()),
@@ -149,6 +161,16 @@ impl Details {
             coord,
             notes,
             private,
+        }
+    }
+
+    /// What holds for everything else in its row too.
+    pub fn for_the_rest(&self) -> Self {
+        Self {
+            visibility: self.visibility,
+            who: self.who.clone(),
+            clock: self.clock.clone(),
+            ..Self::default()
         }
     }
 

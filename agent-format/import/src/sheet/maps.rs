@@ -61,11 +61,31 @@ fn without_markup(html: &str) -> String {
     unescape(&text).map_or(text.clone(), |text| text.into_owned())
 }
 
+/// Our own maps put a place's status and visibility after its name. Any other keeps its name, but what it calls
+/// private is so all the same, as it may be ours after a round through a map program.
+fn name_and_marks(whole: String, is_ours: bool) -> Vec<(Column, String)> {
+    let mut cells = Vec::new();
+    let mut name = whole.as_str();
+    while let Some((rest, mark)) = name.strip_suffix(')').and_then(|it| it.rsplit_once(" (")) {
+        let column = match mark {
+            "private" | "admin" => Column::Visibility,
+            "cancelled" | "skipped" | "tentative" => Column::Status,
+            _ => break,
+        };
+        cells.push((column, mark.to_owned()));
+        name = rest;
+    }
+    cells.push((Column::What, if is_ours { name.to_owned() } else { whole.clone() }));
+    cells
+}
+
 #[derive(Default)]
 struct Walk {
     table: Table,
     open: Vec<Open>,
     shapes: usize,
+    /// Whether oitin wrote it.
+    is_ours: bool,
 }
 
 pub(super) fn table(text: &str, source: &Source) -> Option<Table> {
@@ -74,7 +94,8 @@ pub(super) fn table(text: &str, source: &Source) -> Option<Table> {
         .map_or(text.into(), |rest| std::borrow::Cow::from(format!("   {rest}")));
     let mut reader = Reader::from_str(&text);
     reader.config_mut().expand_empty_elements = true;
-    let mut walk = Walk::default();
+    let is_ours = ["<!-- Written by oitin. -->", r#"creator="oitin""#].iter().any(|mark| text.contains(mark));
+    let mut walk = Walk { is_ours, ..Walk::default() };
     let fault = loop {
         let start = reader.buffer_position() as usize;
         let text = match reader.read_event() {
@@ -122,7 +143,10 @@ impl Walk {
                     .extend([(Column::Lat, closed.attribute("lat")), (Column::Lng, closed.attribute("lon"))]);
                 self.place(closed, span);
             }
-            ("Placemark" | "wpt", "name", Some(place)) => place.known.push((Column::What, text)),
+            ("Placemark" | "wpt", "name", Some(place)) => {
+                place.known.extend(name_and_marks(text, self.is_ours))
+            }
+            ("wpt", "cmt", Some(place)) if self.is_ours => place.known.push((Column::Address, text)),
             ("Placemark" | "wpt", "description" | "desc" | "cmt", Some(place)) => {
                 place.known.push((Column::Note, without_markup(&text)))
             }

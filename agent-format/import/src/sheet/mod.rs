@@ -7,6 +7,8 @@ mod dates;
 mod delimited;
 mod details;
 mod geojson;
+#[cfg(feature = "sheets")]
+mod hidden;
 mod items;
 #[cfg(feature = "sheets")]
 mod maps;

@@ -7,7 +7,8 @@ use calamine::{DataRef, Reader, SheetVisible, Xlsx};
 use jiff::civil::date;
 use zip::ZipArchive;
 
-use super::delimited::{MOST_COLUMNS, SHEET_MARK};
+use super::delimited::{HIDDEN_COLUMN, HIDDEN_ROW, MOST_COLUMNS, SHEET_MARK};
+use super::hidden::Hidden;
 use oitin_core::syntax::MAX_INPUT_BYTES;
 
 const TOO_LARGE: &str = "it unpacks to more than the limit of 16 MiB";
@@ -57,6 +58,7 @@ fn sheets(bytes: &[u8]) -> Result<String, Box<dyn std::error::Error>> {
     });
     let names: Vec<String> = shown.map(|sheet| sheet.name.clone()).collect();
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    let mut all_hidden = Hidden::by_sheet(bytes)?;
     let mut size = 0;
     let mut spend = |bytes: usize| {
         size += bytes + 1;
@@ -87,9 +89,16 @@ fn sheets(bytes: &[u8]) -> Result<String, Box<dyn std::error::Error>> {
             }
         }
         writer.write_record([format!("{SHEET_MARK}{}", name.replace([',', '"'], " "))])?;
-        for row in rows.into_values() {
+        let hidden = all_hidden.remove(&name).ok_or("the rows of a sheet cannot be found")?;
+        for (number, row) in rows {
             let mut record = Vec::new();
-            for (column, (text, _)) in row {
+            for (column, (mut text, _)) in row {
+                if hidden.has_column(column) {
+                    text.insert(0, HIDDEN_COLUMN);
+                }
+                if hidden.has_row(number) {
+                    text.insert(0, HIDDEN_ROW);
+                }
                 record.resize(record.len().max((column as usize).min(MOST_COLUMNS)), String::new());
                 record.push(text);
             }

@@ -2,10 +2,15 @@
 
 use std::rc::Rc;
 
+use super::cells;
 use super::columns::{Column, Heading};
 use super::dates::DayName;
 use oitin_core::diagnostic::Span;
-use oitin_core::model::Currency;
+use oitin_core::model::{Currency, Visibility};
+use oitin_core::place_names::words::is_among;
+
+/// Stands in our own sheets for the date of what is on none.
+pub(super) const NO_DAY: &str = "No day";
 
 /// What any sheet or list is read as.
 #[derive(Default)]
@@ -28,6 +33,8 @@ pub(super) struct Row {
     pub day: Option<usize>,
     /// What its date and its day say besides, such as a time.
     pub when_else: Vec<String>,
+    /// Whether its workbook hides it.
+    pub is_hidden: bool,
     pub span: Span,
 }
 
@@ -40,11 +47,29 @@ impl Row {
         span: Span,
     ) -> Self {
         let known = known.into_iter().map(|(column, cell)| (column.meaning().to_owned(), column, cell));
-        let all = known.chain(others.into_iter().map(|(name, cell)| (name, Column::Unknown, cell)));
+        let column = |name: &str| match name.to_lowercase().as_str() {
+            "visibility" => Column::Visibility,
+            "private" => Column::Private,
+            "status" => Column::Status,
+            _ => Column::Unknown,
+        };
+        let all = known.chain(others.into_iter().map(|(name, cell)| (name.clone(), column(&name), cell)));
         let (headings, cells): (Vec<Heading>, Vec<String>) = all
             .map(|(text, column, cell)| (Heading { text, column, currency: None }, cell.trim().to_owned()))
             .unzip();
-        Self { headings: headings.into(), cells, day, when_else: Vec::new(), span }
+        Self { headings: headings.into(), cells, day, when_else: Vec::new(), is_hidden: false, span }
+    }
+
+    /// Who may see all that it holds, unless everyone may. A word that we do not know is no leave to share.
+    pub fn visibility(&self) -> Option<Visibility> {
+        let is_open = |(heading, cell): &(&Heading, &str)| {
+            let no = "no n false 0 nein non não falsch faux falso";
+            let word = cell.to_lowercase();
+            is_among(&word, "public normal") || (heading.column == Column::Private && is_among(&word, no))
+        };
+        let said = self.all(Column::Visibility).chain(self.all(Column::Private)).filter(|it| !is_open(it));
+        let said = said.map(|(_, cell)| cells::choice(cell).unwrap_or(Visibility::Private));
+        said.chain(self.is_hidden.then_some(Visibility::Private)).max().filter(|it| *it != Visibility::Shared)
     }
 
     /// The cells of a column that are not empty, each with its heading.

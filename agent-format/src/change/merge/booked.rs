@@ -8,10 +8,13 @@ use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 
+use super::fields::Fields;
 use super::matching::is_of_one_event;
 use super::places::code;
 use super::travellers::is_about;
-use oitin_core::model::{Booking, Cost, Day, Id, Itinerary, Mode, Origin, Route, StatedTime, Status, Stop};
+use oitin_core::model::{
+    Booking, Cost, Day, Id, Item, Itinerary, Mode, Origin, Route, StatedTime, Status, Stop, Zone,
+};
 use oitin_core::read::Version;
 use oitin_core::timeline::nights::booked_nights;
 use oitin_core::timeline::{Leg, Subject, Timeline};
@@ -32,6 +35,26 @@ pub(super) enum Key {
 }
 
 impl Key {
+    pub(super) fn of(item: &Item) -> Option<Self> {
+        let id = item.listing()?.id.clone();
+        Some(if matches!(item, Item::Route(_)) { Self::Route(id) } else { Self::Stop(id) })
+    }
+
+    pub(super) fn of_subject(subject: Subject<'_>) -> Option<Self> {
+        subject.id().cloned().map(if subject.leg().is_some() { Self::Route } else { Self::Stop })
+    }
+
+    pub(super) fn item(&self) -> Item {
+        match self {
+            Self::Stop(id) => Item::stop(id.clone()),
+            Self::Route(id) => Item::route(id.clone()),
+        }
+    }
+
+    pub(super) fn is_listed_as(&self, item: &Item) -> bool {
+        matches!(item, Item::Route(_)) == matches!(self, Self::Route(_))
+            && item.listing().is_some_and(|it| it.id == *self.id())
+    }
     pub(super) fn id(&self) -> &Id {
         let (Self::Stop(id) | Self::Route(id)) = self;
         id
@@ -56,6 +79,12 @@ pub(super) struct Clock {
 }
 
 impl Clock {
+    pub(super) fn of(time: &StatedTime, date: Date, zone: Option<&Zone>) -> Self {
+        Self {
+            local: time.date().unwrap_or(date).to_datetime(time.time()),
+            zone: time.offset().map(TimeZone::fixed).or(zone.map(|zone| zone.rules().clone())),
+        }
+    }
     pub(super) fn instant(&self) -> Option<Timestamp> {
         self.zone.as_ref()?.to_timestamp(self.local).ok()
     }
@@ -91,6 +120,8 @@ pub(super) struct Booked {
     pub(super) is_an_end: bool,
     /// Whether it is from a calendar that is being synchronised, and so is how things stand now.
     pub(super) is_current: bool,
+    /// Whether it is a further date of its event, and so no change to another.
+    pub(super) is_added: bool,
 }
 
 impl Booked {
@@ -159,23 +190,28 @@ impl Booked {
                 (if stop.is_accommodation() { Kind::Stay } else { Kind::Visit }, vec![stop], None, [arr, dep])
             }
         };
-        let clock = |time: &StatedTime, stop: &Stop| Clock {
-            local: time.date().unwrap_or(day.date).to_datetime(time.time()),
-            zone: time.offset().map(TimeZone::fixed).or(stop.tz.as_ref().map(|zone| zone.rules().clone())),
-        };
-        let times = [(&times[0], places.first()?), (&times[1], places.last()?)]
-            .map(|(time, stop)| Some(clock(time.as_ref()?, stop)));
-        Some(Self {
+        let mut booked = Self {
             kind,
             places,
             route,
             date: day.date,
             nights: day.date..day.date,
-            times,
+            times: [None, None],
             is_repeated: false,
             is_an_end: false,
             is_current: false,
-        })
+            is_added: false,
+        };
+        booked.set_times(times);
+        Some(booked)
+    }
+
+    /// Its start and its end. A time with no date is on its own.
+    pub(super) fn set_times(&mut self, times: [Option<StatedTime>; 2]) {
+        let ends = [self.places.first(), self.places.last()];
+        self.times =
+            [0, 1].map(|side| Some(Clock::of(times[side].as_ref()?, self.date, ends[side]?.tz.as_ref())));
+        Fields::of(self).times.into_iter().zip(times).for_each(|(slot, time)| *slot = time);
     }
 
     pub(super) fn subject(&self) -> Subject<'_> {
@@ -240,6 +276,10 @@ impl Booked {
 
     pub(super) fn references(&self) -> impl Iterator<Item = String> {
         self.bookings().filter_map(|booking| booking.reference.as_deref().map(code))
+    }
+
+    pub(super) fn who(&self) -> &[String] {
+        self.subject().who().unwrap_or_default()
     }
 
     pub(super) fn number(&self) -> Option<&str> {

@@ -6,7 +6,7 @@ use super::fields::{Fields, add_lines};
 use super::places::{is_same_code, is_same_number};
 use super::travellers::may_be_one_booking;
 use super::update::Takes;
-use oitin_core::model::{Amount, Booking, Cost, CostBasis, Currency, Itinerary, Status};
+use oitin_core::model::{Amount, Booking, Cost, CostBasis, Currency, Itinerary, Status, Timestamp};
 
 /// Its price, unless that is the total of a booking whose other leg carries it already.
 pub(super) fn price(trip: &Itinerary, new: &Booked, old: Option<&Booked>) -> Option<Cost> {
@@ -45,6 +45,7 @@ pub(super) fn join(
     let mut all = fields.take_bookings();
     let known = all.len();
     let mut own = Vec::new();
+    let mut takes_the_price = takes;
     for booking in Fields::of(&mut new.clone()).take_bookings() {
         let fitting =
             (0..known).filter(|index| !own.contains(index) && may_be_one_booking(&all[*index], &booking));
@@ -52,11 +53,38 @@ pub(super) fn join(
             fitting.min_by_key(|index| (all[*index].who != booking.who, all[*index].seat != booking.seat));
         own.push(closest.unwrap_or(all.len()));
         match closest {
-            Some(index) => all[index] = laid_over(booking, &all[index], takes),
+            Some(index) => {
+                takes_the_price = by_date(&booking.price_modified, &all[index].price_modified, takes);
+                let lacks_one = fields.cost.is_none()
+                    || (all[index].share.is_none() && all.iter().any(|it| it.share.is_some()));
+                let has_the_price = cost.is_some() && (takes_the_price == Takes::All || lacks_one);
+                let price_modified =
+                    if has_the_price { &booking } else { &all[index] }.price_modified.clone();
+                all[index] = Booking { price_modified, ..laid_over(booking, &all[index], takes) };
+            }
             None => all.push(booking),
         }
         if *fields.status == Some(Status::Confirmed) && new.subject().status() != Some(Status::Tentative) {
             closest.into_iter().for_each(|index| all[index].held_until = None);
+        }
+    }
+    // A message that names nobody moves all who are booked under its reference, and leaves their seats behind.
+    if let [booking] = new.bookings().collect::<Vec<_>>()[..]
+        && booking.who.is_none()
+        && takes == Takes::All
+    {
+        let unseated = Booking {
+            seat: None,
+            note: None,
+            share: None,
+            modified: all[own[0]].modified.clone(),
+            ..booking.clone()
+        };
+        for index in (0..known).filter(|index| *index != own[0]) {
+            if has_same_reference(&all[index], booking) {
+                let price_modified = all[index].price_modified.clone();
+                all[index] = Booking { price_modified, ..laid_over(unseated.clone(), &all[index], takes) };
+            }
         }
     }
     let is_new_here = known > 0 && !own.is_empty() && own.iter().all(|index| *index >= known);
@@ -70,9 +98,15 @@ pub(super) fn join(
         all[0].share = total.map(|it| it.amt);
     }
     if let Some(cost) = cost {
-        join_price(fields.cost, &mut all, &own, cost, currency, takes);
+        join_price(fields.cost, &mut all, &own, cost, currency, takes_the_price);
     }
     fields.put_bookings(all);
+}
+
+/// A seat or a price holds until a newer message gives another, and not only until one says nothing of it.
+fn by_date(new: &Option<Timestamp>, own: &Option<Timestamp>, takes: Takes) -> Takes {
+    let is_newer = new.as_ref().zip(own.as_ref()).is_some_and(|(new, own)| new.instant() > own.instant());
+    if is_newer && takes == Takes::WhatIsNewer { Takes::All } else { takes }
 }
 
 /// A price for a night or for a person cannot be added to.
@@ -128,6 +162,13 @@ fn laid_over(new: Booking, own: &Booking, takes: Takes) -> Booking {
     let (first, second) = if takes == Takes::All { (&new, &own) } else { (&own, &new) };
     let is_same_service =
         first.number.as_ref().zip(second.number.as_ref()).is_none_or(|(a, b)| is_same_number(a, b));
+    let seats = if by_date(&new.seat_modified, &own.seat_modified, takes) == Takes::All {
+        [&new, &own]
+    } else {
+        [&own, &new]
+    };
+    let seated =
+        seats.into_iter().find(|it| it.seat.is_some() && (is_same_service || std::ptr::eq(*it, first)));
     let mut note = own.note.clone();
     add_lines(&mut note, new.note.as_deref());
     Booking {
@@ -144,7 +185,9 @@ fn laid_over(new: Booking, own: &Booking, takes: Takes) -> Booking {
         } else {
             first.number.clone()
         },
-        seat: first.seat.clone().or(second.seat.clone().filter(|_| is_same_service)),
+        seat: seated.and_then(|it| it.seat.clone()),
+        seat_modified: seated.and_then(|it| it.seat_modified.clone()),
+        price_modified: None,
         refundable: first.refundable.or(second.refundable),
         cancel_by: first.cancel_by.clone().or(second.cancel_by.clone()),
         held_until: first.held_until.clone().or(second.held_until.clone()),

@@ -1,46 +1,85 @@
 //! What a calendar needs to know of the trip, and what the trip learns from the events that a calendar no longer has.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
+use jiff::tz::Offset;
 
-use super::booked::Booked;
-use super::{Merged, Outcome, cancellations, excerpt};
-use oitin_core::model::{Itinerary, Status, Stop, Zone};
+use super::booked::{Booked, Clock};
+use super::{MergeOptions, Merged, Outcome, excerpt, revisions};
+use oitin_core::diagnostic::wording::{counted, quoted};
+use oitin_core::model::{Itinerary, Origin, Status, Stop, Zone, digest};
 use oitin_core::read::{Contents, Extent, split_uid};
 use oitin_core::timeline::{Entry, Subject, TimedDay, Timeline};
 use oitin_core::world::areas;
-use oitin_import::KnownTrip;
+use oitin_import::Format;
 
 /// How long before its first day and after its last a trip says where the traveller is.
 const DAYS_AROUND: i32 = 7;
 
-/// Records the calendar that each item comes from.
-pub(super) fn name_origins(source: &mut Itinerary, calendar: &Option<String>) {
-    let origins = source
-        .stops
-        .iter_mut()
-        .map(|it| &mut it.origin)
-        .chain(source.routes.iter_mut().map(|it| &mut it.origin));
-    origins.flatten().filter(|_| calendar.is_some()).for_each(|origin| origin.calendar.clone_from(calendar));
+/// Where a source's items come from.
+#[derive(Default)]
+pub(super) struct Feed {
+    /// The name of a whole calendar.
+    pub(super) calendar: Option<String>,
+    /// The digest of the calendar's own id, or else of the path of its file.
+    pub(super) id: Option<String>,
 }
 
-pub(super) fn changes_what_is_known(new: &Booked) -> bool {
-    new.route.is_some()
-        || !new.nights.is_empty()
-        || new.origin().is_some_and(|origin| split_uid(&origin.uid).1.is_some())
+/// Two feeds that begin with this are surely two calendars. Two files may be copies of one.
+const OWN_ID: &str = "id-";
+
+impl Feed {
+    pub(super) fn of(contents: &Contents, format: Format, options: &MergeOptions) -> Self {
+        let calendar = contents.name.clone().or(options.calendar.clone()).filter(|_| contents.is_whole);
+        let named = |kind: &str, text: &String| format!("{kind}{:08x}", digest(text) as u32);
+        let id = contents
+            .id
+            .as_ref()
+            .map(|id| named(OWN_ID, id))
+            .or(options.path.as_ref().map(|path| named("file-", path)));
+        Self { id: id.filter(|_| calendar.is_some() || format == Format::Csv), calendar }
+    }
+
+    pub(super) fn mark(&self, origin: &mut Origin) {
+        origin.calendar = self.calendar.clone().or(origin.calendar.take());
+        origin.feed = self.id.clone().or(origin.feed.take());
+    }
+
+    /// The feeds in the trip that are this calendar. One of its name is if it had an event that this has, unless that is
+    /// a meeting of several travellers, which each of their calendars holds.
+    pub(super) fn earlier_copies(&self, trip: &Itinerary, contents: &Contents) -> HashSet<Option<String>> {
+        let has_an_id = |feed: &Option<String>| feed.as_ref().is_some_and(|it| it.starts_with(OWN_ID));
+        let is_a_copy = |subject: Subject<'_>| {
+            let origin = subject.origin().filter(|origin| origin.calendar == self.calendar)?;
+            let who = subject.who().unwrap_or_default();
+            let is_for_several = who.len() > 1
+                || (who.is_empty()
+                    && trip.people.len() > 1
+                    && subject.with().is_some_and(|it| !it.is_empty()));
+            let shares_it = contents.events.contains_key(split_uid(&origin.uid).0) && !is_for_several;
+            (shares_it && !(has_an_id(&origin.feed) && has_an_id(&self.id))).then(|| origin.feed.clone())
+        };
+        excerpt::subjects(trip).filter_map(is_a_copy).chain([self.id.clone()]).collect()
+    }
 }
 
-pub(super) fn known(trip: &Itinerary) -> KnownTrip {
-    let standing = excerpt::subjects(trip).filter(|it| !it.is_called_off()).filter_map(Subject::origin);
-    let dates_of_series =
-        standing.map(|it| it.uid.clone()).filter(|uid| split_uid(uid).1.is_some()).collect();
-    KnownTrip { zones: zones(&Timeline::new(trip)), dates_of_series }
+/// A calendar that is to cancel what it no longer has.
+pub(super) struct Sync<'s> {
+    pub(super) calendar: &'s str,
+    pub(super) feeds: HashSet<Option<String>>,
+    /// A feed lets its past events go, and that calls nothing off.
+    pub(super) today: Option<Date>,
+}
+
+pub(super) fn changes_the_zones(new: &Booked) -> bool {
+    new.route.is_some() || !new.nights.is_empty()
 }
 
 /// The traveller is on the clock of each place from the time of getting there.
-fn zones(timeline: &Timeline<'_>) -> Vec<(Timestamp, Option<Zone>)> {
+pub(super) fn zones(timeline: &Timeline<'_>) -> Vec<(Timestamp, Option<Zone>)> {
     let at = |date: Date, hour: i8, zone: &Zone| zone.rules().to_timestamp(date.at(hour, 0, 0, 0)).ok();
     let mut zones: Vec<(Timestamp, Zone)> = Vec::new();
     for day in &timeline.days {
@@ -91,7 +130,7 @@ impl Merged {
     pub(super) fn cancel_what_is_gone(
         &mut self,
         contents: &Contents,
-        synced: Option<&str>,
+        synced: Option<&Sync<'_>>,
         between: Option<&RangeInclusive<Date>>,
     ) {
         if contents.events.is_empty() && synced.is_none() {
@@ -101,10 +140,14 @@ impl Merged {
             let origin = old.origin().filter(|it| !contents.ids.contains(&it.uid))?;
             match contents.events.get(split_uid(&origin.uid).0) {
                 Some(extent) => extent.clone(),
-                None if synced.is_some() && origin.calendar.as_deref() == synced => {
-                    Some(Extent { dates: Date::MIN..=Date::MAX, version: Default::default() })
+                None => {
+                    let is_its_own = |it: &&Sync<'_>| {
+                        origin.calendar.as_deref() == Some(it.calendar) && it.feeds.contains(&origin.feed)
+                    };
+                    synced
+                        .filter(is_its_own)
+                        .map(|_| Extent { dates: Date::MIN..=Date::MAX, version: Default::default() })
                 }
-                None => None,
             }
         };
         let is_open = |old: Subject<'_>| !old.is_called_off() && old.status() != Some(Status::Done);
@@ -112,8 +155,12 @@ impl Merged {
             let Some(Extent { dates, version }) = extent(old.subject()) else { continue };
             let has_left = old.origin().is_some_and(|it| !contents.events.contains_key(split_uid(&it.uid).0));
             let is_covered = dates.contains(&old.date) && between.is_none_or(|dates| old.is_between(dates));
+            let has_begun = synced.is_some_and(|it| has_begun(&old, contents.written, it.today));
+            if has_left && has_begun {
+                continue;
+            }
             if is_covered && (has_left || !old.version().is_newer_than(version)) {
-                self.call_off(&old, cancellations::origin(&old, version));
+                self.call_off(&old, revisions::origin(&old, version));
                 let why = if has_left {
                     "it is no longer in the calendar"
                 } else {
@@ -122,5 +169,27 @@ impl Merged {
                 self.report(Outcome::Cancelled, &old, why);
             }
         }
+        let Some(Sync { calendar, feeds, .. }) = synced else { return };
+        let is_a_namesakes = |it: &Subject<'_>| {
+            is_open(*it)
+                && it
+                    .origin()
+                    .is_some_and(|it| it.calendar.as_deref() == Some(calendar) && !feeds.contains(&it.feed))
+        };
+        let others = excerpt::subjects(&self.trip).filter(is_a_namesakes).count();
+        if others > 0 {
+            self.notice(
+                &quoted(calendar),
+                &format!("kept {} from another calendar of this name", counted(others, "item")),
+            );
+        }
     }
+}
+
+/// Whether an item had begun when a calendar was written, or has by today.
+fn has_begun(old: &Booked, written: Option<Timestamp>, today: Option<Date>) -> bool {
+    let midnight = || Offset::UTC.to_timestamp(old.date.into()).ok();
+    let start = old.times[0].as_ref().and_then(Clock::instant).or_else(midnight);
+    today.is_some_and(|today| old.date < today)
+        || written.zip(start).is_some_and(|(written, start)| start < written)
 }

@@ -2,19 +2,27 @@
 
 use jiff::civil::{Date, DateTime};
 
-use super::booked::{Booked, Key, Kind};
+use super::booked::{Booked, Clock, Key, Kind};
 use super::excerpt;
 use super::places::may_be_same;
-use oitin_core::model::{Day, Id, Item, Itinerary, StatedTime};
+use oitin_core::model::{Day, Id, Item, Itinerary, StatedTime, Status, Stop};
+use oitin_core::timeline::party::Party;
 use oitin_core::timeline::{Entry, Moment, Subject, Timeline};
 
 /// The index of the day with this date, which is added if there is none.
-fn day_on(trip: &mut Itinerary, date: Date) -> usize {
+pub(super) fn day_on(trip: &mut Itinerary, date: Date) -> usize {
     trip.days.iter().position(|day| day.date == date).unwrap_or_else(|| {
         let index = trip.days.iter().position(|day| day.date > date).unwrap_or(trip.days.len());
         trip.days.insert(index, Day::new(date, Vec::new()));
         index
     })
+}
+
+/// A list of places needs no stand-in for a day once it has a real one.
+pub(super) fn drop_stand_in(trip: &mut Itinerary) {
+    if trip.has_stand_in_day() {
+        trip.days.remove(0);
+    }
 }
 
 fn item(booked: &Booked, id: &Id) -> Item {
@@ -32,9 +40,9 @@ pub(super) fn list(trip: &mut Itinerary, new: &Booked, id: &Id) {
         return lodge(trip, new, id);
     }
     let day = day_on(trip, new.date);
-    let index = place_in_day(trip, day, new, id);
-    let items = with_ends(trip, day, index, new, id);
-    trip.days[day].items.splice(index..index, items);
+    let index = place_in_day(trip, day, new.times[0].as_ref(), new.route.as_ref().map(|_| id));
+    trip.days[day].items.insert(index, item(new, id));
+    list_ends(trip, day);
 
     let arrival = new.times[1].as_ref().map(|end| end.local.date()).filter(|date| *date > new.date);
     if let Some((date, to)) = arrival.zip(trip.route(id.as_str()).map(|route| route.to.clone()))
@@ -48,22 +56,34 @@ pub(super) fn list(trip: &mut Itinerary, new: &Booked, id: &Id) {
     }
 }
 
-/// The item, and for a route each end that the item beside it is not at.
-fn with_ends(trip: &Itinerary, day: usize, index: usize, new: &Booked, id: &Id) -> Vec<Item> {
-    let Some(route) = trip.route(id.as_str()).filter(|_| new.route.is_some() && !new.is_called_off()) else {
-        return vec![item(new, id)];
-    };
-    let (near, day) = excerpt::around_day(trip, day);
+/// Lists the end of each merged journey of a day where one of its travellers is somewhere else just before or after it.
+fn list_ends(trip: &mut Itinerary, day: usize) {
+    if !trip.days[day].items.iter().any(|item| matches!(item, Item::Route(_))) {
+        return;
+    }
+    let (near, own) = excerpt::around_day(trip, day);
     let timeline = Timeline::new(&near);
-    let (before, after) = timeline.days[day].entries.split_at(index);
-    let is_on = |entry: &&Entry<'_>| !entry.subject.is_called_off();
-    let neighbours = [
-        before.iter().rev().filter(is_on).find_map(Entry::last_place),
-        after.iter().filter(is_on).find_map(Entry::first_place),
-    ];
-    let [from, to] = [(&route.from, neighbours[0]), (&route.to, neighbours[1])]
-        .map(|(end, beside)| beside.is_some_and(|stop| stop.id != *end).then(|| Item::stop(end.clone())));
-    from.into_iter().chain([item(new, id)]).chain(to).collect()
+    let (entries, travellers) = (&timeline.days[own].entries, &timeline.catalogue.travellers);
+    let mut each: Vec<Party> = travellers.names().iter().filter_map(|name| travellers.named(name)).collect();
+    each.extend(each.is_empty().then(|| travellers.everyone()));
+    let mut ends: Vec<(usize, &Id)> = Vec::new();
+    for (index, entry) in entries.iter().enumerate().filter(|(_, it)| !it.subject.is_called_off()) {
+        let Some(route) = entry.subject.leg().map(|leg| leg.route).filter(|it| it.origin.is_some()) else {
+            continue;
+        };
+        for traveller in each.iter().filter(|it| it.meets(entry.party)) {
+            let is_theirs = |it: &&Entry<'_>| !it.subject.is_called_off() && it.party.meets(*traveller);
+            let before = entries[..index].iter().rev().filter(is_theirs).find_map(Entry::last_place);
+            let after = entries[index + 1..].iter().filter(is_theirs).find_map(Entry::first_place);
+            ends.extend(before.filter(|stop| stop.id != route.from).map(|_| (index, &route.from)));
+            ends.extend(after.filter(|stop| stop.id != route.to).map(|_| (index + 1, &route.to)));
+        }
+    }
+    ends.sort_by_key(|(index, _)| *index);
+    ends.dedup();
+    for (index, end) in ends.into_iter().rev() {
+        trip.days[day].items.insert(index, Item::stop(end.clone()));
+    }
 }
 
 /// Ends each night's day at the stay, unless it ends there already.
@@ -71,13 +91,59 @@ fn lodge(trip: &mut Itinerary, stay: &Booked, id: &Id) {
     let last = stay.nights.end.yesterday().unwrap_or(stay.date).max(stay.date);
     for date in stay.date.series(jiff::Span::new().days(1)).take_while(|date| *date <= last).take(367) {
         let day = day_on(trip, date);
-        let items = &mut trip.days[day].items;
-        let last_listing = items.iter().rfind(|item| item.listing().is_some());
+        let last_listing = trip.days[day]
+            .items
+            .iter()
+            .rfind(|item| item.listing().is_some() && !is_anothers_bed(trip, item, id));
         if !last_listing.is_some_and(|last| matches!(last, Item::Stop(listing) if listing.id == *id)) {
-            items.push(Item::stop(id.clone()));
+            trip.days[day].items.push(Item::stop(id.clone()));
+            list_ends(trip, day);
         }
     }
 }
+
+/// Whether an item is a bed in which none of those sleep who have the one with this id.
+fn is_anothers_bed(trip: &Itinerary, item: &Item, id: &Id) -> bool {
+    let (Item::Stop(listing), Some(own)) = (item, trip.stop(id.as_str())) else { return false };
+    trip.stop(listing.id.as_str()).is_some_and(|bed| {
+        let are_apart =
+            !bed.who.is_empty() && !own.who.is_empty() && !bed.who.iter().any(|it| own.who.contains(it));
+        bed.is_accommodation() && bed.id != own.id && (are_apart || Subject::Stop(bed).is_called_off())
+    })
+}
+
+/// Takes the airports or stations of a journey that is called off from its days, unless another journey needs them.
+pub(super) fn clear_ends(trip: &mut Itinerary, old: &Booked) {
+    let Some(route) = &old.route else { return };
+    let arrival = old.times[1].as_ref().map_or(old.date, |end| end.local.date()).max(old.date);
+    for (end, date) in [(&route.from, old.date), (&route.to, old.date), (&route.to, arrival)] {
+        let is_needed_by = |day: &Day| {
+            let routes =
+                day.items.iter().flat_map(Item::flattened).filter(|item| matches!(item, Item::Route(_)));
+            let mut standing = routes
+                .filter_map(|item| trip.route(item.listing()?.id.as_str()))
+                .filter(|it| !it.status.is_some_and(Status::is_called_off));
+            standing.any(|other| match day.date == date {
+                true => other.from == *end || other.to == *end,
+                false => other.to == *end && other.arr.as_ref().and_then(StatedTime::date) == Some(date),
+            })
+        };
+        let mut days =
+            trip.days.iter().filter(|day| (0..=MOST_DAYS_UNDER_WAY).contains(&(date - day.date).get_days()));
+        if !trip.stop(end.as_str()).is_some_and(Stop::is_only_a_terminal) || days.any(is_needed_by) {
+            continue;
+        }
+        for day in trip.days.iter_mut().filter(|day| day.date == date) {
+            day.items.retain(|item| !matches!(item, Item::Stop(listing) if listing.id == *end && listing.arr.is_none() && listing.dep.is_none()));
+        }
+    }
+    trip.days.pop_if(|last| {
+        last.date == arrival && arrival > old.date && last.items.is_empty() && last.note.is_none()
+    });
+}
+
+/// The longest sleepers and ferries arrive within this many dates.
+const MOST_DAYS_UNDER_WAY: i32 = 3;
 
 /// Takes a stay off the nights that it has lost, and lists it on those that it has gained. False if that changes nothing.
 pub(super) fn relodge(trip: &mut Itinerary, old: &Booked, new: &Booked) -> bool {
@@ -115,18 +181,32 @@ pub(super) fn list_beside(trip: &mut Itinerary, old: &Booked, copy: &Key) {
     }
 }
 
-fn place_in_day(trip: &Itinerary, day: usize, new: &Booked, id: &Id) -> usize {
+/// Where something that starts at this time belongs among a day's items. `route` is its id, if it is one.
+pub(super) fn place_in_day(
+    trip: &Itinerary,
+    day: usize,
+    begins: Option<&Clock>,
+    route: Option<&Id>,
+) -> usize {
     let (near, day) = excerpt::around_day(trip, day);
     let timeline = Timeline::new(&near);
     let entries = &timeline.days[day].entries;
-    let is_bed = |entry: Option<&Entry<'_>>, day: Option<usize>| {
-        let mut beds = day.into_iter().flat_map(|day| timeline.days[day].beds());
-        entry.and_then(|entry| entry.subject.stop()).is_some_and(|stop| beds.any(|bed| bed.id == stop.id))
+    // Travellers who sleep apart have a bed each at either end of the day.
+    let count_beds = |run: &mut dyn Iterator<Item = &Entry<'_>>, day: Option<usize>| {
+        let is_slept_in =
+            |stop: &&Stop| day.is_some_and(|day| timeline.days[day].beds().any(|bed| bed.id == stop.id));
+        let run: Vec<&Stop> =
+            run.map_while(|entry| entry.subject.stop().filter(|stop| stop.is_accommodation())).collect();
+        let last = run
+            .iter()
+            .rposition(|stop| is_slept_in(stop) || stop.origin.is_some())
+            .filter(|_| run.iter().any(is_slept_in));
+        last.map_or(0, |last| last + 1)
     };
-    let end = entries.len() - usize::from(is_bed(entries.last(), Some(day)));
-    let start = usize::from(is_bed(entries.first(), day.checked_sub(1))).min(end);
-    let local = new.times[0].as_ref().map_or(DateTime::MAX, |start| start.local);
-    let instant = new.times[0].as_ref().and_then(|start| start.instant());
+    let end = entries.len() - count_beds(&mut entries.iter().rev(), Some(day));
+    let start = count_beds(&mut entries.iter(), day.checked_sub(1)).min(end);
+    let local = begins.map_or(DateTime::MAX, |start| start.local);
+    let instant = begins.and_then(Clock::instant);
     let is_later = |moment: &Moment| {
         moment.instant().zip(instant).map_or(moment.local() > local, |(own, new)| own > new)
     };
@@ -136,7 +216,7 @@ fn place_in_day(trip: &Itinerary, day: usize, new: &Booked, id: &Id) -> usize {
         (start..end).find(|index| entries[*index].start.as_ref().is_some_and(is_later)).unwrap_or(end);
     let is_pinned = |index: &usize| entries[*index].start.as_ref().is_some_and(Moment::is_stated);
     let earliest = (start..latest).rfind(is_pinned).map_or(start, |index| index + 1);
-    if let Some(route) = trip.route(id.as_str()).filter(|_| new.route.is_some()) {
+    if let Some(route) = route.and_then(|id| trip.route(id.as_str())) {
         let is_at = |index: usize, end: &Id| entries[index].last_place().is_some_and(|stop| stop.id == *end);
         let leaves =
             |index: usize, end: &Id| entries[index].first_place().is_some_and(|stop| stop.id == *end);

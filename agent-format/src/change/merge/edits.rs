@@ -73,12 +73,9 @@ fn end(trip: &mut Itinerary, place: &Stop, was: Option<&Stop>, date: jiff::civil
 /// Defines the item. A stop at the place of `old` keeps what that said of the place.
 fn define(trip: &mut Itinerary, new: &Booked, old: Option<&Booked>) -> Key {
     let cost = bookings::price(trip, new, old);
-    let who = match (old, new.subject().who().unwrap_or_default()) {
-        (Some(old), _) => old.subject().who().unwrap_or_default().to_vec(),
-        (None, who) if new.origin().is_some() && who.len() == new.bookings().count() => {
-            travellers::names(trip, new.bookings())
-        }
-        (None, who) => who.to_vec(),
+    let who = match old {
+        Some(old) => travellers::who_goes(trip, old, new, Takes::All),
+        None => travellers::unless_everyone(trip, new.who().to_vec()),
     };
     let key = match &new.route {
         Some(route) => {
@@ -130,6 +127,7 @@ fn at_the_same_place(was: &Stop, new: &Stop, kind: Kind) -> Stop {
 }
 
 pub(super) fn add(trip: &mut Itinerary, new: &Booked) -> Key {
+    days::drop_stand_in(trip);
     let key = define(trip, new, None);
     days::list(trip, new, key.id());
     key
@@ -147,8 +145,7 @@ fn with_what_is_kept(new: &Booked, old: &Booked) -> Booked {
         earlier.take_bookings();
     }
     bookings::join(&mut earlier, new, fields.cost.take(), None, Takes::All);
-    fields.put_bookings(earlier.take_bookings());
-    *fields.cost = earlier.cost.take();
+    fields.take_over(&mut earlier);
 
     // A gate or a platform was that of the old departure.
     let is_boarding = |line: &&str| {
@@ -169,6 +166,7 @@ fn with_what_is_kept(new: &Booked, old: &Booked) -> Booked {
     *fields.status = new.status().or(was.status());
     if let Some((origin, own)) = fields.origin.as_mut().zip(old.origin()) {
         origin.calendar = origin.calendar.take().or(own.calendar.clone());
+        origin.feed = origin.feed.take().or(own.feed.clone());
     }
     kept
 }
@@ -193,9 +191,14 @@ pub(super) fn amend(trip: &mut Itinerary, old: &Booked, new: &Booked, into: Opti
             key
         }
     };
-    let line = format!("{REPLACED_BY}{} {}.", if old.route.is_some() { "route" } else { "stop" }, key.id());
-    Fields::in_trip(trip, &old.key()).into_iter().for_each(|it| add_lines(it.private_note, [line.as_str()]));
+    note_successor(trip, &old.key(), &key);
+    days::clear_ends(trip, old);
     key
+}
+
+pub(super) fn note_successor(trip: &mut Itinerary, old: &Key, new: &Key) {
+    let line = format!("{REPLACED_BY}{} {}.", new.item().kind().name(), new.id());
+    Fields::in_trip(trip, old).into_iter().for_each(|it| add_lines(it.private_note, [line.as_str()]));
 }
 
 fn is_the_same_stay(old: &Booked, new: &Booked) -> bool {

@@ -59,10 +59,25 @@ impl<'t> Fields<'t> {
             let modified = self.origin.as_ref().and_then(|origin| origin.modified.clone());
             bookings.iter_mut().for_each(|booking| booking.modified.clone_from(&modified));
         }
+        for booking in &mut bookings {
+            booking.seat_modified = booking.seat_modified.take().or(booking.modified.clone());
+            booking.price_modified = booking.price_modified.take().or(booking.modified.clone());
+        }
         bookings
     }
 
+    /// Takes another's bookings and its price, as they are.
+    pub(super) fn take_over(&mut self, other: &mut Fields<'_>) {
+        (*self.booking, *self.cost) = (other.booking.take(), other.cost.take());
+        *self.more_bookings = std::mem::take(other.more_bookings);
+    }
+
     pub(super) fn put_bookings(&mut self, mut bookings: Vec<Booking>) {
+        for booking in &mut bookings {
+            let is_dated = booking.modified.is_some();
+            booking.seat_modified.take_if(|_| !is_dated || booking.seat.is_none());
+            booking.price_modified.take_if(|_| !is_dated || self.cost.is_none());
+        }
         Booking::simplify(&mut bookings);
         let mut bookings = bookings.into_iter();
         *self.booking = bookings.next();

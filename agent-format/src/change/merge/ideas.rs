@@ -1,7 +1,12 @@
 //! Adding the places of a list, which are on no day.
 
-use super::places::is_surely_same;
+use std::collections::HashMap;
+
+use super::fields::add_lines;
+use super::places::{is_surely_same, words_of};
+use super::update::changed_names;
 use super::{Merged, Outcome, edits};
+use oitin_core::diagnostic::wording::listed;
 use oitin_core::model::{Itinerary, Stop};
 use oitin_core::timeline::{Timeline, straight_line_km};
 use oitin_import::Format;
@@ -26,33 +31,59 @@ pub(super) fn of(source: &Itinerary) -> Vec<Stop> {
 }
 
 impl Merged {
-    /// A place that the trip has already is left as it is, but for a position or an address that it lacks.
-    pub(super) fn add_idea(&mut self, new: &Stop) {
-        let is_near = |old: &Stop| {
-            old.coord
-                .as_ref()
-                .zip(new.coord.as_ref())
-                .is_none_or(|(a, b)| straight_line_km(a, b) <= ONE_PLACE_KM)
-        };
-        let Some(old) = self.trip.stops.iter_mut().find(|old| is_near(old) && is_surely_same(old, new))
-        else {
-            let id = edits::free_id(&self.trip, &new.id);
-            self.report(Outcome::Added, &new.name, &format!("on no day, with the id {id}"));
-            return self.trip.stops.push(Stop { id, ..new.clone() });
-        };
-        let gains =
-            (old.coord.is_none() && new.coord.is_some()) || (old.addr.is_none() && new.addr.is_some());
-        (old.coord, old.addr) =
-            (old.coord.take().or(new.coord.clone()), old.addr.take().or(new.addr.clone()));
-        let has_more = [(&old.note, &new.note), (&old.private_note, &new.private_note)]
-            .iter()
-            .any(|(old, new)| new.is_some() && old != new)
-            || (new.url.is_some() && new.url != old.url);
-        if has_more {
-            self.notice(&new.name, "the trip has it already, and the list's notes and link are left out");
+    /// A place that the trip has already gains what it lacks. Two places of one list are never one.
+    pub(super) fn add_ideas(&mut self, ideas: &[Stop]) {
+        let mut by_word: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, stop) in self.trip.stops.iter().enumerate().filter(|_| !ideas.is_empty()) {
+            words_of(stop).into_iter().for_each(|word| by_word.entry(word).or_default().push(index));
         }
-        let (outcome, detail) =
-            if gains { (Outcome::Updated, "where it is") } else { (Outcome::Unchanged, "") };
-        self.report(outcome, &new.name, detail);
+        let mut pairs = Vec::new();
+        for (index, new) in ideas.iter().enumerate() {
+            let rarest =
+                words_of(new).iter().filter_map(|word| by_word.get(word)).min_by_key(|alike| alike.len());
+            for (known, old) in rarest.into_iter().flatten().map(|known| (*known, &self.trip.stops[*known])) {
+                let km = old
+                    .coord
+                    .as_ref()
+                    .zip(new.coord.as_ref())
+                    .map_or(ONE_PLACE_KM, |(a, b)| straight_line_km(a, b));
+                pairs.extend((km <= ONE_PLACE_KM && is_surely_same(old, new)).then_some((km, index, known)));
+            }
+        }
+        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut partners, mut is_taken) = (vec![None; ideas.len()], vec![false; self.trip.stops.len()]);
+        for (_, index, known) in pairs {
+            if partners[index].is_none() && !std::mem::replace(&mut is_taken[known], true) {
+                partners[index] = Some(known);
+            }
+        }
+        for (new, partner) in ideas.iter().zip(partners) {
+            match partner {
+                Some(known) => self.complete(known, new),
+                None => {
+                    let id = edits::free_id(&self.trip, &new.id);
+                    self.report(Outcome::Added, &new.name, &format!("on no day, with the id {id}"));
+                    self.trip.stops.push(Stop { id, ..new.clone() });
+                }
+            }
+        }
+    }
+
+    fn complete(&mut self, index: usize, new: &Stop) {
+        let old = self.trip.stops[index].clone();
+        let stop = &mut self.trip.stops[index];
+        stop.coord = old.coord.clone().or(new.coord.clone());
+        stop.addr = old.addr.clone().or(new.addr.clone());
+        stop.url = old.url.clone().or(new.url.clone());
+        stop.visibility = old.visibility.max(new.visibility);
+        let other_link = new.url.as_ref().filter(|_| stop.url != new.url).map(|url| url.as_str());
+        add_lines(&mut stop.note, new.note.as_deref());
+        add_lines(&mut stop.private_note, new.private_note.as_deref().into_iter().chain(other_link));
+        let changed = changed_names(&old, stop);
+        if changed.is_empty() {
+            self.report(Outcome::Unchanged, &new.name, "");
+        } else {
+            self.report(Outcome::Updated, &new.name, &format!("set its {}", listed(changed, "and")));
+        }
     }
 }

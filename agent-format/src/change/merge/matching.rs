@@ -39,7 +39,8 @@ impl Match {
     }
 
     pub(super) fn between(old: &Booked, new: &Booked) -> Option<Self> {
-        if !travellers::meet(old, new) {
+        let is_one_meeting = is_of_one_event(old, new) && new.bookings().all(|booking| booking.who.is_none());
+        if !is_one_meeting && !travellers::meet(old, new) {
             return is_same_version(old, new).then_some(Self::PlaceAndDate);
         }
         if is_of_one_event(old, new) {
@@ -105,7 +106,7 @@ pub(super) fn is_of_one_event(old: &Booked, new: &Booked) -> bool {
 pub(super) fn has_same_source(old: &Booked, new: &Booked) -> bool {
     is_of_one_event(old, new)
         && old.route.is_some() == new.route.is_some()
-        && (has_same_id(old, new) || old.is_on_the_date_of(new))
+        && (has_same_id(old, new) || (old.is_on_the_date_of(new) && !new.is_added))
 }
 
 pub(super) fn shares_reference(a: &Booked, b: &Booked) -> bool {

@@ -1,18 +1,25 @@
 //! Bringing bookings into a trip.
 
+mod beds;
 mod booked;
 mod bookings;
 mod calendars;
-mod cancellations;
+
 mod days;
 mod edits;
 mod excerpt;
 mod fields;
 mod ideas;
+mod listings;
 mod losses;
 mod matching;
 mod merger;
+mod own_copy;
+mod own_sheet;
 mod places;
+mod revisions;
+mod rows;
+mod totals;
 mod travellers;
 mod update;
 mod verdict;
@@ -59,6 +66,8 @@ pub enum Outcome {
     Amended,
     /// A detail was changed in place.
     Updated,
+    /// Its row was deleted from a sheet that oitin wrote, so it is now on no day.
+    Dropped,
     /// Its item is now cancelled.
     Cancelled,
     /// The trip had all of it.

@@ -46,6 +46,18 @@ fn own_words(stop: &Stop) -> BTreeSet<String> {
     words
 }
 
+/// Two stops that may be one place have one of these in common.
+pub(super) fn words_of(stop: &Stop) -> BTreeSet<String> {
+    let mut all = words(&stop.name);
+    all.insert(essence(&stop.name));
+    if let Some(own) = &stop.code {
+        all.insert(code(own));
+        all.extend(Airport::with_code(own).into_iter().flat_map(|airport| words(airport.name)));
+    }
+    all.extend((stop.id.as_str().len() == 3).then(|| stop.id.to_string()));
+    all
+}
+
 /// For a stop that has an airport's code: whether `other` is called by that code, or by part of that airport's name.
 fn is_called_as(airport: &Stop, other: &Stop) -> bool {
     let Some(own) = &airport.code else { return false };

@@ -4,11 +4,13 @@ use std::mem::discriminant;
 
 use super::booked::{Booked, Key};
 use super::fields::Fields;
-use super::matching::{has_same_places, has_same_source, overlaps};
+use super::matching::{has_same_places, has_same_source, is_of_one_event, overlaps};
 use super::places::is_same_code;
+use super::update::Takes;
 use super::{Merged, bookings, days, edits, excerpt, verdict};
 use oitin_core::model::{Booking, Itinerary};
-use oitin_core::people::{may_be_for_one_person, may_be_one_person};
+use oitin_core::people::{may_be_for_one_person, may_be_one_person, only_match, spoken_name};
+use oitin_core::timeline::party::{MOST_TRAVELLERS, Travellers};
 
 /// Whether nothing in their references and their travellers' names tells them apart.
 pub(super) fn may_be_one_booking(a: &Booking, b: &Booking) -> bool {
@@ -20,7 +22,54 @@ pub(super) fn may_be_one_booking(a: &Booking, b: &Booking) -> bool {
 pub(super) fn meet(a: &Booked, b: &Booked) -> bool {
     let is_shared =
         |own: &Booking| b.bookings().any(|it| may_be_for_one_person(own.who.as_deref(), it.who.as_deref()));
-    a.bookings().next().is_none() || b.bookings().next().is_none() || a.bookings().any(is_shared)
+    if a.bookings().next().is_some() && b.bookings().next().is_some() {
+        return a.bookings().any(is_shared);
+    }
+    let goes_to_both = |own: &String| b.who().iter().any(|name| may_be_one_person(own, name));
+    a.who().is_empty() || b.who().is_empty() || a.who().iter().any(goes_to_both)
+}
+
+/// The trip's travellers, by its `person`s or else by its items, each with their email address.
+pub(super) fn known(trip: &Itinerary) -> Vec<(String, Option<String>)> {
+    let email = |name: &str| trip.people.iter().find(|it| it.name == name).and_then(|it| it.email.clone());
+    let travellers = Travellers::of(trip);
+    travellers.names().iter().take(MOST_TRAVELLERS).map(|name| (name.to_string(), email(name))).collect()
+}
+
+/// Calls a message's travellers as the trip does. Someone else who books, such as an assistant, books for all.
+pub(super) fn call_by_name(trip: &Itinerary, known: &[(String, Option<String>)], new: &mut Booked) {
+    let is_from_bookings = new.bookings().any(|booking| booking.who.is_some());
+    let called = |name: String| {
+        let own = only_match(&name, known.iter().map(|(own, _)| own.as_str())).map(str::to_owned);
+        own.or((trip.people.is_empty() || !is_from_bookings).then_some(name))
+    };
+    let who = Fields::of(new).who;
+    *who = std::mem::take(who).into_iter().filter_map(called).collect();
+}
+
+/// No names, if these are all the trip's `person`s.
+pub(super) fn unless_everyone(trip: &Itinerary, who: Vec<String>) -> Vec<String> {
+    let are_all =
+        who.len() == trip.people.len() && trip.people.iter().all(|person| who.contains(&person.name));
+    if are_all { Vec::new() } else { who }
+}
+
+/// Who goes to an item after a message about it. A plan for everyone stays everyone's, whoever books it.
+pub(super) fn who_goes(trip: &Itinerary, old: &Booked, new: &Booked, takes: Takes) -> Vec<String> {
+    let is_invited_anew = is_of_one_event(old, new) && new.version().sequence > old.version().sequence;
+    let mut who = old.who().to_vec();
+    if takes == Takes::All && !new.who().is_empty() && (is_invited_anew || old.is_called_off()) {
+        who = new.who().to_vec();
+    } else if !who.is_empty() && !new.is_called_off() && new.version().sequence >= old.version().sequence {
+        let joining: Vec<String> = if new.who().is_empty() && !meet(old, new) {
+            names(trip, new.bookings())
+        } else {
+            new.who().to_vec()
+        };
+        let is_new = |name: &String| !old.who().iter().any(|own| may_be_one_person(own, name));
+        who.extend(joining.into_iter().filter(is_new));
+    }
+    if who == old.who() { who } else { unless_everyone(trip, who) }
 }
 
 /// Whether a message is about this booking of an item.
@@ -45,6 +94,8 @@ pub(super) fn by_verdict(trip: &Itinerary, new: Booked) -> Vec<Booked> {
     let part = |is_kept: &[bool], keeps_the_total: bool| {
         let mut part = new.clone();
         keep_only(&mut Fields::of(&mut part), is_kept, keeps_the_total);
+        let own = names(trip, part.bookings());
+        Fields::of(&mut part).who.retain(|name| own.iter().any(|own| may_be_one_person(own, name)));
         part
     };
     let verdict_for = |index: usize| {
@@ -84,7 +135,7 @@ pub(super) fn names<'b>(trip: &Itinerary, bookings: impl Iterator<Item = &'b Boo
     let called = |name: &String| {
         let elsewhere = excerpt::subjects(trip).flat_map(|it| it.who().unwrap_or_default());
         let mut known = trip.people.iter().map(|person| &person.name).chain(elsewhere);
-        known.find(|known| may_be_one_person(known, name)).unwrap_or(name).clone()
+        known.find(|known| may_be_one_person(known, name)).cloned().unwrap_or_else(|| spoken_name(name))
     };
     let mut names: Vec<String> =
         bookings.map(|it| it.who.as_ref().map(called)).collect::<Option<_>>().unwrap_or_default();

@@ -20,7 +20,7 @@ pub(super) enum Verdict<'k> {
     Cancels(&'k Booked),
     /// It replaced this item, and its own cancellation has come before it.
     Supersedes(&'k Booked),
-    /// `item` is this version, which may lack something that the older message has.
+    /// `item` is this version or the one that stands for it, and may lack something that the older message has.
     Outdated {
         why: &'static str,
         item: Option<&'k Booked>,
@@ -113,6 +113,9 @@ pub(super) fn decide<'k>(known: &'k [Booked], new: &Booked) -> Verdict<'k> {
             [only] if is_cancelled_since && only.is_its_own && is_newer_than(only) => {
                 Verdict::Supersedes(only.item)
             }
+            [only] if only.is_its_own && !new.is_called_off() => {
+                Verdict::Outdated { why: NEWER_WORD, item: Some(only.item) }
+            }
             _ => Verdict::Outdated { why: NEWER_WORD, item: cancelled.map(|it| it.item) },
         };
     }
@@ -120,7 +123,11 @@ pub(super) fn decide<'k>(known: &'k [Booked], new: &Booked) -> Verdict<'k> {
     if let Some(cancelled) = cancelled {
         let was_replaced = closest.iter().any(|it| it.by.is_certain());
         if new.is_called_off() {
-            return Verdict::Same(cancelled.item);
+            // An event's id names it at whatever time it now is.
+            let moved = closest
+                .iter()
+                .find(|it| it.is_its_own && it.item.bookings().next().is_none() && is_newer_than(it));
+            return moved.map_or(Verdict::Same(cancelled.item), |it| Verdict::Cancels(it.item));
         }
         if !is_newer_than(cancelled) && !new.is_current {
             return Verdict::Outdated { why: "the trip has it as cancelled", item: Some(cancelled.item) };
@@ -193,13 +200,17 @@ fn is_the_same_booking(cancelled: &Candidate<'_>, new: &Booked) -> bool {
         || (cancelled.item.is_firm() && !is_booked_anew)
 }
 
-/// Whether it is a date that a newer version of its series does not have. One newer date may be a change of its own.
+/// Whether it is a date that a later copy of its series does not have. One newer date may be a change of its own. A
+/// series with a higher sequence has left a revision.
 fn is_of_an_older_series(known: &[Booked], candidates: &[Candidate<'_>], new: &Booked) -> bool {
     let dates: Vec<&Booked> =
         known.iter().filter(|old| is_of_one_event(old, new) && !old.is_called_off()).collect();
     candidates.is_empty()
         && dates.len() > 1
-        && dates.iter().all(|old| old.version().is_newer_than(new.version()))
+        && dates
+            .iter()
+            .map(|old| old.version())
+            .all(|own| own.sequence == new.version().sequence && own.is_newer_than(new.version()))
 }
 
 /// The items of another version that still stand and match best: by the surest sign, then by their places, then by

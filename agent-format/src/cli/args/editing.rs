@@ -67,6 +67,9 @@ pub struct Merge {
     /// Cancel what came from this calendar and is in it no more
     #[arg(long)]
     pub sync: bool,
+    /// With --sync, cancel nothing before this date [default: today]
+    #[arg(long, value_name = "DATE", requires = "sync")]
+    pub today: Option<Date>,
     /// Show the changes, and write nothing
     #[arg(long)]
     pub diff: bool,

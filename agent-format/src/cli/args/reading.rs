@@ -90,7 +90,7 @@ pub struct Convert {
     /// Write this file, and not standard output
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Replace a KDL file that differs, or the input itself
+    /// Replace the output even if it is not an unchanged export of this trip
     #[arg(long)]
     pub force: bool,
     /// For a calendar: the one that was sent before, whose events it is to update
@@ -156,7 +156,7 @@ pub struct Beside {
     /// Write this file instead
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Replace a KDL file that differs
+    /// Replace the output even if it is not an unchanged export of this trip
     #[arg(long)]
     pub force: bool,
 }

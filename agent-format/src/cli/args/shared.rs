@@ -1,14 +1,17 @@
 //! The flags that several commands take.
 
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use crate::jiff::Timestamp;
 use crate::jiff::civil::Date;
 use crate::jiff::tz::offset;
 use crate::{Audience, ConvertOptions, Format, ReadOptions};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
+use crate::cli::commands::read_request;
 use crate::cli::files::Input;
 
 #[derive(Args, Clone, Copy)]
@@ -20,10 +23,13 @@ pub struct Today {
 
 impl Today {
     pub fn date(self) -> Option<Date> {
-        // The last place on Earth to begin a date, so that no trip is over before it is.
-        let now = || Some(offset(-12).to_datetime(Timestamp::try_from(SystemTime::now()).ok()?).date());
-        self.today?.or_else(now)
+        self.today?.or_else(today)
     }
+}
+
+/// The date in the last place on Earth to begin one, so that no trip is over before it is.
+pub fn today() -> Option<Date> {
+    Some(offset(-12).to_datetime(Timestamp::try_from(SystemTime::now()).ok()?).date())
 }
 
 #[derive(Args, Default)]
@@ -34,14 +40,18 @@ pub struct Sharing {
     /// The one traveller whose copy it is
     #[arg(long = "for", value_name = "NAME")]
     pub traveller: Option<String>,
+    /// A request whose travellers, rates and budget count in the totals
+    #[arg(long, value_name = "FILE")]
+    pub request: Option<PathBuf>,
 }
 
 impl Sharing {
-    pub fn options(&self) -> ConvertOptions {
+    pub fn options(&self) -> Result<ConvertOptions> {
         let mut options = ConvertOptions::default();
         options.audience = self.audience;
         options.traveller = self.traveller.clone();
-        options
+        options.request = self.request.clone().map(|path| read_request(&Input(path))).transpose()?;
+        Ok(options)
     }
 }
 

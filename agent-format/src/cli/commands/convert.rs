@@ -37,7 +37,7 @@ pub fn run(args: &Convert) -> Result<Status> {
     );
     let Some((decoded, parsed)) = load(&input, &args.source)? else { return Ok(Status::BadInput) };
 
-    let mut options = args.sharing.options();
+    let mut options = args.sharing.options()?;
     options.portable = args.portable;
     options.layout = args.layout;
     options.allowed = parsed.allowed;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::edit::{self, Editor};
 use super::load::read_with;
-use crate::cli::args::{Merge, OutputFormat};
+use crate::cli::args::{Merge, OutputFormat, today};
 use crate::cli::console::{Status, Stream, counted, notice};
 use crate::cli::files::Input;
 use crate::cli::report;
@@ -26,6 +26,8 @@ pub fn run(args: &Merge) -> Result<Status> {
             read: args.source.options(&source),
             sync: args.sync,
             calendar: source.0.file_name().map(|name| name.to_string_lossy().into_owned()),
+            path: (!source.is_stdin()).then(|| source.0.to_string_lossy().into_owned()),
+            today: args.today.or_else(today),
         };
         options.read.between.clone_from(&args.between);
         let Some((_, notices)) = read_with(&source, |text| merger.add(text, &options))? else {

@@ -16,6 +16,8 @@ mod show;
 mod tokens;
 mod validate;
 
+pub use validate::read_request;
+
 use std::ffi::OsString;
 
 use crate::{Notation, Target};

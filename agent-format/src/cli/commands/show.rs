@@ -10,7 +10,7 @@ use crate::cli::files::Input;
 pub fn run(args: &Show) -> Result<Status> {
     let input = Input(args.file.clone());
     let Some((_, parsed)) = load(&input, &args.source)? else { return Ok(Status::BadInput) };
-    let mut options = args.sharing.options();
+    let mut options = args.sharing.options()?;
     if !parsed.format.is_native() {
         options.age = input.age();
     }

@@ -77,7 +77,7 @@ fn read_earlier(input: &Input) -> Result<String> {
     Ok(decoded.text().to_owned())
 }
 
-pub(super) fn read_request(input: &Input) -> Result<Request> {
+pub fn read_request(input: &Input) -> Result<Request> {
     let decoded = input.read()?.map_err(|error| anyhow!("{}: {error}", input.name()))?;
     crate::parse_request(decoded.text()).or_else(|error| {
         Stream::Err.write(report::refusal(&input.name(), decoded.text(), &error))?;

@@ -1,5 +1,6 @@
 //! What the page for travellers shows. It is no part of the public API, and changes with the page.
 
+mod chat;
 mod outline;
 mod wording;
 
@@ -26,12 +27,38 @@ const MOST_SHOWN: usize = 100;
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
 enum Question {
-    Review { text: String },
-    Inspect { text: String },
-    Open { text: String },
-    Repair { text: String },
-    Arrange { text: String },
-    Merge { text: String, source: String },
+    Review {
+        text: String,
+    },
+    Inspect {
+        text: String,
+    },
+    Open {
+        text: String,
+    },
+    Repair {
+        text: String,
+    },
+    Arrange {
+        text: String,
+    },
+    Merge {
+        text: String,
+        source: String,
+    },
+    /// `source` is a reply to the draft.
+    Reply {
+        text: String,
+        source: String,
+        is_a_new_trip: bool,
+        keeps: bool,
+    },
+    /// `source` is pasted into the draft, which makes it `spliced`.
+    Paste {
+        text: String,
+        source: String,
+        spliced: String,
+    },
 }
 
 /// Answers a question of the page's. Both are JSON, as `web/src/answers.ts` declares them.
@@ -44,7 +71,16 @@ pub fn answer(question: &str, options: &Options) -> Result<Value, Refusal> {
             let checked = options.checker()?.check(NAME, &text);
             let summary = format!("Repaired {}", counted(checked.repairs().len(), "slip"));
             let lines: Vec<String> = checked.repairs().take(MOST_SHOWN).map(|it| it.title).collect();
-            Ok(change(checked.text(), &summary, lines, &[]))
+            Ok(change(checked.text(), &summary, lines, checked.notices()))
+        }
+        Question::Reply { text, source, is_a_new_trip, keeps } => {
+            let reply = chat::take_reply(&text, &source, is_a_new_trip, keeps, options)?;
+            let mut answer = open(&reply.text, options)?;
+            (answer["loses"], answer["notices"]) = (json!(reply.loses), json!(reply.notices));
+            Ok(answer)
+        }
+        Question::Paste { text, source, spliced } => {
+            Ok(json!({"is_a_piece": chat::is_a_piece(&text, &source, &spliced)}))
         }
         Question::Arrange { text } => super::arrange(&text, options).map(edit),
         Question::Merge { text, source } => super::merge(&text, &source, options).map(edit),
@@ -95,7 +131,7 @@ fn review(text: &str, options: &Options) -> Result<Value, Refusal> {
     let mut checker = options.checker()?;
     checker.fix = false;
     let checked = checker.check(NAME, text);
-    let Verdict { mut findings, feedback, mut not_checked, .. } = Verdict::of(&checked);
+    let Verdict { mut findings, mut not_checked, .. } = Verdict::of(&checked);
     findings.truncate(MOST_SHOWN);
     for finding in &mut findings {
         finding["help"] = json!(finding["help"].as_str().map(without_commands));
@@ -105,7 +141,13 @@ fn review(text: &str, options: &Options) -> Result<Value, Refusal> {
     let is_bent = has(|it| it.rule.name() == weakened::NAME && it.severity != Severity::Advice);
     let (tone, headline) = headline(&checked, is_bent, !not_checked.is_empty());
     let parsed = options.parse(text).ok();
-    let outline = parsed.as_ref().map(|parsed| outline::of(&parsed.itinerary));
+    let asked = checker.options.request.as_ref().and_then(|request| request.asked.as_ref());
+    let outline = parsed.as_ref().map(|parsed| {
+        let trip = &parsed.itinerary;
+        let request =
+            asked.map(|asked| asked.over(trip.request.as_ref(), trip.span())).or(trip.request.clone());
+        outline::of(&Itinerary { request, ..trip.clone() })
+    });
     let page = parsed.and_then(|parsed| super::write_text(parsed, Target::Html, options).ok());
     Ok(json!({
         "tone": tone,
@@ -113,7 +155,7 @@ fn review(text: &str, options: &Options) -> Result<Value, Refusal> {
         "checked": checked.stops_checked().map(|it| it.to_string()),
         "gaps": not_checked,
         "findings": findings,
-        "feedback": wording::for_a_chat(&feedback, &not_checked, text),
+        "feedback": chat::feedback_for(&checked, &not_checked, options)?,
         "is_bent": is_bent,
         "can_repair": has(|it| it.fix.is_some()),
         "can_arrange": outline.is_some() && checked.has_what_arranging_mends(),

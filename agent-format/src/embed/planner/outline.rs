@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use oitin_core::diagnostic::wording::{counted, listed};
+use oitin_core::diagnostic::wording::counted;
 use oitin_core::model::{Category, Itinerary};
 use oitin_core::timeline::{Entry, Subject, TimedDay, Timeline};
 use oitin_core::words::{name, spoken_date};
@@ -19,7 +19,7 @@ pub(super) fn of(trip: &Itinerary) -> Value {
     };
     json!({
         "total": total(&timeline),
-        "days": timeline.days.iter().map(day).collect::<Vec<_>>(),
+        "days": timeline.days.iter().skip(usize::from(trip.has_stand_in_day())).map(day).collect::<Vec<_>>(),
         "on_no_day": timeline.on_no_day().filter_map(|it| visit(it, None)).collect::<Vec<_>>(),
     })
 }
@@ -34,17 +34,12 @@ fn visit(subject: Subject<'_>, entry: Option<&Entry<'_>>) -> Option<Value> {
 }
 
 fn total(timeline: &Timeline<'_>) -> String {
-    let costs = &timeline.costs;
-    let sum = match timeline.total() {
-        _ if costs.totals.is_empty() => return "The trip gives no prices.".to_owned(),
-        Some(total) => format!("Total: {total}"),
-        None => format!(
-            "Total: {}, with no rate to add them by",
-            listed(costs.totals.iter().map(ToString::to_string), "and")
-        ),
-    };
-    match costs.unpriced {
-        0 => format!("{sum}."),
-        unpriced => format!("{sum}, and {} with no price.", counted(unpriced, "item")),
+    let mut lines = oitin_export::totals(timeline, false);
+    let unpriced = timeline.costs.unpriced;
+    if timeline.costs.totals.is_empty() {
+        lines.insert(0, "The trip gives no prices".to_owned());
+    } else if unpriced > 0 {
+        lines.push(format!("{} with no price", counted(unpriced, "item")));
     }
+    lines.join(". ") + "."
 }

@@ -20,6 +20,7 @@ const IN_THE_PAGE: &[(&str, &str)] = &[
     (" with --trip, by its name or first date", ""),
     ("--trip \"Other events\" takes", "left out"),
     ("; --trip NAME reads another", ""),
+    ("; `oitin arrange` or `oitin locate` works them out", ""),
 ];
 
 /// A message, without the advice that only the command's user can follow.
@@ -34,18 +35,4 @@ pub fn for_a_person(message: &str) -> String {
         without_commands(finding.map_or(line, |(_, words)| words))
     };
     message.lines().map(plain).collect::<Vec<_>>().join("\n")
-}
-
-/// A chat cannot edit the draft, and has not seen what the page changed. So it is sent the trip, and asked for all of it.
-pub(super) fn for_a_chat(feedback: &str, gaps: &[String], text: &str) -> Option<String> {
-    let mut message = without_commands(feedback);
-    if !gaps.is_empty() {
-        message += &format!(
-            "Not checked: {}. Add what you know for certain, and invent nothing.\n",
-            gaps.join("; ")
-        );
-    }
-    (!message.is_empty() && !text.trim().is_empty()).then(|| {
-        format!("{message}\nReply with the whole trip again, and nothing else. This is the trip as it stands:\n\n{text}")
-    })
 }

@@ -110,7 +110,8 @@ impl<'a> Walk<'a, '_> {
     /// Takes every group that goes through an item. Its times are those of the group that gets there last.
     fn entry(&mut self, listed_at: ItemIndex, item: &'a Item) -> Entry<'a> {
         let subject = self.catalogue.subject(item);
-        let party = if subject.is_called_off() { Party::NOBODY } else { self.catalogue.party(subject) };
+        let party = if subject.is_called_off() { Party::NOBODY } else { self.catalogue.party_at(listed_at) };
+        self.split(party);
         for option in item.flattened() {
             self.split(self.catalogue.party(self.catalogue.subject(option)));
         }
@@ -125,10 +126,11 @@ impl<'a> Walk<'a, '_> {
                 entry = Some(stepped);
             }
         }
-        let Some((entry, last)) = entry.zip(last) else {
+        let Some((mut entry, last)) = entry.zip(last) else {
             let first = &mut self.groups[0];
             return Walker::new(context, first.party, &mut first.progress, &mut self.observed).aside(item);
         };
+        entry.party = party;
         // Passing through the same airport or hotel at different hours is not meeting there.
         let is_done_together =
             subject.leg().is_some() || (subject.stop().is_some() && self.takes_time(&entry));

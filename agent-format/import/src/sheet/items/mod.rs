@@ -5,13 +5,13 @@ mod journeys;
 
 use std::collections::HashMap;
 
-use jiff::civil::{Date, date};
+use jiff::civil::Date;
 
 use super::cells::{self, CellTime};
-use super::columns::Column;
+use super::columns::{Column, Heading};
 use super::dates;
 use super::details::Details;
-use super::table::{Row, Table};
+use super::table::{NO_DAY, Row, Table};
 use crate::Format;
 use crate::builder::{Builder, Order};
 use crate::parts;
@@ -20,11 +20,8 @@ use crate::sift::append;
 use crate::source::Source;
 use journeys::journey;
 use oitin_core::diagnostic::Span;
-use oitin_core::diagnostic::wording::counted;
 use oitin_core::model::{Category, Flex, Id, Item, Itinerary, Pick, Stop};
-
-/// A trip must have a day, so a list with no dates gets this one.
-const NO_DATE: Date = date(2000, 1, 1);
+use oitin_core::read::SheetRow;
 
 pattern!(
     NIGHT = r"(?i)^\W*(?:night|stay|overnight|hotel|hostel|accom+odation|lodging|sleep|住宿|숙소|숙박|unterkunft|übernachtung|alojamiento)\W*$"
@@ -61,6 +58,9 @@ pub(super) struct Reader<'s> {
 }
 
 pub(super) fn trip(table: Table, format: Format, source: &Source) -> Option<Itinerary> {
+    if !source.spend_dates(table.days.len(), Span::at(0)) {
+        return None;
+    }
     let year = table.title.iter().chain(&table.asides).find_map(|text| dates::year_in(text));
     let dates = match dates::settle(&table.days, year, source) {
         Ok(dates) => dates,
@@ -87,10 +87,31 @@ pub(super) fn trip(table: Table, format: Format, source: &Source) -> Option<Itin
     for (day, date) in table.days.iter().zip(&dates) {
         append(&mut reader.builder.day(*date, day.span).note, day.title.clone());
     }
-    for row in &table.rows {
-        reader.row(row, row.day.and_then(|day| dates.get(day)).copied());
+    reader.builder.may_be_only_text = source.is_for_merging();
+    let date_of = |row: &Row| row.day.and_then(|day| dates.get(day)).copied();
+    for (index, row) in table.rows.iter().enumerate() {
+        if !source.known().is_some_and(|trip| trip.own_rows.contains(&index)) {
+            reader.row(row, date_of(row));
+        }
+    }
+    if source.is_for_merging() && table.rows.first().is_some_and(has_our_headings) {
+        source.contents.borrow_mut().rows = table.rows.iter().map(|row| as_text(row, date_of(row))).collect();
     }
     reader.finish(table, dates.is_empty())
+}
+
+fn has_our_headings(row: &Row) -> bool {
+    let has = |text: &str| row.headings.iter().any(|heading| heading.text == text);
+    row.has_column(Column::Mark) || ["Date", "Activity", "Type"].into_iter().all(has)
+}
+
+fn as_text(row: &Row, date: Option<Date>) -> SheetRow {
+    let cells = row.cells.iter().cloned().chain(std::iter::repeat(String::new()));
+    let cell = |(heading, cell): (&Heading, String)| match heading.column {
+        Column::Date => (heading.text.clone(), date.map_or(NO_DAY.to_owned(), |date| date.to_string())),
+        _ => (heading.text.clone(), cell),
+    };
+    row.headings.iter().zip(cells).map(cell).collect()
 }
 
 impl Reader<'_> {
@@ -100,6 +121,7 @@ impl Reader<'_> {
         let kind = row.get(Column::Kind).unwrap_or_default().to_lowercase();
         if let (Some(date), Some(text), "note" | "day") = (date, what, kind.as_str()) {
             match kind.as_str() {
+                _ if details.visibility.is_some() => details.notes.insert(0, text.to_owned()),
                 "day" => append(&mut self.builder.day(date, row.span).note, [text.to_owned()]),
                 _ => self.list(date, Item::note(text), row),
             }
@@ -126,7 +148,9 @@ impl Reader<'_> {
             return self.bed(name, details, kind != "base" && !checks_out, date, row);
         }
 
+        let rest = details.for_the_rest();
         let mut details = Some(details);
+
         let mut what = what.or(row.get(Column::Place).filter(|_| !row.has_column(Column::Part)));
         if let Some((ends, mode)) = journey(row) {
             // On a row for a whole day, the activities are not about the journey.
@@ -137,7 +161,7 @@ impl Reader<'_> {
                     || row.get(Column::Start).is_some()
             };
             let title = what.take_if(|it| is_about_it(it) || row.get(Column::What).is_none());
-            self.journey(ends, mode, title, details.take().unwrap_or_default(), date, row);
+            self.journey(ends, mode, title, details.take().unwrap_or_else(|| rest.for_the_rest()), date, row);
         }
         let parts = row.all(Column::Part).map(|(heading, cell)| (Some(heading.text.as_str()), cell));
         for (part, cell) in what.map(|cell| (None, cell)).into_iter().chain(parts) {
@@ -149,12 +173,19 @@ impl Reader<'_> {
                     .map_or((None, line), |it| (it.get(1), it.get(2).map_or(line, |it| it.as_str())));
                 if !line.1.trim().is_empty() {
                     let times = line.0.and_then(|it| cells::times(it.as_str()));
-                    self.visit(line.1.trim(), part, times, details.take().unwrap_or_default(), date, row);
+                    self.visit(
+                        line.1.trim(),
+                        part,
+                        times,
+                        details.take().unwrap_or_else(|| rest.for_the_rest()),
+                        date,
+                        row,
+                    );
                 }
             }
         }
         if let Some(name) = row.get(Column::Bed) {
-            let mut own = details.take().unwrap_or_default();
+            let mut own = details.take().unwrap_or_else(|| rest.for_the_rest());
             own.cost = self.cost(row, Column::BedCost, &mut own.private).or(own.cost);
             self.bed(name, own, true, date, row);
         }
@@ -164,10 +195,8 @@ impl Reader<'_> {
     /// Keeps what a row says that has no stop or route to say it of.
     fn leftovers(&mut self, details: Details, date: Option<Date>, row: &Row) {
         let is_text = |column: Column| {
-            !matches!(
-                column,
-                Column::Date | Column::Day | Column::Kind | Column::What | Column::Note | Column::Choice
-            )
+            use Column::{Choice, Date, Day, Kind, Mark, Note, Private, Visibility, What};
+            !matches!(column, Date | Day | Kind | What | Note | Choice | Mark | Private | Visibility)
         };
         let cells =
             row.headings.iter().zip(&row.cells).filter(|(it, cell)| is_text(it.column) && !cell.is_empty());
@@ -249,7 +278,6 @@ impl Reader<'_> {
     }
 
     fn finish(mut self, table: Table, has_no_dates: bool) -> Option<Itinerary> {
-        let mut notes = 0;
         for (date, Listed { mut items, beds }) in std::mem::take(&mut self.days) {
             let last_place = items
                 .iter()
@@ -260,7 +288,7 @@ impl Reader<'_> {
             items.extend(
                 beds.into_iter().filter(|_| is_away).map(|(bed, span)| (Item::stop(bed), None, span)),
             );
-            notes += items.iter().filter(|(item, ..)| matches!(item, Item::Note(_))).count();
+
             for group in items.chunk_by(|a, b| a.1.is_some() && a.1 == b.1) {
                 let (first, choice, span) = group[0].clone();
                 let pick = choice.map(|text| {
@@ -275,17 +303,13 @@ impl Reader<'_> {
         }
         let source = self.source;
         if has_no_dates {
-            let day = source.options.start.unwrap_or(NO_DATE);
+            let day = source.options.start.unwrap_or(Itinerary::NO_DATE);
             self.builder.day(day, Span::at(0));
             if !source.is_for_merging() {
-                source.notice(format!(
-                    "the places are on no day; as a trip must have one, {day} is an empty stand-in"
-                ));
+                source.notice("the places are on no day");
             }
         }
-        if source.is_for_merging() && notes > 0 {
-            source.notice(format!("a merge leaves out {} of text", counted(notes, "row")));
-        }
+
         let mut unread: Vec<String> =
             self.unread.iter().map(|(name, count)| format!("{name} ({count})")).collect();
         unread.extend(
