@@ -49,12 +49,22 @@ export interface Answers {
   repair: Change;
   arrange: Change;
   merge: Change;
+  reply: Change & { loses: string[] };
+  paste: { is_a_piece: boolean };
 }
 
 export type Options = ArrangeOptions & { audience?: "team"; now?: number };
 
+/** What a question holds besides the draft. */
+export interface More {
+  source?: string;
+  spliced?: string;
+  is_a_new_trip?: boolean;
+  keeps?: boolean;
+}
+
 export type Call =
-  | { name: "answer"; question: { ask: keyof Answers; text: string; source?: string }; options: Options }
+  | { name: "answer"; question: { ask: keyof Answers; text: string } & More; options: Options }
   | { name: "save"; text: string; to: string; options: Options }
   | { name: "decode"; bytes: Uint8Array };
 

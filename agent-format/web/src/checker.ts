@@ -1,5 +1,5 @@
 // The page's end of the worker. A call waits through a failed load, and is carried out after a retry.
-import type { Answers, Call, Message, Options } from "./answers.js";
+import type { Answers, Call, Message, More, Options } from "./answers.js";
 import { element } from "./dom.js";
 
 interface Waiting {
@@ -61,9 +61,9 @@ export function ask<K extends keyof Answers>(
   ask: K,
   text: string,
   options: Options,
-  source?: string,
+  more: More = {},
 ): Promise<Answers[K]> {
-  return send({ name: "answer", question: { ask, text, source }, options });
+  return send({ name: "answer", question: { ask, text, ...more }, options });
 }
 
 export function toFile(

@@ -37,6 +37,15 @@ export class Editor {
     return to - from === this.view.state.doc.length;
   }
 
+  /** The text as it would be with this in the place of the selection. */
+  spliced(insert: string): string {
+    return this.view.state.update(this.view.state.replaceSelection(insert)).state.doc.toString();
+  }
+
+  insert(text: string): void {
+    this.view.dispatch(this.view.state.replaceSelection(text), { scrollIntoView: true, userEvent: "input.paste" });
+  }
+
   /** A finding counts code points, and the editor counts UTF-16 units. */
   private offset(line: number, column: number): number {
     const { doc } = this.view.state;

@@ -9,6 +9,13 @@ export function read(): Fields {
   return Object.fromEntries(new FormData(form)) as Fields;
 }
 
+/** What someone has typed, while the page was still loading. */
+export function typedSoFar(): Fields {
+  const inputs = [...form.querySelectorAll<HTMLInputElement>("[name]")];
+  const isTyped = (it: HTMLInputElement): boolean => (it.type === "checkbox" ? it.checked : it.value !== it.defaultValue);
+  return Object.fromEntries(inputs.filter(isTyped).map((it) => [it.name, it.value]));
+}
+
 export function write(fields: Fields): void {
   for (const input of form.querySelectorAll<HTMLInputElement>("[name]")) {
     const value = fields[input.name] ?? "";

@@ -3,15 +3,14 @@ import { ask, decode, restart } from "./checker.js";
 import { showDays } from "./days.js";
 import { attempt, choose, element, say } from "./dom.js";
 import { downloadAs, MEDIA_TYPES } from "./downloads.js";
-import { forget, others } from "./drafts.js";
+import { forget, others, take } from "./drafts.js";
 import { Editor } from "./editor.js";
 import * as fields from "./form.js";
 import { arrange, hasOwnTrip, history, options, receive, repair } from "./planner.js";
 import { notChecked, showReport, showReview, showVerdict } from "./view.js";
 
 const PAUSE_MS = 250;
-/** The opening of a whole trip or file, as against a piece that is pasted into the text. */
-const WHOLE = /\bitinerary\b.*\{|"stops"\s*:|^BEGIN:VCALENDAR|^MIME-Version:|^\s*<(\?xml|kml|gpx)\b/im;
+
 
 let pause: number | undefined;
 let isTyping = false;
@@ -28,7 +27,7 @@ const editor = new Editor(element("editor"), history.draft.text, typed);
 
 async function check(): Promise<void> {
   isTyping = false;
-  element("other-drafts").hidden = others().length === 0;
+  element("other-drafts").hidden = others(history.draft).length === 0;
   const { draft } = history;
   const slow = setTimeout(() => draft === history.draft && showVerdict("none", "Checking…"), PAUSE_MS);
   const review = await ask("review", draft.text, options()).catch(notChecked);
@@ -61,14 +60,14 @@ async function openAnotherDraft(): Promise<void> {
   const named = (text: string): string => /itinerary\s+"?([^"{\n]+)/.exec(text)?.[1] ?? "A trip";
   const draft = await choose(
     "Other drafts in this browser",
-    others().map((it) => [`${named(it.text)}, ${new Date(it.saved).toLocaleString()}`, it]),
+    others(history.draft).map((it) => [`${named(it.text)}, ${new Date(it.saved).toLocaleString()}`, it]),
   );
   if (!draft) return;
   const opens = await choose(named(draft.text), [
     ["Open it here", true],
     ["Delete it for good", false],
   ]);
-  if (opens) history.commit({ since: undefined, report: undefined, isClosed: false, ...draft });
+  if (opens) history.commit({ since: undefined, report: undefined, isClosed: false, ...(await take(draft)) });
   if (opens === false) forget(draft);
   show();
 }
@@ -83,11 +82,11 @@ const actions: Record<string, () => unknown> = {
     copy("the prompt for a booking. Give it to your chat app with the PDF or the email", PROMPTS.booking),
   "copy-feedback": () => {
     history.amend({ isClosed: false });
-    return copy("the feedback with your whole trip, private parts too. Paste it into your chat app", feedback);
+    return copy("the feedback, without your references and private notes. Paste it into your chat app", feedback);
   },
   "choose-file": () => element("file").click(),
   "other-drafts": openAnotherDraft,
-  clear: () => history.commit({ text: "", since: undefined, report: undefined }),
+  clear: () => history.commit({ text: "", form: {}, since: undefined, report: undefined }),
   undo: () => history.undo(),
   redo: () => history.redo(),
   retry: restart,
@@ -117,18 +116,26 @@ addEventListener("dragover", (event) => event.preventDefault());
 function intercept(event: Event, data: DataTransfer | null): void {
   const [files, text] = [[...(data?.files ?? [])], data?.getData("text/plain") ?? ""];
   const target = event.target as Element;
-  const isAPiece = target.closest("#editor") && hasOwnTrip() && !editor.isAllSelected && !WHOLE.test(text);
+  const mayBeAPiece = event.type === "paste" && target.closest("#editor") && hasOwnTrip() && !editor.isAllSelected;
   // A spreadsheet puts a picture of its cells beside their text.
   const isFiles = files.length > 0 && (event.type === "drop" || text === "");
-  if (!isFiles && (text === "" || isAPiece || target.closest("form, dialog"))) return;
+  if (!isFiles && (text === "" || target.closest("form, dialog"))) return;
   event.preventDefault();
   event.stopPropagation();
   if (isFiles) open(files);
-  else attempt(() => receive(text));
+  else attempt(() => (mayBeAPiece ? pasteAtTheCursor(text) : receive(text)));
+}
+
+async function pasteAtTheCursor(source: string): Promise<void> {
+  const { is_a_piece } = await ask("paste", editor.text, {}, { source, spliced: editor.spliced(source) });
+  if (is_a_piece) editor.insert(source);
+  else await receive(source, undefined, () => editor.insert(source));
 }
 addEventListener("drop", (event) => intercept(event, event.dataTransfer), { capture: true });
 addEventListener("paste", (event) => intercept(event, event.clipboardData), { capture: true });
 
+const typedEarly = fields.typedSoFar();
+if (Object.keys(typedEarly).length) history.amend({ form: { ...history.draft.form, ...typedEarly } });
 history.onChange = show;
 show();
 restart();

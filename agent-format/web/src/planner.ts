@@ -1,13 +1,13 @@
 // The draft, and what the traveller can do with it. Every finding and every change comes from the library.
 import example from "../../../examples/porto-weekend.oitinerary.kdl";
-import type { Change, Options } from "./answers.js";
+import type { Answers, Change, Options } from "./answers.js";
 import { ask } from "./checker.js";
 import { choose, element, say } from "./dom.js";
-import { type Draft, restore } from "./drafts.js";
+import { type Draft, newKey, restore } from "./drafts.js";
 import { request } from "./form.js";
 import { History } from "./history.js";
 
-export const history: History = new History((await restore()) ?? { text: example, form: {} });
+export const history: History = new History((await restore()) ?? { key: newKey(), text: example, form: {} });
 
 export function hasOwnTrip(): boolean {
   return history.draft.text !== example && history.draft.text.trim() !== "";
@@ -44,8 +44,31 @@ async function baseline(): Promise<string | undefined> {
   return review?.outline && !review.is_bent ? text : since;
 }
 
-/** Takes a pasted reply, or the text of the file `name`. */
-export async function receive(source: string, name?: string): Promise<void> {
+/** A reply takes the place of the draft, with what the chat was not sent. If it would lose something, the traveller decides. */
+async function takeReply(source: string, reading: Options): Promise<void> {
+  const { text, isClosed = false } = history.draft;
+  const since = await baseline();
+  const answer = (keeps: boolean): Promise<Answers["reply"]> =>
+    ask("reply", text, { ...reading, since }, { source, is_a_new_trip: isClosed, keeps });
+  const reply = await answer(false);
+  let keeps: boolean | undefined = false;
+  if (reply.loses.length) {
+    keeps = await choose(
+      "This plan lacks what you have added",
+      [
+        ["Add that to the new plan", true],
+        ["Take the plan without it", false],
+      ],
+      `${reply.loses.join("; ")}. The trip as it is now stays under Other drafts.`,
+    );
+  }
+  if (keeps === undefined || history.draft.text !== text) return;
+  const key = isClosed || reply.loses.length ? newKey() : history.draft.key;
+  await apply(keeps ? answer(true) : Promise.resolve(reply), { key, since, isClosed: false });
+}
+
+/** Takes a pasted reply, or the text of the file `name`. `insert` puts it at the cursor, if it was pasted there. */
+export async function receive(source: string, name?: string, insert?: () => void): Promise<void> {
   const hadATrip = hasOwnTrip();
   const fresh = { since: undefined, isClosed: false, report: undefined };
   // There is nothing to lose, so the reply need not wait for the checker to load.
@@ -61,19 +84,19 @@ export async function receive(source: string, name?: string): Promise<void> {
     );
     if (!reading.trip) return;
   }
-  const isAReply = hadATrip && is_native && !name;
-  if (hadATrip && !(isAReply && is_a_plan)) {
-    const merges = await choose(
-      `What should happen with ${name ?? "this"}?`,
-      [
-        ["Merge it into my trip", true],
-        ["Replace my trip", false],
-      ],
-      "You can undo either.",
-    );
-    if (merges === undefined) return;
-    if (merges) return apply(ask("merge", history.draft.text, reading, source));
+  if (hadATrip && is_native && is_a_plan && !name) return takeReply(source, reading);
+  if (hadATrip) {
+    const choices: [string, string][] = [
+      ["Merge it into my trip", "merge"],
+      ["Replace my trip", "replace"],
+    ];
+    if (insert) choices.push(["Put it where the cursor is", "insert"]);
+    const chosen = await choose(`What should happen with ${name ?? "this"}?`, choices, "You can undo it.");
+    if (chosen === "insert") return insert?.();
+    if (chosen === "merge") return apply(ask("merge", history.draft.text, reading, { source }));
+    if (chosen === undefined) return;
   }
-  const since = isAReply ? await baseline() : undefined;
-  await apply(ask("open", source, { ...reading, since }), { since, isClosed: false }, isShown);
+  const key = hadATrip ? newKey() : history.draft.key;
+  const since = hadATrip && is_native && !name ? await baseline() : undefined;
+  await apply(ask("open", source, { ...reading, since }), { key, since, isClosed: false }, isShown);
 }
