@@ -6,7 +6,7 @@ use jiff::civil::Date;
 
 use super::booked::{Booked, Key, Kind};
 use super::places::may_be_same;
-use super::{Merged, edits, excerpt};
+use super::{Merged, edits};
 use oitin_core::model::{Id, Item, Itinerary, Route, Status};
 use oitin_core::people::may_be_one_person;
 use oitin_core::timeline::{Leg, Subject};
@@ -17,7 +17,7 @@ type Position = (usize, usize);
 impl Merged {
     /// Looks at the nights of a stay that a message was about.
     pub(super) fn settle_beds(&mut self, message: &Booked) {
-        let mut stays = excerpt::near(&self.trip, message);
+        let mut stays = self.finder.near(&self.trip, message);
         stays.retain(|it| it.kind == Kind::Stay);
         let shares_a_night =
             |a: &Booked, b: &Booked| a.nights.start < b.nights.end && b.nights.start < a.nights.end;

@@ -151,7 +151,7 @@ impl Merged {
             }
         };
         let is_open = |old: Subject<'_>| !old.is_called_off() && old.status() != Some(Status::Done);
-        for old in excerpt::items(&self.trip, None, |old| is_open(old) && extent(old).is_some()) {
+        for old in excerpt::items(&self.trip, |old| is_open(old) && extent(old).is_some()) {
             let Some(Extent { dates, version }) = extent(old.subject()) else { continue };
             let has_left = old.origin().is_some_and(|it| !contents.events.contains_key(split_uid(&it.uid).0));
             let is_covered = dates.contains(&old.date) && between.is_none_or(|dates| old.is_between(dates));

@@ -61,7 +61,7 @@ fn list_ends(trip: &mut Itinerary, day: usize) {
     if !trip.days[day].items.iter().any(|item| matches!(item, Item::Route(_))) {
         return;
     }
-    let (near, own) = excerpt::around_day(trip, day);
+    let (near, own) = excerpt::around_day(trip, day, 0);
     let timeline = Timeline::new(&near);
     let (entries, travellers) = (&timeline.days[own].entries, &timeline.catalogue.travellers);
     let mut each: Vec<Party> = travellers.names().iter().filter_map(|name| travellers.named(name)).collect();
@@ -188,7 +188,25 @@ pub(super) fn place_in_day(
     begins: Option<&Clock>,
     route: Option<&Id>,
 ) -> usize {
-    let (near, day) = excerpt::around_day(trip, day);
+    // Sources are mostly in order, so the end of a long day is tried first.
+    let first = trip.days[day].items.len().saturating_sub(excerpt::EDGE);
+    let index = place_among(trip, day, first, begins, route);
+    if first == 0 || index > excerpt::EDGE / 4 {
+        first + index
+    } else {
+        place_among(trip, day, 0, begins, route)
+    }
+}
+
+/// [`place_in_day`], among the items from `first` on.
+fn place_among(
+    trip: &Itinerary,
+    day: usize,
+    first: usize,
+    begins: Option<&Clock>,
+    route: Option<&Id>,
+) -> usize {
+    let (near, day) = excerpt::around_day(trip, day, first);
     let timeline = Timeline::new(&near);
     let entries = &timeline.days[day].entries;
     // Travellers who sleep apart have a bed each at either end of the day.

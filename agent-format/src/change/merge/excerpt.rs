@@ -1,20 +1,21 @@
-//! The few days of a trip that a booking can concern. Looking only at those keeps the work for each booking small.
+//! The few items of a trip that a booking can concern. Looking only at those keeps the work for each booking small.
 
-use std::collections::HashSet;
-use std::ops::RangeInclusive;
+use rustc_hash::FxHashSet;
 
-use jiff::civil::Date;
-
-use super::booked::Booked;
+use super::booked::{Booked, Kind};
 use super::matching::MOST_DAYS_APART;
-use super::places::is_same_code;
-use oitin_core::model::{Day, Item, Itinerary};
+use super::places::{Likeness, is_same_code};
+use oitin_core::model::{Category, Day, Item, Itinerary, Stop};
 use oitin_core::read::split_uid;
 use oitin_core::timeline::nights::booked_nights;
 use oitin_core::timeline::{Leg, Subject};
+use oitin_import::Format;
 
 /// Whether each is a route, and its id.
-type Keys<'t> = HashSet<(bool, &'t str)>;
+type Keys<'t> = FxHashSet<(bool, &'t str)>;
+
+/// This many items at the edge of a day say where its night is spent.
+pub(super) const EDGE: usize = 16;
 
 /// Every stop and route. A route comes without its ends.
 pub(super) fn subjects(trip: &Itinerary) -> impl Iterator<Item = Subject<'_>> {
@@ -22,55 +23,133 @@ pub(super) fn subjects(trip: &Itinerary) -> impl Iterator<Item = Subject<'_>> {
     trip.stops.iter().map(Subject::Stop).chain(routes)
 }
 
+fn key(item: &Item) -> Option<(bool, &str)> {
+    Some((matches!(item, Item::Route(_)), item.listing()?.id.as_str()))
+}
+
 fn listed(day: &Day) -> impl Iterator<Item = (bool, &str)> {
-    let items = day.items.iter().flat_map(Item::flattened);
-    items.filter_map(|item| Some((matches!(item, Item::Route(_)), item.listing()?.id.as_str())))
+    day.items.iter().flat_map(Item::flattened).filter_map(key)
 }
 
-/// The items that a booking may be: those near its dates, and those with its reference or its source's id.
-pub(super) fn near(trip: &Itinerary, new: &Booked) -> Vec<Booked> {
-    let margin = jiff::Span::new().days(MOST_DAYS_APART);
-    let dates = new.date.saturating_sub(margin)..=new.nights.end.max(new.date).saturating_add(margin);
-    let references: Vec<&str> = new.bookings().filter_map(|it| it.reference.as_deref()).collect();
-    let uid = new.origin().map(|origin| origin.uid.as_str());
-    let single = uid.map(|uid| split_uid(uid).0);
-    items(trip, Some(dates.clone()), |old| {
-        let mut own = old.bookings().filter_map(|it| it.reference.as_deref());
-        let nights = old.stop().filter(|stop| stop.is_accommodation()).and_then(booked_nights);
-        old.origin().is_some_and(|origin| [uid, single].contains(&Some(origin.uid.as_str())))
-            || own.any(|own| references.iter().any(|other| is_same_code(own, other)))
-            || nights.is_some_and(|nights| nights.start <= *dates.end() && *dates.start() <= nights.end)
-    })
+/// The likeness of each stop of a trip that only gains stops.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Finder(Vec<Likeness>);
+
+impl Finder {
+    /// The items that a booking may be: those at its places near its dates, and those with its reference or its source's id.
+    pub(super) fn near(&mut self, trip: &Itinerary, new: &Booked) -> Vec<Booked> {
+        self.0.extend(trip.stops[self.0.len()..].iter().map(Likeness::of));
+        let margin = jiff::Span::new().days(MOST_DAYS_APART);
+        let dates = new.date.saturating_sub(margin)..=new.nights.end.max(new.date).saturating_add(margin);
+        let places: Vec<Likeness> = new.places.iter().map(Likeness::of).collect();
+        let may_be_it = |(stop, own): &(&Stop, &Likeness)| {
+            if new.kind == Kind::Stay {
+                stop.is_accommodation()
+            } else {
+                places.iter().any(|it| it.may_fit(own))
+            }
+        };
+        let stops = trip.stops.iter().zip(&self.0).filter(may_be_it);
+        let mut alike: Keys<'_> = stops.map(|(stop, _)| (false, stop.id.as_str())).collect();
+        if new.route.is_some() {
+            let routes = trip
+                .routes
+                .iter()
+                .filter(|it| [&it.from, &it.to].iter().any(|end| alike.contains(&(false, end.as_str()))));
+            alike = routes.map(|route| (true, route.id.as_str())).collect();
+        }
+        let on_dates =
+            trip.days.iter().filter(|day| !alike.is_empty() && dates.contains(&day.date)).flat_map(listed);
+        let mut keys: Keys<'_> = on_dates.filter(|key| alike.contains(key)).collect();
+
+        let references: Vec<&str> = new.bookings().filter_map(|it| it.reference.as_deref()).collect();
+        let event = new.origin().map(|origin| split_uid(&origin.uid).0);
+        let is_named = |old: &Subject<'_>| {
+            let mut own = old.bookings().filter_map(|it| it.reference.as_deref());
+            let nights = old
+                .stop()
+                .filter(|stop| new.kind == Kind::Stay && stop.is_accommodation())
+                .and_then(booked_nights);
+            old.origin().is_some_and(|origin| {
+                Some(origin.uid.as_str()) == event || Some(&origin.uid) == new.origin().map(|it| &it.uid)
+            }) || own.any(|own| references.iter().any(|other| is_same_code(own, other)))
+                || nights.is_some_and(|nights| nights.start <= *dates.end() && *dates.start() <= nights.end)
+        };
+        keys.extend(subjects(trip).filter(is_named).filter_map(Subject::key));
+        // The other dates of its series may have other names.
+        if new.origin().is_some_and(|origin| origin.kind == Format::Ics.name()) {
+            let is_a_date = |old: &Subject<'_>| {
+                old.origin().zip(event).is_some_and(|(it, event)| {
+                    it.uid.strip_prefix(event).is_some_and(|rest| rest.starts_with('#'))
+                })
+            };
+            let series: Keys<'_> = subjects(trip).filter(is_a_date).filter_map(Subject::key).collect();
+            keys.extend(
+                trip.days
+                    .iter()
+                    .filter(|day| !series.is_empty() && dates.contains(&day.date))
+                    .flat_map(listed)
+                    .filter(|key| series.contains(key)),
+            );
+        }
+        with_keys(trip, &keys)
+    }
 }
 
-/// The items that are listed on `dates` or are wanted.
-pub(super) fn items(
-    trip: &Itinerary,
-    dates: Option<RangeInclusive<Date>>,
-    is_wanted: impl Fn(Subject<'_>) -> bool,
-) -> Vec<Booked> {
-    let mut keys: Keys<'_> = subjects(trip).filter(|it| is_wanted(*it)).filter_map(Subject::key).collect();
-    let on_dates =
-        trip.days.iter().filter(|day| dates.as_ref().is_some_and(|dates| dates.contains(&day.date)));
-    keys.extend(on_dates.flat_map(listed));
+/// The items that are wanted, on each day that lists them.
+pub(super) fn items(trip: &Itinerary, is_wanted: impl Fn(Subject<'_>) -> bool) -> Vec<Booked> {
+    with_keys(trip, &subjects(trip).filter(|it| is_wanted(*it)).filter_map(Subject::key).collect())
+}
+
+fn with_keys(trip: &Itinerary, keys: &Keys<'_>) -> Vec<Booked> {
     if keys.is_empty() {
         return Vec::new();
     }
-    // Where a night is spent depends on the days before and after it.
+    let has_a_bed =
+        trip.stops.iter().any(|stop| stop.is_accommodation() && keys.contains(&(false, stop.id.as_str())));
     let lists_one: Vec<bool> =
         trip.days.iter().map(|day| listed(day).any(|key| keys.contains(&key))).collect();
-    let is_needed =
-        |index: &usize| lists_one[index.saturating_sub(1)..lists_one.len().min(index + 2)].contains(&true);
-    let days = (0..trip.days.len()).filter(is_needed).map(|index| trip.days[index].clone()).collect();
-    let mut found = Booked::all(&with_days(trip, days));
+    let days = trip.days.iter().enumerate().filter_map(|(index, day)| {
+        // Where a night is spent depends on all of its day, and on the days before and after it.
+        if has_a_bed {
+            return lists_one[index.saturating_sub(1)..lists_one.len().min(index + 2)]
+                .contains(&true)
+                .then(|| day.clone());
+        }
+        let items = || {
+            day.items
+                .iter()
+                .flat_map(Item::flattened)
+                .filter(|item| key(item).is_some_and(|key| keys.contains(&key)))
+        };
+        lists_one[index].then(|| with_items(day, items().cloned().collect()))
+    });
+    let mut found = Booked::all(&with_days(trip, days.collect()));
     found.retain(|item| item.subject().key().is_some_and(|key| keys.contains(&key)));
+    for item in found
+        .iter_mut()
+        .filter(|item| item.kind == Kind::Visit && item.places[0].cat == Some(Category::Transport))
+    {
+        item.is_an_end = trip.routes.iter().any(|route| [&route.from, &route.to].contains(&item.id()));
+    }
     found
 }
 
-/// The day with this index and those beside it, and its index among them.
-pub(super) fn around_day(trip: &Itinerary, day: usize) -> (Itinerary, usize) {
-    let first = day.saturating_sub(2);
-    (with_days(trip, trip.days[first..trip.days.len().min(day + 2)].to_vec()), day - first)
+fn with_items(day: &Day, items: Vec<Item>) -> Day {
+    Day { tz: day.tz.clone(), ..Day::new(day.date, items) }
+}
+
+/// A day from its item `first` on, with the edges of the days beside it, and its index among them.
+pub(super) fn around_day(trip: &Itinerary, day: usize, first: usize) -> (Itinerary, usize) {
+    let before = trip.days[day.saturating_sub(2)..day].iter();
+    let mut days: Vec<Day> =
+        before.map(|it| with_items(it, it.items[it.items.len().saturating_sub(EDGE)..].to_vec())).collect();
+    let index = days.len();
+    days.push(with_items(&trip.days[day], trip.days[day].items[first..].to_vec()));
+    days.extend(
+        trip.days.get(day + 1).map(|it| with_items(it, it.items.iter().take(EDGE).cloned().collect())),
+    );
+    (with_days(trip, days), index)
 }
 
 /// A trip of these days, and of what they list.

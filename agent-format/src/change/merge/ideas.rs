@@ -1,9 +1,7 @@
 //! Adding the places of a list, which are on no day.
 
-use std::collections::HashMap;
-
 use super::fields::add_lines;
-use super::places::{is_surely_same, words_of};
+use super::places::{Likeness, is_surely_same};
 use super::update::changed_names;
 use super::{Merged, Outcome, edits};
 use oitin_core::diagnostic::wording::listed;
@@ -33,15 +31,14 @@ pub(super) fn of(source: &Itinerary) -> Vec<Stop> {
 impl Merged {
     /// A place that the trip has already gains what it lacks. Two places of one list are never one.
     pub(super) fn add_ideas(&mut self, ideas: &[Stop]) {
-        let mut by_word: HashMap<String, Vec<usize>> = HashMap::new();
-        for (index, stop) in self.trip.stops.iter().enumerate().filter(|_| !ideas.is_empty()) {
-            words_of(stop).into_iter().for_each(|word| by_word.entry(word).or_default().push(index));
-        }
+        let likenesses: Vec<Likeness> =
+            self.trip.stops.iter().filter(|_| !ideas.is_empty()).map(Likeness::of).collect();
         let mut pairs = Vec::new();
         for (index, new) in ideas.iter().enumerate() {
-            let rarest =
-                words_of(new).iter().filter_map(|word| by_word.get(word)).min_by_key(|alike| alike.len());
-            for (known, old) in rarest.into_iter().flatten().map(|known| (*known, &self.trip.stops[*known])) {
+            let own = Likeness::of(new);
+            for (known, old) in
+                self.trip.stops.iter().enumerate().filter(|(known, _)| likenesses[*known].may_fit(&own))
+            {
                 let km = old
                     .coord
                     .as_ref()

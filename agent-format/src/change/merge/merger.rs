@@ -61,7 +61,12 @@ impl Merger {
     /// With no trip, the first source makes one.
     pub fn new(trip: Option<Itinerary>) -> Self {
         let has_a_trip = trip.is_some();
-        let merged = Merged { trip: trip.unwrap_or_default(), reports: Vec::new(), notices: Vec::new() };
+        let merged = Merged {
+            trip: trip.unwrap_or_default(),
+            reports: Vec::new(),
+            notices: Vec::new(),
+            finder: Default::default(),
+        };
         Self { merged, has_a_trip, waiting: Vec::new(), zones: None }
     }
 
@@ -242,6 +247,8 @@ impl Merged {
             feeds: feed.earlier_copies(&self.trip, contents),
             today: options.today,
         });
+        // An edited copy may have renamed stops.
+        self.finder = Default::default();
         self.move_rows(&mut incoming);
         for new in &mut incoming {
             revisions::as_moved_onward(&self.trip, new).into_iter().for_each(|moved| *new = moved);
@@ -257,8 +264,10 @@ impl Merged {
     }
 
     pub(super) fn bring_in(&mut self, incoming: Vec<Booked>) {
-        let incoming: Vec<Booked> =
-            incoming.into_iter().flat_map(|new| travellers::by_verdict(&self.trip, new)).collect();
+        let incoming: Vec<Booked> = incoming
+            .into_iter()
+            .flat_map(|new| travellers::by_verdict(&self.trip, &mut self.finder, new))
+            .collect();
         let first_report = self.reports.len();
         let order = self.order(&incoming);
         // No item goes to two bookings of one traveller, so that one leg is not taken for a change to another.
@@ -267,7 +276,7 @@ impl Merged {
             let is_a_rival = |other: &&Booked| {
                 other.is_called_off() == new.is_called_off() && travellers::meet(other, new)
             };
-            let mut known = excerpt::near(&self.trip, new);
+            let mut known = self.finder.near(&self.trip, new);
             known.retain(|old| !taken.get(&old.key()).is_some_and(|takers| takers.iter().any(is_a_rival)));
             let standing = self.carry_out(verdict::decide(&known, new), new, &known);
             standing.into_iter().for_each(|key| taken.entry(key).or_default().push(new));
@@ -279,10 +288,10 @@ impl Merged {
 
     /// Cancellations come first, and then what has not changed. The cancelled half of a rebooking comes last, so that
     /// the other half can take over the item's notes.
-    fn order(&self, incoming: &[Booked]) -> Vec<usize> {
-        let turn = |new: &Booked| {
+    fn order(&mut self, incoming: &[Booked]) -> Vec<usize> {
+        let mut turn = |new: &Booked| {
             if !new.is_called_off() {
-                return if verdict::is_known(&excerpt::near(&self.trip, new), new) { 1 } else { 2 };
+                return if verdict::is_known(&self.finder.near(&self.trip, new), new) { 1 } else { 2 };
             }
             let is_rebooked =
                 incoming.iter().any(|other| !other.is_called_off() && shares_reference(other, new));

@@ -42,6 +42,7 @@ pub struct Merged {
     pub reports: Vec<Report>,
     /// What had no place, and what reading the source had to choose. Tell the user.
     pub notices: Vec<String>,
+    finder: excerpt::Finder,
 }
 
 /// What became of one booking.

@@ -106,7 +106,10 @@ impl Merged {
         let Some(was) = alike.min_by_key(|was| (was.date != new.date, was.key() != new.key())) else {
             return false;
         };
-        let known = excerpt::near(&self.trip, was);
+        let mut known = self.finder.near(&self.trip, was);
+        known.extend(excerpt::items(&self.trip, |it| {
+            it.stop().is_some_and(|stop| has_one_position(stop, &was.places[0]))
+        }));
         // A map has no kinds of stops and no ends of visits, so its places are known by their positions.
         let is_it = |old: &&Booked| {
             is_same_version(old, was)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use oitin_core::model::Stop;
+use oitin_core::model::{Stop, digest};
 use oitin_core::sensitive::folded::essence;
 use oitin_core::world::Airport;
 
@@ -46,16 +46,27 @@ fn own_words(stop: &Stop) -> BTreeSet<String> {
     words
 }
 
-/// Two stops that may be one place have one of these in common.
-pub(super) fn words_of(stop: &Stop) -> BTreeSet<String> {
-    let mut all = words(&stop.name);
-    all.insert(essence(&stop.name));
-    if let Some(own) = &stop.code {
-        all.insert(code(own));
-        all.extend(Airport::with_code(own).into_iter().flat_map(|airport| words(airport.name)));
+/// A stop's name in a few bits, which rule out most other stops at once.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Likeness {
+    /// Two bits for each word. There are none for an airport, which goes by other names too.
+    words: u128,
+    whole: u64,
+}
+
+impl Likeness {
+    pub(super) fn of(stop: &Stop) -> Self {
+        let bits = |word: &String| 1 << (digest(word) % 128) | 1 << (digest(word) / 128 % 127);
+        let words =
+            own_words(stop).iter().filter(|_| stop.code.is_none()).fold(0, |all, word| all | bits(word));
+        Self { words, whole: digest(essence(&stop.name)) }
     }
-    all.extend((stop.id.as_str().len() == 3).then(|| stop.id.to_string()));
-    all
+
+    /// True of any two stops that [`may_be_same`].
+    pub(super) fn may_fit(&self, other: &Self) -> bool {
+        let shared = self.words & other.words;
+        shared == self.words || shared == other.words || self.whole == other.whole
+    }
 }
 
 /// For a stop that has an airport's code: whether `other` is called by that code, or by part of that airport's name.

@@ -192,7 +192,7 @@ impl Merged {
             old.origin().is_some_and(|it| revision.names_event(&it.uid))
                 || old.bookings().any(|own| is_its_booking(own, &named))
         };
-        let mut meant = excerpt::items(&self.trip, None, |old| is_meant(old) && is_wanted(old));
+        let mut meant = excerpt::items(&self.trip, |old| is_meant(old) && is_wanted(old));
         let mut seen: HashSet<Key> = HashSet::new();
         meant.retain(|old| is_of_its_kind(old, revision) && seen.insert(old.key()));
         meant
@@ -251,7 +251,7 @@ fn moved(trip: &Itinerary, old: &Booked, revision: &Revision) -> Option<Booked> 
         it.origin()
             .is_some_and(|own| Some(&own.uid) == revision.uid.as_ref() && own.sequence == revision.sequence)
     };
-    let mut new = excerpt::items(trip, None, is_the_changed_date)
+    let mut new = excerpt::items(trip, is_the_changed_date)
         .into_iter()
         .find(|it| !it.is_called_off())
         .unwrap_or(old.clone());

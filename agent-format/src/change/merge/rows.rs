@@ -44,7 +44,7 @@ impl Merged {
                 return true;
             };
             let is_it = |old: Subject<'_>| Key::of_subject(old).as_ref() == Some(&key);
-            let Some(old) = excerpt::items(&self.trip, None, is_it).pop() else { return true };
+            let Some(old) = excerpt::items(&self.trip, is_it).pop() else { return true };
             let is_the_same_sheet = !known.is_empty()
                 || (origin.feed.is_some() && old.origin().is_some_and(|it| it.feed == origin.feed));
             if is_the_same_sheet {

@@ -85,12 +85,12 @@ pub(super) fn concerns(new: &Booked, old: &Booked) -> bool {
 }
 
 /// A booking for several travellers, in one part for each verdict that they get.
-pub(super) fn by_verdict(trip: &Itinerary, new: Booked) -> Vec<Booked> {
+pub(super) fn by_verdict(trip: &Itinerary, finder: &mut excerpt::Finder, new: Booked) -> Vec<Booked> {
     let count = new.bookings().count();
     if count < 2 || new.bookings().any(|booking| booking.who.is_none()) {
         return vec![new];
     }
-    let known = excerpt::near(trip, &new);
+    let known = finder.near(trip, &new);
     let part = |is_kept: &[bool], keeps_the_total: bool| {
         let mut part = new.clone();
         keep_only(&mut Fields::of(&mut part), is_kept, keeps_the_total);
