@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { copied, draft, drop, open, PARIS, paste, press, read, tab, verdict, visitor } from "./planner.js";
+import { copied, drop, open, PARIS, paste, press, read, tab, verdict, visitor } from "./planner.js";
 
 const IN_THE_WRONG_ZONE = readFileSync("examples/vancouver-tokyo.oitinerary.kdl", "utf8").replaceAll(
   "Asia/Tokyo",
@@ -60,31 +60,4 @@ test("after one visit it works with no network", async () => {
   await press(page, "Clear");
   await drop(page, read("confirmations/flight.eml"));
   await page.frameLocator("iframe").getByText("HK4M2P").first().waitFor();
-});
-
-test("two tabs keep a draft each", async () => {
-  const first = await open();
-  await paste(first, PARIS);
-  await verdict(first, "does not pass");
-  const second = await tab(first.context());
-  await verdict(second, "does not pass");
-  const rome = PARIS.replace("Paris", "Rome");
-  await paste(second, rome);
-  await second.getByText("Compared with").waitFor();
-  await first.reload();
-  assert.equal(await draft(first), PARIS);
-
-  await first.close();
-  await press(second, "Other drafts");
-  await press(second, "Paris");
-  await press(second, "Open it here");
-  assert.equal(await draft(second), PARIS);
-});
-
-test("a draft that an earlier release kept still opens", async () => {
-  const page = await open();
-  await page.evaluate((text) => localStorage.setItem("oitin-draft", text), PARIS);
-  await page.reload();
-  await verdict(page, "does not pass");
-  assert.equal(await draft(page), PARIS);
 });

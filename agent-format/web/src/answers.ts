@@ -49,7 +49,7 @@ export interface Answers {
   repair: Change;
   arrange: Change;
   merge: Change;
-  reply: Change & { loses: string[] };
+  reply: Change & { loses: string[]; is_another_trip: boolean };
   paste: { is_a_piece: boolean };
 }
 

@@ -12,7 +12,7 @@ export function read(): Fields {
 /** What someone has typed, while the page was still loading. */
 export function typedSoFar(): Fields {
   const inputs = [...form.querySelectorAll<HTMLInputElement>("[name]")];
-  const isTyped = (it: HTMLInputElement): boolean => (it.type === "checkbox" ? it.checked : it.value !== it.defaultValue);
+  const isTyped = (it: HTMLInputElement): boolean => (it.type === "checkbox" ? it.checked : it.value !== "");
   return Object.fromEntries(inputs.filter(isTyped).map((it) => [it.name, it.value]));
 }
 

@@ -11,7 +11,6 @@ import { notChecked, showReport, showReview, showVerdict } from "./view.js";
 
 const PAUSE_MS = 250;
 
-
 let pause: number | undefined;
 let isTyping = false;
 /** Kept at hand, as a browser lets only a click itself write to the clipboard. */

@@ -63,7 +63,7 @@ async function takeReply(source: string, reading: Options): Promise<void> {
     );
   }
   if (keeps === undefined || history.draft.text !== text) return;
-  const key = isClosed || reply.loses.length ? newKey() : history.draft.key;
+  const key = reply.is_another_trip || reply.loses.length ? newKey() : history.draft.key;
   await apply(keeps ? answer(true) : Promise.resolve(reply), { key, since, isClosed: false });
 }
 
@@ -95,8 +95,12 @@ export async function receive(source: string, name?: string, insert?: () => void
     if (chosen === "insert") return insert?.();
     if (chosen === "merge") return apply(ask("merge", history.draft.text, reading, { source }));
     if (chosen === undefined) return;
+    if (is_native && !name) return takeReply(source, reading);
   }
   const key = hadATrip ? newKey() : history.draft.key;
-  const since = hadATrip && is_native && !name ? await baseline() : undefined;
-  await apply(ask("open", source, { ...reading, since }), { key, since, isClosed: false }, isShown);
+  await apply(
+    ask("open", source, { ...reading, since: undefined }),
+    { key, since: undefined, isClosed: false },
+    isShown,
+  );
 }

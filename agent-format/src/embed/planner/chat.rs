@@ -83,6 +83,8 @@ pub(super) struct Reply {
     /// The bookings and private items of the draft that it lacks.
     pub(super) loses: Vec<String>,
     pub(super) notices: Vec<String>,
+    /// Whether it is no version of the draft, which must then be kept beside it.
+    pub(super) is_another_trip: bool,
 }
 
 /// Whether no chat could write it again.
@@ -125,7 +127,12 @@ pub(super) fn take_reply(
     let answer = Document::read(reply, &Default::default());
     let Ok(answer_trip) = answer.editable() else {
         let loses = lost(&own, &Itinerary::default()).into_iter().map(name).collect();
-        return Ok(Reply { text: reply.to_owned(), loses, notices: Vec::new() });
+        return Ok(Reply {
+            text: reply.to_owned(),
+            loses,
+            notices: Vec::new(),
+            is_another_trip: is_a_new_trip,
+        });
     };
     let is_of_the_draft = !is_a_new_trip
         && answer_trip
@@ -144,7 +151,7 @@ pub(super) fn take_reply(
         loses.clear();
     }
     if trip == *answer_trip {
-        return Ok(Reply { text: reply.to_owned(), loses, notices });
+        return Ok(Reply { text: reply.to_owned(), loses, notices, is_another_trip: !is_of_the_draft });
     }
     // The chat was sent none of the draft's comments, so that is the text to change.
     let base = if is_of_the_draft && document.is_whole() { draft.clone() } else { repaired(reply)? };
@@ -153,7 +160,7 @@ pub(super) fn take_reply(
         (comments > 0).then(|| format!("{} of the reply not carried over", counted(comments, "comment"))),
     );
     let edits = Document::read(&base, &Default::default()).update(&trip).map_err(refusal)?;
-    Ok(Reply { text: Edit::apply(&base, &edits), loses, notices })
+    Ok(Reply { text: Edit::apply(&base, &edits), loses, notices, is_another_trip: !is_of_the_draft })
 }
 
 /// The draft as a source in which only these items are worth merging.

@@ -77,6 +77,7 @@ pub fn answer(question: &str, options: &Options) -> Result<Value, Refusal> {
             let reply = chat::take_reply(&text, &source, is_a_new_trip, keeps, options)?;
             let mut answer = open(&reply.text, options)?;
             (answer["loses"], answer["notices"]) = (json!(reply.loses), json!(reply.notices));
+            answer["is_another_trip"] = json!(reply.is_another_trip);
             Ok(answer)
         }
         Question::Paste { text, source, spliced } => {
