@@ -90,6 +90,8 @@ export interface CopyOptions {
   audience?: "internal" | "team" | "exec" | "admin";
   layout?: "days" | "summary" | "bookings";
   traveller?: string;
+  /** The text of a request, whose travellers and rates count in the total. */
+  request?: string;
   trip?: string;
   start?: string;
   /** Is told what was left out or had to be chosen. Without it, that goes to `console.warn`. */

@@ -91,11 +91,12 @@ def convert(
     audience: Audience = "internal",
     layout: Layout = "days",
     traveller: str | None = None,
+    request: str | None = None,
     trip: str | None = None,
     start: Date | None = None,
 ) -> str:
     """Writes a trip in another format. Raises `Error` if it cannot be read, and warns of each `Notice`."""
-    options = _json(audience=audience, layout=layout, traveller=traveller, trip=trip, start=start)
+    options = _json(audience=audience, layout=layout, traveller=traveller, request=request, trip=trip, start=start)
     return _text_of(_native.convert(text, to, options))
 
 
@@ -106,9 +107,11 @@ def to_bytes(
     audience: Audience = "internal",
     layout: Layout = "days",
     traveller: str | None = None,
+    request: str | None = None,
 ) -> bytes:
     """The bytes of a workbook, a Word file, or any format of `convert`."""
-    data, notices = _native.to_bytes(text, to, _json(audience=audience, layout=layout, traveller=traveller))
+    options = _json(audience=audience, layout=layout, traveller=traveller, request=request)
+    data, notices = _native.to_bytes(text, to, options)
     for notice in notices:
         warnings.warn(notice, Notice, stacklevel=2)
     return data
@@ -119,11 +122,13 @@ def show(
     *,
     audience: Audience = "internal",
     traveller: str | None = None,
+    request: str | None = None,
     trip: str | None = None,
     start: Date | None = None,
 ) -> str:
     """The timeline, nights and costs as plain text."""
-    return _text_of(_native.show(text, _json(audience=audience, traveller=traveller, trip=trip, start=start)))
+    options = _json(audience=audience, traveller=traveller, request=request, trip=trip, start=start)
+    return _text_of(_native.show(text, options))
 
 
 def prompt(

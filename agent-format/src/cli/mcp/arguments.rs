@@ -42,6 +42,8 @@ pub struct Show {
     audience: Option<String>,
     /// The one traveller whose copy it is.
     traveller: Option<String>,
+    /// The text of a `request`, whose travellers and rates count in the total.
+    request: Option<String>,
     /// Which trip to take from a calendar that has several.
     trip: Option<String>,
     /// The date of day 1, for a sheet whose days have only numbers.
@@ -58,6 +60,8 @@ pub struct Convert {
     audience: Option<String>,
     /// The one traveller whose copy it is.
     traveller: Option<String>,
+    /// The text of a `request`, whose travellers and rates count in the total.
+    request: Option<String>,
     /// Which trip to take from a calendar that has several.
     trip: Option<String>,
     /// The date of day 1, for a sheet whose days have only numbers.
