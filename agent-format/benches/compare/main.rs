@@ -8,6 +8,7 @@ mod inputs;
 mod keystroke;
 mod maps;
 mod measure;
+mod rows;
 mod streets;
 
 use std::path::Path;
@@ -74,6 +75,15 @@ fn merging() -> Result<()> {
     let measured = side_by_side(&[call(50), call(500)])?;
     println!("\n| 50 emails | 500 emails | Ratio |\n|---|---|---|");
     println!("| {} | {} | {:.1}× |", measured[0], measured[1], measured[1].seconds / measured[0].seconds);
+
+    println!("\n| Sheet | 500 rows | 5,000 rows | Ratio |\n|---|---|---|---|");
+    let [small, large] = [rows::write(OITIN, 500)?, rows::write(OITIN, 5000)?];
+    for (name, (small, large)) in rows::CASES.iter().zip(small.iter().zip(&large)) {
+        let call = |[trip, sheet]: &[String; 2]| Call::new(&[OITIN, "merge", "--diff", trip, sheet], 0);
+        let measured = side_by_side(&[call(small), call(large)])?;
+        let ratio = measured[1].seconds / measured[0].seconds;
+        println!("| {name} | {} | {} | {ratio:.1}× |", measured[0], measured[1]);
+    }
     Ok(())
 }
 

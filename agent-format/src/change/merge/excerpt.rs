@@ -36,6 +36,11 @@ fn listed(day: &Day) -> impl Iterator<Item = (bool, &str)> {
 pub(super) struct Finder(Vec<Likeness>);
 
 impl Finder {
+    /// An earlier source or an edited copy may have renamed stops.
+    pub(super) fn refresh(&mut self, trip: &Itinerary) {
+        let unchanged = self.0.iter().zip(&trip.stops).take_while(|(own, stop)| own.is_of(stop)).count();
+        self.0.truncate(unchanged);
+    }
     /// The items that a booking may be: those at its places near its dates, and those with its reference or its source's id.
     pub(super) fn near(&mut self, trip: &Itinerary, new: &Booked) -> Vec<Booked> {
         self.0.extend(trip.stops[self.0.len()..].iter().map(Likeness::of));

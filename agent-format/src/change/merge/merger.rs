@@ -247,8 +247,7 @@ impl Merged {
             feeds: feed.earlier_copies(&self.trip, contents),
             today: options.today,
         });
-        // An edited copy may have renamed stops.
-        self.finder = Default::default();
+        self.finder.refresh(&self.trip);
         self.move_rows(&mut incoming);
         for new in &mut incoming {
             revisions::as_moved_onward(&self.trip, new).into_iter().for_each(|moved| *new = moved);

@@ -52,6 +52,8 @@ pub(super) struct Likeness {
     /// Two bits for each word. There are none for an airport, which goes by other names too.
     words: u128,
     whole: u64,
+    /// The digest of the name as it is written.
+    written: u64,
 }
 
 impl Likeness {
@@ -59,7 +61,11 @@ impl Likeness {
         let bits = |word: &String| 1 << (digest(word) % 128) | 1 << (digest(word) / 128 % 127);
         let words =
             own_words(stop).iter().filter(|_| stop.code.is_none()).fold(0, |all, word| all | bits(word));
-        Self { words, whole: digest(essence(&stop.name)) }
+        Self { words, whole: digest(essence(&stop.name)), written: digest(&stop.name) }
+    }
+
+    pub(super) fn is_of(&self, stop: &Stop) -> bool {
+        self.written == digest(&stop.name) && (stop.code.is_none() || self.words == 0)
     }
 
     /// True of any two stops that [`may_be_same`].
