@@ -2,55 +2,62 @@
 
 mod parts;
 
-use oitin::embed::{self, Options, Refusal, planner};
+use oitin_engine::Refusal;
+use oitin_engine::embed::{self, Options, planner};
 use serde::Serialize;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 
-fn run<T>(options: &str, work: impl FnOnce(&Options) -> Result<T, Refusal>) -> Result<T, JsError> {
-    let options = Options::from_json(options)?;
-    Ok(oitin_core::apart::unless_wanted(|| work(&options)).map_err(parts::wanted)??)
+fn run<T>(options: &str, work: impl FnOnce(&Options) -> Result<T, Refusal>) -> Result<T, JsValue> {
+    let options = Options::from_json(options).map_err(JsError::from)?;
+    let result = oitin_core::apart::unless_wanted(|| work(&options)).map_err(parts::wanted)?;
+    Ok(result.map_err(|refusal| JsError::new(&refusal.words(options.listener())))?)
 }
 
 fn call<T: Serialize>(
     options: &str,
     work: impl FnOnce(&Options) -> Result<T, Refusal>,
-) -> Result<String, JsError> {
+) -> Result<String, JsValue> {
     run(options, work).map(|result| json!(result).to_string())
 }
 
 #[wasm_bindgen]
-pub fn check(text: &str, options: &str) -> Result<String, JsError> {
+pub fn check(text: &str, options: &str) -> Result<String, JsValue> {
     call(options, |options| embed::check(text, options))
 }
 
 #[wasm_bindgen]
-pub fn arrange(text: &str, options: &str) -> Result<String, JsError> {
+pub fn edit(text: &str, changes: &str, options: &str) -> Result<String, JsValue> {
+    call(options, |options| embed::edit(text, changes, options))
+}
+
+#[wasm_bindgen]
+pub fn arrange(text: &str, options: &str) -> Result<String, JsValue> {
     call(options, |options| embed::arrange(text, options))
 }
 
 #[wasm_bindgen]
-pub fn merge(text: &str, source: &str, options: &str) -> Result<String, JsError> {
+pub fn merge(text: &str, source: &str, options: &str) -> Result<String, JsValue> {
     call(options, |options| embed::merge(text, source, options))
 }
 
 #[wasm_bindgen]
-pub fn shift(text: &str, options: &str) -> Result<String, JsError> {
+pub fn shift(text: &str, options: &str) -> Result<String, JsValue> {
     call(options, |options| embed::shift(text, options))
 }
 
 #[wasm_bindgen]
-pub fn diff(old: &str, text: &str, options: &str) -> Result<String, JsError> {
+pub fn diff(old: &str, text: &str, options: &str) -> Result<String, JsValue> {
     call(options, |options| embed::diff(old, text, options))
 }
 
 #[wasm_bindgen]
-pub fn convert(text: &str, to: &str, options: &str) -> Result<String, JsError> {
+pub fn convert(text: &str, to: &str, options: &str) -> Result<String, JsValue> {
     call(options, |options| embed::convert(text, to, options))
 }
 
 #[wasm_bindgen]
-pub fn show(text: &str, options: &str) -> Result<String, JsError> {
+pub fn show(text: &str, options: &str) -> Result<String, JsValue> {
     call(options, |options| embed::show(text, options))
 }
 
@@ -61,32 +68,28 @@ pub struct Saved {
 }
 
 #[wasm_bindgen]
-pub fn to_bytes(text: &str, to: &str, options: &str) -> Result<Saved, JsError> {
+pub fn to_bytes(text: &str, to: &str, options: &str) -> Result<Saved, JsValue> {
     let to_bytes = parts::files()?.to_bytes;
     run(options, |options| to_bytes(text, to, options)).map(|(bytes, notices)| Saved { bytes, notices })
 }
 
 #[wasm_bindgen]
-pub fn prompt(options: &str) -> Result<String, JsError> {
+pub fn prompt(options: &str) -> Result<String, JsValue> {
     run(options, embed::prompt)
 }
 
 #[wasm_bindgen]
-pub fn schema(options: &str) -> Result<String, JsError> {
+pub fn schema(options: &str) -> Result<String, JsValue> {
     run(options, embed::schema)
 }
 
 #[wasm_bindgen]
-pub fn decode(bytes: Vec<u8>) -> Result<String, JsError> {
-    Ok((parts::files()?.decode)(bytes)?)
+pub fn decode(bytes: Vec<u8>, options: &str) -> Result<String, JsValue> {
+    let decode = parts::files()?.decode;
+    run(options, |_| decode(bytes))
 }
 
 #[wasm_bindgen]
-pub fn answer(question: &str, options: &str) -> Result<String, JsError> {
-    call(options, |options| planner::answer(question, options))
-}
-
-#[wasm_bindgen]
-pub fn for_a_person(message: &str) -> String {
-    planner::for_a_person(message)
+pub fn answer(text: &str, question: &str, options: &str) -> Result<String, JsValue> {
+    call(options, |options| planner::answer(text, question, options))
 }

@@ -4,7 +4,8 @@ use std::pin::pin;
 use std::sync::OnceLock;
 use std::task::{Context, Waker};
 
-use oitin::embed::{self, Options, Refusal};
+use oitin_engine::Refusal;
+use oitin_engine::embed::{self, Options};
 use wasm_bindgen::prelude::*;
 use wasm_split_helpers::wasm_split;
 
@@ -18,13 +19,18 @@ pub struct Files {
 
 static FILES: OnceLock<Files> = OnceLock::new();
 
-pub fn files() -> Result<&'static Files, JsError> {
+pub fn files() -> Result<&'static Files, JsValue> {
     FILES.get().ok_or_else(|| wanted("importers"))
 }
 
-/// The page knows this error by its words, and calls again with the part.
-pub fn wanted(part: &str) -> JsError {
-    JsError::new(&format!("wanted: {part}"))
+/// What a call throws if it needs a part of the program. The page loads that, and calls again.
+#[wasm_bindgen(getter_with_clone)]
+pub struct Wanted {
+    pub part: String,
+}
+
+pub fn wanted(part: &str) -> JsValue {
+    Wanted { part: part.to_owned() }.into()
 }
 
 #[wasm_split(shapes)]

@@ -9,7 +9,8 @@ pyo3::create_exception!(
 
 #[pyo3::pymodule]
 mod _native {
-    use oitin::embed::{self, Options, Refusal};
+    use oitin_engine::Refusal;
+    use oitin_engine::embed::{self, Options};
     use pyo3::prelude::*;
 
     #[pymodule_export]
@@ -35,6 +36,11 @@ mod _native {
     #[pyfunction]
     fn check(py: Python<'_>, text: &str, options: &str) -> PyResult<String> {
         call(py, options, |options| embed::check(text, options))
+    }
+
+    #[pyfunction]
+    fn edit(py: Python<'_>, text: &str, changes: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| embed::edit(text, changes, options))
     }
 
     #[pyfunction]
@@ -89,6 +95,6 @@ mod _native {
 
     #[pyfunction]
     fn command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
-        py.detach(|| oitin::cli::main(arguments))
+        py.detach(|| oitin_cli::main(arguments))
     }
 }

@@ -1,5 +1,5 @@
 //! The `oitin` command.
 
 fn main() -> std::process::ExitCode {
-    oitin::cli::main(std::env::args_os().collect()).into()
+    oitin_cli::main(std::env::args_os().collect()).into()
 }

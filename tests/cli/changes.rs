@@ -49,3 +49,24 @@ fn a_shift_there_and_back_changes_only_what_was_confirmed() {
     assert_eq!(folder.run(&format!("shift {NAME} --start 2027-05-07")).status, 0);
     assert_eq!(folder.read(NAME), TRIP.replace("confirmed", "tentative"));
 }
+
+#[test]
+fn an_edit_is_written_unless_it_is_wrong_or_cannot_be_travelled() {
+    let paris = include_str!("../../fixtures/louvre/paris.oitinerary.kdl").replace("We-Mo", "Mo-Su");
+    let folder = Folder::with(&[(NAME, &paris)]);
+    for (changes, status, words) in
+        [("stop louvr min=2", 2, "did you mean"), ("stop louvre min=12", 1, "--as-is")]
+    {
+        let refused = crate::run_in(&folder.path(""), &["edit", NAME, "stop orsay min=2", changes], "");
+        assert!(refused.status == status && refused.err.contains(words), "{refused:?}");
+        assert_eq!(folder.read(NAME), paris);
+    }
+    assert_eq!(
+        crate::run_in(&folder.path(""), &["edit", "--as-is", NAME, "stop louvre min=12"], "").status,
+        1
+    );
+    assert_eq!(folder.read(NAME), paris.replace("min=4", "min=12"));
+    let mended =
+        crate::run_in(&folder.path(""), &["edit", "--format", "json", NAME, "stop louvre min=3.5"], "");
+    assert!(mended.status == 0 && mended.out.contains(r#""result":"edited""#), "{mended:?}");
+}

@@ -61,8 +61,8 @@ fn a_failed_command_writes_nothing() {
 
 #[test]
 fn too_much_standard_input_is_refused() {
-    let done =
-        Folder::with(&[]).pipe("validate --format concise -", &"\n".repeat(oitin::MAX_INPUT_BYTES + 1));
+    let done = Folder::with(&[])
+        .pipe("validate --format concise -", &"\n".repeat(oitin_engine::MAX_INPUT_BYTES + 1));
     assert!(done.status == 1);
     assert!(done.out.contains("error[input-limit]"));
 }
@@ -235,7 +235,7 @@ proptest::proptest! {
 
 #[test]
 fn a_sheet_of_too_many_dates_is_refused() {
-    let dates = oitin::jiff::civil::date(2027, 1, 1).series(oitin::jiff::Span::new().days(1));
+    let dates = oitin_engine::jiff::civil::date(2027, 1, 1).series(oitin_engine::jiff::Span::new().days(1));
     let rows: String = dates.take(100_001).map(|date| format!("{date},Walk\n")).collect();
     let done = Folder::with(&[("long.csv", &format!("Date,Activity\n{rows}"))]).run("show long.csv");
     assert!(done.status == 1 && done.err.contains("limit of 100,000 dates"), "{done:?}");

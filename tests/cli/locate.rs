@@ -103,7 +103,8 @@ fn text_from_the_map_stays_text_and_unreadable_hours_stay_out() {
     let folder = in_town(&[r#"a "Livraria Buzio" Go"#]);
     let output = folder.run(&format!("locate {NAME} {MAP}"));
     assert!(!output.out.contains('\u{1b}'));
-    let stop = oitin::parse(&folder.read(NAME)).unwrap().itinerary.stops.remove(0);
+    let stop =
+        oitin_engine::parse(&folder.read(NAME), &Default::default()).unwrap().itinerary.stops.remove(0);
     assert!(stop.addr.unwrap().contains("Rua \"Torta\" } [31m"));
     assert_eq!(stop.hours, None);
 }

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use oitin::{Group, Rule};
+use oitin_engine::{Group, Rule};
 
 use crate::without_gaps;
 use crate::{Folder, NAME, in_repository, run_in};
@@ -56,7 +56,7 @@ fn report(rule: &Rule, text: &str) -> String {
         let other = r#"itinerary Other status=in-progress { stop a A Go; day "2027-01-05" { stop a; }; }"#;
         std::fs::write(folder.path("z.oitinerary.kdl"), other).unwrap();
     }
-    let others: Vec<&str> = oitin::rules()
+    let others: Vec<&str> = oitin_engine::rules()
         .filter(|other| *other != rule && other.group() != Group::Format)
         .filter(|other| (rule.name(), other.name()) != ("weakened", "closed"))
         .map(Rule::name)
@@ -73,7 +73,7 @@ fn report(rule: &Rule, text: &str) -> String {
 
 #[test]
 fn each_rule_finds_its_bad_example_and_passes_its_good_one() {
-    for rule in oitin::rules() {
+    for rule in oitin_engine::rules() {
         let [bad, good] = examples(rule);
         assert_eq!(report(rule, &good), "Checked 1 file: 0 errors, 0 warnings.\n", "{rule:?}");
         let found = report(rule, &bad);
@@ -128,12 +128,18 @@ fn every_console_block_in_the_docs_is_true() {
         [files_below("docs", "md"), files_below("spec", "md"), vec![in_repository("README.md")]].concat()
     {
         let page = std::fs::read_to_string(&path).unwrap();
+        // The tutorial's steps write, and each builds on the last.
+        let [reply, email] = ["reply.txt", "hotel.eml"].map(|it| std::fs::read_to_string(in_repository("fixtures/tutorial").join(it)).unwrap());
+        let copy = Folder::with(&[("paris.oitinerary.kdl", &reply), ("hotel.eml", &email)]);
+        let folder = if path.ends_with("tutorial.md") { copy.path("") } else { in_repository("") };
         let blocks = page.split("```console\n").skip(1).map(|block| block.split("```").next().unwrap());
         for (command, expected) in blocks
             .flat_map(|block| block.split("$ oitin ").skip(1))
             .map(|call| call.split_once('\n').unwrap())
         {
-            let done = run_in(&in_repository(""), &command.split(' ').collect::<Vec<_>>(), "");
+            let pieces = command.split('\'').enumerate();
+            let words = pieces.flat_map(|(index, it)| if index % 2 == 1 { vec![it] } else { it.split_whitespace().collect() });
+            let done = run_in(&folder, &words.collect::<Vec<_>>(), "");
             let printed = (done.err + &done.out).replace("\r\n", "\n");
             let parts: Vec<&str> = expected.split("…\n").collect();
             let rest = parts[1..]
@@ -160,7 +166,7 @@ fn rules_page() -> String {
         .to_owned();
     for group in Group::ALL {
         page += &format!("\n## The {} rules\n", group.name());
-        for rule in oitin::rules().filter(|rule| rule.group() == *group) {
+        for rule in oitin_engine::rules().filter(|rule| rule.group() == *group) {
             let text = rule.page().replace("```\nGood", "```\n\nGood");
             page += &format!("\n### {}\n\n*{}:* {text}", rule.name(), rule.severity().name());
         }
@@ -172,8 +178,8 @@ fn rules_page() -> String {
 fn the_generated_files_in_spec_are_current() {
     for (name, content) in [
         ("rules.md", rules_page()),
-        ("itinerary.schema.json", oitin::schema(true)),
-        ("bookings.schema.json", oitin::schema(false)),
+        ("itinerary.schema.json", oitin_engine::schema(true)),
+        ("bookings.schema.json", oitin_engine::schema(false)),
     ] {
         let path = in_repository("spec").join(name);
         if std::env::var_os("UPDATE_SPEC").is_some() {

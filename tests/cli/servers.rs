@@ -142,7 +142,11 @@ fn a_router_fills_in_a_walk_or_contradicts_it() {
         assert_eq!(report["routes"][0]["result"], result);
         assert_eq!(exit, status, "{result}");
         if result == "found" {
-            let route = oitin::parse(&folder.read(NAME)).unwrap().itinerary.routes.remove(0);
+            let route = oitin_engine::parse(&folder.read(NAME), &Default::default())
+                .unwrap()
+                .itinerary
+                .routes
+                .remove(0);
             assert_eq!(route.dist.unwrap().to_string(), "3.2");
             assert_eq!(route.dur.unwrap().min.unwrap().duration().as_mins(), 40);
         }

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.anyio
 async def test_a_chat_app_has_each_tool():
     async with chat_app() as app:
         names = {tool.name for tool in (await app.list_tools()).tools}
-        assert names == {"guide", "check", "arrange", "merge", "shift", "show", "convert", "diff"}
+        assert names == {"guide", "check", "edit", "arrange", "merge", "shift", "show", "convert", "diff"}
         for name, arguments, part in [
             ("guide", {}, "Open Itinerary"),
             ("show", {"text": PORTO, "audience": "team"}, "Livraria Lello"),
@@ -21,6 +21,37 @@ async def test_a_chat_app_has_each_tool():
         refused = await app.call_tool("convert", {"text": BROKEN, "to": "ics"})
         assert refused.is_error
         assert "unknown-ref" in refused.content[0].text
+
+
+async def test_a_trip_is_changed_and_exported_by_its_handle():
+    async with chat_app() as app:
+        first = (await app.call_tool("check", {"text": PORTO})).structured_content["trip"]
+        edited = (await app.call_tool("edit", {"trip": first, "changes": "put lello arr=09:45"})).structured_content
+        assert "text" not in edited
+        assert "09:30 → 09:45" in edited["changes"][0]
+        compared = await app.call_tool("diff", {"old": first, "trip": edited["trip"]})
+        assert "09:30 → 09:45" in compared.content[0].text
+        for to, opening in [("ics", "BEGIN:VCALENDAR"), ("xlsx", "UEsD")]:
+            link = (await app.call_tool("convert", {"trip": edited["trip"], "to": to})).content[0]
+            [file] = (await app.read_resource(link.uri)).contents
+            assert (file.text if to == "ics" else file.blob).startswith(opening)
+        forgotten = await app.call_tool("show", {"trip": "t0000000000"})
+        assert forgotten.is_error
+        assert "Send the newest text" in forgotten.content[0].text
+
+
+async def test_a_bent_fact_is_reported_until_it_is_back():
+    async with chat_app() as app:
+        handle = (await app.call_tool("check", {"text": PARIS})).structured_content["trip"]
+        for changes, is_bent in [
+            ("unset louvre hours", True),
+            ('stop orsay note="Start on the top floor."', True),
+            ('stop louvre hours="We-Mo 09:00-18:00"', False),
+        ]:
+            result = (await app.call_tool("edit", {"trip": handle, "changes": changes})).structured_content
+            assert any("weakened" in finding for finding in result["findings"]) == is_bent
+            handle = result["trip"]
+        assert result["ok"]
 
 
 async def test_a_misspelt_argument_is_refused():

@@ -1,7 +1,7 @@
 //! Arbitrary trips, for the property tests.
 
-use oitin::model::*;
-use oitin::rust_decimal::Decimal;
+use oitin_engine::model::*;
+use oitin_engine::rust_decimal::Decimal;
 use proptest::collection::vec;
 use proptest::option::of;
 use proptest::prelude::*;
@@ -112,7 +112,7 @@ prop_compose! {
         };
         let mut trip = Itinerary::default();
         for (offset, note, items) in days {
-            let date = oitin::jiff::civil::date(2027, 3, 20 + offset as i8);
+            let date = oitin_engine::jiff::civil::date(2027, 3, 20 + offset as i8);
             let mut day = Day { date, note, ..Day::default() };
             for (kind, index, text, time) in items {
                 let flex = Flex {

@@ -1,8 +1,8 @@
 //! `arrange`: realistic drafts, each thing that may or may not change, and laws over drafts made at random.
 
-use oitin::arrange::{ArrangeError, Arranged, ChangeKind, Outcome, Wishes};
-use oitin::model::{Item, Itinerary, Stop};
-use oitin::{Checker, Level};
+use oitin_engine::model::{Item, Itinerary, Stop};
+use oitin_engine::{Checker, Level};
+use oitin_engine::{Ending, Outcome, Put, Refusal, Wishes};
 use proptest::prelude::*;
 
 use crate::{in_lisbon, in_repository, seeded, snapshot, trip};
@@ -13,22 +13,22 @@ fn checker() -> Checker {
     checker
 }
 
-fn try_with(text: &str, wish: impl FnOnce(&mut Wishes)) -> Result<Arranged, ArrangeError> {
+fn try_with(text: &str, wish: impl FnOnce(&mut Wishes)) -> Result<Outcome, Refusal> {
     let mut wishes = Wishes::default();
     wish(&mut wishes);
     checker().arrange("trip", text, &wishes)
 }
 
-fn arranged_with(inside: &str, wish: impl FnOnce(&mut Wishes)) -> Arranged {
+fn arranged_with(inside: &str, wish: impl FnOnce(&mut Wishes)) -> Outcome {
     try_with(&in_lisbon(inside), wish).unwrap()
 }
 
-fn arranged(inside: &str) -> Arranged {
+fn arranged(inside: &str) -> Outcome {
     arranged_with(inside, |_| {})
 }
 
 /// The stops of each day with their listings' times, as `a 10:00, b | c`.
-fn days(arranged: &Arranged) -> String {
+fn days(arranged: &Outcome) -> String {
     let stop = |item: &Item| {
         let Item::Stop(it) = item else { return None };
         let times = [&it.arr, &it.dep].into_iter().flatten().map(|time| format!(" {time}"));
@@ -41,8 +41,8 @@ fn days(arranged: &Arranged) -> String {
         .join(" | ")
 }
 
-fn may(day: i8) -> oitin::jiff::civil::Date {
-    oitin::jiff::civil::date(2027, 5, day)
+fn may(day: i8) -> oitin_engine::jiff::civil::Date {
+    oitin_engine::jiff::civil::date(2027, 5, day)
 }
 
 fn files_in(folder: &str) -> impl Iterator<Item = (String, String)> {
@@ -60,10 +60,10 @@ fn mends_realistic_drafts() {
         let diff = similar::TextDiff::from_lines(text.as_str(), arranged.checked.text());
         let notices: String = arranged.notices.iter().map(|it| format!("note: {it}\n")).collect();
         let report =
-            format!("{arranged}{notices}{}\n\n{}", arranged.summary(), diff.unified_diff().context_radius(1));
+            format!("{arranged}{notices}{}\n\n{}", arranged.summary, diff.unified_diff().context_radius(1));
         snapshot("arrange", &name, &report);
         assert!(arranged.holds(), "{name}");
-        assert_eq!(try_with(arranged.checked.text(), |_| {}).unwrap().result, Outcome::Unchanged, "{name}");
+        assert_eq!(try_with(arranged.checked.text(), |_| {}).unwrap().result, Ending::Unchanged, "{name}");
     }
 }
 
@@ -73,7 +73,7 @@ fn leaves_the_examples_as_they_are() {
         let arranged = try_with(&text, |_| {}).unwrap();
         assert_eq!(
             (arranged.result, arranged.checked.text(), &arranged.notices[..]),
-            (Outcome::Unchanged, text.as_str(), &[][..]),
+            (Ending::Unchanged, text.as_str(), &[][..]),
             "{name}\n{arranged}"
         );
     }
@@ -109,7 +109,7 @@ fn what_is_promised_never_moves() {
             day "2027-05-10" {{ stop a arr="10:00"; }}; day "2027-05-11""#
         );
         let result = arranged_with(&text, |it| it.drop = true);
-        assert_eq!((result.result, days(&result).as_str()), (Outcome::Impossible, "a 10:00 | "), "{promise}");
+        assert_eq!((result.result, days(&result).as_str()), (Ending::Impossible, "a 10:00 | "), "{promise}");
         assert_eq!(
             result.conflict.unwrap().message,
             "on Mon 10 May, A is closed on Mondays. To free that, change what is booked or fixed"
@@ -130,7 +130,7 @@ fn names_only_what_conflicts_and_drops_no_must() {
         conflict.message
     );
     let dropped = arranged_with(text, |it| it.drop = true);
-    assert_eq!((days(&dropped).as_str(), dropped.changes[0].kind), ("park, tower", ChangeKind::Dropped));
+    assert_eq!((days(&dropped).as_str(), dropped.changes[0].kind.as_str()), ("park, tower", "dropped"));
     assert!(dropped.checked.text().contains("stop art Gallery"));
 }
 
@@ -140,7 +140,7 @@ fn bookings_that_only_just_meet_are_left_with_a_word() {
         r#"stop a A Go min=1 arr="10:00" status=confirmed; stop b B Go arr="11:10" status=confirmed; route r a b walk min=0.2
         day "2027-05-11" { stop a; route r; stop b; }"#,
     );
-    assert_eq!(result.result, Outcome::Unchanged);
+    assert_eq!(result.result, Ending::Unchanged);
     assert!(result.notices[0].contains("A takes 1 h and is fixed at 10:00"), "{:?}", result.notices);
 }
 
@@ -148,13 +148,13 @@ fn bookings_that_only_just_meet_are_left_with_a_word() {
 fn no_guess_at_a_length_makes_a_fault() {
     let text = r#"stop a A Go hours="09:00-10:20"; stop b B Go; stop c C Go; route r b c walk
         day "2027-05-11" { stop a arr="10:00"; stop b arr="10:10"; route r; stop c arr="10:15"; }"#;
-    assert_eq!(arranged(text).result, Outcome::Unchanged);
+    assert_eq!(arranged(text).result, Ending::Unchanged);
 }
 
 #[test]
 fn a_rule_that_is_allowed_moves_nothing() {
     let text = "stop a A Go min=1 hours=\"Tu 10:00-18:00\"\nday \"2027-05-10\" {\n// oitin: allow closed\nstop a\n}\nday \"2027-05-11\"";
-    assert_eq!(arranged(text).result, Outcome::Unchanged);
+    assert_eq!(arranged(text).result, Ending::Unchanged);
     assert_eq!(days(&arranged(&text.replace("oitin: allow", "It is not"))), " | a");
 }
 
@@ -168,7 +168,7 @@ fn a_stop_stays_in_its_town_with_or_without_positions() {
             day "2027-05-10" {{ stop inn; stop art; stop inn; route up; stop north; }}
             day "2027-05-11" {{ stop north; }}"#
         );
-        assert_eq!(arranged(&text).result, Outcome::Impossible, "{here}");
+        assert_eq!(arranged(&text).result, Ending::Impossible, "{here}");
     }
 }
 
@@ -183,19 +183,27 @@ fn grants_wishes_around_what_is_fixed() {
     assert_eq!(days(&swapped), "b 11:00, c | a 10:00");
     assert_eq!(trip(swapped.checked.text()).days[0].note.as_deref(), Some("Views"));
     assert_eq!(
-        days(&arranged_with(TWO_DAYS, |it| it.put.push(("b".into(), may(11))))),
+        days(&arranged_with(TWO_DAYS, |it| it.put.push(Put {
+            id: "b".into(),
+            date: Some(may(11)),
+            after: None
+        }))),
         "a 10:00, b 11:30, c | "
     );
     assert!(
-        days(&arranged_with(TWO_DAYS, |it| it.put.push(("spare".into(), may(12)))))
-            .split_once('|')
-            .unwrap()
-            .1
-            .contains("spare")
+        days(&arranged_with(TWO_DAYS, |it| it.put.push(Put {
+            id: "spare".into(),
+            date: Some(may(12)),
+            after: None
+        })))
+        .split_once('|')
+        .unwrap()
+        .1
+        .contains("spare")
     );
     let shut = TWO_DAYS.replace("Tu-Su", "We-Su");
-    assert_eq!(arranged_with(&shut, |it| it.days.push(may(12))).result, Outcome::Unchanged);
-    assert_eq!(arranged_with(&shut, |it| it.days.push(may(11))).result, Outcome::Impossible);
+    assert_eq!(arranged_with(&shut, |it| it.days.push(may(12))).result, Ending::Unchanged);
+    assert_eq!(arranged_with(&shut, |it| it.days.push(may(11))).result, Ending::Impossible);
 }
 
 #[test]
@@ -206,10 +214,13 @@ fn a_wish_that_cannot_be_understood_is_refused() {
         "the trip has no day 2027-05-20; its days run from 2027-05-11 to 2027-05-12"
     );
     assert!(
-        refusal(|it| it.put.push(("Tower".into(), may(11))))
+        refusal(|it| it.put.push(Put { id: "Tower".into(), date: Some(may(11)), after: None }))
             .contains("no stop with the id \"Tower\"; did you mean \"b\"?")
     );
-    assert!(refusal(|it| it.put.push(("c".into(), may(12)))).contains("is confirmed"));
+    assert!(
+        refusal(|it| it.put.push(Put { id: "c".into(), date: Some(may(12)), after: None }))
+            .contains("is confirmed")
+    );
     assert!(refusal(|it| it.swap.push((may(11), may(11)))).contains("name each day once"));
 }
 
@@ -221,7 +232,7 @@ fn shortest_takes_the_detour_out_of_a_sound_day() {
         r#"{stops}route x s0 s2 walk min=0.7; route y s2 s1 walk min=0.35; route z s1 s3 walk min=0.7
         day "2027-05-11" {{ stop s0; route x; stop s2; route y; stop s1; route z; stop s3; }}"#
     );
-    assert_eq!(arranged(&text).result, Outcome::Unchanged);
+    assert_eq!(arranged(&text).result, Ending::Unchanged);
     assert_eq!(days(&arranged_with(&text, |it| it.shortest = true)), "s0, s1, s2, s3");
 }
 
@@ -235,7 +246,7 @@ fn a_check_that_fails_offers_the_moves() {
         offer.starts_with("`oitin arrange trip.kdl` would mend it (moved Gallery: Tue 11 May → Wed 12 May"),
         "{offer}"
     );
-    assert!(oitin::feedback(&[checked]).contains(&offer));
+    assert!(oitin_engine::feedback(&[checked]).contains(&offer));
     assert_eq!(checker.check("trip.kdl", &in_lisbon(TWO_DAYS)).offer(), None);
     assert_eq!(checker.check("trip.kdl", &in_lisbon(&TWO_DAYS.replace("Tu-Su", "Su"))).offer(), None);
 }
@@ -360,10 +371,10 @@ proptest! {
             prop_assert_eq!(new.matches(kept).count(), text.matches(kept).count());
         }
         prop_assert_eq!(result.changes.is_empty(), new == text, "{}\n{}", text, new);
-        if result.result == Outcome::Arranged {
+        if result.result == Ending::Arranged {
             prop_assert!(result.holds(), "{}\n{}", text, new);
             let again = try_with(new, |_| {}).unwrap();
-            prop_assert_eq!(again.result, Outcome::Unchanged, "{}\n{}\n{}\n{}", text, result, new, again);
+            prop_assert_eq!(again.result, Ending::Unchanged, "{}\n{}\n{}\n{}", text, result, new, again);
         }
     }
 }

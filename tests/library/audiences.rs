@@ -1,6 +1,6 @@
 //! No target shows an audience what it may not see.
 
-use oitin::{Audience, ConvertOptions, Target};
+use oitin_engine::{Audience, ConvertOptions, Target};
 use proptest::prelude::*;
 
 use crate::invariants::convert;
@@ -27,12 +27,17 @@ itinerary Marked tz="Europe/Oslo" cur=NOK private_note=NEVER0 summary="Call PHON
   day "2027-09-07" { stop hotel; route NEVERC; stop NEVER4; stop ADMIN3; stop ADMIN5; stop seen-ADMIN0; route NEVERE; flex pick=2 { stop NEVER4; txt Rest; }; flex { stop NEVER4; }; stop hotel; }
 }"#;
 
-fn every_copy(trip: &oitin::model::Itinerary, audience: Audience) -> Vec<String> {
+fn every_copy(trip: &oitin_engine::model::Itinerary, audience: Audience) -> Vec<String> {
     let mut options = ConvertOptions::default();
     options.audience = audience;
-    let targets = Target::ALL.iter().map(|target| oitin::convert(trip, *target, &options));
-    let copies = targets.chain([oitin::show(trip, audience), oitin::show_json(trip, audience)]);
-    copies.map(|copy| (copy.text + &copy.notices.concat()).replace("\r\n ", "")).collect()
+    let targets = Target::ALL.iter().map(|target| oitin_engine::convert(trip, *target, &options).unwrap());
+    let copies = targets.chain([
+        oitin_engine::show(trip, &crate::invariants::audience(audience)).unwrap(),
+        oitin_engine::show_json(trip, &crate::invariants::audience(audience)).unwrap(),
+    ]);
+    copies
+        .map(|copy| (copy.text + &copy.notices.words(Default::default()).concat()).replace("\r\n ", ""))
+        .collect()
 }
 
 proptest! {
@@ -55,7 +60,7 @@ proptest! {
                 prop_assert!(!copy.contains(marker), "{:?} sees {} in {}", audience, marker, copy);
             }
             let kdl = &copies[0][..=copies[0].rfind('}').unwrap()];
-            prop_assert!(oitin::parse(kdl).is_ok());
+            prop_assert!(oitin_engine::parse(kdl, &Default::default()).is_ok());
             prop_assert_eq!(for_admin[..4].iter().all(|marker| copies[0].contains(marker)), audience == Audience::Admin);
         }
     }
@@ -67,12 +72,12 @@ fn each_audience_gets_its_own_column() {
     let copy = |audience, target| {
         let mut options = ConvertOptions::default();
         options.audience = audience;
-        oitin::convert(&trip, target, &options)
+        oitin_engine::convert(&trip, target, &options).unwrap()
     };
     let [team, exec, admin] =
         [Audience::Team, Audience::Exec, Audience::Admin].map(|audience| copy(audience, Target::Markdown));
-    assert_eq!(team.notices[0], "3 items withheld from the team copy");
-    assert_eq!(admin.notices[0], "1 item withheld from the admin copy");
+    assert_eq!(&*team.notices[0], "3 items withheld from the team copy");
+    assert_eq!(&*admin.notices[0], "1 item withheld from the admin copy");
     for (copy, has, lacks) in [
         (team, &[r"Q7TM\*\*", "google.com/maps"][..], &["DKK"][..]),
         (exec, &["Sankt Annæ Plads"], &["Q7TM", "google.com/maps", "Refshalevej"]),
@@ -84,10 +89,10 @@ fn each_audience_gets_its_own_column() {
     assert_eq!(rules(&copy(Audience::Team, Target::Kdl).text), [""; 0]);
 }
 
-fn copy_for(audience: Audience, trip: &oitin::model::Itinerary) -> oitin::model::Itinerary {
+fn copy_for(audience: Audience, trip: &oitin_engine::model::Itinerary) -> oitin_engine::model::Itinerary {
     let mut options = ConvertOptions::default();
     options.audience = audience;
-    crate::trip(&oitin::convert(trip, Target::Json, &options).text)
+    crate::trip(&oitin_engine::convert(trip, Target::Json, &options).unwrap().text)
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Calendars from anyone: wordings, clocks, series and faults.
 
-use oitin::Parsed;
+use oitin_engine::Parsed;
 
 /// Events with a blank line between them.
 fn read(head: &str, events: &str) -> Parsed {
     let events: String = events.split("\n\n").map(|it| format!("BEGIN:VEVENT\n{it}\nEND:VEVENT\n")).collect();
-    oitin::parse(&format!("BEGIN:VCALENDAR\n{head}\n{events}END:VCALENDAR\n")).unwrap()
+    oitin_engine::parse(&format!("BEGIN:VCALENDAR\n{head}\n{events}END:VCALENDAR\n"), &Default::default())
+        .unwrap()
 }
 
 fn titled(title: &str) -> Parsed {
@@ -15,7 +16,7 @@ fn titled(title: &str) -> Parsed {
 /// The times of each stop that has one.
 fn times(parsed: &Parsed) -> Vec<String> {
     let stops = parsed.itinerary.stops.iter();
-    let text = |stop: &oitin::model::Stop| {
+    let text = |stop: &oitin_engine::model::Stop| {
         stop.arr.iter().chain(&stop.dep).map(|it| it.as_str()).collect::<Vec<_>>().join(" ")
     };
     stops.map(text).filter(|text| !text.is_empty()).collect()
@@ -99,7 +100,7 @@ fn the_usual_titles_of_a_stay_give_its_nights() {
         whole("Aufenthalt: Casa Azul"),
     ] {
         let trip = read("", &events).itinerary;
-        let timeline = oitin::timeline::Timeline::new(&trip);
+        let timeline = oitin_engine::timeline::Timeline::new(&trip);
         assert_eq!(timeline.stays[0].stop.name, "Casa Azul", "{events}");
         assert_eq!(timeline.stays[0].days.len(), 2, "{events}");
     }
@@ -117,7 +118,7 @@ fn a_description_gives_the_booking_and_a_total_counts_once() {
     assert_eq!(booking.reference.as_deref(), Some("HK4M2P"));
     assert_eq!(booking.seat.as_deref(), Some("11A"));
     assert_eq!(trip.routes[0].private_note.as_deref(), Some("Bring a coat"));
-    assert_eq!(oitin::timeline::Timeline::new(&trip).costs.totals[0].to_string(), "€238.00");
+    assert_eq!(oitin_engine::timeline::Timeline::new(&trip).costs.totals[0].to_string(), "€238.00");
 }
 
 #[test]
@@ -139,9 +140,16 @@ fn utc_becomes_local_by_position_then_by_the_last_landing_and_last_by_the_owner(
 #[test]
 fn a_time_that_stays_in_utc_says_so_in_every_copy() {
     let trip = read("", "SUMMARY:Call\nDTSTART:20270613T120000Z").itinerary;
-    for target in [oitin::Target::Text, oitin::Target::Markdown, oitin::Target::Html, oitin::Target::TripFile]
-    {
-        assert!(oitin::convert(&trip, target, &Default::default()).text.contains("UTC"), "{target:?}");
+    for target in [
+        oitin_engine::Target::Text,
+        oitin_engine::Target::Markdown,
+        oitin_engine::Target::Html,
+        oitin_engine::Target::TripFile,
+    ] {
+        assert!(
+            oitin_engine::convert(&trip, target, &Default::default()).unwrap().text.contains("UTC"),
+            "{target:?}"
+        );
     }
 }
 

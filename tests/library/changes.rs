@@ -1,9 +1,9 @@
 //! Merging, comparing and shifting trips, and updating their calendars.
 
-use oitin::change::{self, Outcome};
-use oitin::model::{Item, Itinerary, Status, Visibility};
-use oitin::timeline::Timeline;
-use oitin::{Audience, ConvertOptions, Severity, Target};
+use oitin_engine::change::{self, Outcome};
+use oitin_engine::model::{Item, Itinerary, Status, Visibility};
+use oitin_engine::timeline::Timeline;
+use oitin_engine::{Audience, ConvertOptions, Severity, Target};
 use serde_json::{Value, json};
 
 const TRIP: &str = include_str!("../../fixtures/change/madeira.oitinerary.kdl");
@@ -11,7 +11,7 @@ const BOOKED: &str = include_str!("../../fixtures/confirmations/flight.eml");
 const REBOOKED: &str = include_str!("../../fixtures/change/rebooked.eml");
 
 fn trip(text: &str) -> Itinerary {
-    oitin::parse(text).unwrap().itinerary
+    oitin_engine::parse(text, &Default::default()).unwrap().itinerary
 }
 
 /// Merges each source in turn, through the text, and requires that doing it again changes nothing.
@@ -19,13 +19,13 @@ fn merged(text: &str, sources: &[&str]) -> (Itinerary, Vec<Outcome>) {
     let mut text = text.to_owned();
     let mut outcomes = Vec::new();
     for source in sources {
-        let document = oitin::Document::read(&text, &Default::default());
+        let document = oitin_engine::Document::read(&text, &Default::default());
         let merged = change::merge(document.trip(), source, &Default::default()).unwrap();
         outcomes.extend(merged.reports.iter().map(|report| report.outcome));
         assert_eq!(change::merge(Some(&merged.trip), source, &Default::default()).unwrap().trip, merged.trip);
-        text = oitin::Edit::apply(&text, &document.update(&merged.trip).unwrap());
+        text = oitin_engine::Edit::apply(&text, &document.update(&merged.trip).unwrap());
     }
-    let checked = oitin::Checker::default().check("", &text);
+    let checked = oitin_engine::Checker::default().check("", &text);
     assert_eq!(checked.count(Severity::Error), 0, "{text}{:?}", checked.diagnostics().collect::<Vec<_>>());
     (trip(&text), outcomes)
 }
@@ -137,7 +137,7 @@ fn every_import_merges_into_its_own_trip_without_change() {
             std::fs::read_to_string(format!("{}/fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let first = change::merge(None, &text, &Default::default()).unwrap().trip;
         let again = change::merge(Some(&first), &text, &Default::default()).unwrap();
-        assert!(again.reports.iter().all(|it| it.outcome == Outcome::Unchanged), "{again}");
+        assert!(again.reports.iter().all(|it| it.outcome == Outcome::Unchanged), "{again:?}");
         assert_eq!(again.trip, first, "{path}");
     }
 }
@@ -224,7 +224,7 @@ fn calendar(text: &str, previous: Option<&str>, audience: Audience) -> String {
     options.audience = audience;
     let converted =
         previous.map(|previous| change::update_calendar(&trip(text), previous, &options).unwrap());
-    converted.unwrap_or_else(|| oitin::convert(&trip(text), Target::Ics, &options)).text
+    converted.unwrap_or_else(|| oitin_engine::convert(&trip(text), Target::Ics, &options).unwrap()).text
 }
 
 fn event<'c>(calendar: &'c str, uid: &str) -> &'c str {
@@ -275,7 +275,10 @@ fn a_cancelled_hotel_keeps_its_dates_beside_the_one_that_replaces_it() {
 fn expenses_count_towards_the_budget_unless_they_pay_for_the_plan() {
     let is_over = |expense: &str| {
         let text = TRIP.replace("  stop lis", &format!("  budget 400\n  expense {expense}\n  stop lis"));
-        oitin::Checker::default().check("", &text).diagnostics().any(|it| it.rule.name() == "over-budget")
+        oitin_engine::Checker::default()
+            .check("", &text)
+            .diagnostics()
+            .any(|it| it.rule.name() == "over-budget")
     };
     assert!(is_over("Souvenirs 50"));
     assert!(!is_over("Souvenirs 50 cur=USD"));

@@ -1,17 +1,17 @@
 //! schema.org reservations, pages and emails, and several bookings on one item.
 
-use oitin::model::Itinerary;
-use oitin::{Audience, ConvertOptions, Target};
+use oitin_engine::model::Itinerary;
+use oitin_engine::{Audience, ConvertOptions, Target};
 use serde_json::{Value, json};
 
 const MAIL: &str = include_str!("../../fixtures/confirmations/flight.eml");
 
 fn trip(text: &str) -> Itinerary {
-    oitin::parse(text).unwrap_or_else(|error| panic!("{error}: {text}")).itinerary
+    oitin_engine::parse(text, &Default::default()).unwrap_or_else(|error| panic!("{error}: {text}")).itinerary
 }
 
 fn dense(value: Value) -> String {
-    oitin::convert(&trip(&value.to_string()), Target::Dense, &Default::default()).text
+    oitin_engine::convert(&trip(&value.to_string()), Target::Dense, &Default::default()).unwrap().text
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn passengers_on_one_leg_make_one_route_that_survives_every_form() {
     assert_eq!(seats, [("Noor Example", "11A"), ("Sam Example", "11B")]);
     assert_eq!(route.dep.as_ref().unwrap().as_str(), "2027-05-07T09:10+01:00");
     for target in [Target::Kdl, Target::Dense, Target::Json] {
-        assert_eq!(trip(&oitin::convert(&read, target, &Default::default()).text), read);
+        assert_eq!(trip(&oitin_engine::convert(&read, target, &Default::default()).unwrap().text), read);
     }
 }
 
@@ -31,13 +31,13 @@ fn passengers_on_one_leg_make_one_route_that_survives_every_form() {
 fn a_document_gains_and_loses_bookings_in_place() {
     let text =
         r#"itinerary T { stop a A Go { booking ref=ONE; booking ref=TWO; }; day "2027-05-07" { stop a; }; }"#;
-    let document = oitin::Document::read(text, &Default::default());
+    let document = oitin_engine::Document::read(text, &Default::default());
     let old = trip(text);
     let [one, two] = [0, 1].map(|index| old.stops[0].bookings().nth(index).unwrap().clone());
     for bookings in [vec![], vec![two.clone()], vec![two.clone(), one.clone(), two]] {
         let mut new = old.clone();
         new.stops[0].set_bookings(bookings);
-        assert_eq!(trip(&oitin::Edit::apply(text, &document.update(&new).unwrap())), new);
+        assert_eq!(trip(&oitin_engine::Edit::apply(text, &document.update(&new).unwrap())), new);
     }
     let mut headless = old;
     headless.stops[0].booking = None;
@@ -50,7 +50,8 @@ fn tokens_and_links_that_sign_in_reach_no_shared_copy() {
         let mut options = ConvertOptions::default();
         options.audience = audience;
         for target in Target::ALL {
-            let copy = oitin::convert(&trip(MAIL), *target, &options).text.replace("\r\n ", "");
+            let copy =
+                oitin_engine::convert(&trip(MAIL), *target, &options).unwrap().text.replace("\r\n ", "");
             assert!(!copy.contains("s3cr3t") && !copy.contains("M1EXAMPLE"), "{copy}");
         }
     }
@@ -120,7 +121,7 @@ fn an_email_is_read_in_its_own_charset_and_inside_a_forwarding_one() {
     );
     let latin = mail.chars().map(|c| c as u8).collect();
     let forwarded = format!("From: b@example.org\nContent-Type: message/rfc822\n\n{mail}");
-    for text in [oitin::decode(latin).unwrap().text(), &mail, &forwarded] {
+    for text in [oitin_engine::decode(latin).unwrap().text(), &mail, &forwarded] {
         assert_eq!(trip(text).stops[0].name, "Café Zé", "{text}");
     }
 }
@@ -151,7 +152,7 @@ fn what_holds_no_booking_says_so() {
         (&format!("<html>{}", "<br>".repeat(20_001)), "limit of 20,000 elements"),
         (&format!("<html>{}", "<div><!--</div>-->".repeat(600)), "limit of 512 elements within each other"),
     ] {
-        let error = oitin::parse(text).unwrap_err().to_string();
+        let error = oitin_engine::parse(text, &Default::default()).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }
 }
@@ -165,7 +166,10 @@ fn a_business_trip_has_deadlines_and_no_invented_hour() {
         - {id: v, type: admin, title: Visa, due_at: 2027-04-01}";
     let read = trip(yaml);
     assert_eq!(read.routes[0].from.as_str(), "review");
-    let shown: Value = serde_json::from_str(&oitin::show_json(&read, Audience::Internal).text).unwrap();
+    let shown: Value = serde_json::from_str(
+        &oitin_engine::show_json(&read, &crate::invariants::audience(Audience::Internal)).unwrap().text,
+    )
+    .unwrap();
     let items = shown["days"][0]["items"].as_array().unwrap();
     assert_eq!(items[0]["end"], "2027-05-07T12:00:00");
     assert_eq!(items.iter().find(|item| item["name"] == "Tower").unwrap()["start"], Value::Null);

@@ -1,6 +1,6 @@
 //! Copies as their readers get them: layouts, one traveller's copy, and what a calendar adds.
 
-use oitin::{Audience, ConvertOptions, Layout, Target};
+use oitin_engine::{Audience, ConvertOptions, Layout, Target};
 
 const TRIP: &str = r#"itinerary Fair tz="Europe/Rome" cur=EUR {
   person Ada phone="+39 06 5550 101" note="No nuts"; person Bo note="Back trouble"
@@ -23,7 +23,13 @@ const TRIP: &str = r#"itinerary Fair tz="Europe/Rome" cur=EUR {
 fn copy(target: Target, set: impl FnOnce(&mut ConvertOptions)) -> String {
     let mut options = ConvertOptions::default();
     set(&mut options);
-    oitin::try_convert(&oitin::parse(TRIP).unwrap().itinerary, target, &options).unwrap().text
+    oitin_engine::convert(
+        &oitin_engine::parse(TRIP, &Default::default()).unwrap().itinerary,
+        target,
+        &options,
+    )
+    .unwrap()
+    .text
 }
 
 #[test]
@@ -65,11 +71,12 @@ fn a_summary_of_a_long_trip_stays_short() {
     let days: String = (1..=28).map(|day| format!("stop s{day} \"Sight number {day}\" See cat=attraction arr=\"10:00\"\nday \"2027-05-{day:02}\" {{ stop s{day}; }}\n")).collect();
     let mut options = ConvertOptions::default();
     options.layout = Layout::Summary;
-    let text = oitin::convert(
-        &oitin::parse(&format!("itinerary Long {{\n{days}}}")).unwrap().itinerary,
+    let text = oitin_engine::convert(
+        &oitin_engine::parse(&format!("itinerary Long {{\n{days}}}"), &Default::default()).unwrap().itinerary,
         Target::Markdown,
         &options,
     )
+    .unwrap()
     .text;
     assert_eq!(text.lines().filter(|line| line.contains(" May |")).count(), 10, "{text}");
 }
@@ -84,7 +91,14 @@ fn one_travellers_copy_has_only_their_own_and_the_chat_says_who_goes() {
     assert!(copy(Target::Text, |_| {}).contains("14:00 Zoo (Bo)"));
     let mut options = ConvertOptions::default();
     options.traveller = Some("Cy".to_owned());
-    assert!(oitin::try_convert(&oitin::parse(TRIP).unwrap().itinerary, Target::Text, &options).is_err());
+    assert!(
+        oitin_engine::convert(
+            &oitin_engine::parse(TRIP, &Default::default()).unwrap().itinerary,
+            Target::Text,
+            &options
+        )
+        .is_err()
+    );
 }
 
 #[test]
@@ -101,7 +115,7 @@ fn the_calendar_has_deadlines_yearly_zones_and_a_check_out_before_leaving() {
     {
         assert!(text.contains(rule), "{rule}");
     }
-    let back = oitin::parse(&text).unwrap().itinerary;
+    let back = oitin_engine::parse(&text, &Default::default()).unwrap().itinerary;
     assert_eq!(back.stop("inn").unwrap().dep.as_ref().unwrap().as_str(), "2027-05-12T11:00+02:00");
     assert!(back.stops.iter().all(|stop| !stop.name.contains("Deadline")));
 }

@@ -1,7 +1,7 @@
 //! One damaged character never becomes another trip without a word.
 
-use oitin::model::Itinerary;
-use oitin::{Options, Target};
+use oitin_engine::model::Itinerary;
+use oitin_engine::{Options, Target};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::Value;
@@ -33,12 +33,12 @@ fn without(trip: &Itinerary, pointer: &str) -> (Value, usize) {
 fn silent_change(clean: &Itinerary, text: &str, at: usize, mark: &str, replaces: bool) -> Option<String> {
     let end = if replaces { text.ceil_char_boundary(at + 1) } else { at };
     let damaged = format!("{}{mark}{}", &text[..at], &text[end..]);
-    let fixed = oitin::fix(&damaged, &Options::default());
-    if !fixed.report.diagnostics.is_empty() || trip(&fixed.text) == *clean {
+    let fixed = crate::invariants::fix(&damaged, &Options::default());
+    if !fixed.diagnostics.is_empty() || trip(&fixed.text) == *clean {
         return None;
     }
     // A value with one character more, less or changed is simply another value, and no check could tell.
-    let document = oitin::Document::read(text, &Default::default());
+    let document = oitin_engine::Document::read(text, &Default::default());
     let touched = [at, end].into_iter().filter_map(|offset| document.at(offset));
     let is_one_value = touched
         .filter(|part| part.field.is_some() && part.span.start() <= end && at <= part.span.end())

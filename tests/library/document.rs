@@ -1,7 +1,7 @@
 //! Looking into a document, and editing it.
 
-use oitin::model::{Alt, Day, IdKind, Item, Itinerary, Status, Stop};
-use oitin::{Document, Edit, Target};
+use oitin_engine::model::{Alt, Day, IdKind, Item, Itinerary, Status, Stop};
+use oitin_engine::{Document, Edit, Target};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -26,7 +26,7 @@ fn updated(text: &str, change: impl FnOnce(&mut Itinerary)) -> String {
     )
 }
 
-fn id(text: &str) -> oitin::model::Id {
+fn id(text: &str) -> oitin_engine::model::Id {
     text.parse().unwrap()
 }
 
@@ -74,8 +74,10 @@ fn an_invalid_trip_is_never_written_unawares() {
     let message = r#"no stop has the id "castle" (and 2 more)"#;
     assert_eq!(document(TRIP).update(&trip).unwrap_err().to_string(), message);
     assert_eq!(serde_json::to_string(&trip).unwrap_err().to_string(), message);
-    assert_eq!(oitin::try_convert(&trip, Target::Kdl, &Default::default()).unwrap_err().to_string(), message);
-    assert!(oitin::convert(&trip, Target::Kdl, &Default::default()).notices[0].contains(message));
+    assert_eq!(
+        oitin_engine::convert(&trip, Target::Kdl, &Default::default()).unwrap_err().to_string(),
+        message
+    );
 }
 
 #[test]
@@ -275,7 +277,7 @@ proptest! {
         for new in [blend(&old, &other, &choices), other] {
             for text in layouts(&old, &commented) {
                 let after = updated(&text, |trip| *trip = new.clone());
-                let parsed = oitin::parse(&after).unwrap();
+                let parsed = oitin_engine::parse(&after, &Default::default()).unwrap();
                 prop_assert_eq!(&parsed.itinerary, &new);
                 prop_assert_eq!(parsed.repairs, []);
                 prop_assert_eq!(after.matches("remark-").count(), text.matches("remark-").count(), "{}\n{}", text, after);

@@ -1,6 +1,7 @@
 //! The calls that change a trip for the packages, and what the page for travellers is told.
 
-use oitin::embed::{self, Options, planner};
+use oitin_engine::embed::{self, Options, planner};
+use oitin_engine::{Ending, Listener};
 use serde_json::{Value, json};
 
 const PARIS: &str = include_str!("../../fixtures/louvre/paris.oitinerary.kdl");
@@ -12,23 +13,26 @@ fn options(json: Value) -> Options {
 }
 
 fn ask(ask: &str, text: &str, with: Value) -> Value {
-    planner::answer(&json!({"ask": ask, "text": text}).to_string(), &options(with)).unwrap()
+    planner::answer(text, &json!({"ask": ask}).to_string(), &options(with)).unwrap()
 }
 
 #[test]
 fn a_change_repairs_first_says_so_and_keeps_comments() {
     let arranged = embed::arrange(&format!("```kdl\n{PARIS}```"), &Options::default()).unwrap();
-    assert_eq!((arranged.result, arranged.verdict.ok), ("arranged", true));
+    assert_eq!((arranged.result, arranged.verdict.ok), (Ending::Arranged, true));
     assert_eq!(arranged.verdict.notices, ["fixed 1 slip"]);
     assert!(arranged.verdict.text.contains("day \"2027-09-15\" {\n    stop louvre arr=\"09:30\" // Mona"));
-    assert_eq!(embed::arrange(&arranged.verdict.text, &Options::default()).unwrap().result, "unchanged");
+    assert_eq!(
+        embed::arrange(&arranged.verdict.text, &Options::default()).unwrap().result,
+        Ending::Unchanged
+    );
 }
 
 #[test]
 fn a_trip_that_cannot_be_arranged_comes_back_as_it_was_with_the_conflict() {
     let never_open = PARIS.replace("We-Mo", "Su");
     let arranged = embed::arrange(&never_open, &Options::default()).unwrap();
-    assert_eq!((arranged.result, arranged.can_drop), ("impossible", true));
+    assert_eq!((arranged.result, arranged.can_drop), (Ending::Impossible, true));
     assert_eq!(arranged.verdict.text, never_open);
     assert!(arranged.changes[0].message.contains("Louvre"));
     assert!(embed::arrange(&never_open, &options(json!({"drop": true}))).unwrap().verdict.ok);
@@ -47,7 +51,7 @@ fn a_merge_that_is_refused_says_which_text_is_at_fault() {
     let refusal = |text, source| embed::merge(text, source, &Options::default()).unwrap_err().to_string();
     assert!(refusal(MADEIRA, "See you soon.").starts_with("source:1:1"));
     assert!(refusal("See you soon.", EMAIL).starts_with("trip:1:1"));
-    assert_eq!(embed::merge(MADEIRA, EMAIL, &Options::default()).unwrap().result, "merged");
+    assert_eq!(embed::merge(MADEIRA, EMAIL, &Options::default()).unwrap().result, Ending::Merged);
 }
 
 #[test]
@@ -78,7 +82,7 @@ fn the_page_is_green_only_for_a_trip_that_was_checked_and_bends_nothing() {
 
 #[test]
 fn neither_prose_nor_a_booking_that_a_model_copied_is_taken_for_a_new_plan() {
-    let guide = oitin::prompt_to_transcribe();
+    let guide = oitin_engine::prompt_to_transcribe();
     let example = guide.split("\n\n").find(|part| part.contains("\nitinerary ")).unwrap();
     assert_eq!(ask("inspect", example, json!({}))["is_a_plan"], false);
     assert_eq!(ask("inspect", "Dear guest, your room is booked.", json!({}))["is_a_plan"], false);
@@ -96,10 +100,10 @@ fn nothing_that_the_page_says_of_a_fixture_names_a_flag_or_a_command() {
         .collect();
     assert!(texts.len() > 10);
     for text in texts {
-        let question = json!({"ask": "open", "text": text}).to_string();
-        let said = match planner::answer(&question, &Options::default()) {
+        let question = json!({"ask": "open"}).to_string();
+        let said = match planner::answer(&text, &question, &Options::default()) {
             Ok(answer) => answer["notices"].to_string(),
-            Err(refusal) => planner::for_a_person(&refusal.to_string()),
+            Err(refusal) => refusal.words(Listener::Traveller),
         };
         assert!(![" --", "`oitin ", "error["].iter().any(|it| said.contains(it)), "{said}");
     }

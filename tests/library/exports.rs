@@ -1,6 +1,6 @@
 //! Each target, as snapshots and by what it promises.
 
-use oitin::{Audience, ConvertOptions, Target};
+use oitin_engine::{Audience, ConvertOptions, Target};
 
 use crate::invariants::convert;
 use crate::{TRIP, edited, read, snapshot, trip};
@@ -25,8 +25,16 @@ fn snapshots_of_every_target() {
     for target in [Target::Markdown, Target::Text, Target::Dense] {
         snapshot("exports", &format!("{}-booked", target.name()), &convert(&booked, target));
     }
-    snapshot("exports", "show-booked", &oitin::show(&booked, Audience::Internal).text);
-    snapshot("exports", "show-json", &oitin::show_json(&plain, Audience::Internal).text);
+    snapshot(
+        "exports",
+        "show-booked",
+        &oitin_engine::show(&booked, &crate::invariants::audience(Audience::Internal)).unwrap().text,
+    );
+    snapshot(
+        "exports",
+        "show-json",
+        &oitin_engine::show_json(&plain, &crate::invariants::audience(Audience::Internal)).unwrap().text,
+    );
 }
 
 #[test]
@@ -39,7 +47,8 @@ fn a_lone_tag_with_a_comma_is_named() {
     let mut trip = trip(TRIP);
     trip.tags = vec!["food, drink".to_owned()];
     assert!(
-        oitin::convert(&trip, Target::Kdl, &ConvertOptions::default()).notices[0].contains("\"food, drink\"")
+        oitin_engine::convert(&trip, Target::Kdl, &ConvertOptions::default()).unwrap().notices[0]
+            .contains("\"food, drink\"")
     );
 }
 
@@ -48,14 +57,14 @@ fn portable_leaves_the_extension_out_and_says_so() {
     let booked = trip(&read("examples/copenhagen-booked.oitinerary.kdl"));
     assert!(convert(&booked, Target::Json).contains("urn:oitin:schema:bookings:1"));
     let mut options = ConvertOptions::default();
-    let mut checks = oitin::Options::default();
+    let mut checks = oitin_engine::Options::default();
     options.portable = true;
     checks.portable = true;
-    let plain = oitin::convert(&booked, Target::Json, &options);
+    let plain = oitin_engine::convert(&booked, Target::Json, &options).unwrap();
     assert!(plain.text.contains("open-itin.schema.json"));
     assert!(plain.notices[0].contains("`booking`"));
     assert!(
-        oitin::validate(&plain.text, &checks)
+        crate::invariants::validate(&plain.text, &checks)
             .diagnostics
             .iter()
             .all(|finding| finding.rule.name() != "not-portable")
@@ -66,7 +75,8 @@ fn portable_leaves_the_extension_out_and_says_so() {
 fn show_fits_eighty_columns_with_wide_text() {
     let text =
         edited(&read("examples/vancouver-tokyo.oitinerary.kdl"), "浅草寺 Sensō-ji", &"浅草寺".repeat(30));
-    let shown = oitin::show(&trip(&text), Audience::Internal).text;
+    let shown =
+        oitin_engine::show(&trip(&text), &crate::invariants::audience(Audience::Internal)).unwrap().text;
     let width = unicode_width::UnicodeWidthStr::width;
     assert!(shown.lines().all(|line| width(line) <= 80));
     let priced = shown.lines().filter(|line| line.ends_with("¥1,000") || line.ends_with("¥1,380"));
@@ -127,8 +137,8 @@ fn stops_without_coordinates_are_counted() {
     let trip = trip(&edited(TRIP, "    coord 51.0561 3.7217\n", ""));
     for target in [Target::GeoJson, Target::Gpx] {
         assert_eq!(
-            oitin::convert(&trip, target, &ConvertOptions::default()).notices[1..],
-            ["left out 1 stop with no coordinates, and 1 route to or from them"]
+            oitin_engine::convert(&trip, target, &ConvertOptions::default()).unwrap().notices[1..],
+            ["left out 1 stop with no coordinates, and 1 route to or from them".into()]
         );
     }
 }
@@ -177,9 +187,8 @@ fn a_view_that_would_be_huge_is_refused_and_one_that_repeats_nothing_is_not() {
     trip.days[1].items.extend(vec![castle; 300]);
     let options = ConvertOptions::default();
     for target in [Target::Ics, Target::TripFile] {
-        let error = oitin::try_convert(&trip, target, &options).unwrap_err();
+        let error = oitin_engine::convert(&trip, target, &options).unwrap_err();
         assert_eq!(error.diagnostics()[0].rule.name(), "input-limit");
-        assert_eq!(oitin::convert(&trip, target, &options).notices, [error.to_string()]);
     }
     assert_eq!(convert(&trip, Target::Markdown).matches("Mind the step.").count(), 20_000);
 }
@@ -192,7 +201,7 @@ fn what_is_on_no_day_is_given_or_counted() {
         assert!(unfolded(&convert(&trip, target)).contains("Order the waterzooi"), "{target:?}");
     }
     for target in [Target::Text, Target::TripFile] {
-        let notices = oitin::convert(&trip, target, &ConvertOptions::default()).notices;
-        assert!(notices.contains(&"left out 2 items on no day".to_owned()), "{notices:?}");
+        let notices = oitin_engine::convert(&trip, target, &ConvertOptions::default()).unwrap().notices;
+        assert!(notices.contains(&"left out 2 items on no day".into()), "{notices:?}");
     }
 }

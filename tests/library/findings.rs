@@ -1,6 +1,6 @@
 //! One mistake gives one finding at its place, and hides no other.
 
-use oitin::{Level, LineIndex, Options, Severity, Target};
+use oitin_engine::{Level, LineIndex, Options, Severity, Target};
 
 use crate::invariants::convert;
 use crate::{TRIP, edited, findings, rules, trip};
@@ -82,7 +82,12 @@ fn json_versions() {
     let bare: String =
         json.lines().filter(|line| !line.contains("$schema") && !line.contains("\"version\"")).collect();
     assert_eq!(trip(&bare), trip(TRIP));
-    assert!(oitin::parse(&edited(&json, "\"0.2\"", "\"0.7\"")).unwrap_err().to_string().contains("0.7"));
+    assert!(
+        oitin_engine::parse(&edited(&json, "\"0.2\"", "\"0.7\""), &Default::default())
+            .unwrap_err()
+            .to_string()
+            .contains("0.7")
+    );
 }
 
 #[test]
@@ -93,7 +98,10 @@ fn a_geocoded_alt_is_read_and_its_coordinates_are_named_as_dropped() {
         r#""goal": "Stay indoors", "coords": {"lat": 1, "lng": 2}"#,
     );
     assert_eq!(rules(&text), [""; 0]);
-    assert!(oitin::parse(&text).unwrap().notices[0].contains("`coords` of an alt are dropped"));
+    assert!(
+        oitin_engine::parse(&text, &Default::default()).unwrap().notices[0]
+            .contains("`coords` of an alt are dropped")
+    );
 }
 
 #[test]
@@ -128,7 +136,8 @@ fn allow_comments_cover_the_node_that_they_precede_or_trail() {
 fn levels_change_findings_but_cannot_hide_a_format_error() {
     let mut options = Options::default();
     options.levels.set("quality", Level::Deny).unwrap();
-    let report = oitin::validate(&edited(TRIP, "Cross at the Grasbrug.", "Lovely walk"), &options);
+    let report =
+        crate::invariants::validate(&edited(TRIP, "Cross at the Grasbrug.", "Lovely walk"), &options);
     assert_eq!(report.count(Severity::Error), 1);
     assert!(options.levels.set("format", Level::Allow).is_err());
     assert!(options.levels.set("syntax", Level::Warn).is_err());
@@ -146,12 +155,12 @@ fn encodings_give_the_same_text_and_are_written_back_alike() {
         utf16(&marked, u16::to_be_bytes),
         utf16(&windows, u16::to_le_bytes),
     ] {
-        let decoded = oitin::decode(bytes.clone()).unwrap();
+        let decoded = oitin_engine::decode(bytes.clone()).unwrap();
         assert_eq!(trip(decoded.text()), trip(TRIP));
         assert_eq!(decoded.encode(decoded.text()), bytes);
     }
     let latin1: Vec<u8> = TRIP.chars().map(|c| c as u8).collect();
-    assert!(oitin::decode(latin1).unwrap_err().to_string().starts_with("line 30 is not UTF-8"));
+    assert!(oitin_engine::decode(latin1).unwrap_err().to_string().starts_with("line 30 is not UTF-8"));
 }
 
 #[test]
@@ -160,7 +169,7 @@ fn input_beyond_the_limits_is_refused_in_every_format() {
         .map(|level| format!("k{level}: &a{} [{}x]\n", level + 1, format!("*a{level}, ").repeat(9)))
         .collect();
     for text in [
-        " ".repeat(oitin::MAX_INPUT_BYTES + 1),
+        " ".repeat(oitin_engine::MAX_INPUT_BYTES + 1),
         "a {".repeat(33),
         format!("{{\"stops\":{}", "[".repeat(100_000)),
         format!("trip: {}{}", "[".repeat(40), "]".repeat(40)),
@@ -170,17 +179,19 @@ fn input_beyond_the_limits_is_refused_in_every_format() {
     ] {
         assert_eq!(rules(&text), ["input-limit"], "{}", &text[..20]);
     }
-    assert!(oitin::format(&format!("{}{}", "a {".repeat(32), "}".repeat(32))).is_ok());
+    assert!(oitin_engine::format(&format!("{}{}", "a {".repeat(32), "}".repeat(32))).is_ok());
 }
 
 #[test]
 fn the_prompts_example_is_clean() {
-    for dense in [false, true] {
-        let prompt = oitin::prompt(dense);
+    for notation in [oitin_engine::Notation::Kdl, oitin_engine::Notation::Dense] {
+        let prompt = oitin_engine::prompt(notation, false);
         let example = &prompt[prompt.find("itinerary \"").unwrap()..prompt.find("\nFields").unwrap()];
-        assert_eq!(oitin::validate(example, &Options::default()).diagnostics, []);
+        assert_eq!(crate::invariants::validate(example, &Options::default()).diagnostics, []);
         #[cfg(feature = "tokens")]
-        assert!(oitin::tokens::Tokenizer::new(Default::default()).unwrap().count(&prompt).unwrap() < 1000);
+        assert!(
+            oitin_engine::tokens::Tokenizer::new(Default::default()).unwrap().count(&prompt).unwrap() < 1000
+        );
     }
 }
 
@@ -190,7 +201,7 @@ fn an_error_is_a_miette_diagnostic_with_its_places() {
     use miette::Diagnostic;
 
     let text = edited(&edited(TRIP, "\"food\"", "\"blimp\""), "dist 0.8", "dist -1");
-    let error = oitin::parse(&text).unwrap_err();
+    let error = oitin_engine::parse(&text, &Default::default()).unwrap_err();
     assert_eq!(error.code().unwrap().to_string(), "invalid-value");
     assert_eq!(error.labels().unwrap().next().unwrap().offset(), text.find("\"blimp").unwrap());
     assert_eq!(error.related().unwrap().count(), 1);
@@ -199,23 +210,23 @@ fn an_error_is_a_miette_diagnostic_with_its_places() {
 #[test]
 fn a_rule_wins_over_its_group_in_any_order_and_strictness_decides_the_verdict() {
     let text = edited(TRIP, "Cross at the Grasbrug.", "Lovely walk");
-    let mut checker = oitin::Checker::default();
+    let mut checker = oitin_engine::Checker::default();
     checker.options.levels.set_all([("vague-note", Level::Warn), ("quality", Level::Allow)]).unwrap();
     assert!(checker.check("trip", &text).passes());
     checker.strict = true;
     let checked = checker.check("trip", &text);
     assert!(!checked.passes());
     assert!(
-        oitin::feedback(&[checked])
+        oitin_engine::feedback(&[checked])
             .starts_with("oitin: correct all of these in one edit.\ntrip:53:10: warning")
     );
 }
 
 #[test]
 fn an_empty_text_passes_in_no_format() {
-    for format in oitin::Format::ALL {
+    for format in oitin_engine::Format::ALL {
         let mut options = Options::default();
         options.read.from = Some(*format);
-        assert!(oitin::validate(" \n", &options).count(Severity::Error) > 0, "{format:?}");
+        assert!(crate::invariants::validate(" \n", &options).count(Severity::Error) > 0, "{format:?}");
     }
 }

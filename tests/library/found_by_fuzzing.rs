@@ -1,6 +1,6 @@
 //! Inputs that once broke an invariant.
 
-use oitin::{Format, Options, Target};
+use oitin_engine::{Format, Options, Target};
 
 use crate::{TRIP, edited, findings, invariants, trip};
 
@@ -15,7 +15,7 @@ fn a_source_with_only_a_slip_in_it_is_refused_with_a_reason() {
 #[test]
 fn a_comment_full_of_invisible_characters_is_fixed_in_one_go() {
     let commented = |comment: &str| edited(TRIP, "dist 0.8", &format!("dist 0.8 // {comment}"));
-    let fixed = oitin::fix(&commented(&"a\u{10}".repeat(40)), &Options::default());
+    let fixed = crate::invariants::fix(&commented(&"a\u{10}".repeat(40)), &Options::default());
     assert_eq!((fixed.text, fixed.repairs.len()), (commented(&"a".repeat(40)), 1));
 }
 
@@ -28,7 +28,10 @@ fn a_run_of_one_mark_is_fixed_in_one_go() {
         ("pick=1 {", "pick=1: {", ":"),
         ("\"lunch\" {", "\"lunch\":{", ":"),
     ] {
-        let fixed = oitin::fix(&edited(TRIP, old, &new.replace(mark, &mark.repeat(40))), &Options::default());
+        let fixed = crate::invariants::fix(
+            &edited(TRIP, old, &new.replace(mark, &mark.repeat(40))),
+            &Options::default(),
+        );
         assert_eq!((fixed.text.as_str(), fixed.repairs.len()), (TRIP, 1));
     }
 }
@@ -36,7 +39,7 @@ fn a_run_of_one_mark_is_fixed_in_one_go() {
 #[test]
 fn no_bracket_is_added_to_a_string_that_is_never_closed() {
     let text = "{\"tags\": [\"\n\"stops\": []}";
-    assert_eq!(oitin::fix(text, &Options::default()).text, text);
+    assert_eq!(crate::invariants::fix(text, &Options::default()).text, text);
 }
 
 #[test]
@@ -50,8 +53,10 @@ fn no_brace_is_added_to_a_node_that_could_not_be_read() {
 fn an_odd_space_after_a_json_number_is_the_only_slip() {
     let json = invariants::convert(&trip(TRIP), Target::Json);
     for (gap, mended) in [('\u{a0}', " "), ('\u{200b}', "")] {
-        let fixed =
-            oitin::fix(&edited(&json, "\"amt\": 25", &format!("\"amt\": 25{gap}")), &Options::default());
+        let fixed = crate::invariants::fix(
+            &edited(&json, "\"amt\": 25", &format!("\"amt\": 25{gap}")),
+            &Options::default(),
+        );
         assert_eq!(fixed.text, edited(&json, "\"amt\": 25", &format!("\"amt\": 25{mended}")));
         assert_eq!(fixed.repairs.len(), 1);
     }
@@ -68,14 +73,14 @@ fn an_invisible_character_between_two_words_is_named_and_left() {
 #[test]
 fn every_bracket_that_is_missing_at_one_place_is_added() {
     let nested = |closers: usize| format!("{{\"stops\": {}{}}}", "[".repeat(30), "]".repeat(closers));
-    assert_eq!(oitin::fix(&nested(0), &Options::default()).text, nested(30));
+    assert_eq!(crate::invariants::fix(&nested(0), &Options::default()).text, nested(30));
 }
 
 #[test]
 fn a_missing_brace_and_a_missing_source_are_both_added() {
     let json = invariants::convert(&trip(TRIP), Target::Json);
     let text = edited(&json, ",\n        \"source\": \"manual\"\n      }", "");
-    let fixed = oitin::fix(&text, &Options::default());
+    let fixed = crate::invariants::fix(&text, &Options::default());
     assert_eq!((trip(&fixed.text), fixed.repairs.len()), (trip(TRIP), 2), "{}", fixed.text);
     invariants::fixing(&text);
     invariants::fixing("{\"stops\": [{\n\"coords\": {\"\": {\n{");

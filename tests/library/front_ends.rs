@@ -1,12 +1,12 @@
 //! What the library gives to models that write JSON, and to editors.
 
-use oitin::editor::{completions, hover, rename};
-use oitin::{Checker, Notation, embed};
+use oitin_engine::editor::{completions, hover, rename};
+use oitin_engine::{Checker, Notation, embed};
 
 fn findings(text: &str) -> Vec<serde_json::Value> {
     let mut options = embed::Options::default();
     options.fix = Some(false);
-    embed::check(text, &options).unwrap().findings
+    embed::check(text, &options).unwrap().findings.iter().map(|it| serde_json::json!(it)).collect()
 }
 
 const JSON: &str = r#"{"name": "T", "tz": null, "stops": [{"id": "a", "name": "A", "goal": "Go", "dur": null, "alts": [],
@@ -53,10 +53,12 @@ fn the_examples_of_each_guide_read_without_a_slip() {
     for (notation, opening) in
         [(Notation::Json, "{\"name\""), (Notation::Dense, "itinerary \""), (Notation::Kdl, "itinerary \"")]
     {
-        let guide = oitin::prompt_for(notation, true).replace("itinerary Booked", "itinerary \"Booked\"");
+        let guide = oitin_engine::prompt(notation, true).replace("itinerary Booked", "itinerary \"Booked\"");
         let examples: Vec<&str> = guide.split("\n\n").filter(|part| part.starts_with(opening)).collect();
         assert_eq!(examples.len(), 2, "{guide}");
-        examples.iter().for_each(|example| assert!(oitin::parse(example).unwrap().repairs.is_empty()));
+        examples.iter().for_each(|example| {
+            assert!(oitin_engine::parse(example, &Default::default()).unwrap().repairs.is_empty())
+        });
     }
 }
 
@@ -115,7 +117,7 @@ fn hover_gives_local_times_and_rename_keeps_the_text_valid() {
         hover(&text, zoo).unwrap(),
         "Zoo\nFri 16 Apr, 10:00 (Asia/Tokyo) to Fri 16 Apr, about 12:00 (Asia/Tokyo)"
     );
-    let renamed = oitin::Edit::apply(&text, &rename(&text, zoo, "24-hours").unwrap());
+    let renamed = oitin_engine::Edit::apply(&text, &rename(&text, zoo, "24-hours").unwrap());
     assert_eq!(renamed, text.replace("zoo", "\"24-hours\""));
     assert!(rename(&text, zoo, "inn").is_err());
     assert!(rename(&text, zoo, "Big Zoo").is_err());

@@ -1,8 +1,8 @@
 //! The other formats, as snapshots of what they become and by what an import promises.
 
-use oitin::jiff::SignedDuration;
-use oitin::timeline::Timeline;
-use oitin::{ConvertOptions, LineIndex, Options, Parsed, ReadOptions, Target};
+use oitin_engine::jiff::SignedDuration;
+use oitin_engine::timeline::Timeline;
+use oitin_engine::{ConvertOptions, LineIndex, Options, Parsed, ReadOptions, Target};
 
 use crate::invariants::{self, convert};
 use crate::{TRIP, edited, read, rules, snapshot, trip};
@@ -23,10 +23,10 @@ fn sample(path: &str) -> String {
     read(&format!("fixtures/{path}"))
 }
 
-fn import(text: &str, set: impl FnOnce(&mut ReadOptions)) -> Result<Parsed, oitin::Error> {
+fn import(text: &str, set: impl FnOnce(&mut ReadOptions)) -> Result<Parsed, oitin_engine::Error> {
     let mut options = ReadOptions::default();
     set(&mut options);
-    oitin::parse_with(text, &options)
+    oitin_engine::parse(text, &options)
 }
 
 fn totals(parsed: &Parsed) -> Vec<String> {
@@ -41,12 +41,12 @@ fn every_sample_becomes_a_clean_itinerary() {
         assert_eq!(parsed.format.name(), folder);
         let mut options = ConvertOptions::default();
         options.allowed = parsed.allowed.clone();
-        let dense = oitin::convert(&parsed.itinerary, Target::Dense, &options).text;
+        let dense = oitin_engine::convert(&parsed.itinerary, Target::Dense, &options).unwrap().text;
         assert_eq!(rules(&dense), [""; 0], "{dense}");
         invariants::writing(&parsed.itinerary);
         let name =
             [file.split('.').next(), name].into_iter().flatten().collect::<Vec<_>>().join("-").to_lowercase();
-        snapshot(folder, &name, &format!("{dense}\n{}", parsed.notices.join("\n")));
+        snapshot(folder, &name, &format!("{dense}\n{}", parsed.notices.words(Default::default()).join("\n")));
     }
 }
 
@@ -69,7 +69,7 @@ fn files_as_they_are_really_saved_give_the_same_trip() {
     let folded =
         [&calendar.as_bytes()[..inside_a_character], b"\r\n ", &calendar.as_bytes()[inside_a_character..]]
             .concat();
-    assert_eq!(trip(oitin::decode(folded).unwrap().text()), trip(&calendar));
+    assert_eq!(trip(oitin_engine::decode(folded).unwrap().text()), trip(&calendar));
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_malformed_source_has_findings_at_its_own_lines() {
         ("trip-intent/madeira.json", "intent.v1", "intent.v2"),
     ] {
         let text = edited(&sample(path), old, new);
-        let error = oitin::parse(&text).unwrap_err();
+        let error = oitin_engine::parse(&text, &Default::default()).unwrap_err();
         let lines = LineIndex::new(&text);
         let found: Vec<usize> =
             error.diagnostics().iter().map(|finding| lines.position(finding.span.start()).line).collect();
@@ -106,7 +106,7 @@ fn a_schedules_utc_may_be_spelt_as_an_offset() {
 
 #[test]
 fn several_trips_are_listed() {
-    let error = oitin::parse(&sample("ics/tripit.ics")).unwrap_err();
+    let error = oitin_engine::parse(&sample("ics/tripit.ics"), &Default::default()).unwrap_err();
     let help = error.diagnostics()[0].help.as_ref().unwrap();
     assert!(help.contains("\"Honolulu, June 2027\" (2027-06-01 to 2027-06-03)"));
     assert!(help.contains("Alps by rail"));
@@ -121,7 +121,7 @@ fn a_schedule_needs_a_refresh_from_seven_days_on_or_from_the_future() {
             (options.trip, options.age) = (Some("Alps".to_owned()), Some(SignedDuration::from_hours(hours)))
         })
         .unwrap();
-        assert_eq!(parsed.notices.concat().contains("needs a refresh"), is_stale);
+        assert_eq!(parsed.notices.words(Default::default()).concat().contains("needs a refresh"), is_stale);
     }
 }
 
@@ -168,9 +168,12 @@ fn a_request_is_checked_for_legs_dates_nights_and_limits() {
     let plan = format!("// oitin: allow quality\n{}", convert(&trip(&intent), Target::Kdl));
     let errors = |old: &str, new: &str| {
         let mut options = Options::default();
-        options.request = Some(oitin::parse_request(&edited(&intent, old, new)).unwrap());
-        let found = oitin::validate(&plan, &options).diagnostics.into_iter();
-        found.filter(|it| it.severity == oitin::Severity::Error).map(|it| it.rule.name()).collect::<Vec<_>>()
+        options.request = Some(oitin_engine::parse_request(&edited(&intent, old, new)).unwrap());
+        let found = crate::invariants::validate(&plan, &options).diagnostics.into_iter();
+        found
+            .filter(|it| it.severity == oitin_engine::Severity::Error)
+            .map(|it| it.rule.name())
+            .collect::<Vec<_>>()
     };
     assert_eq!(errors("", ""), [""; 0]);
     assert_eq!(
@@ -193,7 +196,10 @@ fn a_request_is_checked_for_legs_dates_nights_and_limits() {
 fn a_trip_file_comes_back_from_its_export() {
     let first = trip(&sample("trip-file/krakow.yaml"));
     let second = trip(&convert(&first, Target::TripFile));
-    assert_eq!(oitin::show(&second, Default::default()).text, oitin::show(&first, Default::default()).text);
+    assert_eq!(
+        oitin_engine::show(&second, &crate::invariants::audience(Default::default())).unwrap().text,
+        oitin_engine::show(&first, &crate::invariants::audience(Default::default())).unwrap().text
+    );
 }
 
 #[test]
@@ -252,7 +258,13 @@ fn an_amount_whose_point_could_mark_thousands_is_refused_unless_yaml_calls_it_a_
     let log =
         |amount: &str| edited(&sample("trip-file/krakow.yaml"), "amount: 182", &format!("amount: {amount}"));
     for amount in ["\"1.200 €\"", "1.200", "\"1.125\""] {
-        assert!(oitin::parse(&log(amount)).unwrap_err().to_string().contains("ambiguous"), "{amount}");
+        assert!(
+            oitin_engine::parse(&log(amount), &Default::default())
+                .unwrap_err()
+                .to_string()
+                .contains("ambiguous"),
+            "{amount}"
+        );
     }
     assert_eq!(trip(&log("1.125")).expenses[1].amt.to_string(), "1.125");
 }

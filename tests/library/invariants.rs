@@ -1,9 +1,45 @@
 //! What must hold for any input at all. The tests and the fuzz targets both call these.
 
-use oitin::{Audience, ConvertOptions, Format, Group, Options, Report, Severity, Target};
+use oitin_engine::{
+    Audience, Checked, Checker, ConvertOptions, Diagnostic, Format, Group, Options, Repair, Severity, Target,
+};
 
-pub fn convert(trip: &oitin::model::Itinerary, target: Target) -> String {
-    oitin::convert(trip, target, &ConvertOptions::default()).text
+/// A text after a check, with its findings in a list.
+#[derive(Debug)]
+pub struct Report {
+    pub text: String,
+    pub diagnostics: Vec<Diagnostic>,
+    pub repairs: Vec<Repair>,
+}
+
+impl Report {
+    fn of(checked: &Checked) -> Self {
+        Self {
+            text: checked.text().to_owned(),
+            diagnostics: checked.diagnostics().collect(),
+            repairs: checked.repairs().collect(),
+        }
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.diagnostics.iter().filter(|finding| finding.severity == severity).count()
+    }
+}
+
+pub fn validate(text: &str, options: &Options) -> Report {
+    Report::of(&Checker { options: options.clone(), ..Checker::default() }.check("", text))
+}
+
+pub fn fix(text: &str, options: &Options) -> Report {
+    Report::of(&Checker { options: options.clone(), fix: true, ..Checker::default() }.check("", text))
+}
+
+pub fn audience(audience: Audience) -> ConvertOptions {
+    ConvertOptions { audience, ..ConvertOptions::default() }
+}
+
+pub fn convert(trip: &oitin_engine::model::Itinerary, target: Target) -> String {
+    oitin_engine::convert(trip, target, &ConvertOptions::default()).unwrap().text
 }
 
 fn format_errors(report: &Report) -> usize {
@@ -17,19 +53,19 @@ fn format_errors(report: &Report) -> usize {
 /// Findings point into the text and are safe to print, `parse` agrees with `validate`, and what is read survives
 /// every lossless form.
 pub fn reading(text: &str) {
-    let report = oitin::validate(text, &Options::default());
+    let report = validate(text, &Options::default());
     for finding in &report.diagnostics {
         let edits = finding.fix.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span);
         for span in edits.chain(finding.related.iter().map(|label| label.span)).chain([finding.span]) {
             assert!(text.get(span.range()).is_some(), "{finding:?} points outside the text");
         }
-        assert_eq!(oitin::printable(&finding.message), finding.message);
+        assert_eq!(oitin_engine::printable(&finding.message), finding.message);
     }
     let is_blocked = report
         .diagnostics
         .iter()
         .any(|it| it.severity == Severity::Error && it.rule.group() == Group::Format && it.fix.is_none());
-    match oitin::parse(text) {
+    match oitin_engine::parse(text, &Default::default()) {
         Ok(parsed) => {
             assert!(!is_blocked, "parsed in spite of {report:?}");
             writing(&parsed.itinerary);
@@ -42,13 +78,15 @@ pub fn reading(text: &str) {
 }
 
 /// A trip survives KDL, dense KDL and JSON, and every other target takes it.
-pub fn writing(trip: &oitin::model::Itinerary) {
+pub fn writing(trip: &oitin_engine::model::Itinerary) {
     for target in Target::ALL {
-        let converted = oitin::convert(trip, *target, &ConvertOptions::default());
-        let needs_dates = matches!(target, Target::Ics | Target::TripFile) && trip.has_stand_in_day();
-        assert!(!converted.text.is_empty() || needs_dates);
+        if matches!(target, Target::Ics | Target::TripFile) && trip.has_stand_in_day() {
+            continue;
+        }
+        let converted = oitin_engine::convert(trip, *target, &ConvertOptions::default()).unwrap();
+        assert!(!converted.text.is_empty());
         if matches!(target, Target::Kdl | Target::Dense | Target::Json) {
-            let mut again = oitin::parse(&converted.text)
+            let mut again = oitin_engine::parse(&converted.text, &Default::default())
                 .unwrap_or_else(|error| panic!("{error:?} in\n{}", converted.text));
             // The one thing that KDL cannot hold, and that has a notice: a lone tag that would be split or trimmed.
             if again.itinerary.tags != trip.tags {
@@ -60,40 +98,43 @@ pub fn writing(trip: &oitin::model::Itinerary) {
             assert_eq!(again.repairs, []);
         }
     }
-    assert!(!oitin::show(trip, Audience::Team).text.contains('\x1b'));
+    assert!(!oitin_engine::show(trip, &audience(Audience::Team)).unwrap().text.contains('\x1b'));
 }
 
 /// Fixes converge, add no error, and give the trip that the unfixed text was read as.
 pub fn fixing(text: &str) {
     let mut options = Options::default();
     // Renaming an id is a fix too, and changes the trip on purpose.
-    options.levels.set("id-not-kebab", oitin::Level::Allow).unwrap();
-    let fixed = oitin::fix(text, &options);
+    options.levels.set("id-not-kebab", oitin_engine::Level::Allow).unwrap();
+    let fixed = fix(text, &options);
     assert!(
-        fixed.report.diagnostics.iter().all(|finding| finding.fix.is_none()),
+        fixed.diagnostics.iter().all(|finding| finding.fix.is_none()),
         "no end to fixing:\n{}",
         fixed.text
     );
-    if let Ok(before) = oitin::parse(text) {
-        assert_eq!(format_errors(&fixed.report), 0, "{:?} in\n{}", fixed.report, fixed.text);
-        assert_eq!(oitin::parse(&fixed.text).unwrap().itinerary, before.itinerary, "{}", fixed.text);
-        assert!(
-            fixed.report.count(Severity::Error) <= oitin::validate(text, &options).count(Severity::Error)
+    if let Ok(before) = oitin_engine::parse(text, &Default::default()) {
+        assert_eq!(format_errors(&fixed), 0, "{:?} in\n{}", fixed, fixed.text);
+        assert_eq!(
+            oitin_engine::parse(&fixed.text, &Default::default()).unwrap().itinerary,
+            before.itinerary,
+            "{}",
+            fixed.text
         );
-        assert_eq!(format_errors(&oitin::fix(text, &Options::default()).report), 0);
+        assert!(fixed.count(Severity::Error) <= validate(text, &options).count(Severity::Error));
+        assert_eq!(format_errors(&fix(text, &Options::default())), 0);
     }
 }
 
 /// Laying out twice is the same as once, and the trip is unchanged.
 pub fn formatting(text: &str) {
-    match oitin::format(text) {
+    match oitin_engine::format(text) {
         Ok(formatted) => {
-            assert_eq!(oitin::format(&formatted).unwrap(), formatted);
-            if let Some(before) = oitin::parse(text)
+            assert_eq!(oitin_engine::format(&formatted).unwrap(), formatted);
+            if let Some(before) = oitin_engine::parse(text, &Default::default())
                 .ok()
                 .filter(|parsed| parsed.repairs.is_empty() && parsed.format == Format::Kdl)
             {
-                let after = oitin::parse(&formatted).unwrap();
+                let after = oitin_engine::parse(&formatted, &Default::default()).unwrap();
                 assert_eq!((after.itinerary, after.comments), (before.itinerary, before.comments));
             }
         }
@@ -103,9 +144,9 @@ pub fn formatting(text: &str) {
 
 /// An import either says what is wrong, or gives a trip that has no `format` error.
 pub fn importing(text: &str, format: Format) {
-    let mut options = oitin::ReadOptions::default();
+    let mut options = oitin_engine::ReadOptions::default();
     options.from = Some(format);
-    match oitin::parse_with(text, &options) {
+    match oitin_engine::parse(text, &options) {
         Ok(parsed) => writing(&parsed.itinerary),
         Err(error) => {
             assert!(!error.diagnostics().is_empty());

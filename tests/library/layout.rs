@@ -3,7 +3,7 @@
 use crate::{TRIP, invariants};
 
 fn lays_out(text: &str, expected: &str) {
-    assert_eq!(oitin::format(text).unwrap(), expected);
+    assert_eq!(oitin_engine::format(text).unwrap(), expected);
     invariants::formatting(text);
 }
 
@@ -45,6 +45,6 @@ fn what_is_not_kdl_is_refused() {
         "a /* b",
         "{\"name\": \"x\"}",
     ] {
-        assert!(oitin::format(text).is_err(), "{text}");
+        assert!(oitin_engine::format(text).is_err(), "{text}");
     }
 }

@@ -1,6 +1,6 @@
 //! What must not reach a shared copy through free text, links and positions.
 
-use oitin::{Audience, ConvertOptions, Target};
+use oitin_engine::{Audience, ConvertOptions, Target};
 
 use crate::{in_lisbon, trip};
 
@@ -9,7 +9,7 @@ fn copy(audience: Audience, stop: &str) -> String {
     let mut options = ConvertOptions::default();
     options.audience = audience;
     let trip = trip(&in_lisbon(&format!("stop a Place Go {stop}\nday \"2027-05-10\" {{ stop a; }}")));
-    oitin::convert(&trip, Target::Dense, &options).text
+    oitin_engine::convert(&trip, Target::Dense, &options).unwrap().text
 }
 
 const IMPORTED: &str = "{ origin ics u1; }";
@@ -93,7 +93,7 @@ fn a_diff_keeps_the_secrets_of_both_versions() {
         r#"stop a Inn Go note=Ask { booking ref=K4MZ8P; }; stop b "Doctor Pereira" Go visibility=private"#,
     );
     for [old, new] in [[&plain, &marked], [&marked, &plain]] {
-        let said = oitin::change::diff(old, new, Audience::Exec).to_string();
+        let said = oitin_engine::change::diff(old, new, Audience::Exec).to_string();
         assert!(said.contains("Quote") && !said.contains("K4MZ") && !said.contains("Pereira"), "{said}");
     }
 }

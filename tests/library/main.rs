@@ -10,6 +10,7 @@ mod confirmations;
 mod copies;
 mod damage;
 mod document;
+mod editing;
 mod embedding;
 mod exports;
 mod findings;
@@ -41,8 +42,8 @@ mod world_trips;
 
 use std::path::{Path, PathBuf};
 
-use oitin::model::Itinerary;
-use oitin::{Diagnostic, Options, Severity};
+use oitin_engine::model::Itinerary;
+use oitin_engine::{Diagnostic, Options, Severity};
 
 /// A clean trip, for tests to make small edits to.
 const TRIP: &str = include_str!("../../fixtures/trip.oitinerary.kdl");
@@ -56,7 +57,7 @@ fn read(path: &str) -> String {
 }
 
 fn trip(text: &str) -> Itinerary {
-    oitin::parse(text).unwrap_or_else(|error| panic!("{error:?}")).itinerary
+    oitin_engine::parse(text, &Default::default()).unwrap_or_else(|error| panic!("{error:?}")).itinerary
 }
 
 fn edited(text: &str, old: &str, new: &str) -> String {
@@ -66,7 +67,7 @@ fn edited(text: &str, old: &str, new: &str) -> String {
 
 /// Errors and warnings.
 fn findings(text: &str) -> Vec<Diagnostic> {
-    oitin::validate(text, &Options::default())
+    crate::invariants::validate(text, &Options::default())
         .diagnostics
         .into_iter()
         .filter(|it| it.severity != Severity::Advice)
@@ -98,8 +99,8 @@ fn faults(inside: &str) -> Vec<Diagnostic> {
         "day-gap",
         "repeated-visit",
     ];
-    options.levels.set_all(bare.map(|rule| (rule, oitin::Level::Allow))).unwrap();
-    oitin::validate(&in_lisbon(inside), &options).diagnostics
+    options.levels.set_all(bare.map(|rule| (rule, oitin_engine::Level::Allow))).unwrap();
+    crate::invariants::validate(&in_lisbon(inside), &options).diagnostics
 }
 
 /// Asserts the findings of a small trip: each as `severity[rule]`, then a part of its message or help.

@@ -1,7 +1,7 @@
 //! Calendars that change, by RFC 5545 and RFC 5546.
 
-use oitin::change::{MergeOptions, Merger};
-use oitin::model::{Itinerary, Mode, Status};
+use oitin_engine::change::{MergeOptions, Merger};
+use oitin_engine::model::{Itinerary, Mode, Status};
 
 use crate::{in_lisbon, trip};
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use oitin::change::{self, Merged};
-use oitin::model::{Itinerary, Status};
-use oitin::timeline::{Subject, Timeline};
+use oitin_engine::change::{self, Merged};
+use oitin_engine::model::{Itinerary, Status};
+use oitin_engine::timeline::{Subject, Timeline};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -113,13 +113,13 @@ fn in_any_order() -> impl Strategy<Value = Vec<Message>> {
 
 /// Through the file's text, as the command does.
 fn merge(text: &str, message: &Message) -> (String, Merged) {
-    let document = oitin::Document::read(text, &Default::default());
+    let document = oitin_engine::Document::read(text, &Default::default());
     let merged = change::merge(document.trip(), &message.text(), &Default::default()).unwrap();
-    (oitin::Edit::apply(text, &document.update(&merged.trip).unwrap()), merged)
+    (oitin_engine::Edit::apply(text, &document.update(&merged.trip).unwrap()), merged)
 }
 
 fn trip(text: &str) -> Itinerary {
-    oitin::parse(text).unwrap().itinerary
+    oitin_engine::parse(text, &Default::default()).unwrap().itinerary
 }
 
 /// A booking that stands.
@@ -187,7 +187,7 @@ proptest! {
             let before = standing(&text);
             let (after, merged) = merge(&text, message);
             text = after;
-            notices += &merged.notices.concat();
+            notices += &merged.notices.words(Default::default()).concat();
             let after = standing(&text);
             for fact in messages[..=index].iter().flat_map(Message::facts) {
                 prop_assert!(text.contains(&fact) || notices.contains(&fact), "{fact} is lost: {text}");

@@ -1,6 +1,6 @@
 //! Model-written trips that are unusual: sound ones that must pass, each beside a ruined one that must not.
 
-use oitin::Audience;
+use oitin_engine::Audience;
 
 use crate::{gives, in_lisbon, trip};
 
@@ -77,7 +77,13 @@ fn an_import_names_an_airport_whose_clock_it_does_not_know() {
     let flight = r#"{"@context": "https://schema.org", "@type": "FlightReservation", "reservationFor": {"@type": "Flight",
         "departureTime": "2027-09-08T10:00:00+01:00", "arrivalTime": "2027-09-08T14:00:00",
         "departureAirport": {"iataCode": "OPO"}, "arrivalAirport": {"iataCode": "QQQ"}}}"#;
-    assert!(oitin::parse(flight).unwrap().notices.iter().any(|it| it.contains("\"QQQ\" is not known")));
+    assert!(
+        oitin_engine::parse(flight, &Default::default())
+            .unwrap()
+            .notices
+            .iter()
+            .any(|it| it.contains("\"QQQ\" is not known"))
+    );
 }
 
 #[test]
@@ -87,9 +93,11 @@ fn a_copy_doubts_the_times_only_where_the_rules_find_an_error() {
             r#"stop a Porto G; stop b Vigo G tz="Europe/Madrid"; route t a b train dep="08:13" arr="{arr}" min=2.3 max=2.5
             day "2027-09-08" {{ route t; }}"#
         );
-        oitin::show(&trip(&in_lisbon(&inside)), Audience::Internal).notices
+        oitin_engine::show(&trip(&in_lisbon(&inside)), &crate::invariants::audience(Audience::Internal))
+            .unwrap()
+            .notices
     };
-    assert_eq!(notices("11:35"), [""; 0]);
+    assert!(notices("11:35").is_empty());
     assert!(notices("10:35")[0].contains("cannot all hold"));
 }
 
@@ -216,7 +224,7 @@ fn a_diver_waits_before_flying() {
 }
 
 fn rules_of(inside: &str) -> Vec<String> {
-    let found = oitin::validate(&in_lisbon(inside), &Default::default()).diagnostics;
+    let found = crate::invariants::validate(&in_lisbon(inside), &Default::default()).diagnostics;
     found.iter().map(|it| format!("{}[{}]", it.severity.name(), it.rule.name())).collect()
 }
 

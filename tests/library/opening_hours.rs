@@ -48,7 +48,7 @@ fn a_spelling_with_one_reading_is_fixed_and_one_with_two_is_refused() {
         ("Fr 10-18, Sa 20-02", "Fr 10:00-18:00, Sa 20:00-02:00"),
         ("Mo-Do 10:00-12:00; Fr 10:00-11:00", "Mo-Th 10:00-12:00; Fr 10:00-11:00"),
     ] {
-        let fixed = oitin::fix(&in_lisbon(&stop(written)), &Default::default()).text;
+        let fixed = crate::invariants::fix(&in_lisbon(&stop(written)), &Default::default()).text;
         assert!(fixed.contains(&format!("\"{standard}\"")), "{fixed}");
     }
     for unclear in ["Fr 9-5", "Do 10:00-12:00", "Fr 08:00-19:00 Sa 09:00-13:00"] {

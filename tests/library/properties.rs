@@ -1,6 +1,6 @@
 //! Seeded property tests over arbitrary trips and mutated text.
 
-use oitin::{Format, Target};
+use oitin_engine::{Format, Target};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -67,7 +67,7 @@ proptest! {
     fn formatting_is_idempotent_and_keeps_data_and_comments(text in mutated(native_forms()[..2].to_vec())) {
         invariants::formatting(&text);
         if let Ok(before) = kdl::KdlDocument::parse_v2(&text) {
-            let formatted = oitin::format(&text).map_err(|error| TestCaseError::fail(format!("refused: {error}")))?;
+            let formatted = oitin_engine::format(&text).map_err(|error| TestCaseError::fail(format!("refused: {error}")))?;
             prop_assert_eq!(by_the_crate(&kdl::KdlDocument::parse_v2(&formatted).unwrap()), by_the_crate(&before));
         }
     }

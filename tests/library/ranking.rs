@@ -1,6 +1,6 @@
 //! Ranking quotes, against trying every combination.
 
-use oitin::rank::{Options, rank};
+use oitin_engine::rank::{Options, rank};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -94,7 +94,7 @@ fn the_rankers_own_input_is_ranked_and_converted_and_currencies_stay_apart() {
         json!([{"amount": 100, "currency": "EUR"}, {"amount": 90, "currency": "GBP"}])
     );
 
-    let mut options = oitin::ReadOptions::default();
+    let mut options = oitin_engine::ReadOptions::default();
     options.bundle = Some(ranking.bundles[1].id.clone());
-    assert!(oitin::parse_with(&input, &options).unwrap().itinerary.stop("fixed").is_some());
+    assert!(oitin_engine::parse(&input, &options).unwrap().itinerary.stop("fixed").is_some());
 }

@@ -1,14 +1,14 @@
 //! What the reader of a copy needs: towns, sunsets, nights, the way home and what is still open.
 
-use oitin::timeline::Timeline;
-use oitin::{ConvertOptions, Layout, Target};
+use oitin_engine::timeline::Timeline;
+use oitin_engine::{ConvertOptions, Layout, Target};
 
 use crate::{faults, gives, in_lisbon, trip};
 
 fn copy(inside: &str, target: Target, layout: Layout) -> String {
     let mut options = ConvertOptions::default();
     options.layout = layout;
-    oitin::convert(&trip(&in_lisbon(inside)), target, &options).text
+    oitin_engine::convert(&trip(&in_lisbon(inside)), target, &options).unwrap().text
 }
 
 #[track_caller]

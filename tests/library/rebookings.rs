@@ -1,8 +1,8 @@
 //! Confirmations that change, for one traveller and for several.
 
-use oitin::change::{self, MergeOptions, Merger, Outcome};
-use oitin::model::{Itinerary, Status};
-use oitin::timeline::Timeline;
+use oitin_engine::change::{self, MergeOptions, Merger, Outcome};
+use oitin_engine::model::{Itinerary, Status};
+use oitin_engine::timeline::Timeline;
 use serde_json::{Value, json};
 
 use crate::{in_lisbon, rules, trip};
@@ -72,9 +72,10 @@ fn one_traveller_moves_with_her_notes_and_the_other_stays() {
         (&after.trip.routes[0].who[..], &new.who[..]),
         (&["Tom Berg".to_owned()][..], &["Ines Melo".to_owned()][..])
     );
-    let notices = after.notices.concat();
+    let notices = after.notices.words(Default::default()).concat();
     assert!(notices.contains("no longer has seat 3A") && notices.contains("€310.00 stays"), "{notices}");
-    let text = oitin::convert(&after.trip, oitin::Target::Kdl, &Default::default()).text;
+    let text =
+        oitin_engine::convert(&after.trip, oitin_engine::Target::Kdl, &Default::default()).unwrap().text;
     assert!(rules(&text).iter().all(|rule| rule.starts_with("missing-")), "{:?}", rules(&text));
 }
 
@@ -106,7 +107,11 @@ fn a_rebooking_keeps_the_price_or_names_the_one_that_it_replaces() {
     );
     let after = merged(MUSEUM, &[first, flight("AAA111", "ZZ14", "T15:00", price(195))]);
     assert_eq!(total(&after.trip), "€195.00");
-    assert!(after.notices.concat().contains("no longer has the price €140.00"), "{:?}", after.notices);
+    assert!(
+        after.notices.words(Default::default()).concat().contains("no longer has the price €140.00"),
+        "{:?}",
+        after.notices
+    );
 }
 
 #[test]
@@ -223,5 +228,5 @@ fn a_forwarded_email_is_read_in_its_own_charset() {
     );
     let bytes =
         mail.replace("Azul", "Az~l").bytes().map(|byte| if byte == b'~' { 0xfc } else { byte }).collect();
-    assert_eq!(trip(oitin::decode(bytes).unwrap().text()).stops[0].name, "Casa Azül");
+    assert_eq!(trip(oitin_engine::decode(bytes).unwrap().text()).stops[0].name, "Casa Azül");
 }

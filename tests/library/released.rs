@@ -1,18 +1,11 @@
 //! Files that earlier releases wrote still open, whole. A folder in fixtures/released is named after its commit.
 
-use oitin::{Audience, ConvertOptions, Target};
+use oitin_engine::{Audience, ConvertOptions, Target};
 
 use crate::invariants::convert;
 use crate::{read, trip};
 
 const RELEASES: [&str; 3] = ["8629d36", "1e5ae1d", "f2bebb1"];
-
-/// cargo-semver-checks does not follow a re-export into another crate, so the compiler checks those.
-#[cfg(feature = "cli")]
-#[allow(unused, clippy::all)]
-mod api {
-    include!("../../fixtures/released/1e5ae1d/api.rs");
-}
 
 fn saved(release: &str, name: &str) -> String {
     read(&format!("fixtures/released/{release}/{name}"))
@@ -55,7 +48,9 @@ fn what_an_old_calendar_does_not_mark_as_shared_is_private() {
     for release in RELEASES {
         let mut options = ConvertOptions::default();
         options.audience = Audience::Team;
-        let copy = oitin::convert(&trip(&saved(release, "calendar.ics")), Target::Kdl, &options).text;
+        let copy = oitin_engine::convert(&trip(&saved(release, "calendar.ics")), Target::Kdl, &options)
+            .unwrap()
+            .text;
         assert!(copy.contains("Showrooms on Bredgade"));
         for secret in ["Q7TM4X", "SA-88214", "rival", "old friend", "VAT form", "2,900"] {
             assert!(!copy.contains(secret), "{secret} in {copy}");

@@ -1,6 +1,6 @@
 //! A repair may change the plan, and not the facts.
 
-use oitin::{Checker, Level, Severity};
+use oitin_engine::{Checker, Level, Severity};
 
 use crate::{edited, in_lisbon};
 
@@ -127,8 +127,9 @@ fn only_a_reason_answers_it_and_the_reason_is_shown() {
 #[test]
 fn a_verdict_says_how_much_was_checked() {
     let options = serde_json::json!({"since": in_lisbon(CLOSED), "config": "[rules]\nquality = 'allow'"});
-    let options = oitin::embed::Options::from_json(&options.to_string()).unwrap();
-    let verdict = oitin::embed::check(&in_lisbon(&CLOSED.replace("Tu-Su", "Mo-Su")), &options).unwrap();
+    let options = oitin_engine::embed::Options::from_json(&options.to_string()).unwrap();
+    let verdict =
+        oitin_engine::embed::check(&in_lisbon(&CLOSED.replace("Tu-Su", "Mo-Su")), &options).unwrap();
     assert_eq!((verdict.checked.stops, verdict.checked.hours, verdict.checked.positions), (1, 1, 0));
     for part in
         ["weakened", "Change the plan, not the facts", "Hours checked for 1 of 1 stop, and positions for 0."]

@@ -1,15 +1,15 @@
 //! A plan against its request, and its money in one currency.
 
-use oitin::timeline::Timeline;
-use oitin::{Audience, Checker, ConvertOptions, Target};
+use oitin_engine::timeline::Timeline;
+use oitin_engine::{Audience, Checker, ConvertOptions, Target};
 
 use crate::{faults, gives, in_lisbon, trip};
 
 /// Each finding about the request or the money, as `rule: message`.
 fn breaches(inside: &str) -> Vec<String> {
-    let all = faults(inside)
-        .into_iter()
-        .filter(|it| it.rule.group() == oitin::Group::Policy || it.rule.group() == oitin::Group::Format);
+    let all = faults(inside).into_iter().filter(|it| {
+        it.rule.group() == oitin_engine::Group::Policy || it.rule.group() == oitin_engine::Group::Format
+    });
     all.map(|it| format!("{}: {}", it.rule.name(), it.message)).collect()
 }
 
@@ -124,7 +124,7 @@ fn modes_and_needs() {
     assert!(gaps(&unknown).contains("`vegetarian` at 1 stop"));
     breaks(&day("needs jetpack", "stop a A Go"), "invalid-value");
     assert!(
-        oitin::fix(&in_lisbon(&day("without Car", "stop a A Go")), &Default::default())
+        crate::invariants::fix(&in_lisbon(&day("without Car", "stop a A Go")), &Default::default())
             .text
             .contains("without drive")
     );
@@ -160,12 +160,12 @@ fn a_request_of_its_own_wins_field_by_field() {
     let own = in_lisbon(&day("days 5; must Zoo", "stop a A Go"));
     for text in ["request days=1", r#"{"request": {"days": 1}}"#] {
         let mut checker = Checker::default();
-        checker.options.request = Some(oitin::parse_request(text).unwrap());
+        checker.options.request = Some(oitin_engine::parse_request(text).unwrap());
         let checked = checker.check("", &own);
         let found: Vec<_> = checked.diagnostics().filter(|it| it.rule.name() == "request-mismatch").collect();
         assert!(found.len() == 1 && found[0].message.contains("Zoo"), "{found:?}");
     }
-    assert!(oitin::parse_request("request dayz=1").is_err());
+    assert!(oitin_engine::parse_request("request dayz=1").is_err());
 }
 
 #[test]
@@ -219,15 +219,16 @@ fn a_copy_has_the_same_total_without_the_request() {
     )));
     let mut options = ConvertOptions::default();
     assert!(
-        oitin::convert(&whole, Target::Markdown, &options)
+        oitin_engine::convert(&whole, Target::Markdown, &options)
+            .unwrap()
             .text
             .contains("€36.00 planned, €0.00 spent and €741.00 left")
     );
     for target in [Target::Kdl, Target::Dense, Target::Json] {
-        assert_eq!(trip(&oitin::convert(&whole, target, &options).text), whole);
+        assert_eq!(trip(&oitin_engine::convert(&whole, target, &options).unwrap().text), whole);
     }
     options.audience = Audience::Admin;
-    let copy = oitin::convert(&whole, Target::Markdown, &options).text;
+    let copy = oitin_engine::convert(&whole, Target::Markdown, &options).unwrap().text;
     assert!(
         copy.contains("Total: €36.00, at 1 GBP = 1.2 EUR")
             && !copy.contains("halal")
@@ -238,17 +239,23 @@ fn a_copy_has_the_same_total_without_the_request() {
 
 #[test]
 fn the_map_says_what_a_place_offers_and_lacks() {
-    use oitin::locate::{Locator, ObjectId, Place};
+    use oitin::locate::{ObjectId, Place};
 
-    let plan =
-        trip(&in_lisbon(r#"stop a "Cafe Alvorada" Eat { offers halal; }; day "2027-06-08" { stop a; }"#));
+    let plan = in_lisbon(r#"stop a "Cafe Alvorada" Eat { offers halal; }; day "2027-06-08" { stop a; }"#);
     let tags =
         "name=Cafe Alvorada;amenity=cafe;wheelchair=no;diet:vegan=only;diet:kosher=limited;diet:halal=no";
     let tags =
         tags.split(';').filter_map(|tag| tag.split_once('=')).map(|(key, value)| (key.into(), value.into()));
-    let mut locator = Locator::new(&plan, &Default::default());
-    locator.add_map(Place::new(ObjectId::Node(1), tags, &[(38.71, -9.13)]));
-    let stop = &locator.finish().trip.stops[0];
+    let mut engine = oitin::Engine::open("trip", &plan, Default::default());
+    engine.sources.map = true;
+    let change = oitin::Change::Locate(Default::default());
+    assert!(engine.apply(&change).is_err());
+    engine.supply(oitin::Answer::Places(Vec::from_iter(Place::new(
+        ObjectId::Node(1),
+        tags,
+        &[(38.71, -9.13)],
+    ))));
+    let stop = &trip(engine.apply(&change).unwrap().checked.text()).stops[0];
     assert_eq!(
         (stop.offers.join(" "), stop.lacks.join(" ")),
         ("halal vegan".to_owned(), "wheelchair".to_owned())

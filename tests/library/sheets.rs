@@ -3,17 +3,18 @@
 
 use std::io::{Cursor, Write};
 
-use oitin::model::{Item, Itinerary, Visibility};
-use oitin::timeline::Timeline;
-use oitin::{Audience, ConvertOptions, ReadOptions, Target};
+use oitin_engine::model::{Item, Itinerary, Visibility};
+use oitin_engine::timeline::Timeline;
+use oitin_engine::{Audience, ConvertOptions, ReadOptions, Target};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
 use crate::{in_lisbon, read, trip};
 
-fn parsed(text: &str, start: Option<&str>) -> Result<oitin::Parsed, String> {
+fn parsed(text: &str, start: Option<&str>) -> Result<oitin_engine::Parsed, String> {
     let mut options = ReadOptions::default();
     options.start = start.map(|it| it.parse().unwrap());
-    oitin::parse_with(text, &options).map_err(|error| format!("{error} ({:?})", error.diagnostics()[0].help))
+    oitin_engine::parse(text, &options)
+        .map_err(|error| format!("{error} ({:?})", error.diagnostics()[0].help))
 }
 
 /// Each day as `06-14 09:30-11:00 Market, Inn (night)`.
@@ -104,7 +105,7 @@ fn no_cell_is_lost_and_none_that_is_unknown_is_shared() {
     let copy = |audience| {
         let mut options = ConvertOptions::default();
         options.audience = audience;
-        oitin::convert(&parsed.itinerary, Target::Json, &options).text
+        oitin_engine::convert(&parsed.itinerary, Target::Json, &options).unwrap().text
     };
     for private in ["Wanda", "$$", "maybe", "QW7RTZ", "Week two", "Olga", "45–90"] {
         assert!(
@@ -116,7 +117,7 @@ fn no_cell_is_lost_and_none_that_is_unknown_is_shared() {
         ["After dinner", "cold, so bring a coat", "Spa"].iter().all(|it| copy(Audience::Team).contains(it))
     );
     assert_eq!(outline(&parsed.itinerary), "06-14 Boat");
-    let notices = parsed.notices.join("\n");
+    let notices = parsed.notices.words(Default::default()).join("\n");
     assert!(
         notices.contains("\"Price\" as the price") && notices.contains("\"Name\" went to the private note"),
         "{notices}"
@@ -151,7 +152,7 @@ fn a_workbook_reads_as_its_cells_show() {
         .write_row(4, 1, ["2027-03-05", "", "Tower"])
         .unwrap();
     plan.merge_range(3, 5, 4, 5, "Inn", &Format::new()).unwrap().write_blank(900_000, 16_000, &day).unwrap();
-    let decoded = oitin::decode(workbook.save_to_buffer().unwrap()).unwrap();
+    let decoded = oitin_engine::decode(workbook.save_to_buffer().unwrap()).unwrap();
     let parsed = parsed(decoded.text(), None).unwrap();
     assert_eq!(outline(&parsed.itinerary), "03-04 09:20 Market, Inn [Inn] | 03-05 Tower, Inn [Inn]");
     assert_eq!(parsed.itinerary.stops[0].cost.as_ref().unwrap().amt.to_string(), "0.3");
@@ -161,7 +162,9 @@ fn a_workbook_reads_as_its_cells_show() {
 #[test]
 fn what_is_not_read_is_named_with_the_way_on() {
     let refusal = |bytes: Vec<u8>| {
-        let error = oitin::decode(bytes).and_then(|it| oitin::parse(it.text())).unwrap_err();
+        let error = oitin_engine::decode(bytes)
+            .and_then(|it| oitin_engine::parse(it.text(), &Default::default()))
+            .unwrap_err();
         format!("{error} {:?}", error.diagnostics()[0].help)
     };
     for (bytes, kind) in [
@@ -174,7 +177,7 @@ fn what_is_not_read_is_named_with_the_way_on() {
         let refusal = refusal(bytes);
         assert!(refusal.contains(kind) && refusal.contains("oitin prompt --transcribe"), "{refusal}");
     }
-    let blanks = vec![b' '; oitin::MAX_INPUT_BYTES + 1];
+    let blanks = vec![b' '; oitin_engine::MAX_INPUT_BYTES + 1];
     assert!(
         ["doc.kml", "xl/workbook.xml"]
             .iter()
@@ -185,10 +188,10 @@ fn what_is_not_read_is_named_with_the_way_on() {
 
 #[test]
 fn merge_takes_what_the_guide_for_transcribing_shows() {
-    let guide = oitin::prompt_to_transcribe();
+    let guide = oitin_engine::prompt_to_transcribe();
     let example = &guide[guide.find("// oitin").unwrap()..guide.find("\nFields").unwrap()];
     let into = trip(&in_lisbon("stop a A Go; day \"2027-04-16\" { stop a; }"));
-    let merged = oitin::change::merge(Some(&into), example, &ReadOptions::default()).unwrap();
+    let merged = oitin_engine::change::merge(Some(&into), example, &ReadOptions::default()).unwrap();
     assert_eq!((merged.reports.len(), merged.notices.len()), (2, 0), "{merged:?}");
 }
 
@@ -224,7 +227,7 @@ fn merging_a_list_or_a_sheet_twice_adds_each_place_once() {
     let mut into = trip(&in_lisbon("stop a Boat Go; day \"2027-06-14\" { stop a arr=\"10:00\"; }"));
     let sheet = "Date,Time,Activity\n2027-06-14,10:00,Boat\n2027-06-14,15:00,Tower";
     for text in [MAP, sheet, MAP, sheet] {
-        into = oitin::change::merge(Some(&into), text, &ReadOptions::default()).unwrap().trip;
+        into = oitin_engine::change::merge(Some(&into), text, &ReadOptions::default()).unwrap().trip;
     }
     assert_eq!((into.stops.len(), outline(&into).as_str()), (3, "06-14 10:00 Boat, 15:00 Tower"));
 }
@@ -249,9 +252,10 @@ fn its_own_sheets_read_back_with_the_same_days_times_and_costs() {
     let examples = ["copenhagen-booked", "iceland-south-coast", "porto-weekend", "vancouver-tokyo"];
     for name in examples {
         let original = trip(&read(&format!("examples/{name}.oitinerary.kdl")));
-        let csv = oitin::convert(&original, Target::Csv, &ConvertOptions::default()).text;
+        let csv = oitin_engine::convert(&original, Target::Csv, &ConvertOptions::default()).unwrap().text;
         let workbook =
-            oitin::decode(oitin::to_xlsx(&original, &ConvertOptions::default()).unwrap().0).unwrap();
+            oitin_engine::decode(oitin_engine::to_xlsx(&original, &ConvertOptions::default()).unwrap().0)
+                .unwrap();
         for text in [csv.as_str(), workbook.text()] {
             assert_eq!(summary(&trip(text)), summary(&original), "{name}\n{text}");
             assert_eq!(crate::rules(text), [""; 0], "{name}");
@@ -264,8 +268,8 @@ fn text_stays_text_and_private_stays_private() {
     let original = trip(&in_lisbon(
         r#"stop a "=1+1, <b>Bar</b>" Go lat=38.7 lng=-9.1 note="<img src=x>" visibility=private; day "2027-06-14" { stop a; }"#,
     ));
-    let [csv, kml] =
-        [Target::Csv, Target::Kml].map(|it| oitin::convert(&original, it, &ConvertOptions::default()).text);
+    let [csv, kml] = [Target::Csv, Target::Kml]
+        .map(|it| oitin_engine::convert(&original, it, &ConvertOptions::default()).unwrap().text);
     assert!(csv.contains("\"'=1+1, <b>Bar</b>\"") && csv.contains(",38.7,-9.1,"), "{csv}");
     let back = &trip(&csv).stops[0];
     assert_eq!((&back.name, back.visibility), (&original.stops[0].name, Some(Visibility::Private)));
@@ -304,14 +308,17 @@ fn a_fence_hides_neither_the_sheet_around_it_nor_a_trip_below_it() {
     assert_eq!(sheet(text), "06-14 Market | 06-15 Tower");
     let plan = in_lisbon("stop pier Pier Go\nday \"2027-06-14\" { stop pier; }");
     let reply = format!("```csv\nDate,Time,Activity\n2027-06-14,9:30,Market\n```\n```kdl\n{plan}\n```\n");
-    assert_eq!(oitin::Document::read(&reply, &ReadOptions::default()).format(), oitin::Format::Kdl);
+    assert_eq!(
+        oitin_engine::Document::read(&reply, &ReadOptions::default()).format(),
+        oitin_engine::Format::Kdl
+    );
 }
 
 #[test]
 fn an_unread_cell_of_a_row_that_names_nothing_is_kept_once() {
     for date in ["2027-06-14", "TBD"] {
         let plan = trip(&format!("Date,Time,Activity\n2027-06-14,9:30,Market\n{date},Late,"));
-        let text = oitin::convert(&plan, Target::Json, &ConvertOptions::default()).text;
+        let text = oitin_engine::convert(&plan, Target::Json, &ConvertOptions::default()).unwrap().text;
         assert_eq!(text.matches("Time: Late").count(), 1, "{text}");
     }
 }

@@ -1,6 +1,6 @@
 //! What models really write, and what it is read as and repaired to.
 
-use oitin::{Options, Target};
+use oitin_engine::{Options, Target};
 
 use crate::invariants::{self, convert};
 use crate::{TRIP, edited, findings, rules, trip};
@@ -11,7 +11,7 @@ fn restores(clean: &str, rule: &str, cases: &[(&str, &str)]) {
         let text = edited(clean, old, new);
         let found = findings(&text);
         assert_eq!(rules(&text), [rule], "{new}: {found:?}");
-        assert_eq!(oitin::fix(&text, &Options::default()).text, clean, "{new}");
+        assert_eq!(crate::invariants::fix(&text, &Options::default()).text, clean, "{new}");
         invariants::fixing(&text);
     }
 }
@@ -198,7 +198,7 @@ fn a_json_item_keyed_by_its_kind_is_rewritten() {
         )
     };
     assert_eq!(
-        oitin::fix(&day(r#"{"stop": "inn"}, {"note": "Pack"}"#), &Options::default()).text,
+        crate::invariants::fix(&day(r#"{"stop": "inn"}, {"note": "Pack"}"#), &Options::default()).text,
         day(r#"{"type": "stop", "ref": "inn"}, {"type": "note", "txt": "Pack"}"#)
     );
 }
@@ -221,7 +221,7 @@ fn chat_around_the_document_is_removed() {
 fn a_second_itinerary_in_the_chat_is_not_thrown_away() {
     let text = format!("```kdl\n{TRIP}```\nOr, if it rains:\n```kdl\n{TRIP}```\n");
     assert_eq!(rules(&text), ["wrapped-document"]);
-    assert_eq!(oitin::fix(&text, &Options::default()).text, text);
+    assert_eq!(crate::invariants::fix(&text, &Options::default()).text, text);
 }
 
 #[test]
@@ -243,7 +243,7 @@ fn text_with_a_slip_in_it_is_kept_whole() {
 #[test]
 fn a_currency_beside_an_amount_is_kept() {
     for written in [r#"cost 25 "USD""#, r#"cost "USD 25""#, r#"cost amt="25 USD""#, "cost amt=25 USD"] {
-        let fixed = oitin::fix(&edited(TRIP, "cost amt=25", written), &Options::default());
+        let fixed = crate::invariants::fix(&edited(TRIP, "cost amt=25", written), &Options::default());
         assert_eq!(fixed.text, edited(TRIP, "cost amt=25", r#"cost amt=25 cur="USD""#));
     }
 }
@@ -252,7 +252,7 @@ fn a_currency_beside_an_amount_is_kept() {
 fn comments_become_kdl_comments_and_stay() {
     let text = edited(TRIP, "cost amt=13", "cost amt=13 # adults\n    ## book ahead");
     assert_eq!(
-        oitin::fix(&text, &Options::default()).text,
+        crate::invariants::fix(&text, &Options::default()).text,
         edited(TRIP, "cost amt=13", "cost amt=13 // adults\n    // book ahead")
     );
 }
@@ -266,7 +266,10 @@ fn an_html_comment_takes_nothing_with_it() {
         let text = edited(TRIP, "cost amt=13", written);
         assert_eq!(rules(&text), ["syntax"], "{written}");
         assert_eq!(trip(&text), trip(TRIP));
-        assert_eq!(oitin::fix(&text, &Options::default()).text, edited(TRIP, "cost amt=13", meant));
+        assert_eq!(
+            crate::invariants::fix(&text, &Options::default()).text,
+            edited(TRIP, "cost amt=13", meant)
+        );
     }
 }
 
@@ -322,7 +325,7 @@ fn what_has_two_readings_is_named_and_left() {
             format!("{} {}", finding.message, finding.help.as_ref().unwrap()).contains(says),
             "{finding:?}"
         );
-        assert_eq!(oitin::fix(&text, &Options::default()).text, text);
+        assert_eq!(crate::invariants::fix(&text, &Options::default()).text, text);
     }
 }
 
@@ -342,10 +345,10 @@ fn a_file_that_is_cut_anywhere_is_reported_as_truncated_and_nothing_else() {
 #[test]
 fn renaming_an_id_renames_its_references_unless_two_would_collide() {
     let snake = TRIP.replace("\"inn-castle\"", "\"innCastle\"").replace("\"lunch\"", "\"Lunch\"");
-    assert_eq!(oitin::fix(&snake, &Options::default()).text, TRIP);
+    assert_eq!(crate::invariants::fix(&snake, &Options::default()).text, TRIP);
     let colliding = TRIP.replace("\"castle-lunch\"", "\"inn_castle\"");
     assert_eq!(rules(&colliding), ["id-not-kebab"]);
-    assert_eq!(oitin::fix(&colliding, &Options::default()).text, colliding);
+    assert_eq!(crate::invariants::fix(&colliding, &Options::default()).text, colliding);
 }
 
 #[test]
@@ -363,7 +366,10 @@ fn a_fix_keeps_the_comments_inside_what_it_rewrites() {
         ("cost 25 /-30 \"USD\"", "cost amt=25 cur=\"USD\" \\ // /-30 \"USD\"\n"),
     ] {
         let text = edited(TRIP, "cost amt=25", written);
-        assert_eq!(oitin::fix(&text, &Options::default()).text, edited(TRIP, "cost amt=25", fixed));
+        assert_eq!(
+            crate::invariants::fix(&text, &Options::default()).text,
+            edited(TRIP, "cost amt=25", fixed)
+        );
         invariants::fixing(&text);
     }
 }
@@ -374,10 +380,10 @@ fn what_is_commented_out_around_the_itinerary_is_not_chat() {
     let commented = format!("{above}{TRIP}/-day date=\"2027-04-18\"\n");
     assert_eq!(rules(&commented), [""; 0]);
     for chatty in [format!("Here it is:\n{commented}"), format!("```kdl\n{commented}```\nEnjoy!")] {
-        assert_eq!(oitin::fix(&chatty, &Options::default()).text, commented);
+        assert_eq!(crate::invariants::fix(&chatty, &Options::default()).text, commented);
     }
     let stop_in_the_chat = format!("```kdl\n{TRIP}```\nstop spare \"Spare\" \"Keep\"\n");
-    assert_eq!(oitin::fix(&stop_in_the_chat, &Options::default()).text, stop_in_the_chat);
+    assert_eq!(crate::invariants::fix(&stop_in_the_chat, &Options::default()).text, stop_in_the_chat);
 }
 
 #[test]
@@ -395,7 +401,7 @@ fn an_extra_brace_goes_only_if_it_is_certain_which_one() {
     let dense = convert(&trip(TRIP), Target::Dense);
     let text = edited(&dense, "boat\"\n", "boat\"\n}\n");
     assert_eq!(rules(&text), ["syntax"]);
-    assert_eq!(oitin::fix(&text, &Options::default()).text, text);
+    assert_eq!(crate::invariants::fix(&text, &Options::default()).text, text);
 }
 
 #[test]
@@ -410,8 +416,8 @@ fn a_suggestion_has_the_edit_that_fix_never_applies() {
         ] {
             let text = edited(&clean, old, new);
             let [finding] = &findings(&text)[..] else { panic!("{new}") };
-            assert_eq!(oitin::Edit::apply(&text, &finding.suggestion.as_ref().unwrap().edits), clean);
-            assert_eq!(oitin::fix(&text, &Options::default()).text, text);
+            assert_eq!(oitin_engine::Edit::apply(&text, &finding.suggestion.as_ref().unwrap().edits), clean);
+            assert_eq!(crate::invariants::fix(&text, &Options::default()).text, text);
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Trips that are sound by construction give no schedule error, and one planted fault gives its rule.
 
-use oitin::jiff::civil::date;
-use oitin::jiff::tz::TimeZoneDatabase;
-use oitin::jiff::{SignedDuration, Timestamp};
-use oitin::timeline::Timeline;
-use oitin::{Group, Options, Severity};
+use oitin_engine::jiff::civil::date;
+use oitin_engine::jiff::tz::TimeZoneDatabase;
+use oitin_engine::jiff::{SignedDuration, Timestamp};
+use oitin_engine::timeline::Timeline;
+use oitin_engine::{Group, Options, Severity};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -122,7 +122,7 @@ impl Plan {
 }
 
 fn errors(text: &str) -> Vec<&'static str> {
-    let found = oitin::validate(text, &Options::default()).diagnostics.into_iter();
+    let found = crate::invariants::validate(text, &Options::default()).diagnostics.into_iter();
     found
         .filter(|it| it.severity == Severity::Error && it.rule.group() != Group::Quality)
         .map(|it| it.rule.name())

@@ -1,6 +1,6 @@
 //! Times, nights and costs, as spec/timeline.md has them.
 
-use oitin::timeline::{Night, Timeline};
+use oitin_engine::timeline::{Night, Timeline};
 
 use crate::{findings, read, trip};
 
@@ -15,7 +15,7 @@ fn rules(body: &str) -> Vec<&'static str> {
 /// Each entry's start and end, an inferred one with a ~.
 fn times(text: &str) -> Vec<String> {
     let trip = trip(text);
-    let shown = |moment: &Option<oitin::timeline::Moment>| {
+    let shown = |moment: &Option<oitin_engine::timeline::Moment>| {
         moment.as_ref().map_or("-".to_owned(), |it| format!("{}{it}", if it.is_stated() { "" } else { "~" }))
     };
     Timeline::new(&trip)

@@ -1,6 +1,6 @@
 //! What real trips do, and the faults that a file alone shows.
 
-use oitin::timeline::Timeline;
+use oitin_engine::timeline::Timeline;
 
 use crate::{gives, in_lisbon, trip};
 
@@ -8,7 +8,7 @@ use crate::{gives, in_lisbon, trip};
 fn times(inside: &str) -> Vec<String> {
     let trip = trip(&in_lisbon(inside));
     let timeline = Timeline::new(&trip);
-    let clock = |moment: &Option<oitin::timeline::Moment>| {
+    let clock = |moment: &Option<oitin_engine::timeline::Moment>| {
         moment.as_ref().map_or("-".to_owned(), |it| it.local().strftime("%d/%H:%M").to_string())
     };
     timeline
@@ -57,7 +57,10 @@ fn each_traveller_has_a_place_and_a_bed() {
         day "2027-09-08" { stop inn; stop hostel; stop hall; }"#;
     gives(inside, &[]);
     assert_eq!(least_cost(inside), "100");
-    let shown = oitin::show(&trip(&in_lisbon(inside)), Default::default()).text;
+    let shown =
+        oitin_engine::show(&trip(&in_lisbon(inside)), &crate::invariants::audience(Default::default()))
+            .unwrap()
+            .text;
     assert!(shown.contains("Inn for Mira; Hostel for Tam"), "{shown}");
 }
 
@@ -73,11 +76,12 @@ fn a_listing_has_its_own_times_in_every_form() {
         ["07/08:00 07/08:20", "07/09:00 07/09:20", "08/20:00 08/22:00", "08/22:30 08/22:50"]
     );
     crate::invariants::reading(&in_lisbon(inside));
-    let mut options = oitin::ConvertOptions::default();
+    let mut options = oitin_engine::ConvertOptions::default();
     options.portable = true;
-    let portable = oitin::convert(&trip(&in_lisbon(inside)), oitin::Target::Json, &options);
+    let portable =
+        oitin_engine::convert(&trip(&in_lisbon(inside)), oitin_engine::Target::Json, &options).unwrap();
     assert!(!portable.text.contains("22:30"), "{}", portable.text);
-    assert!(portable.notices.concat().contains("dep"), "{:?}", portable.notices);
+    assert!(portable.notices.words(Default::default()).concat().contains("dep"), "{:?}", portable.notices);
 }
 
 #[test]
@@ -232,9 +236,9 @@ fn beds_clash_only_for_the_same_traveller_and_night() {
 fn only_a_given_date_makes_a_trip_past() {
     let text = in_lisbon(r#"stop a A G; day "2020-03-01" { stop a; }; day "2020-03-02""#);
     let is_past = |text: &str, today: Option<&str>| {
-        let mut options = oitin::Options::default();
+        let mut options = oitin_engine::Options::default();
         options.today = today.map(|date| date.parse().unwrap());
-        oitin::validate(text, &options).diagnostics.iter().any(|it| it.rule.name() == "past-trip")
+        crate::invariants::validate(text, &options).diagnostics.iter().any(|it| it.rule.name() == "past-trip")
     };
     assert!(!is_past(&text, None));
     assert!(!is_past(&text, Some("2020-03-02")));

@@ -1,6 +1,6 @@
 //! Opening hours, zones, positions, the sun and holidays.
 
-use oitin::{Checker, Edit};
+use oitin_engine::{Checker, Edit};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -89,7 +89,9 @@ fn a_holiday_is_that_of_the_country_at_the_position() {
 
 #[test]
 fn hours_in_plain_words_are_respelt() {
-    let fixed = |hours: &str| oitin::fix(&in_lisbon(&visit(hours, "", "09-07")), &Default::default()).text;
+    let fixed = |hours: &str| {
+        crate::invariants::fix(&in_lisbon(&visit(hours, "", "09-07")), &Default::default()).text
+    };
     assert!(fixed("Tues–Sunday 10:00 – 18:00;").contains(r#""Tu-Su 10:00-18:00""#));
     assert!(fixed("Daily 09:00-17:00").contains(r#""Mo-Su 09:00-17:00""#));
     gives(&visit("9 to 5", "", "09-07"), &["error[invalid-value]"]);
@@ -97,7 +99,7 @@ fn hours_in_plain_words_are_respelt() {
 
 /// The text after the first finding's suggestion.
 fn as_suggested(text: &str, rule: &str) -> String {
-    let found = oitin::validate(text, &Default::default()).diagnostics;
+    let found = crate::invariants::validate(text, &Default::default()).diagnostics;
     let finding = found.iter().find(|it| it.rule.name() == rule).unwrap();
     assert_eq!(finding.fix, None);
     Edit::apply(text, &finding.suggestion.as_ref().unwrap().edits)
@@ -108,8 +110,8 @@ fn a_zone_and_a_position_are_suggested_in_every_form() {
     let wrong = trip(&in_lisbon(
         r#"stop a Vigo G lat=42.24 lng=-8.727; stop b Faro G lat=37.02 lng=7.93; day "2027-01-12" { stop a; stop b; }"#,
     ));
-    for target in [oitin::Target::Kdl, oitin::Target::Dense, oitin::Target::Json] {
-        let text = oitin::convert(&wrong, target, &Default::default()).text;
+    for target in [oitin_engine::Target::Kdl, oitin_engine::Target::Dense, oitin_engine::Target::Json] {
+        let text = oitin_engine::convert(&wrong, target, &Default::default()).unwrap().text;
         let mended = trip(&as_suggested(&as_suggested(&text, "wrong-zone"), "misplaced-stop"));
         assert_eq!(mended.stops[0].tz.as_ref().unwrap().as_str(), "Europe/Madrid");
         assert_eq!(mended.stops[1].coord.as_ref().unwrap().lng.to_f64(), -7.93);
@@ -181,8 +183,12 @@ fn show_gives_the_sun_on_the_local_date() {
     let text = in_lisbon(
         "tz=\"Pacific/Kiritimati\" {\nstop a A G lat=1.87 lng=-157.43\nday \"2027-03-21\" { stop a; }",
     );
-    let shown: serde_json::Value =
-        serde_json::from_str(&oitin::show_json(&trip(&text), Default::default()).text).unwrap();
+    let shown: serde_json::Value = serde_json::from_str(
+        &oitin_engine::show_json(&trip(&text), &crate::invariants::audience(Default::default()))
+            .unwrap()
+            .text,
+    )
+    .unwrap();
     assert_eq!(shown["days"][0]["sunrise"], "2027-03-21T06:34:00+14:00");
     assert_eq!(shown["days"][0]["sunset"], "2027-03-21T18:41:00+14:00");
 }

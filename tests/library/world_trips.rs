@@ -1,9 +1,9 @@
 //! Generated trips between real cities: a sound one gives nothing, and each planted fault gives its rule.
 
-use oitin::jiff::SignedDuration;
-use oitin::jiff::civil::{Date, DateTime, date};
-use oitin::jiff::tz::TimeZoneDatabase;
-use oitin::{Level, Options};
+use oitin_engine::jiff::SignedDuration;
+use oitin_engine::jiff::civil::{Date, DateTime, date};
+use oitin_engine::jiff::tz::TimeZoneDatabase;
+use oitin_engine::{Level, Options};
 use proptest::prelude::*;
 use proptest::sample::subsequence;
 
@@ -175,7 +175,7 @@ fn rules(text: &str) -> Vec<&'static str> {
     options.today = Some(date(2027, 1, 1));
     let bare = ["missing-note", "missing-flex", "missing-alts", "day-gap", "no-lodging"];
     options.levels.set_all(bare.map(|rule| (rule, Level::Allow))).unwrap();
-    oitin::validate(text, &options).diagnostics.iter().map(|it| it.rule.name()).collect()
+    crate::invariants::validate(text, &options).diagnostics.iter().map(|it| it.rule.name()).collect()
 }
 
 proptest! {

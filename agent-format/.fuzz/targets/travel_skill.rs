@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| invariants::importing(text, oitin::Format::TravelSkill));
+libfuzzer_sys::fuzz_target!(|text: &str| invariants::importing(text, oitin_engine::Format::TravelSkill));

@@ -72,14 +72,15 @@ fn write_tour(width: usize) -> Result<()> {
 
 /// The minutes of travel in oitin's answer.
 fn least_travel() -> Result<i64> {
-    let trip = oitin::parse(&run(&format!("{OITIN} arrange --shortest - <tour.kdl"))?)?.itinerary;
+    let trip = oitin::parse(&run(&format!("{OITIN} arrange --shortest - <tour.kdl"))?, &Default::default())?
+        .itinerary;
     let timeline = Timeline::new(&trip);
     let routes = timeline.days[0].entries.iter().filter_map(|entry| entry.subject.leg());
     Ok(routes.filter_map(|leg| leg.route.dur.as_ref()?.min).map(|hours| hours.duration().as_mins()).sum())
 }
 
 /// Seven timed stops a day, with a lunch and a booking among them. On five days in seven, one sight is shut.
-fn write_long_trip(days: usize) -> Result<String> {
+pub fn write_long_trip(days: usize) -> Result<String> {
     let mut numbers = Numbers(days as u64);
     let mut place = || format!("lat=38.7{:03} lng=-9.1{:03}", numbers.below(200), numbers.below(200));
     let (mut stops, mut plan) =

@@ -36,13 +36,13 @@ impl Inputs {
             with_hours: ["hours-small.kdl", "hours-1.kdl"],
             folder: "trips",
         };
-        let trip = oitin::parse(ROAD_TRIP)?.itinerary;
-        let write = |trip: &Itinerary, target| oitin::convert(trip, target, &ConvertOptions::default()).text;
-        let json: Value = serde_json::from_str(&write(&trip, Target::Json))?;
+        let trip = oitin::parse(ROAD_TRIP, &Default::default())?.itinerary;
+        let write = |trip: &Itinerary, target| oitin::convert(trip, target, &ConvertOptions::default()).map(|it| it.text);
+        let json: Value = serde_json::from_str(&write(&trip, Target::Json)?)?;
         let forms = [
             ROAD_TRIP.to_owned(),
-            write(&trip, Target::Kdl),
-            write(&trip, Target::Dense),
+            write(&trip, Target::Kdl)?,
+            write(&trip, Target::Dense)?,
             format!("{json:#}"),
             json.to_string(),
             values(&json),
@@ -50,8 +50,8 @@ impl Inputs {
         inputs.forms.iter().zip(forms).try_for_each(|(path, text)| fs::write(path, text))?;
 
         for ((clean, faulty), bytes) in inputs.clean.iter().zip(inputs.faulty).zip([1_000_000, 10_000_000]) {
-            let bytes_per_lap = write(&repeated(&trip, 10)?, Target::Kdl).len() / 10;
-            let text = write(&repeated(&trip, bytes / bytes_per_lap)?, Target::Kdl);
+            let bytes_per_lap = write(&repeated(&trip, 10)?, Target::Kdl)?.len() / 10;
+            let text = write(&repeated(&trip, bytes / bytes_per_lap)?, Target::Kdl)?;
             let slipped = |line: &str| {
                 if line.ends_with('{') { line.replace(" {", ": {\n") } else { format!("{line},\n") }
             };
@@ -59,13 +59,13 @@ impl Inputs {
             fs::write(clean, text)?;
         }
         for (index, source) in [inputs.small, inputs.clean[0]].into_iter().enumerate() {
-            let mut trip = oitin::parse(&fs::read_to_string(source)?)?.itinerary;
+            let mut trip = oitin::parse(&fs::read_to_string(source)?, &Default::default())?.itinerary;
             for (number, stop) in trip.stops.iter_mut().enumerate() {
                 // Sixty different values, of which a third depend on holidays.
                 let rest = ["", "; Dec 24-26 off", "; PH 06:00-23:00"][number % 3];
                 stop.hours = Some(format!("Mo-Su 06:{:02}-23:00{rest}", number % 60).parse()?);
             }
-            fs::write(inputs.with_hours[index], write(&trip, Target::Kdl))?;
+            fs::write(inputs.with_hours[index], write(&trip, Target::Kdl)?)?;
         }
         fs::create_dir_all(inputs.folder)?;
         // The folder is inside target/, which git ignores.

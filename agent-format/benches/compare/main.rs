@@ -3,6 +3,7 @@
 //! Needs Linux with Node, npm, pip, micromamba, osmium, taskset and GNU time. The baselines are installed into target/baselines.
 
 mod arranging;
+mod chat;
 mod emails;
 mod inputs;
 mod keystroke;
@@ -53,6 +54,9 @@ fn main() -> Result<()> {
     }
     if is_wanted("arrange") {
         arranging::measure()?;
+    }
+    if is_wanted("chat") {
+        chat::measure()?;
     }
     if is_wanted("editor") {
         editing(inputs.with_hours[0])?;

@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 use crate::audience::{self, Access, portable, traveller};
 use crate::{Audience, ConvertOptions};
 use oitin_core::diagnostic::Error;
+use oitin_core::diagnostic::Notices;
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::model::shape::Seen;
 use oitin_core::model::{Amount, CostBasis, Itinerary};
@@ -26,7 +27,7 @@ impl<'t> Copy<'t> {
         whole: &'t Itinerary,
         options: &ConvertOptions,
         is_a_view: bool,
-        notices: &mut Vec<String>,
+        notices: &mut Notices,
     ) -> Result<Self, Error> {
         let audience = options.audience;
         let mut trip = Cow::Borrowed(whole);

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::audience::reached_only_in_private;
+use oitin_core::diagnostic::Notices;
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::model::{Coord, Id, Status, Stop, Visibility};
 use oitin_core::timeline::{Leg, Subject, Timeline, straight_line_km};
@@ -47,7 +48,7 @@ impl Placed<'_> {
 }
 
 /// The stops and legs that have coordinates. The others are counted in a notice, and never guessed at.
-pub(super) fn placed<'a>(timeline: &Timeline<'a>, notices: &mut Vec<String>) -> Placed<'a> {
+pub(super) fn placed<'a>(timeline: &Timeline<'a>, notices: &mut Notices) -> Placed<'a> {
     let trip = timeline.trip;
     let stops: Vec<_> = trip.stops.iter().filter_map(|stop| Some((stop, stop.coord.as_ref()?))).collect();
     let legs: Vec<_> = timeline

@@ -3,10 +3,11 @@
 use geojson::{Feature, FeatureCollection, Geometry, JsonObject, JsonValue};
 
 use super::geo::{Placed, Point, great_circle, placed, point, rounded};
+use oitin_core::diagnostic::Notices;
 use oitin_core::timeline::{Subject, Timeline};
 use oitin_core::words::journey;
 
-pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> String {
+pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Notices) -> String {
     let placed = placed(timeline, notices);
     let stops = placed.stops.iter().map(|(stop, coord)| {
         let own = [

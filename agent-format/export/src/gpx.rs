@@ -4,11 +4,12 @@ use gpx::{Gpx, GpxVersion, Link, Metadata, Route, Waypoint};
 
 use super::agenda::About;
 use super::geo::{placed, point};
+use oitin_core::diagnostic::Notices;
 use oitin_core::model::Coord;
 use oitin_core::timeline::{Subject, Timeline};
 use oitin_core::words::{journey, plain};
 
-pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> String {
+pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Notices) -> String {
     let trip = timeline.trip;
     let placed = placed(timeline, notices);
     let waypoints = placed.stops.iter().map(|(stop, coord)| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::target::Target;
+use oitin_core::diagnostic::Notices;
 use oitin_core::diagnostic::wording::{counted, listed};
 use oitin_core::model::Key::{
     self, Addr, Alt, Amt, Arr, Booking, Budget, CancelBy, Cat, Contact, Coord, Cost, CreatedAt, Cur, Date,
@@ -203,12 +204,12 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
     }
 }
 
-pub(super) fn notices(timeline: &Timeline<'_>, target: Target) -> Vec<String> {
+pub(super) fn notices(timeline: &Timeline<'_>, target: Target, format: &str) -> Notices {
     let mut names = BTreeSet::new();
     collect(timeline.trip, target, &mut names);
-    let mut notices = Vec::new();
+    let mut notices = Notices::default();
     if !names.is_empty() {
-        notices.push(format!("{} has no place for: {}", target.name(), listed(names, "and")));
+        notices.push(format!("{format} has no place for: {}", listed(names, "and")));
     }
     if matches!(target, Target::Text | Target::TripFile) {
         let unlisted = timeline.on_no_day().count();

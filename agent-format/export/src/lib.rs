@@ -41,6 +41,9 @@ pub use vendor_schema::{Vendor, schema_for};
 use agenda::Agenda;
 use copy::Copy;
 use oitin_core::diagnostic::Error;
+use oitin_core::diagnostic::Notice;
+use oitin_core::diagnostic::Notices;
+use oitin_core::diagnostic::Remedy;
 use oitin_core::diagnostic::format_rules::MISSING_FIELD;
 use oitin_core::diagnostic::{Diagnostic, Span};
 use oitin_core::model::Itinerary;
@@ -50,7 +53,6 @@ use oitin_core::write::{json, kdl};
 
 /// How to convert.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct ConvertOptions {
     /// Leave out the bookings extension.
     pub portable: bool,
@@ -66,65 +68,53 @@ pub struct ConvertOptions {
     pub traveller: Option<String>,
     /// A separate request, whose travellers, rates and budget win over those of the trip's own.
     pub request: Option<Request>,
-    /// How long ago an imported file was written, which [`show_json_with`] reports.
+    /// How long ago an imported file was written, which [`show_json`] reports.
     pub age: Option<jiff::SignedDuration>,
 }
 
 /// The result of a conversion.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Converted {
     /// The document.
     pub text: String,
     /// What was left out, and why. Tell the user.
-    pub notices: Vec<String>,
-}
-
-impl Converted {
-    fn refused(error: Error) -> Self {
-        Self { text: String::new(), notices: vec![error.to_string()] }
-    }
+    pub notices: Notices,
 }
 
 /// Writes a trip as `target`. The same trip and options give the same text on any machine.
 ///
-/// Past `MAX_OUTPUT_BYTES` the text is empty, and a notice says why.
+/// Fails if the trip is not [valid](Itinerary::check), or if the result would be over 64 MiB.
 ///
 /// ```
 /// use oitin::{ConvertOptions, Target};
 ///
 /// let dense = r#"itinerary Porto { stop lello "Lello" "See the stairs"; day "2027-04-16" { stop lello; }; }"#;
-/// let trip = oitin::parse(dense)?.itinerary;
-/// let json = oitin::convert(&trip, Target::Json, &ConvertOptions::default()).text;
+/// let trip = oitin::parse(dense, &Default::default())?.itinerary;
+/// let json = oitin::convert(&trip, Target::Json, &ConvertOptions::default())?.text;
 /// assert!(json.contains(r#""goal": "See the stairs""#));
-/// assert_eq!(oitin::parse(&json)?.itinerary, trip);
+/// assert_eq!(oitin::parse(&json, &Default::default())?.itinerary, trip);
 /// # Ok::<(), oitin::Error>(())
 /// ```
-pub fn convert(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Converted {
-    let mut converted = write(trip, target, options).unwrap_or_else(Converted::refused);
-    if let Err(error) = trip.check() {
-        converted.notices.insert(0, format!("this trip is not valid, and may not be read back: {error}"));
-    }
-    converted
-}
-
-/// [`convert`], with an error in place of a notice if the trip is not [valid](Itinerary::check), or if the result
-/// would be over `MAX_OUTPUT_BYTES`.
-pub fn try_convert(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<Converted, Error> {
+pub fn convert(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<Converted, Error> {
     trip.check()?;
     write(trip, target, options)
 }
 
-/// [`try_convert`], to a Word file. It gives the file's bytes, and the notices.
+/// [`convert`], to a Word file. It gives the file's bytes, and the notices.
 #[cfg(feature = "docx")]
-pub fn to_docx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, Vec<String>), Error> {
+pub fn to_docx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, Notices), Error> {
     use oitin_core::diagnostic::format_rules;
 
     trip.check()?;
-    let mut notices = Vec::new();
+    let mut notices = Notices::default();
     let copy = Copy::new(trip, options, true, &mut notices)?;
-    let timeline =
-        resolve(&copy.trip, Some(Target::Markdown), options.layout, &options.allowed, &mut notices)?;
+    let timeline = resolve(
+        &copy.trip,
+        Some((Target::Markdown, "docx")),
+        options.layout,
+        &options.allowed,
+        &mut notices,
+    )?;
     let blocks = sheet::blocks(&Agenda::new(&timeline, &copy).for_reading(), options.layout);
     let failure = || {
         Error::new(vec![Diagnostic::new(
@@ -133,20 +123,20 @@ pub fn to_docx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, V
             "the Word file could not be put together",
         )])
     };
-    let notices =
-        notices.into_iter().map(|notice| notice.replace("md has no place", "docx has no place")).collect();
+
     Ok((word::write(&blocks).ok_or_else(failure)?, notices))
 }
 
-/// [`try_convert`], to an Excel workbook of the plan and its costs. It gives the file's bytes, and the notices.
+/// [`convert`], to an Excel workbook of the plan and its costs. It gives the file's bytes, and the notices.
 #[cfg(feature = "sheets")]
-pub fn to_xlsx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, Vec<String>), Error> {
+pub fn to_xlsx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, Notices), Error> {
     use oitin_core::diagnostic::format_rules::INPUT_LIMIT;
 
     trip.check()?;
-    let mut notices = Vec::new();
+    let mut notices = Notices::default();
     let copy = Copy::new(trip, options, true, &mut notices)?;
-    let timeline = resolve(&copy.trip, Some(Target::Csv), Layout::Days, &options.allowed, &mut notices)?;
+    let timeline =
+        resolve(&copy.trip, Some((Target::Csv, "xlsx")), Layout::Days, &options.allowed, &mut notices)?;
     let bytes = workbook::write(&timeline, copy.lacks_a_price).map_err(|error| {
         Error::new(vec![Diagnostic::new(
             &INPUT_LIMIT,
@@ -154,14 +144,11 @@ pub fn to_xlsx(trip: &Itinerary, options: &ConvertOptions) -> Result<(Vec<u8>, V
             format!("a workbook cannot hold this trip: {error}"),
         )])
     })?;
-    Ok((
-        bytes,
-        notices.into_iter().map(|notice| notice.replace("csv has no place", "xlsx has no place")).collect(),
-    ))
+    Ok((bytes, notices))
 }
 
 fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<Converted, Error> {
-    let mut said = Vec::new();
+    let mut said = Notices::default();
     let copy =
         Copy::new(trip, options, !matches!(target, Target::Kdl | Target::Dense | Target::Json), &mut said)?;
     let (trip, notices) = (&*copy.trip, &mut said);
@@ -172,7 +159,9 @@ fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<C
     }
     let layout =
         if matches!(target, Target::Markdown | Target::Html) { options.layout } else { Layout::Days };
-    let view = |notices: &mut Vec<String>| resolve(trip, Some(target), layout, &options.allowed, notices);
+    let view = |notices: &mut Notices| {
+        resolve(trip, Some((target, target.name())), layout, &options.allowed, notices)
+    };
 
     let text = match target {
         Target::Kdl => kdl::write(trip, kdl::Style::Standard, &options.allowed, notices),
@@ -194,25 +183,13 @@ fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<C
 }
 
 /// The trip's timeline, nights and costs as plain text for a terminal, 80 columns wide.
-///
-/// Past `MAX_OUTPUT_BYTES` the text is empty, and a notice says why.
-pub fn show(trip: &Itinerary, audience: Audience) -> Converted {
-    show_with(trip, &ConvertOptions { audience, ..ConvertOptions::default() })
-}
-
-/// [`show`], with more options than the audience.
-pub fn show_with(trip: &Itinerary, options: &ConvertOptions) -> Converted {
-    shown(trip, options, show::write).unwrap_or_else(Converted::refused)
+pub fn show(trip: &Itinerary, options: &ConvertOptions) -> Result<Converted, Error> {
+    shown(trip, options, show::write)
 }
 
 /// What [`show`] shows, as versioned JSON.
-pub fn show_json(trip: &Itinerary, audience: Audience) -> Converted {
-    show_json_with(trip, &ConvertOptions { audience, ..ConvertOptions::default() })
-}
-
-/// [`show_json`], with more options than the audience.
-pub fn show_json_with(trip: &Itinerary, options: &ConvertOptions) -> Converted {
-    shown(trip, options, |agenda| show_json::write(agenda, options.age)).unwrap_or_else(Converted::refused)
+pub fn show_json(trip: &Itinerary, options: &ConvertOptions) -> Result<Converted, Error> {
+    shown(trip, options, |agenda| show_json::write(agenda, options.age))
 }
 
 fn shown(
@@ -220,29 +197,33 @@ fn shown(
     options: &ConvertOptions,
     write: impl Fn(&Agenda<'_>) -> String,
 ) -> Result<Converted, Error> {
-    let mut notices = Vec::new();
+    let mut notices = Notices::default();
     let copy = Copy::new(trip, options, true, &mut notices)?;
     let text =
         write(&Agenda::new(&resolve(&copy.trip, None, Layout::Days, &options.allowed, &mut notices)?, &copy));
     Ok(Converted { text, notices })
 }
 
-/// The timeline that a target shows, or with no target, that `show` does.
+/// The timeline that a target shows, or with no target, that `show` does. The target comes with the name of the format
+/// that is made from it.
 fn resolve<'a>(
     trip: &'a Itinerary,
-    target: Option<Target>,
+    written: Option<(Target, &str)>,
     layout: Layout,
     allowed: &[String],
-    notices: &mut Vec<String>,
+    notices: &mut Notices,
 ) -> Result<Timeline<'a>, Error> {
     let timeline = Timeline::new(trip);
+    let target = written.map(|(target, _)| target);
     size::check(&timeline, target)?;
     let has_times = !matches!(target, Some(Target::GeoJson | Target::Gpx | Target::Kml));
     if has_times && has_impossible_times(&timeline, allowed) {
-        notices.push("some of this trip's times cannot all hold; `oitin validate` shows which".to_owned());
+        notices.push(Notice::with("some of this trip's times cannot all hold", Remedy::Check));
     }
     if layout == Layout::Days {
-        notices.extend(target.into_iter().flat_map(|target| left_out::notices(&timeline, target)));
+        notices.extend(
+            written.into_iter().flat_map(|(target, name)| left_out::notices(&timeline, target, name)),
+        );
     } else {
         notices.push(format!(
             "the {} layout holds only part of the trip; the days layout has the rest",

@@ -98,11 +98,13 @@ fn marked_trip() -> (Itinerary, Vec<Marker>) {
 fn copies(trip: &Itinerary, audience: Audience) -> Vec<String> {
     let options = ConvertOptions { audience, ..ConvertOptions::default() };
     let converted = Target::ALL.iter().map(|target| convert(trip, *target, &options));
-    let all = converted.chain([show(trip, audience), show_json(trip, audience)]);
-    let texts = all.map(|copy| copy.text.replace("\r\n ", "") + &copy.notices.concat());
+    let all = converted.chain([show(trip, &options), show_json(trip, &options)]).map(Result::unwrap);
+    let texts =
+        all.map(|copy| copy.text.replace("\r\n ", "") + &copy.notices.words(Default::default()).concat());
     #[cfg(feature = "sheets")]
     let texts = texts.chain(
-        [crate::to_xlsx(trip, &options).unwrap()].map(|(bytes, notices)| unzipped(bytes) + &notices.concat()),
+        [crate::to_xlsx(trip, &options).unwrap()]
+            .map(|(bytes, notices)| unzipped(bytes) + &notices.words(Default::default()).concat()),
     );
     texts.collect()
 }
@@ -146,8 +148,11 @@ fn each_audience_sees_a_field_only_as_it_is_declared() {
 fn nothing_of_a_private_stop_or_of_a_route_to_it_is_in_any_copy_or_comes_back_shared() {
     let (mut trip, markers) = marked_trip();
     trip.stops[0].visibility = Some(Visibility::Private);
-    let back =
-        |target| oitin::parse(&convert(&trip, target, &ConvertOptions::default()).text).unwrap().itinerary;
+    let back = |target| {
+        oitin::parse(&convert(&trip, target, &ConvertOptions::default()).unwrap().text, &Default::default())
+            .unwrap()
+            .itinerary
+    };
     for trip in [&trip, &back(Target::Ics), &back(Target::TripFile), &back(Target::Csv)] {
         for audience in [Audience::Team, Audience::Exec, Audience::Admin] {
             let copies = copies(trip, audience).concat();
@@ -167,8 +172,8 @@ fn a_conversion_holds_each_field_or_names_it() {
     for lists_the_stop in [true, false] {
         trip.days[0].items.retain(|item| lists_the_stop || !matches!(item, Item::Stop(_)));
         for &target in Target::ALL {
-            let copy = convert(&trip, target, &ConvertOptions::default());
-            let notices = copy.notices.join(" ");
+            let copy = convert(&trip, target, &ConvertOptions::default()).unwrap();
+            let notices = copy.notices.words(Default::default()).join(" ");
             let named: BTreeSet<&str> = notices.split([' ', ',']).collect();
             let lost = markers.iter().filter(|marker| {
                 !marker.is_in(&copy.text.replace("\r\n ", ""))

@@ -2,7 +2,6 @@
 
 /// What a trip can be converted to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Target {
     /// Standard KDL, which every tool for the format reads.
     Kdl,

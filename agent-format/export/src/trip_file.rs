@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
+use oitin_core::diagnostic::Notices;
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::model::{Category, Id, Itinerary, Mode, Status, Stop, Visibility};
 use oitin_core::syntax::{Dialect, quote};
 use oitin_core::timeline::{Entry, Moment, Stay, Subject, TimedDay, Timeline};
 use oitin_core::words::journey;
 
-pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> String {
+pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Notices) -> String {
     let trip = timeline.trip;
     let dates = || trip.days.iter().map(|day| day.date.to_string());
     let mut described = HashSet::new();
@@ -275,7 +276,7 @@ fn bookings(timeline: &Timeline<'_>) -> Value {
     json!({"flights": flights, "hotels": hotels, "reservations": reservations, "other": other})
 }
 
-fn budget(trip: &Itinerary, notices: &mut Vec<String>) -> Value {
+fn budget(trip: &Itinerary, notices: &mut Notices) -> Value {
     let planned = trip.budget.as_ref().map(|budget| trip.money(budget.amt, budget.cur));
     let amounts = || trip.expenses.iter().map(|expense| (expense, trip.money(expense.amt, expense.cur)));
     let currency = planned

@@ -12,7 +12,6 @@ use oitin_core::model::{self, ItemKind, Itinerary};
 
 /// A maker of models whose API can hold a reply to a schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Vendor {
     /// Every property must be required, so one that may be absent is nullable.
     OpenAi,

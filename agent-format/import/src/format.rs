@@ -10,7 +10,6 @@ use oitin_core::people::only_match;
 
 /// A format that can be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// Open Itinerary in standard or dense KDL.
     Kdl,
@@ -86,7 +85,6 @@ impl Format {
 
 /// How to read a text.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct ReadOptions {
     /// Its format, where that is not to be recognised from its content.
     pub from: Option<Format>,

@@ -4,6 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::ReadOptions;
+use oitin_core::diagnostic::Notice;
+use oitin_core::diagnostic::Notices;
 use oitin_core::diagnostic::format_rules::{DUPLICATE_FIELD, INPUT_LIMIT, INVALID_VALUE, MISSING_FIELD};
 use oitin_core::diagnostic::wording::{quoted, shortened};
 use oitin_core::diagnostic::{Diagnostic, Span};
@@ -18,7 +20,7 @@ use oitin_core::syntax::{Node, NodeKind, Scalar};
 #[derive(Default)]
 pub(super) struct Source {
     findings: RefCell<Vec<Diagnostic>>,
-    notices: RefCell<Vec<String>>,
+    notices: RefCell<Notices>,
     /// By address, as the copies of a YAML anchor share one span.
     read: RefCell<HashSet<usize>>,
     /// How many dates its stays and ranges have been expanded to.
@@ -47,19 +49,19 @@ impl Source {
         self.findings.borrow_mut().push(finding);
     }
 
-    pub fn notice(&self, text: impl Into<String>) {
-        self.notices.borrow_mut().push(oitin_core::diagnostic::wording::printable_owned(text.into()));
+    pub fn notice(&self, text: impl Into<Notice>) {
+        self.notices.borrow_mut().push(text.into().printable());
     }
 
     pub(super) fn has_errors(&self) -> bool {
         self.findings.borrow().iter().any(Diagnostic::blocks_reading)
     }
 
-    pub(super) fn missing(&self, span: Span, message: impl Into<String>, help: &str) {
+    pub(super) fn missing(&self, span: Span, message: impl Into<String>, help: impl Into<Notice>) {
         self.report(Diagnostic::new(&MISSING_FIELD, span, message).help(help));
     }
 
-    pub(super) fn invalid(&self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+    pub(super) fn invalid(&self, span: Span, message: impl Into<String>, help: impl Into<Notice>) {
         self.report(Diagnostic::new(&INVALID_VALUE, span, message).help(help));
     }
 
@@ -139,7 +141,7 @@ impl Source {
         result
     }
 
-    pub(super) fn into_parts(self) -> (Vec<Diagnostic>, Vec<String>) {
+    pub(super) fn into_parts(self) -> (Vec<Diagnostic>, Notices) {
         (self.findings.into_inner(), self.notices.into_inner())
     }
 }

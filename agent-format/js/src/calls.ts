@@ -1,59 +1,10 @@
+import type { Edited, Verdict, Written } from "./generated.js";
 import * as native from "./native.js";
+
+export type { Edited, Edits as Fix, Finding, Place, Step, Verdict } from "./generated.js";
 
 export type Target =
   "kdl" | "dense" | "json" | "ics" | "md" | "html" | "text" | "geojson" | "gpx" | "kml" | "csv" | "trip-file";
-
-/** Lines and columns count from 1, columns in code points, and ends are exclusive. */
-export interface Place {
-  line: number;
-  column: number;
-  end_line: number;
-  end_column: number;
-}
-
-export interface Fix {
-  title: string;
-  edits: (Place & { text: string })[];
-}
-
-/** One mistake, as in `oitin validate --format json`. */
-export interface Finding extends Place {
-  rule: string;
-  group: string;
-  severity: "error" | "warning" | "advice";
-  message: string;
-  help: string | null;
-  /** In a JSON text, its place as a JSON Pointer. */
-  pointer?: string;
-  fix: Fix | null;
-  suggestion: Fix | null;
-  related: (Place & { text: string })[];
-}
-
-export interface Verdict {
-  ok: boolean;
-  /** The text after its repairs. */
-  text: string;
-  findings: Finding[];
-  /** What to tell the model. It is empty if there is nothing to say. */
-  feedback: string;
-  /** How many stops the trip visits, and how many of them had their hours and their positions checked. */
-  checked: { stops: number; hours: number; positions: number };
-  /** What the trip gives too little to check. */
-  not_checked: string[];
-  /** What was left out or had to be chosen. Tell the user. */
-  notices: string[];
-}
-
-/** A trip after a change: its new `text`, the check of that, and what was done. */
-export interface Edited extends Verdict {
-  result: "arranged" | "unchanged" | "impossible" | "gave-up" | "merged" | "doubtful" | "shifted";
-  summary: string;
-  /** What was done and why, or what stands in the way. */
-  changes: { kind: string; message: string }[];
-  /** Whether a trip that is impossible could be arranged with `drop`. */
-  can_drop: boolean;
-}
 
 export interface CheckOptions {
   /** Whether to repair first. It does unless this is false. */
@@ -109,7 +60,7 @@ function withTime(options: object): string {
 }
 
 function copy(call: (options: string) => string, { onNotice = console.warn, ...options }: CopyOptions): string {
-  const written: { text: string; notices: string[] } = JSON.parse(call(withTime(options)));
+  const written: Written = JSON.parse(call(withTime(options)));
   for (const notice of written.notices) onNotice(notice);
   return written.text;
 }
@@ -117,6 +68,11 @@ function copy(call: (options: string) => string, { onNotice = console.warn, ...o
 /** Repairs a trip and checks it. Any text gets a verdict. */
 export function check(text: string, options: CheckOptions = {}): Verdict {
   return JSON.parse(native.check(string(text), JSON.stringify(options)));
+}
+
+/** Makes changes that are written in the trip's own notation, all or none. Unless `as_is`, the days are mended around them. */
+export function edit(text: string, changes: string, options: CheckOptions & { as_is?: boolean } = {}): Edited {
+  return JSON.parse(native.edit(string(text), string(changes), JSON.stringify(options)));
 }
 
 /** Mends a trip that cannot be travelled, by the least change. Throws if it cannot be read, or for a wrong wish. */
@@ -174,5 +130,5 @@ export function schema(vendor?: "openai" | "anthropic" | "gemini"): Record<strin
 
 /** The text of a file, as editors, mail programs and spreadsheets save it. Throws if its encoding is unknown. */
 export function decode(bytes: Uint8Array): string {
-  return native.decode(bytes);
+  return native.decode(bytes, "{}");
 }

@@ -12,7 +12,8 @@ from ._native import Error, decode
 from ._results import Edited, Finding, Notice, Step, StopsChecked, Verdict
 
 __all__ = ["Edited", "Error", "Finding", "Notice", "Step", "StopsChecked", "Verdict"]
-__all__ += ["arrange", "check", "convert", "decode", "diff", "merge", "prompt", "schema", "shift", "show", "to_bytes"]
+__all__ += ["arrange", "check", "convert", "decode", "diff", "edit", "merge", "prompt", "schema", "shift", "show"]
+__all__ += ["to_bytes"]
 
 Audience = Literal["internal", "team", "exec", "admin"]
 Date = datetime.date | str
@@ -41,6 +42,24 @@ def check(
         fix=fix, strict=strict, today=today, config=config, trip=trip, since=since, request=request, start=start
     )
     return Verdict(**json.loads(_native.check(text, options)))
+
+
+def edit(
+    text: str,
+    changes: str,
+    *,
+    as_is: bool = False,
+    strict: bool = False,
+    config: str | None = None,
+    since: str | None = None,
+    request: str | None = None,
+) -> Edited:
+    """Makes changes that are written in the trip's own notation, all or none, and mends the days around them.
+
+    With `as_is` nothing is mended. Raises `Error` if the trip or a change cannot be read.
+    """
+    options = _json(as_is=as_is, strict=strict, config=config, since=since, request=request)
+    return Edited(**json.loads(_native.edit(text, changes, options)))
 
 
 def arrange(

@@ -61,7 +61,7 @@ class Step(TypedDict):
 class Edited(Verdict):
     """A trip after a change: its new text, the check of that, and what was done or what stands in the way."""
 
-    result: Literal["arranged", "unchanged", "impossible", "gave-up", "merged", "doubtful", "shifted"]
+    result: Literal["edited", "arranged", "unchanged", "impossible", "gave-up", "merged", "doubtful", "shifted"]
     summary: str
     changes: list[Step]
     can_drop: bool

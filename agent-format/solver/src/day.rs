@@ -60,7 +60,7 @@ pub(crate) fn with_tail(tails: u64, node: usize) -> u64 {
 impl Node {
     /// The first start that is not before `time`.
     pub fn first_start(&self, time: Minutes) -> Option<Minutes> {
-        self.windows.iter().find(|window| *window.end() >= time).map(|window| time.max(*window.start()))
+        crate::first_start(&self.windows, time)
     }
 
     /// The last start that is not after `time`.

@@ -1,7 +1,11 @@
 //! Puts visits on days, in order and at times, changing a given plan as little as it can. It knows only integers.
 //!
 //! Within a day the search is exact. Across days it assumes that one more visit never makes a day easier or cheaper.
-//! It is bounded by a count of its steps, so the same problem always gets the same answer.
+//! A day is ordered by dynamic programming over sets of visits (Held and Karp, 1962; with time windows, Dumas and others,
+//! 1995), in a beam that widens until nothing is cut off. Days are chosen by branch and bound, with limited
+//! discrepancy (Harvey and Ginsberg, 1995). A conflict is found by the deletion filter (Chinneck and Dravnieks, 1991).
+//!
+//! The search is bounded by a count of its steps, so the same problem always gets the same answer.
 //!
 //! This crate is a part of `oitin`, which holds the API that is kept. What it makes public may change in any release.
 
@@ -17,6 +21,7 @@ mod travel_bound;
 pub use conflict::conflict;
 pub use problem::{
     Answer, Cost, Load, MOST_VISITS_A_DAY, Minutes, Placed, Plan, Problem, Slot, Visit, Way, Window,
+    first_start,
 };
 
 /// The plan of least [`Cost`].

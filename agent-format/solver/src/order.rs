@@ -92,7 +92,7 @@ pub(crate) fn search(day: &Day, goal: Goal, known: Option<&[usize]>, widest: usi
             return Found { best: orders.best, is_proved };
         }
         if goal == Goal::Cheapest && day.travel_first && day.groups == 1 && orders.travel_bound.is_none() {
-            let least = orders.best.as_ref().map_or(FAR, |(cost, _)| cost.0[2]);
+            let least = orders.best.as_ref().map_or(FAR, |(cost, _)| cost.travel_first);
             orders.travel_bound = Some(TravelBound::new(day, least));
         }
         width *= WIDENING;
@@ -220,9 +220,8 @@ impl Orders<'_> {
         for group in bits(node.groups) {
             let track = &mut grown.tracks[group];
             let way = way(track);
-            let load: Load =
-                std::array::from_fn(|it| track.load[it].saturating_add(way.load[it] + node.load[it]));
-            if load.iter().zip(day.limit).any(|(load, limit)| *load > limit) {
+            let load = track.load + way.load + node.load;
+            if !load.is_within(day.limit) {
                 return None;
             }
             *track = Track { at: Some(next as u8), free: start + node.length, load };
@@ -251,9 +250,7 @@ impl Orders<'_> {
     /// Whether every day that begins with `other` is matched by one that begins with `label`. Both saw the same nodes.
     fn beats(&self, label: &Label, other: &Label) -> bool {
         let is_ahead = |(own, other): (&Track, &Track)| {
-            own.free <= other.free
-                && own.at == other.at
-                && own.load.iter().zip(other.load).all(|(a, b)| *a <= b)
+            own.free <= other.free && own.at == other.at && own.load.is_within(other.load)
         };
         let is_as_ordered = || {
             label.tails.count_ones() >= other.tails.count_ones()

@@ -7,8 +7,38 @@ use std::ops::{Add, RangeInclusive};
 pub type Minutes = i32;
 /// The times at which a visit may start.
 pub type Window = RangeInclusive<Minutes>;
-/// Amounts of which each traveller's day may hold only so much, such as metres on foot.
-pub type Load = [u32; 3];
+/// The first of these times that is not before `ready`.
+pub fn first_start(windows: &[Window], ready: Minutes) -> Option<Minutes> {
+    windows.iter().find(|window| *window.end() >= ready).map(|window| ready.max(*window.start()))
+}
+
+/// Amounts of which each traveller's day may hold only so much.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Load {
+    pub visits: u32,
+    pub metres_walked: u32,
+    pub minutes_driven: u32,
+}
+
+impl Load {
+    pub(crate) fn is_within(self, limit: Self) -> bool {
+        self.visits <= limit.visits
+            && self.metres_walked <= limit.metres_walked
+            && self.minutes_driven <= limit.minutes_driven
+    }
+}
+
+impl Add for Load {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            visits: self.visits.saturating_add(other.visits),
+            metres_walked: self.metres_walked.saturating_add(other.metres_walked),
+            minutes_driven: self.minutes_driven.saturating_add(other.minutes_driven),
+        }
+    }
+}
 
 /// A set of a day's visits is one machine word.
 pub const MOST_VISITS_A_DAY: usize = 64;
@@ -66,23 +96,34 @@ pub struct Way {
     pub load: Load,
 }
 
-/// What a plan changes. Each count outweighs all that follow it: visits dropped, visits on another day, visits out
-/// of order, minutes that times shift, and minutes of travel.
+/// What a plan changes. Each field outweighs all that follow it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Cost(pub [i32; 5]);
+pub struct Cost {
+    pub dropped: i32,
+    /// Visits on another day.
+    pub moved: i32,
+    /// The travel, if that counts for more than the order and the times.
+    pub travel_first: Minutes,
+    pub reordered: i32,
+    /// How far stated times shift.
+    pub shift: Minutes,
+    pub travel: Minutes,
+}
 
 impl Cost {
-    pub(crate) const NONE: Self = Self([0; 5]);
-    pub(crate) const DROP: Self = Self([1, 0, 0, 0, 0]);
-    pub(crate) const MOVE: Self = Self([0, 1, 0, 0, 0]);
+    pub(crate) const NONE: Self =
+        Self { dropped: 0, moved: 0, travel_first: 0, reordered: 0, shift: 0, travel: 0 };
+    pub(crate) const DROP: Self = Self { dropped: 1, ..Self::NONE };
+    pub(crate) const MOVE: Self = Self { moved: 1, ..Self::NONE };
 
-    pub(crate) fn of_a_day(travel_first: bool, reordered: i32, shift: Minutes, travel: Minutes) -> Self {
-        Self(if travel_first { [0, 0, travel, reordered, shift] } else { [0, 0, reordered, shift, travel] })
+    pub(crate) fn of_a_day(is_travel_first: bool, reordered: i32, shift: Minutes, travel: Minutes) -> Self {
+        let (travel_first, travel) = if is_travel_first { (travel, 0) } else { (0, travel) };
+        Self { travel_first, reordered, shift, travel, ..Self::NONE }
     }
 
     /// The part that counts visits which leave their day.
-    pub(crate) fn of_leaving(self) -> [i32; 2] {
-        [self.0[0], self.0[1]]
+    pub(crate) fn of_leaving(self) -> Self {
+        Self { dropped: self.dropped, moved: self.moved, ..Self::NONE }
     }
 }
 
@@ -90,7 +131,14 @@ impl Add for Cost {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self(std::array::from_fn(|index| self.0[index].saturating_add(other.0[index])))
+        Self {
+            dropped: self.dropped.saturating_add(other.dropped),
+            moved: self.moved.saturating_add(other.moved),
+            travel_first: self.travel_first.saturating_add(other.travel_first),
+            reordered: self.reordered.saturating_add(other.reordered),
+            shift: self.shift.saturating_add(other.shift),
+            travel: self.travel.saturating_add(other.travel),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The solver against trying every day, order and minute, on small problems.
 
-use oitin_solver::{Answer, Cost, Plan, Problem, Slot, Visit, Way, conflict, solve};
+use oitin_solver::{Answer, Cost, Load, Plan, Problem, Slot, Visit, Way, conflict, solve};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -27,9 +27,9 @@ impl Case {
     fn ask<T>(&self, ask: impl Fn(&Problem<'_>) -> T) -> T {
         let way = |_, from, to| Way {
             minutes: self.minutes(from, to),
-            load: [self.minutes(from, to) as u32, 0, 0],
+            load: Load { metres_walked: self.minutes(from, to) as u32, ..Load::default() },
         };
-        let limits = vec![[self.limit, 4, 0]; self.days];
+        let limits = vec![Load { metres_walked: self.limit, visits: 4, minutes_driven: 0 }; self.days];
         ask(&Problem {
             visits: self.visits.clone(),
             limits,
@@ -110,11 +110,8 @@ impl Case {
         let reordered =
             ranked.len() as i32 - (0..1 << ranked.len()).filter(is_rising).map(u32::count_ones).max()? as i32;
         let shift = self.least_shift(day, order, &mut Vec::new())?;
-        Some(Cost(if self.travel_first {
-            [0, 0, travel, reordered, shift]
-        } else {
-            [0, 0, reordered, shift, travel]
-        }))
+        let (travel_first, travel) = if self.travel_first { (travel, 0) } else { (0, travel) };
+        Some(Cost { travel_first, reordered, shift, travel, ..Cost::default() })
     }
 
     fn best_day(&self, day: usize, order: &mut Vec<usize>, from: usize) -> Option<Cost> {
@@ -141,8 +138,9 @@ impl Case {
             .slots
             .iter()
             .enumerate()
-            .map(|(index, it)| (Some(it.day), Cost([0, index.min(1) as i32, 0, 0, 0])));
-        let dropped = (visit.may_drop || waived(days.len())).then_some((None, Cost([1, 0, 0, 0, 0])));
+            .map(|(index, it)| (Some(it.day), Cost { moved: index.min(1) as i32, ..Cost::default() }));
+        let dropped =
+            (visit.may_drop || waived(days.len())).then_some((None, Cost { dropped: 1, ..Cost::default() }));
         let with_day = |(day, cost): (Option<usize>, Cost)| {
             days.push(day);
             let rest = self.best(days, waived);
@@ -184,7 +182,16 @@ fn visit(days: usize, parties: std::ops::Range<u64>) -> impl Strategy<Value = Vi
             slots.iter_mut().enumerate().for_each(|(index, slot)| slot.day = (home + index) % days);
             let (start, end) =
                 (wishes.map(|it| it.0), wishes.and_then(|(start, length)| length.map(|it: i32| start + it)));
-            Visit { slots, party, is_ranked: true, start, end, may_drop, load: [0, 1, 0], ..Visit::default() }
+            Visit {
+                slots,
+                party,
+                is_ranked: true,
+                start,
+                end,
+                may_drop,
+                load: Load { visits: 1, ..Load::default() },
+                ..Visit::default()
+            }
         },
     )
 }
@@ -254,7 +261,7 @@ proptest! {
         match case.ask(solve) {
             Answer::Plan(plan) => {
                 case.assert_can_be_kept(&plan);
-                prop_assert_eq!(Some(&plan.cost.0[..2]), best.as_ref().map(|it| &it.0[..2]));
+                prop_assert_eq!(Some((plan.cost.dropped, plan.cost.moved)), best.map(|it| (it.dropped, it.moved)));
             }
             answer => prop_assert_eq!((answer, best), (Answer::Impossible, None)),
         }
@@ -283,10 +290,17 @@ fn tour(places: &[(i32, i32)], work: u64) -> (Answer, impl Fn(usize, usize) -> i
         let slots = vec![Slot { day: 0, length: 1, windows: vec![0..=5000], stages }];
         Visit { slots, party: 1, is_ranked: true, is_barrier: index == 0, ..Visit::default() }
     };
-    let way = |_, from, to| Way { minutes: minutes(from, to), load: [0; 3] };
+    let way = |_, from, to| Way { minutes: minutes(from, to), load: Load::default() };
     let visits = (0..places.len()).map(visit).collect();
     (
-        solve(&Problem { visits, limits: vec![[0; 3]], way: &way, travel_first: true, round_to: 1, work }),
+        solve(&Problem {
+            visits,
+            limits: vec![Load::default()],
+            way: &way,
+            travel_first: true,
+            round_to: 1,
+            work,
+        }),
         minutes,
     )
 }
@@ -304,7 +318,10 @@ fn the_bound_on_travel_cuts_off_no_shortest_path() {
                 least[set | 1 << to][to] = least[set | 1 << to][to].min(least[set][from] + minutes(from, to));
             }
         }
-        assert_eq!((Some(&plan.cost.0[2]), plan.is_optimal), (least[(1 << 11) - 1].iter().min(), true));
+        assert_eq!(
+            (Some(&plan.cost.travel_first), plan.is_optimal),
+            (least[(1 << 11) - 1].iter().min(), true)
+        );
     }
 }
 

@@ -61,9 +61,9 @@ export function ask<K extends keyof Answers>(
   ask: K,
   text: string,
   options: Options,
-  more: More = {},
+  more?: More<K>,
 ): Promise<Answers[K]> {
-  return send({ name: "answer", question: { ask, text, ...more }, options });
+  return send({ name: "answer", text, question: { ask, ...more }, options });
 }
 
 export function toFile(
@@ -75,5 +75,5 @@ export function toFile(
 }
 
 export async function decode(file: File): Promise<string> {
-  return send({ name: "decode", bytes: new Uint8Array(await file.arrayBuffer()) });
+  return send({ name: "decode", bytes: new Uint8Array(await file.arrayBuffer()), options: {} });
 }

@@ -1,8 +1,14 @@
 // The days and their stops, with a button to move each.
-import type { Day, Options, Outline, Stop } from "./answers.js";
+import type { Options } from "./answers.js";
 import { button, choose, element, make } from "./dom.js";
+import type { DayView as Day, StopView as Stop, View } from "./generated.js";
 
-export function showDays({ days, on_no_day }: Outline, arrange: (wishes: Options) => Promise<void>): void {
+/** Beds and stations belong to their days, and are not offered. */
+function movable(stops: Stop[]): Stop[] {
+  return stops.filter((stop, index) => !stop.is_a_base && stops.findIndex((it) => it.id === stop.id) === index);
+}
+
+export function showDays({ days, ideas }: View, arrange: (wishes: Options) => Promise<void>): void {
   const another = (question: string, own?: Day): Promise<string | undefined> =>
     choose(
       question,
@@ -27,5 +33,6 @@ export function showDays({ days, on_no_day }: Outline, arrange: (wishes: Options
     const heading = make("div", "row", make("h3", "", day?.label ?? "On no day"), swapper);
     return make("div", "card", heading, make("ul", "", ...stops.map(row)));
   };
-  element("days").replaceChildren(...days.map((day) => card(day.stops, day)), on_no_day.length ? card(on_no_day) : "");
+  const idle = movable(ideas);
+  element("days").replaceChildren(...days.map((day) => card(movable(day.stops), day)), idle.length ? card(idle) : "");
 }

@@ -1,5 +1,6 @@
 // The drafts that this browser keeps. A tab writes only to those whose locks it holds, so none overwrites another's.
-import type { Options, Report } from "./answers.js";
+import type { Options } from "./answers.js";
+import type { Report } from "./generated.js";
 import { say } from "./dom.js";
 
 export interface Draft {
@@ -12,7 +13,7 @@ export interface Draft {
   isClosed?: boolean;
   form: Record<string, string>;
   /** What the last change did. */
-  report?: Report;
+  report?: Omit<Report, "text">;
   /** What was last asked of `arrange`, to ask it again with leave to drop stops. */
   wishes?: Options;
 }

@@ -34,7 +34,7 @@ async function check(): Promise<void> {
   if (draft !== history.draft) return;
   showReview(review, editor);
   feedback = review.feedback ?? "";
-  if (review.outline) showDays(review.outline, arrange);
+  if (review.page) showDays(review.view, arrange);
   // It fetches every part for later, which must not hold up the first verdict.
   navigator.serviceWorker?.register("offline.js").catch(() => {});
 }

@@ -1,6 +1,7 @@
 // The draft, and what the traveller can do with it. Every finding and every change comes from the library.
 import example from "../../../examples/porto-weekend.oitinerary.kdl";
-import type { Answers, Change, Options } from "./answers.js";
+import type { Answers, Options } from "./answers.js";
+import type { Report } from "./generated.js";
 import { ask } from "./checker.js";
 import { choose, element, say } from "./dom.js";
 import { type Draft, newKey, restore } from "./drafts.js";
@@ -20,7 +21,7 @@ export function options(): Options {
 }
 
 /** Makes a change and shows its report, unless the draft has moved on while it was worked out. */
-async function apply(work: Promise<Change>, more: Partial<Draft> = {}, isOneStep: boolean = false): Promise<void> {
+async function apply(work: Promise<Report>, more: Partial<Draft> = {}, isOneStep: boolean = false): Promise<void> {
   const before = history.draft.text;
   const { text, ...report } = await work;
   if (history.draft.text !== before) return say("The trip changed meanwhile, so that was not applied.");
@@ -41,7 +42,7 @@ async function baseline(): Promise<string | undefined> {
   const { text, since, isClosed } = history.draft;
   if (isClosed) return undefined;
   const review = await ask("review", text, options()).catch(() => undefined);
-  return review?.outline && !review.is_bent ? text : since;
+  return review?.page && !review.is_bent ? text : since;
 }
 
 /** A reply takes the place of the draft, with what the chat was not sent. If it would lose something, the traveller decides. */

@@ -37,11 +37,11 @@ async function load({ url, size }: Part, what: string): Promise<ArrayBuffer> {
 }
 
 function run(call: Call): unknown {
-  if (call.name === "decode") return native.decode(call.bytes);
-  const options = JSON.stringify(call.options);
-  if (call.name === "answer") return JSON.parse(native.answer(JSON.stringify(call.question), options));
+  const options = JSON.stringify({ ...call.options, for_a_traveller: true });
+  if (call.name === "decode") return native.decode(call.bytes, options);
+  if (call.name === "answer") return JSON.parse(native.answer(call.text, JSON.stringify(call.question), options));
   const saved = native.to_bytes(call.text, call.to, options);
-  const file = { bytes: saved.bytes, notices: saved.notices.map(native.for_a_person) };
+  const file = { bytes: saved.bytes, notices: saved.notices };
   saved.free();
   return file;
 }
@@ -53,8 +53,8 @@ async function carryOut(call: Call): Promise<unknown> {
   try {
     return run(call);
   } catch (error) {
-    const name = /^wanted: (\w+)$/.exec((error as Error).message)?.[1];
-    if (!name) throw error;
+    if (!(error instanceof native.Wanted)) throw error;
+    const name = error.part;
     const part = LATER[name];
     part.ready ??= load(PARTS[name], part.what)
       .then((bytes) => WebAssembly.instantiate(bytes, imports))
@@ -70,7 +70,7 @@ addEventListener("message", async ({ data: { id, call } }: MessageEvent<{ id: nu
   } catch (error) {
     // The library refuses with a plain Error. After any other, its memory is not to be trusted.
     const { name, message } = error as Error;
-    if (name === "Error") tell({ kind: "refused", id, reason: native.for_a_person(message) });
+    if (name === "Error") tell({ kind: "refused", id, reason: message });
     else tell({ kind: "crashed", id, reason: message });
   }
 });

@@ -12,7 +12,12 @@ stop art Gallery Look hours="Tu-Su 10:00-18:00"
 day "2027-06-14" { stop art; stop inn; }"#;
 
 fn ask(question: Value) -> Value {
-    oitin::embed::planner::answer(&question.to_string(), &Default::default()).unwrap()
+    oitin_engine::embed::planner::answer(
+        question["text"].as_str().unwrap(),
+        &question.to_string(),
+        &Default::default(),
+    )
+    .unwrap()
 }
 
 fn feedback(text: &str) -> String {
@@ -78,7 +83,7 @@ fn only_a_piece_of_a_trip_is_pasted_at_the_cursor() {
 #[test]
 fn a_json_comment_that_a_fix_removes_is_printed() {
     let text = "{\"name\": \"T\", // ask for Jo\n\"stops\": [], \"days\": []}";
-    let verdict = oitin::embed::check(text, &Default::default()).unwrap();
+    let verdict = oitin_engine::embed::check(text, &Default::default()).unwrap();
     assert!(
         !verdict.text.contains("Jo")
             && verdict.notices.concat().contains("// ask for Jo")

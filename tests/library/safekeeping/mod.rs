@@ -7,9 +7,9 @@ mod shapes;
 mod totals;
 mod two_travellers;
 
-use oitin::change::{MergeOptions, Merged, Merger};
-use oitin::model::Itinerary;
-use oitin::{Audience, ConvertOptions, Target};
+use oitin_engine::change::{MergeOptions, Merged, Merger};
+use oitin_engine::model::Itinerary;
+use oitin_engine::{Audience, ConvertOptions, Target};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -75,7 +75,7 @@ fn options(audience: Audience, traveller: Option<&str>) -> ConvertOptions {
 }
 
 fn copy(trip: &Itinerary, target: Target, options: &ConvertOptions) -> String {
-    oitin::try_convert(trip, target, options).unwrap().text
+    oitin_engine::convert(trip, target, options).unwrap().text
 }
 
 fn merged_with(trip: &Itinerary, source: &str, options: &MergeOptions) -> Merged {

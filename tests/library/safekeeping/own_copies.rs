@@ -1,8 +1,8 @@
 //! What oitin wrote merges back as no change, and an edited copy brings exactly its edits.
 
-use oitin::change::Outcome;
-use oitin::model::{Item, Itinerary};
-use oitin::{Audience, Target};
+use oitin_engine::change::Outcome;
+use oitin_engine::model::{Item, Itinerary};
+use oitin_engine::{Audience, Target};
 use proptest::prelude::*;
 
 use super::{copy, merged, options, plan, whole};
@@ -33,7 +33,10 @@ fn sheet(trip: &Itinerary) -> String {
 }
 
 fn workbook(trip: &Itinerary) -> String {
-    oitin::decode(oitin::to_xlsx(trip, &Default::default()).unwrap().0).unwrap().text().to_owned()
+    oitin_engine::decode(oitin_engine::to_xlsx(trip, &Default::default()).unwrap().0)
+        .unwrap()
+        .text()
+        .to_owned()
 }
 
 /// The edits of a copy must give what the same edits of the trip's text do, however often it is merged.
@@ -44,11 +47,11 @@ fn brings(target: Target, in_the_copy: (&str, &str), in_the_trip: &[(&str, &str)
         whole(&in_the_trip.iter().fold(PLAN.to_owned(), |text, (old, new)| edited(&text, old, new)));
     let once = merged(&whole(PLAN), &source);
     let dense = |trip| copy(trip, Target::Dense, &Default::default());
-    assert_eq!(dense(&once.trip), dense(&expected), "{once}");
-    assert!(!once.needs_a_person(), "{once}");
+    assert_eq!(dense(&once.trip), dense(&expected), "{:?}", once.reports);
+    assert!(!once.needs_a_person(), "{:?}", once.reports);
     let twice = merged(&once.trip, &source);
     assert_eq!(twice.trip, expected);
-    assert!(twice.reports.iter().all(|it| it.outcome == Outcome::Unchanged), "{twice}");
+    assert!(twice.reports.iter().all(|it| it.outcome == Outcome::Unchanged), "{:?}", twice.reports);
 }
 
 proptest! {
@@ -60,8 +63,8 @@ proptest! {
         for options in [Default::default(), options(Audience::ALL[audience], traveller)] {
             for target in READ_BACK {
                 let back = merged(&trip, &copy(&trip, target, &options));
-                prop_assert_eq!(&back.trip, &trip, "{:?}: {}", target, back);
-                prop_assert!(back.reports.iter().all(|it| it.outcome == Outcome::Unchanged), "{:?}: {}", target, back);
+                prop_assert_eq!(&back.trip, &trip, "{:?}: {:?}", target, back.reports);
+                prop_assert!(back.reports.iter().all(|it| it.outcome == Outcome::Unchanged), "{:?}: {:?}", target, back.reports);
             }
         }
         prop_assert_eq!(merged(&trip, &workbook(&trip)).trip, trip);
@@ -134,7 +137,11 @@ fn rows_that_are_typed_in_or_copied_are_added_once() {
 #[test]
 fn a_cell_that_cannot_be_read_is_named() {
     let result = merged(&whole(PLAN), &edited(&sheet(&whole(PLAN)), "210–270 min", "ages"));
-    assert!(result.to_string().starts_with("doubtful   Sea Fort: could not take Duration"), "{result}");
+    assert!(
+        result.needs_a_person() && result.reports[0].message.starts_with("Sea Fort: could not take Duration"),
+        "{:?}",
+        result.reports
+    );
     assert_eq!(result.trip, whole(PLAN));
 }
 
@@ -161,7 +168,7 @@ fn the_sheets_of_the_last_release_merge_back_as_no_change() {
     for name in ["workbook.xlsx", "sheet.csv", "calendar.ics", "log.yaml"] {
         let bytes =
             std::fs::read(crate::in_repository(&format!("fixtures/released/f2bebb1/{name}"))).unwrap();
-        assert_eq!(merged(&booked, oitin::decode(bytes).unwrap().text()).trip, booked, "{name}");
+        assert_eq!(merged(&booked, oitin_engine::decode(bytes).unwrap().text()).trip, booked, "{name}");
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use oitin::change::MergeOptions;
-use oitin::model::{Itinerary, Status};
+use oitin_engine::change::MergeOptions;
+use oitin_engine::model::{Itinerary, Status};
 use proptest::collection::vec;
 use proptest::prelude::*;
 

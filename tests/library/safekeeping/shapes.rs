@@ -1,8 +1,8 @@
 //! A shared copy withholds by shape, and what is private stays so through every format.
 
-use oitin::model::Itinerary;
-use oitin::timeline::Timeline;
-use oitin::{Audience, ConvertOptions, Target};
+use oitin_engine::model::Itinerary;
+use oitin_engine::timeline::Timeline;
+use oitin_engine::{Audience, ConvertOptions, Target};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -136,7 +136,7 @@ fn hidden_rows_and_columns_are_private() {
         ["2027-06-14", "Clinic", ""],
     ];
     sheet.write_row_matrix(0, 0, rows).unwrap().set_row_hidden(2).unwrap().set_column_hidden(2).unwrap();
-    let read = trip(oitin::decode(workbook.save_to_buffer().unwrap()).unwrap().text());
+    let read = trip(oitin_engine::decode(workbook.save_to_buffer().unwrap()).unwrap().text());
     assert_eq!(read.stops[0].private_note.as_deref(), Some("Notes: Meet the rival"));
     let copies = shared(&read);
     assert!(copies.contains("Castle") && !copies.contains("Clinic") && !copies.contains("rival"), "{copies}");
@@ -152,11 +152,11 @@ fn geojson_escapes_what_a_terminal_would_act_on() {
 fn no_copy_of_a_list_with_no_dates_shows_one() {
     let list = trip("Name,Latitude,Longitude\nTower,38.7,-9.1\n");
     for target in Target::ALL.iter().filter(|it| !matches!(it, Target::Kdl | Target::Dense | Target::Json)) {
-        let text = oitin::convert(&list, *target, &Default::default()).text;
+        let text = oitin_engine::convert(&list, *target, &Default::default()).map(|it| it.text).unwrap_or_default();
         assert!(!text.contains("2000"), "{target:?}: {text}");
     }
     assert!(copy(&list, Target::Html, &Default::default()).contains("Tower"));
-    assert!(oitin::try_convert(&list, Target::Ics, &Default::default()).is_err());
+    assert!(oitin_engine::convert(&list, Target::Ics, &Default::default()).is_err());
     let dated = super::merged(&list, "Date,Activity\n2027-06-14,Castle\n").trip;
     assert_eq!(dated.days.iter().map(|day| day.date.year()).collect::<Vec<_>>(), [2027]);
 }

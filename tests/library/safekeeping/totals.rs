@@ -1,7 +1,7 @@
 //! One honest total.
 
-use oitin::timeline::Timeline;
-use oitin::{Audience, ConvertOptions, Target};
+use oitin_engine::timeline::Timeline;
+use oitin_engine::{Audience, ConvertOptions, Target};
 use proptest::prelude::*;
 
 use super::{copy, options, plan, whole};
@@ -58,18 +58,16 @@ fn a_copy_names_what_has_a_price_and_is_not_counted() {
 #[test]
 fn the_travellers_of_a_separate_request_reach_every_total() {
     let text = crate::in_lisbon(r#"stop boat Boat Sail cost=50 per=person; day "2027-06-10" { stop boat; }"#);
-    let mut options = oitin::embed::Options::default();
+    let mut options = oitin_engine::embed::Options::default();
     options.request = Some("request { travellers 4; }".to_owned());
-    assert!(oitin::embed::show(&text, &options).unwrap().text.contains("Total: €200.00"));
-    let review = oitin::embed::planner::answer(
-        &serde_json::json!({"ask": "review", "text": text}).to_string(),
-        &options,
-    )
-    .unwrap();
-    assert_eq!(review["outline"]["total"], "Total: €200.00.");
+    assert!(oitin_engine::embed::show(&text, &options).unwrap().text.contains("Total: €200.00"));
+    let review = oitin_engine::embed::planner::answer(&text, r#"{"ask": "review"}"#, &options).unwrap();
+    assert_eq!(review["view"]["totals"][0], "Total: €200.00");
     for audience in ["internal", "admin"] {
         options.audience = Some(audience.to_owned());
-        assert!(oitin::embed::convert(&text, "html", &options).unwrap().text.contains("Total: €200.00"));
+        assert!(
+            oitin_engine::embed::convert(&text, "html", &options).unwrap().text.contains("Total: €200.00")
+        );
     }
 }
 

@@ -1,8 +1,8 @@
 //! A trip of two survives its messages in any order, with a right copy for each.
 
-use oitin::model::Itinerary;
-use oitin::timeline::Timeline;
-use oitin::{Audience, Target};
+use oitin_engine::model::Itinerary;
+use oitin_engine::timeline::Timeline;
+use oitin_engine::{Audience, Target};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 

@@ -11,9 +11,8 @@ use super::unit::{Freedom, Unit};
 use super::{DAY, HOUR, NEVER, clock, minutes};
 use crate::diagnostic::wording::listed;
 use crate::model::{Category, Day, Status, Stop};
-use crate::rules::world::misses_sunset::{Event, event};
-use crate::rules::world::{after_dark, closed, closed_by_note, no_darkness};
-use crate::timeline::intent::{Words, is_of_the_night, is_seen_from_outside};
+use crate::rules::world::{closed, closed_by_note};
+use crate::timeline::intent::{Light, Meal};
 use crate::timeline::{Subject, Timeline};
 use crate::world::areas;
 use crate::world::sun::{Sun, SunTime, noon};
@@ -24,36 +23,31 @@ const NEAR_ITS_TIME: Minutes = 90;
 const BEFORE_THE_SUN: Minutes = 10;
 const EVENING: Minutes = 17 * HOUR;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Meal {
-    Breakfast,
-    Lunch,
-    Dinner,
-    Other,
-}
-
 impl Meal {
-    /// By its time, or else by its words.
-    pub fn of(unit: &Unit<'_, '_>) -> Option<Self> {
-        let words =
-            || Words::of(unit.stops().into_iter().flat_map(|it| [it.id.as_str(), &it.name, &it.goal]));
-        let named = [
-            (Self::Breakfast, &["breakfast"][..]),
-            (Self::Lunch, &["lunch*"]),
-            (Self::Dinner, &["dinner*", "supper", "dine"]),
-        ];
-        unit.is_a_meal().then(|| match unit.start.or(unit.end) {
+    /// As it is stated, or else by its time, or else by its words.
+    pub(super) fn of(unit: &Unit<'_, '_>) -> Option<Self> {
+        let is_stated = unit.stops().iter().any(|stop| stop.intent.is_some());
+        let meal = unit.meal?;
+        Some(match unit.start.or(unit.end).filter(|_| !is_stated || meal == Self::Other) {
             Some(..660) => Self::Breakfast,
             Some(..930) => Self::Lunch,
             Some(1050..) => Self::Dinner,
             Some(_) => Self::Other,
-            None => {
-                named.iter().find(|(_, names)| words().has_any(names)).map_or(Self::Other, |(meal, _)| *meal)
-            }
+            None => meal,
         })
     }
 
-    /// When it usually starts.
+    /// The start to aim at, for one that has none.
+    pub(super) fn usual_time(self) -> Option<Minutes> {
+        match self {
+            Self::Breakfast => Some(8 * HOUR + 30),
+            Self::Lunch => Some(12 * HOUR + 30),
+            Self::Dinner => Some(19 * HOUR + 30),
+            Self::Other => None,
+        }
+    }
+
+    /// When it may start.
     fn hours(self) -> Option<Window> {
         match self {
             Self::Breakfast => Some(6 * HOUR..=10 * HOUR + 30),
@@ -172,7 +166,7 @@ impl Bounds {
             bounds.all.extend(shut.filter(|bound| bound.starts.is_empty()));
         }
         if !unit.has_fixed_time() && !bounds.follows_the_sun && (unit.is_timed() || !is_lenient) {
-            bounds.of_habit(unit);
+            bounds.of_habit(timeline, unit);
         }
         bounds
     }
@@ -190,7 +184,7 @@ impl Bounds {
             self.of_the_sun(timeline, unit, stop, day);
         }
         // Early tours and late events are sold for times outside the public hours.
-        let is_sold = stop.is_booked() && unit.start.is_some();
+        let is_sold = unit.subject.is_booked() && unit.start.is_some();
         let binds = |bound: &Bound| !is_sold || matches!(bound.reason, Reason::Closed(..));
         let open =
             hours(timeline, stop, day, self.length).filter(|bound| !unit.ignores_hours && binds(bound));
@@ -222,7 +216,7 @@ impl Bounds {
             let stop = option
                 .subject
                 .stop()
-                .filter(|it| !(unit.ignores_hours || (it.is_booked() && start.is_some())));
+                .filter(|_| !(unit.ignores_hours || (option.subject.is_booked() && start.is_some())));
             let open = stop.and_then(|it| hours(timeline, it, day, length));
             open.map_or(vec![stated.clone()], |open| both(&open.starts, &[stated]))
         });
@@ -234,11 +228,10 @@ impl Bounds {
         self.all.push(Bound { reason: Reason::Choices, starts });
     }
 
-    fn of_habit(&mut self, unit: &Unit<'_, '_>) {
+    fn of_habit(&mut self, timeline: &Timeline<'_>, unit: &Unit<'_, '_>) {
         let stated = unit.start.or(unit.end.map(|end| end - self.length));
         let is_for_the_evening = |stop: &Stop| {
-            let words = Words::of([stop.name.as_str(), &stop.goal]);
-            words.has_any(&["evening", "at night", "night market", "nightcap", "nightlife", "after dark"])
+            timeline.catalogue.intent(stop).is_for_the_evening
                 || (stop.cat == Some(Category::Drink) && stated.is_some())
         };
         if let Some(meal) = Meal::of(unit) {
@@ -271,11 +264,12 @@ impl Bounds {
             let time = event(&Sun::new(position, &zone()?, day.date)?)?;
             Some(minutes(time.local.duration_since(day.date.into())))
         };
-        if let Some(event) = event(stop) {
+        let light = timeline.catalogue.intent(stop).light?;
+        if let Light::Sunset | Light::Sunrise = light {
             let (name, time) =
-                if event == Event::Sunset { ("sunset", at(Sun::set)?) } else { ("sunrise", at(Sun::rise)?) };
+                if light == Light::Sunset { ("sunset", at(Sun::set)?) } else { ("sunrise", at(Sun::rise)?) };
             // A night climb ends with the next morning's sunrise.
-            if event == Event::Sunrise && unit.start.is_some_and(|start| start >= 20 * HOUR) {
+            if light == Light::Sunrise && unit.start.is_some_and(|start| start >= 20 * HOUR) {
                 return None;
             }
             let last = round_up(time - BEFORE_THE_SUN - 4);
@@ -294,13 +288,13 @@ impl Bounds {
                 early.unwrap_or(NEVER).min(round_up(time - self.length))..=last.max(early.unwrap_or(last)),
             );
             self.follows_the_sun = true;
-        } else if no_darkness::is_for_the_night_sky(stop) {
+        } else if let Light::Dusk | Light::Night = light {
             let dusk = round_up(at(Sun::nightfall).or_else(|| at(Sun::dusk))?);
             let is_in_the_dark = |start: &Minutes| *start + self.length > dusk || *start < 4 * HOUR;
             let first = unit.start.filter(is_in_the_dark).map_or(dusk, |start| start.min(dusk));
             self.add(Reason::Darkness(dusk), first..=DAY + 3 * HOUR);
             self.follows_the_sun = true;
-        } else if after_dark::needs_daylight(stop) && !is_of_the_night(stop) {
+        } else {
             let (dawn, dusk) = (at(Sun::dawn)?, at(Sun::dusk)?);
             // Setting out before dawn is a choice, if the light comes on the way.
             let first =
@@ -315,7 +309,7 @@ impl Bounds {
 
 /// When a visit of this length lies wholly inside a stop's hours. `None` if they set no limit.
 fn hours<'a>(timeline: &Timeline<'a>, stop: &'a Stop, day: &'a Day, length: Minutes) -> Option<Bound> {
-    if is_seen_from_outside(stop) {
+    if timeline.catalogue.intent(stop).is_from_outside {
         return None;
     }
     let shut = closed_by_note::closed_weekdays(stop.note.as_deref().unwrap_or_default(), &stop.name);

@@ -7,7 +7,7 @@ use super::remarks::{self, Remark};
 use super::unit::{Freedom, Link, Ride, Unit};
 use super::{DAY, HOUR, Setting, minutes};
 use crate::model::{Key, Mode, Status, Stop};
-use crate::rules::policy::asked::daily::{is_confirmed, is_timetabled};
+use crate::rules::policy::asked::daily::is_timetabled;
 use crate::rules::world::other_day::leaves_town;
 use crate::timeline::clock::DAWN;
 use crate::timeline::conflict::Conflict;
@@ -77,13 +77,6 @@ impl<'t, 'a> Draft<'t, 'a> {
     }
 }
 
-/// Whether its day and its stated times are not the plan's to choose.
-pub(super) fn is_promised(subject: Subject<'_>) -> bool {
-    is_confirmed(subject)
-        || subject.fixed() == Some(true)
-        || subject.with().is_some_and(|with| !with.is_empty())
-}
-
 pub(super) fn since_midnight(date: Date, moment: &Moment) -> Minutes {
     minutes(moment.local().duration_since(date.into()))
 }
@@ -132,7 +125,7 @@ impl<'t, 'a> Reader<'_, 't, 'a> {
             return entry.subject.id().is_none() || entry.party == Party::NOBODY;
         };
         let is_plain =
-            |it: &Entry<'_>| it.subject.leg().is_none() && !it.has_stated_time() && !is_promised(it.subject);
+            |it: &Entry<'_>| it.subject.leg().is_none() && !it.has_stated_time() && !it.subject.is_promised();
         let here = self.going(entry.party).find_map(|it| it.last.filter(|_| it.ride.is_none()));
         let here = here.and_then(|unit| self.units[unit].places[1]);
         let goes_on_from_here = here.zip(next_origin(rest)).is_some_and(|(here, from)| here.id == from.id);
@@ -158,7 +151,7 @@ impl<'t, 'a> Reader<'_, 't, 'a> {
         let first = self.going(entry.party).next()?;
         let gathers_travellers = self.going(entry.party).any(|it| it.last != first.last);
         let is_a_journey = gathers_travellers
-            || is_promised(entry.subject)
+            || entry.subject.is_promised()
             || is_timetabled(entry)
             || matches!(leg.route.mode, Mode::Fly | Mode::Ferry)
             || leg.route.from == leg.route.to
@@ -255,7 +248,8 @@ impl<'t, 'a> Reader<'_, 't, 'a> {
         match entry.subject {
             Subject::Stop(stop) => self.weigh_stop(&mut unit, stop),
             Subject::Route(_) => {
-                let is_fixed = is_promised(entry.subject) || is_timetabled(entry) || self.ends_the_day(entry);
+                let is_fixed =
+                    entry.subject.is_promised() || is_timetabled(entry) || self.ends_the_day(entry);
                 unit.freedom = if is_fixed { Freedom::Fixed } else { Freedom::WithinItsDay };
                 let by_the_clocks = entry.start.as_ref().zip(entry.end.as_ref());
                 let by_the_clocks =
@@ -270,11 +264,12 @@ impl<'t, 'a> Reader<'_, 't, 'a> {
                 let reached = self.going(unit.party).find_map(|it| it.ride?.leg.to);
                 unit.places = [reached.or(first), next_origin(rest).or(reached).or(first)];
                 [unit.start, unit.end] = [None; 2];
-                if unit.is_barrier || options().any(|it| it.has_stated_time() || is_promised(it.subject)) {
+                if unit.is_barrier || options().any(|it| it.has_stated_time() || it.subject.is_promised()) {
                     unit.freedom = Freedom::Fixed;
                 }
             }
         }
+        unit.settle_meal(self.timeline);
         if self.ends_the_day(entry) {
             (unit.freedom, unit.is_barrier) = (Freedom::Fixed, true);
         }
@@ -295,9 +290,9 @@ impl<'t, 'a> Reader<'_, 't, 'a> {
 
         let is_fixed = if unit.is_bed() {
             // Of a booked bed only the check-in is promised. When to set out from it is a plan.
-            stop.fixed == Some(true) || (is_promised(unit.subject) && unit.start.is_some())
+            stop.fixed == Some(true) || (unit.subject.is_promised() && unit.start.is_some())
         } else {
-            is_promised(unit.subject) || unit.is_transport() || (comes_twice_today && shares_its_times)
+            unit.subject.is_promised() || unit.is_transport() || (comes_twice_today && shares_its_times)
         };
         if is_fixed {
             unit.freedom = Freedom::Fixed;

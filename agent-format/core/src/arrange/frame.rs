@@ -66,7 +66,12 @@ impl<'a> Model<'_, '_, 'a> {
         if !holds && !is_too_long {
             self.frame(day, EASE_TO_MEND);
         }
-        self.frames[day].is_left_alone = drafted.is_left_alone || (holds && is_too_long);
+        // An edit mends the days that it touches. Another may take a stop from those, if it is sound itself.
+        let is_apart =
+            self.setting.wishes.around.as_ref().is_some_and(|dates| !dates.contains(&self.draft.date(day)));
+        let is_untouched =
+            is_apart && drafted.units == drafted.listed && (!holds || self.setting.wishes.as_is);
+        self.frames[day].is_left_alone = drafted.is_left_alone || (holds && is_too_long) || is_untouched;
     }
 
     /// The request's earliest start and latest end.
@@ -198,7 +203,7 @@ impl<'a> Model<'_, '_, 'a> {
             let bounds = self.bounds(unit, day);
             let stated = unit.start.or(unit.end.map(|end| end - bounds.length));
             let from = stated.unwrap_or(ready).max(ready);
-            let start = bounds.windows().iter().find(|it| *it.end() >= from).map(|it| from.max(*it.start()));
+            let start = oitin_solver::first_start(&bounds.windows(), from);
             let Some(start) = start.filter(|start| stated.is_none_or(|stated| stated == *start)) else {
                 return false;
             };

@@ -117,27 +117,24 @@ impl<'a> Model<'_, '_, 'a> {
         (before + after - spent_there).max(0)
     }
 
-    /// Sights, metres on foot and minutes at the wheel.
     pub fn load(&self, mode: Mode, km: Option<f64>, minutes: Minutes) -> Load {
         let Some(daily) = self.daily() else { return Load::default() };
         let walked = km
             .filter(|_| mode == Mode::Walk && daily.walk.is_some())
             .map_or(0, |km| (km.min(1e4) * 1000.0) as u32);
-        [
-            0,
-            walked,
-            if mode == Mode::Drive && daily.drive.is_some() { minutes.max(0).unsigned_abs() } else { 0 },
-        ]
+        let driven =
+            if mode == Mode::Drive && daily.drive.is_some() { minutes.max(0).unsigned_abs() } else { 0 };
+        Load { visits: 0, metres_walked: walked, minutes_driven: driven }
     }
 
     pub fn limits(&self) -> Load {
         let daily = self.daily().cloned().unwrap_or_default();
         // The rule rounds a day's walk to ten metres.
-        let limits = [
-            daily.stops.map(|it| it as f64),
-            daily.walk.map(|it| it.to_f64() * 1000.0 + 4.0),
-            daily.drive.map(|it| (it.to_f64() * 60.0).round()),
-        ];
-        limits.map(|limit| limit.map_or(u32::MAX, |limit| limit as u32))
+        let most = |limit: Option<f64>| limit.map_or(u32::MAX, |limit| limit as u32);
+        Load {
+            visits: most(daily.stops.map(|it| it as f64)),
+            metres_walked: most(daily.walk.map(|it| it.to_f64() * 1000.0 + 4.0)),
+            minutes_driven: most(daily.drive.map(|it| (it.to_f64() * 60.0).round())),
+        }
     }
 }

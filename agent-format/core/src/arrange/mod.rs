@@ -5,6 +5,7 @@
 //! gives that to the solver, and `rewrite` and `reasons` turn its answer into a trip and into words.
 
 mod bounds;
+mod day_for;
 mod draft;
 mod frame;
 mod gaps;
@@ -23,12 +24,13 @@ mod wishes;
 use oitin_solver::{Answer, Minutes};
 
 pub use report::{Change, ChangeKind, Conflict};
-pub use ways::Map;
-pub use wishes::Wishes;
+pub use wishes::{Put, Wishes, stop_with_id};
 
+use crate::diagnostic::Notices;
 use crate::diagnostic::Span;
 use crate::model::Itinerary;
 use crate::timeline::Timeline;
+use crate::world::{Journey, Streets};
 use draft::Draft;
 use problem::Model;
 
@@ -36,9 +38,11 @@ use problem::Model;
 const MOST_ROUNDS: usize = 24;
 
 /// What is known of a trip beyond its model.
+#[derive(Clone, Copy)]
 pub struct Setting<'s> {
     pub wishes: &'s Wishes,
-    pub map: Option<Map<'s>>,
+    /// `None` if there is no map.
+    pub map: Option<&'s Streets>,
     /// Whether the rule of this name is turned off at this place.
     pub allows: &'s dyn Fn(&str, Span) -> bool,
     /// Whether a comment is about the record at this place.
@@ -58,21 +62,40 @@ pub enum Solution {
     },
     Impossible(Conflict),
     GaveUp,
+    /// The map must first measure these.
+    Needs(Vec<Journey>),
 }
 
 /// Fails if a wish cannot be understood. `notices` gets what the traveller should look at.
 pub fn arrange(
     timeline: &Timeline<'_>,
     setting: &Setting<'_>,
-    notices: &mut Vec<String>,
+    notices: &mut Notices,
+) -> Result<Solution, String> {
+    match setting.wishes.put.iter().position(|put| put.date.is_none()) {
+        Some(undated) => day_for::arrange_on_the_best_day(timeline, setting, undated, notices),
+        None => arrange_dated(timeline, setting, notices),
+    }
+}
+
+fn arrange_dated(
+    timeline: &Timeline<'_>,
+    setting: &Setting<'_>,
+    notices: &mut Notices,
 ) -> Result<Solution, String> {
     let mut draft = Draft::read(timeline, setting);
     wishes::apply(&mut draft, setting.wishes)?;
     let mut model = Model::new(&draft, setting);
+    if !model.ways.unmeasured.is_empty() {
+        return Ok(Solution::Needs(model.ways.unmeasured));
+    }
     for _ in 0..MOST_ROUNDS {
         let (units, answer) = model.solve();
         match answer {
             Answer::Plan(plan) => {
+                if let Some(conflict) = wishes::unmet(&draft, setting.wishes, &units, &plan) {
+                    return Ok(Solution::Impossible(conflict));
+                }
                 let (trip, changes) = rewrite::rewrite(&model, &units, &plan, notices);
                 return Ok(Solution::Found { trip: Box::new(trip), changes, is_optimal: plan.is_optimal });
             }

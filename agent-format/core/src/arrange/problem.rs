@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use oitin_solver::{Answer, Load, MOST_VISITS_A_DAY, Problem, Slot, Visit};
+use oitin_solver::{Answer, Cost, Load, MOST_VISITS_A_DAY, Placed, Plan, Problem, Slot, Visit};
 
 use super::Setting;
-use super::bounds::Meal;
+
 use super::draft::Draft;
 use super::frame::Frame;
 use super::stages::Stages;
@@ -14,6 +14,7 @@ use super::ways::Ways;
 use crate::model::{Daily, Id, Key};
 use crate::rules::policy::asked::daily::{is_confirmed, least_sights};
 use crate::rules::policy::asked::places::musts;
+use crate::timeline::intent::Meal;
 use crate::timeline::nights::is_overnight;
 use crate::timeline::{Entry, Timeline};
 
@@ -89,8 +90,10 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
         let mut start = self.planned_start(index, own.length, unit.day);
         // Whoever arrives early by the draft's route waits for the doors to open.
         if let Some(time) = start.filter(|_| !unit.is_timed() && !unit.links.is_empty()) {
-            start = own.windows.iter().find(|it| *it.end() >= time).map(|it| time.max(*it.start())).or(start);
+            start = oitin_solver::first_start(&own.windows, time).or(start);
         }
+        let usual = || Meal::of(unit).filter(|_| unit.listed_on.is_none())?.usual_time();
+        let start = start.or_else(usual);
         let is_in_the_plan = self.draft.days[unit.day].swapped_with.is_some() == unit.is_wished();
         let mut load = match unit.subject.leg().filter(|_| !is_confirmed(unit.subject)) {
             Some(leg) => self.load(leg.route.mode, self.timeline.catalogue.km(leg), own.length),
@@ -99,12 +102,12 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
         if self.daily().is_some_and(|daily| daily.stops.is_some())
             && !(unit.is_barrier && unit.length == Some(0))
         {
-            load[0] = least_sights(self.timeline, unit.subject) as u32;
+            load.visits = least_sights(self.timeline, unit.subject) as u32;
         }
         Visit {
             slots: [own].into_iter().chain(self.other_slots(index)).collect(),
             party: unit.party.bits(),
-            is_ranked: unit.is_barrier || is_in_the_plan,
+            is_ranked: unit.is_barrier || unit.is_placed || is_in_the_plan,
             start,
             end: unit.end.filter(|_| unit.start.is_some()),
             is_barrier: unit.is_barrier,
@@ -129,7 +132,33 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
         (units, answer)
     }
 
+    /// The days in the order that the wishes gave them, with their times as they are.
+    fn as_it_is(&self) -> (Vec<usize>, Answer) {
+        let place = |(day, drafted): (usize, &super::draft::DraftDay<'_, '_>)| {
+            let units = drafted.units.iter().filter(|_| !self.is_left_alone(day));
+            let placed = |visit: &usize| {
+                let unit = &self.draft.units[*visit];
+                let length = self.bounds(unit, day).length;
+                let start = self.planned_start(*visit, length, day).unwrap_or_default();
+                Placed { visit: *visit, start, end: unit.end.unwrap_or(start + length) }
+            };
+            units.map(placed).collect()
+        };
+        let days = self.draft.days.iter().enumerate().map(place).collect();
+        let plan = Plan { days, cost: Cost::default(), is_optimal: false };
+        ((0..self.draft.units.len()).collect(), Answer::Plan(plan))
+    }
+
+    /// Whether a stop that was on no day gets its time written. Among timed stops it would otherwise have no certain one.
+    pub fn gives_a_time(&self, unit: &Unit<'_, '_>, day: usize) -> bool {
+        let is_timed = |other: &Unit<'_, '_>| other.is_timed() && !other.is_bed();
+        unit.start.is_some() || (!self.setting.wishes.as_is && self.draft.units_of(day).any(is_timed))
+    }
+
     pub fn solve(&self) -> (Vec<usize>, Answer) {
+        if self.setting.wishes.as_is {
+            return self.as_it_is();
+        }
         let is_too_long =
             |day: usize| !self.is_left_alone(day) && self.draft.days[day].units.len() >= MOST_VISITS_A_DAY;
         if (0..self.frames.len()).any(is_too_long) {

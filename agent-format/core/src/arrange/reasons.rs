@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 use oitin_solver::Minutes;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::bounds::{Bound, Meal, Reason};
+use super::bounds::{Bound, Reason};
 use super::clock;
 use super::draft::{Draft, since_midnight};
 use super::problem::Model;
@@ -14,6 +14,7 @@ use super::remarks::{is_named_in, names_date, names_time};
 use super::report::{Change, ChangeKind, Conflict};
 use super::rewrite::Spot;
 use super::unit::{Freedom, Unit};
+use crate::diagnostic::Notices;
 use crate::diagnostic::wording::{counted, listed, quoted};
 use crate::timeline::durations::spoken;
 use crate::words::spoken_date;
@@ -70,7 +71,7 @@ pub(super) fn moves(
     model: &Model<'_, '_, '_>,
     orders: &[Vec<usize>],
     spots: &HashMap<usize, Spot>,
-    notices: &mut Vec<String>,
+    notices: &mut Notices,
 ) -> Vec<Change> {
     let draft = model.draft;
     let reordered: Vec<usize> =
@@ -100,19 +101,26 @@ pub(super) fn moves(
         let old = [unit.start, unit.end];
         let new = [unit.start.map(|_| spot.start), unit.end.map(|_| spot.end)];
         let at = new[0].map(|time| format!(" at {}", clock(time))).unwrap_or_default();
-        let (kind, change) = if unit.listed_on != Some(spot.day) {
+        let place = || {
+            let before = orders[spot.day]
+                .iter()
+                .take_while(|other| **other != index)
+                .map(|other| &draft.units[*other]);
+            let place = before.filter(|it| it.party.meets(unit.party)).last().filter(|it| !it.is_bed());
+            place.map_or("first".to_owned(), |other| format!("after {}", other.name()))
+        };
+        let (kind, change) = if unit.listed_on.is_none() {
+            let at = model.gives_a_time(unit, spot.day).then(|| format!(" at {}", clock(spot.start)));
+            let date = spoken_date(draft.date(spot.day));
+            (ChangeKind::Moved, format!("{date}{}, {}", at.unwrap_or_default(), place()))
+        } else if unit.listed_on != Some(spot.day) {
             let reason = if spot.day == unit.day { "as asked".to_owned() } else { why_it_leaves() };
             (ChangeKind::Moved, format!("{from} → {}{at}, {reason}", spoken_date(draft.date(spot.day))))
         } else if reordered.contains(&index) {
-            let order = &orders[spot.day];
-            let mut before =
-                order.iter().take_while(|other| **other != index).map(|other| &draft.units[*other]);
-            let place =
-                before.by_ref().filter(|it| it.party.meets(unit.party)).last().filter(|it| !it.is_bed());
-            let place = place.map_or("first".to_owned(), |other| format!("after {}", other.name()));
+            let reason = if unit.is_placed { "as asked".to_owned() } else { because(to_fit) };
             (
                 ChangeKind::Reordered,
-                format!("now {place} on {from}{}, {}", at.replace(" at", ", at"), because(to_fit)),
+                format!("now {} on {from}{}, {reason}", place(), at.replace(" at", ", at")),
             )
         } else if old != new && unit.freedom > Freedom::Fixed {
             let span = |times: [Option<Minutes>; 2]| {
@@ -136,7 +144,7 @@ pub(super) fn titles_swap(draft: &Draft<'_, '_>, days: [usize; 2]) -> bool {
 }
 
 /// Points out the notes that speak of where a unit was.
-fn stale_notes(draft: &Draft<'_, '_>, index: usize, spot: Option<Spot>, notices: &mut Vec<String>) {
+fn stale_notes(draft: &Draft<'_, '_>, index: usize, spot: Option<Spot>, notices: &mut Notices) {
     let unit = &draft.units[index];
     let Some(day) = unit.listed_on else { return };
     let (date, name) = (draft.date(day), unit.name());
@@ -224,7 +232,7 @@ pub(super) fn conflict(model: &Model<'_, '_, '_>, members: &[usize]) -> Conflict
     let movable = || members.iter().filter(|unit| draft.units[**unit].freedom == Freedom::Free);
     let has_room_elsewhere = movable().any(|unit| model.other_slots(*unit).next().is_some());
     if movable().next().is_some() && draft.days.len() > 1 {
-        let is_only_meals = movable().all(|unit| Meal::of(&draft.units[*unit]).is_some());
+        let is_only_meals = movable().all(|unit| draft.units[*unit].is_a_meal());
         message += match (has_room_elsewhere, is_only_meals) {
             (false, _) => ". No other day that is spent nearby would do",
             (true, true) => ". A day keeps its meals, and no other day has one to trade",
@@ -233,6 +241,7 @@ pub(super) fn conflict(model: &Model<'_, '_, '_>, members: &[usize]) -> Conflict
     }
     let one = if members.len() == 1 { "it" } else { "one" };
     let is_spare = |unit: &usize| model.can_be_spared(&draft.units[*unit]);
+    let is_pinned = |unit: &Unit<'_, '_>| model.setting.wishes.keep_times.contains(&unit.id());
     let has_limits = model.daily().is_some() && units().any(|unit| !unit.has_fixed_time());
     let can_drop = movable().any(is_spare) && !model.setting.wishes.drop;
     let remedies = [
@@ -240,7 +249,11 @@ pub(super) fn conflict(model: &Model<'_, '_, '_>, members: &[usize]) -> Conflict
         (movable().next().is_some(), format!("replace {one}")),
         (movable().next().is_some(), "add a day".to_owned()),
         (units().any(|unit| unit.is_wished()), "choose another day".to_owned()),
-        (units().any(|unit| unit.freedom == Freedom::Fixed), "change what is booked or fixed".to_owned()),
+        (units().any(is_pinned), "choose another time".to_owned()),
+        (
+            units().any(|unit| unit.freedom == Freedom::Fixed && !is_pinned(unit)),
+            "change what is booked or fixed".to_owned(),
+        ),
         (has_limits, "widen the request's `daily`".to_owned()),
     ];
     let remedies: Vec<String> =

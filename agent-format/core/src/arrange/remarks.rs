@@ -11,11 +11,11 @@ use crate::rules::world::closed_by_note::closed_weekdays;
 use crate::timeline::intent::Words;
 use crate::timeline::{Entry, Subject};
 
-/// A note with one of these is about the day, unless it names a stop.
+/// A note with one of these or with a meal is about the day, unless it names a stop.
 #[rustfmt::skip]
 const OF_THE_DAY: &[&str] = &[
-    "breakfast", "brunch", "lunch", "dinner", "supper", "eat", "morning", "afternoon", "evening", "tonight", "today",
-    "tomorrow", "free time", "rest", "check in", "check out", "pack", "hotel",
+    "brunch", "eat", "morning", "afternoon", "evening", "tonight", "today", "tomorrow", "free time", "rest", "check in",
+    "check out", "pack", "hotel",
 ];
 
 /// An item that takes no part in the search: a note, a choice among notes, or something cancelled.
@@ -58,7 +58,8 @@ pub(super) fn settle(day: &mut DraftDay<'_, '_>, units: &[Unit<'_, '_>]) {
         if remark.is_before {
             remark.beside = next;
         }
-        let is_of_the_day = text.is_empty() || Words::of([text.as_str()]).has_any(OF_THE_DAY);
+        let words = Words::of([text.as_str()]);
+        let is_of_the_day = text.is_empty() || words.name_a_meal() || words.has_any(OF_THE_DAY);
         remark.about = named.or(remark.beside.filter(|_| !is_of_the_day));
     }
 }

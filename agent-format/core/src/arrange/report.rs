@@ -5,7 +5,6 @@ use serde::Serialize;
 /// What a [`Change`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum ChangeKind {
     /// A stop is on no day any more.
     Dropped,
@@ -45,7 +44,6 @@ impl ChangeKind {
 
 /// One difference between a trip and its arrangement.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Change {
     /// What it does.
     pub kind: ChangeKind,
@@ -64,7 +62,6 @@ impl std::fmt::Display for Change {
 
 /// Things that cannot all hold, though they can without any one of them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Conflict {
     /// The ids of the stops and routes.
     pub refs: Vec<String>,

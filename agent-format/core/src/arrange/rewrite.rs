@@ -13,6 +13,7 @@ use super::times::{self, NewTime};
 use super::unit::{Freedom, Ride};
 use super::ways::{Passage, Source};
 use super::{clock, minutes};
+use crate::diagnostic::Notices;
 use crate::model::record::Record;
 use crate::model::{Duration, Hours, Id, Item, Itinerary, Kilometres, Listing, Route, Stop};
 use crate::timeline::durations::spoken;
@@ -43,7 +44,7 @@ pub(super) fn rewrite(
     model: &Model<'_, '_, '_>,
     units: &[usize],
     plan: &Plan,
-    notices: &mut Vec<String>,
+    notices: &mut Notices,
 ) -> (Itinerary, Vec<Change>) {
     let orders: Vec<Vec<usize>> =
         plan.days.iter().map(|day| day.iter().map(|it| units[it.visit]).collect()).collect();
@@ -124,13 +125,17 @@ impl<'t, 'a> Writer<'_, '_, 't, 'a> {
                     if unit.listed_on.is_none()
                         || self.needs_listing(day, order, index, is_reached_by_route) =>
                 {
-                    items.push((None, self.retimed(index, Item::stop(stop.id.clone()))));
+                    let mut listing = Listing { id: stop.id.clone(), ..Listing::default() };
+                    if unit.listed_on.is_none() && !unit.is_timed() && self.model.gives_a_time(unit, day) {
+                        listing.arr = Some(self.at(day, Some(stop), self.spots[&index].start).like(None));
+                    }
+                    items.push((None, self.retimed(index, Item::Stop(listing))));
                 }
                 (None, _) => {}
             }
             add_remarks(&mut items, Some(index), false);
         }
-        if order == draft.days[day].listed {
+        if order == draft.days[day].listed && items.iter().all(|(position, _)| position.is_some()) {
             items.sort_by_key(|(position, _)| *position);
         }
         items.into_iter().map(|(_, item)| item).collect()
@@ -197,7 +202,7 @@ impl<'t, 'a> Writer<'_, '_, 't, 'a> {
         let [new_start, new_end] =
             [(0, start), (1, end)].map(|(side, time)| self.at(day, unit.places[side], time));
         match (&mut item, unit.subject) {
-            _ if unit.freedom <= Freedom::Fixed => {}
+            _ if unit.freedom <= Freedom::Fixed && !is_moved => {}
             (Item::Stop(listing), Subject::Stop(old)) => {
                 let Some(stop) = self.trip.stop_mut(old.id.as_str()) else { return item };
                 if is_changed(unit.start, start) {
@@ -251,7 +256,7 @@ impl<'t, 'a> Writer<'_, '_, 't, 'a> {
         let length = self.model.ride_length(&ride, day);
         let (first, last) = self.leeway(day, from, to);
         let is_moved = self.model.draft.units[to].listed_on != Some(day);
-        let Some(old) = ride.leaves(length) else { return item };
+        let Some(old) = ride.leaves(length).filter(|_| !self.model.setting.wishes.as_is) else { return item };
         let new = old.clamp(first, last);
         let is_too_quick =
             ride.arr.is_some_and(|arr| arr - old < length - minutes(crate::timeline::clock::GRACE));
@@ -294,16 +299,20 @@ impl<'t, 'a> Writer<'_, '_, 't, 'a> {
                 draft.units[*unit].links.iter().filter_map(move |link| Some((link.from, *unit, link.ride?)))
             })
             .collect();
-        if rides.is_empty() && self.model.ways.straight_km(start, end).is_none_or(|km| km <= FAR_KM) {
+        if rides.is_empty()
+            && !second.is_cut_off
+            && self.model.ways.straight_km(start, end).is_none_or(|km| km <= FAR_KM)
+        {
             return None;
         }
 
         let (free, last) = self.leeway(day, from, to);
         let leaves = (last - last.rem_euclid(5)).max(free);
         let times = [self.at(day, Some(start), leaves), self.at(day, Some(end), leaves + passage.minutes)];
-        let mut needs_a_time = rides
-            .iter()
-            .any(|(old_from, old_to, ride)| ride.is_timed() && (*old_from == from || *old_to == to));
+        let mut needs_a_time = !self.model.setting.wishes.as_is
+            && rides
+                .iter()
+                .any(|(old_from, old_to, ride)| ride.is_timed() && (*old_from == from || *old_to == to));
         let mut listing = Listing::default();
         if let Source::Route(leg) = passage.source
             && self.model.timeline.catalogue.party(Subject::Route(leg)) == party

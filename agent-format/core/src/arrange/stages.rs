@@ -130,6 +130,11 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
         self.is_near_any(stop, &stage.ends) || (has_its_bed && self.is_a_lone_outing(stop, from_day))
     }
 
+    /// Whether a day is spent near a stop. One that is on no day and has no position may be anywhere.
+    pub fn is_near(&self, stop: &Stop, day: usize) -> bool {
+        self.days[day].iter().any(|stage| stage.is_open && self.is_spent_near(stop, stage, day))
+    }
+
     /// The stages of a day that can take a unit, as bits. For a barrier, the one that it ends.
     pub fn allowed(&self, index: usize, day: usize) -> u64 {
         let unit = &self.draft.units[index];
@@ -148,7 +153,7 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
         if unit.is_barrier {
             return bit(own);
         }
-        if unit.is_wished() && unit.freedom == Freedom::WithinItsDay {
+        if unit.is_wished() && unit.freedom != Freedom::Free && !unit.is_placed {
             return [near(), stages(&|_| true)].into_iter().find(|it| *it != 0).unwrap_or(bit(own));
         }
         // Someone else's journey is no barrier to it.

@@ -3,6 +3,7 @@
 use oitin_solver::Minutes;
 
 use crate::model::{Category, Stop};
+use crate::timeline::intent::Meal;
 use crate::timeline::party::Party;
 use crate::timeline::{Entry, Leg, Subject, Timeline};
 use crate::words;
@@ -34,6 +35,11 @@ pub(super) struct Unit<'t, 'a> {
     pub freedom: Freedom,
     /// Nothing passes it without need: a bed, a station or a journey.
     pub is_barrier: bool,
+    /// Whether a wish has given it its place in its day.
+    pub is_placed: bool,
+    /// Whether an edit has taken away the route to it, so that it needs another.
+    pub is_cut_off: bool,
+    pub meal: Option<Meal>,
     /// Its stated start and end.
     pub start: Option<Minutes>,
     pub end: Option<Minutes>,
@@ -87,6 +93,9 @@ impl<'a> Unit<'_, 'a> {
             party,
             freedom: Freedom::WithinItsDay,
             is_barrier: true,
+            is_placed: false,
+            is_cut_off: false,
+            meal: None,
             start: None,
             end: None,
             length: Some(0),
@@ -129,10 +138,15 @@ impl<'a> Unit<'_, 'a> {
         options.filter(|it| !it.is_called_off()).chain([self.subject]).filter_map(Subject::stop).collect()
     }
 
-    /// Whether it is somewhere to eat, whatever is chosen.
+    /// Finds out whether it is somewhere to eat, whatever is chosen.
+    pub fn settle_meal(&mut self, timeline: &Timeline<'_>) {
+        let meals: Option<Vec<Meal>> =
+            self.stops().iter().map(|it| timeline.catalogue.intent(it).meal).collect();
+        self.meal = meals.and_then(|meals| meals.into_iter().min_by_key(|meal| *meal as u8));
+    }
+
     pub fn is_a_meal(&self) -> bool {
-        let stops = self.stops();
-        !stops.is_empty() && stops.iter().all(|stop| stop.cat == Some(Category::Food))
+        self.meal.is_some()
     }
 
     pub fn id(&self) -> String {

@@ -4,12 +4,11 @@ use rustc_hash::FxHashMap;
 
 use oitin_solver::Minutes;
 
-use super::draft::is_promised;
 use super::towns::Towns;
 use super::{HOUR, minutes};
 use crate::model::{Id, Mode, Stop};
 use crate::timeline::{Leg, Subject, Timeline};
-use crate::world::{Journey, StreetWay};
+use crate::world::{Journey, StreetWay, Streets};
 
 /// Streets are about this much longer than the straight line, or less.
 const DETOUR: f64 = 1.4;
@@ -27,9 +26,6 @@ const LONGEST_WALK_BY_THE_MAP_KM: f64 = 2.5;
 const NEARBY_KM: f64 = 60.0;
 /// It bounds the work for a very long trip, whose other ways are estimated.
 const MOST_JOURNEYS: usize = 200_000;
-
-/// Measures journeys on real streets, all at once.
-pub type Map<'m> = &'m dyn Fn(&[Journey]) -> Vec<StreetWay>;
 
 #[derive(Clone, Copy)]
 pub(super) enum Source<'a> {
@@ -53,6 +49,8 @@ pub(super) struct Ways<'w, 'a> {
     timeline: &'w Timeline<'a>,
     /// Kilometres and minutes on real streets.
     measured: FxHashMap<(&'a Id, &'a Id, Mode), (f64, f64)>,
+    /// What the map has yet to be asked.
+    pub unmeasured: Vec<Journey>,
     towns: Towns<'a>,
     /// The routes that can be taken at any time, by their ends.
     routes: FxHashMap<(&'a Id, &'a Id), Vec<Leg<'a>>>,
@@ -83,7 +81,7 @@ fn commonest(modes: impl Iterator<Item = Mode> + Clone, among: &[Mode]) -> Optio
 }
 
 impl<'w, 'a> Ways<'w, 'a> {
-    pub fn new(timeline: &'w Timeline<'a>, map: Option<Map<'_>>) -> Self {
+    pub fn new(timeline: &'w Timeline<'a>, map: Option<&Streets>) -> Self {
         let request = timeline.trip.request.as_ref();
         let is_allowed =
             |mode: &Mode| request.is_none_or(|it| !it.without.iter().any(|it| it == mode.as_str()));
@@ -92,7 +90,7 @@ impl<'w, 'a> Ways<'w, 'a> {
             let subject = Subject::Route(*leg);
             let has_a_timetable =
                 is_timed(leg) && matches!(leg.route.mode, Mode::Train | Mode::Bus | Mode::Ferry);
-            let is_taken = is_promised(subject) || subject.is_called_off() || subject.booking().is_some();
+            let is_taken = subject.is_promised() || subject.is_called_off() || subject.booking().is_some();
             !has_a_timetable && !is_taken && leg.route.mode != Mode::Fly && is_allowed(&leg.route.mode)
         };
         let mut routes: FxHashMap<_, Vec<Leg<'a>>> = FxHashMap::default();
@@ -116,6 +114,7 @@ impl<'w, 'a> Ways<'w, 'a> {
         let mut ways = Self {
             timeline,
             measured: FxHashMap::default(),
+            unmeasured: Vec::new(),
             towns: Towns::new(timeline),
             routes,
             vehicles: modes
@@ -130,7 +129,7 @@ impl<'w, 'a> Ways<'w, 'a> {
     }
 
     /// Asks the map for each route that does not say how long it takes, and for each way that an arrangement may need.
-    fn measure(&mut self, map: Map<'_>) {
+    fn measure(&mut self, map: &Streets) {
         let (trip, catalogue) = (self.timeline.trip, &self.timeline.catalogue);
         let silent = self.routes.values().flatten().filter(|leg| self.least(**leg).0.is_none());
         let of_routes = silent.filter_map(|leg| Some((leg.from?, leg.to?, leg.route.mode)));
@@ -156,11 +155,12 @@ impl<'w, 'a> Ways<'w, 'a> {
             let ends = [catalogue.position(from)?, catalogue.position(to)?];
             Some(((&from.id, &to.id, mode), Journey::new(trip, ends, mode)?))
         };
-        let (keys, journeys): (Vec<_>, Vec<_>) =
-            of_routes.chain(of_pairs).filter_map(journey).take(MOST_JOURNEYS).unzip();
-        for (key, way) in keys.into_iter().zip(map(&journeys)) {
-            if let StreetWay::Found { km, minutes } = way {
-                self.measured.insert(key, (km, minutes));
+        let wanted: Vec<_> = of_routes.chain(of_pairs).filter_map(journey).take(MOST_JOURNEYS).collect();
+        for (key, journey) in wanted {
+            match map.get(&journey) {
+                Some(StreetWay::Found { km, minutes }) => _ = self.measured.insert(key, (km, minutes)),
+                Some(_) => {}
+                None => self.unmeasured.push(journey),
             }
         }
     }

@@ -2,28 +2,64 @@
 
 use jiff::civil::Date;
 
-use super::draft::{Draft, is_promised};
+use oitin_solver::Plan;
+
+use super::Conflict;
+use super::draft::Draft;
 use super::stages::Stages;
 use super::unit::{Freedom, Unit};
-use crate::diagnostic::wording::quoted;
-use crate::model::{Mode, StatedTime};
+use crate::diagnostic::wording::{nearest, quoted};
+use crate::model::{Itinerary, Mode, StatedTime, Stop};
 use crate::rules::world::other_day::leaves_town;
 use crate::timeline::Subject;
 
 /// What the traveller asks of an arrangement, beyond that it can be travelled.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Wishes {
     /// The only days that may change. With none, all may.
     pub days: Vec<Date>,
     /// Days that exchange their plans, apart from what is fixed.
     pub swap: Vec<(Date, Date)>,
-    /// Stops, by their ids, and the day that each must be on.
-    pub put: Vec<(String, Date)>,
+    /// Stops to schedule or to move.
+    pub put: Vec<Put>,
     /// Whether stops may be left out.
     pub drop: bool,
     /// Whether less travel counts for more than the order and the times.
     pub shortest: bool,
+    /// The days that an edit has touched. A fault on any other is left as it is.
+    #[doc(hidden)]
+    pub around: Option<Vec<Date>>,
+    /// The stops and routes whose times an edit has set.
+    #[doc(hidden)]
+    pub keep_times: Vec<String>,
+    /// The stops to which an edit has taken the route away, each with its day.
+    #[doc(hidden)]
+    pub cut_off: Vec<(Date, String)>,
+    /// Whether to grant the wishes and mend nothing.
+    #[doc(hidden)]
+    pub as_is: bool,
+}
+
+/// A stop, and where it must be.
+#[derive(Clone, Debug, Default)]
+pub struct Put {
+    /// The stop's id.
+    pub id: String,
+    /// Its day. With none, it goes to the day that it upsets least.
+    pub date: Option<Date>,
+    /// The id of the stop that it must follow.
+    pub after: Option<String>,
+}
+
+/// The stop with this id, or else a message that suggests one.
+pub fn stop_with_id<'t>(trip: &'t Itinerary, id: &str) -> Result<&'t Stop, String> {
+    trip.stop(id).ok_or_else(|| {
+        let by_name = || trip.stops.iter().find(|it| it.name.to_lowercase().contains(&id.to_lowercase()));
+        let alike =
+            nearest(id, trip.stops.iter().map(|it| it.id.as_str())).or_else(|| Some(by_name()?.id.as_str()));
+        let hint = alike.map(|id| format!("; did you mean {}?", quoted(id))).unwrap_or_default();
+        format!("the trip has no stop with the id {}{hint}", quoted(id))
+    })
 }
 
 pub(super) fn apply(draft: &mut Draft<'_, '_>, wishes: &Wishes) -> Result<(), String> {
@@ -37,14 +73,69 @@ pub(super) fn apply(draft: &mut Draft<'_, '_>, wishes: &Wishes) -> Result<(), St
         let days = [open_day(draft, *first)?, open_day(draft, *second)?];
         swap(draft, days)?;
     }
-    for (index, (id, date)) in wishes.put.iter().enumerate() {
-        if wishes.put[..index].iter().any(|(other, _)| other == id) {
-            return Err(format!("{} is put on a day twice", quoted(id)));
+    for (index, wish) in wishes.put.iter().enumerate() {
+        if wishes.put[..index].iter().any(|other| other.id == wish.id) {
+            return Err(format!("{} is put on a day twice", quoted(&wish.id)));
         }
-        let day = open_day(draft, *date)?;
-        put(draft, id, day)?;
+        let Some(date) = wish.date else { continue };
+        let day = open_day(draft, date)?;
+        put(draft, &wish.id, day)?;
+        wish.after.iter().try_for_each(|after| place(draft, day, &wish.id, after))?;
+    }
+    for index in 0..draft.units.len() {
+        let date = draft.units[index].date(draft.timeline);
+        let unit = &mut draft.units[index];
+        if wishes.keep_times.contains(&unit.id()) && unit.is_timed() && !unit.is_bed() {
+            unit.freedom = unit.freedom.min(Freedom::Fixed);
+        }
+        if wishes.cut_off.iter().any(|(day, id)| *day == date && has_stop(unit, id)) {
+            unit.is_cut_off = true;
+            unit.links.retain(|link| link.ride.is_some());
+        }
     }
     Ok(())
+}
+
+fn has_stop(unit: &Unit<'_, '_>, id: &str) -> bool {
+    unit.stops().iter().any(|stop| stop.id.as_str() == id)
+}
+
+/// Puts one stop of a day straight after another.
+fn place(draft: &mut Draft<'_, '_>, day: usize, id: &str, after: &str) -> Result<(), String> {
+    let position = |draft: &Draft<'_, '_>, id: &str| {
+        let found = draft.units_of(day).position(|unit| has_stop(unit, id));
+        found.ok_or_else(|| format!("{} is not on {}", quoted(id), draft.date(day)))
+    };
+    let from = position(draft, id)?;
+    let index = draft.days[day].units.remove(from);
+    let to = position(draft, after)? + 1;
+    draft.days[day].units.insert(to, index);
+    draft.units[index].is_placed = true;
+    Ok(())
+}
+
+/// The search keeps a wished order only where it can.
+pub(super) fn unmet(
+    draft: &Draft<'_, '_>,
+    wishes: &Wishes,
+    units: &[usize],
+    plan: &Plan,
+) -> Option<Conflict> {
+    wishes.put.iter().find_map(|wish| {
+        let (after, day) = (wish.after.as_ref()?, day_of(draft, wish.date?).ok()?);
+        let position =
+            |id: &str| plan.days[day].iter().position(|it| has_stop(&draft.units[units[it.visit]], id));
+        let is_met = position(after).zip(position(&wish.id)).is_some_and(|(first, second)| first < second);
+        let [name, other] =
+            [&wish.id, after].map(|id| draft.timeline.trip.stop(id).map_or("", |it| &it.name));
+        (!is_met).then(|| Conflict {
+            refs: vec![wish.id.clone(), after.clone()],
+            message: crate::words::plain(&format!(
+                "the day has no time for {name} after {other}. To free that, leave out `after`"
+            )),
+            can_drop: false,
+        })
+    })
 }
 
 fn day_of(draft: &Draft<'_, '_>, date: Date) -> Result<usize, String> {
@@ -105,17 +196,17 @@ fn has_a_timetable(draft: &Draft<'_, '_>, day: usize) -> bool {
 
 fn put(draft: &mut Draft<'_, '_>, id: &str, day: usize) -> Result<(), String> {
     let (timeline, name) = (draft.timeline, quoted(id));
-    let stop = timeline.trip.stop(id).ok_or_else(|| {
-        let alike = timeline.trip.stops.iter().find(|stop| {
-            stop.name.to_lowercase().contains(&id.to_lowercase())
-                || strsim::levenshtein(stop.id.as_str(), id) <= 2
-        });
-        let hint = alike.map(|stop| format!("; did you mean {}?", quoted(&stop.id))).unwrap_or_default();
-        format!("the trip has no stop with the id {name}{hint}")
-    })?;
+    let stop = stop_with_id(timeline.trip, id)?;
     let subject = Subject::Stop(stop);
     let has_it = |unit: &usize| draft.units[*unit].stops().iter().any(|it| it.id == stop.id);
     let found: Vec<usize> = (0..draft.units.len()).filter(has_it).collect();
+    // What is booked for no date in particular has no day to lose.
+    let is_only_to_be_listed = timeline.catalogue.listings(stop).is_empty()
+        && stop
+            .arr
+            .iter()
+            .chain(&stop.dep)
+            .all(|time| time.date().is_none_or(|date| date == draft.date(day)));
     let index = match found[..] {
         _ if found.iter().any(|unit| draft.units[*unit].day == day) => {
             let there = draft
@@ -128,7 +219,7 @@ fn put(draft: &mut Draft<'_, '_>, id: &str, day: usize) -> Result<(), String> {
         _ if subject.is_called_off() => {
             return Err(format!("{name} is called off; change its `status` first"));
         }
-        _ if is_promised(subject) => {
+        _ if subject.is_promised() && !is_only_to_be_listed => {
             return Err(format!(
                 "{name} is confirmed, fixed or a meeting, so its day is not the plan's to choose"
             ));
@@ -145,6 +236,7 @@ fn put(draft: &mut Draft<'_, '_>, id: &str, day: usize) -> Result<(), String> {
                 ignores_the_sun: false,
                 ..Unit::unlisted(Some(stop), day, timeline.catalogue.party(subject))
             });
+            draft.units.last_mut().into_iter().for_each(|unit| unit.settle_meal(timeline));
             draft.units.len() - 1
         }
         [only] if draft.units[only].freedom == Freedom::Free => only,
@@ -163,10 +255,14 @@ fn put(draft: &mut Draft<'_, '_>, id: &str, day: usize) -> Result<(), String> {
         return Err(format!("{name} is on {}, which is not among the days to arrange", unit.date(timeline)));
     }
     from.units.retain(|other| *other != index);
-    (unit.day, unit.freedom) = (day, Freedom::WithinItsDay);
+    (unit.day, unit.freedom) =
+        (day, if subject.is_promised() { Freedom::Fixed } else { Freedom::WithinItsDay });
     let has_an_end =
         draft.days[day].units.len() > 1 && draft.units_of(day).next_back().is_some_and(|it| it.is_barrier);
-    let units = &mut draft.days[day].units;
-    units.insert(units.len() - usize::from(has_an_end), index);
+    let start = draft.units[index].start;
+    let is_later = |unit: &Unit<'_, '_>| !unit.is_bed() && start.is_some() && unit.start > start;
+    let last = draft.days[day].units.len() - usize::from(has_an_end);
+    let position = draft.units_of(day).position(is_later).unwrap_or(last).min(last);
+    draft.days[day].units.insert(position, index);
     Ok(())
 }

@@ -28,7 +28,6 @@ pub enum Slip {
 
 /// A repair that has one reading and invents nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Fix {
     /// What the repair does, as an instruction.
     pub title: String,
@@ -38,7 +37,6 @@ pub struct Fix {
 
 /// Text to put in place of a span.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Edit {
     /// What is replaced. An empty span inserts.
     pub span: Span,

@@ -6,6 +6,7 @@ mod fix;
 pub mod format_rules;
 #[cfg(feature = "miette")]
 mod miette;
+mod notice;
 mod rule;
 mod span;
 pub mod wording;
@@ -14,13 +15,13 @@ pub use error::Error;
 pub use findings::{Findings, Stored};
 pub use fix::{Edit, Fix};
 pub use fix::{Slip, apply_edits};
+pub use notice::{Listener, Notice, Notices, Remedy};
 pub(crate) use rule::rule;
 pub use rule::{Group, Rule, Severity};
 pub use span::{LineIndex, Position, Span};
 
 /// One mistake, at its place in the text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Diagnostic {
     /// The rule that was broken.
     pub rule: &'static Rule,
@@ -30,6 +31,9 @@ pub struct Diagnostic {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
+    /// What the help ends in, where that depends on the front end.
+    #[doc(hidden)]
+    pub remedy: Option<Remedy>,
     /// The text at fault.
     pub span: Span,
     /// A few words to print under that text.
@@ -38,7 +42,7 @@ pub struct Diagnostic {
     pub related: Vec<Label>,
     /// The repair, where only one is possible.
     pub fix: Option<Fix>,
-    /// The edits behind a "did you mean". They are a guess, so `oitin::fix` never applies them.
+    /// The edits behind a "did you mean". They are a guess, so a repair never applies them.
     pub suggestion: Option<Box<Fix>>,
     /// The kind of slip, if the text was read as it was meant in spite of this.
     #[doc(hidden)]
@@ -47,7 +51,6 @@ pub struct Diagnostic {
 
 /// A second place that a finding involves.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Label {
     /// Where it is.
     pub span: Span,
@@ -75,6 +78,7 @@ impl Diagnostic {
             severity: rule.severity(),
             message: wording::printable_owned(message.into()),
             help: None,
+            remedy: None,
             span,
             label: None,
             related: Vec::new(),
@@ -84,8 +88,18 @@ impl Diagnostic {
         }
     }
 
-    pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(wording::printable_owned(help.into()));
+    #[doc(hidden)]
+    pub fn help(mut self, help: impl Into<Notice>) -> Self {
+        let help = help.into();
+        (self.help, self.remedy) = (Some(wording::printable_owned(help.text)), help.remedy);
+        self
+    }
+
+    /// The same finding, with its help in this listener's words.
+    pub fn told_to(mut self, listener: Listener) -> Self {
+        if let Some((help, remedy)) = self.help.as_mut().zip(self.remedy.take()) {
+            *help = remedy.reworded(help, listener);
+        }
         self
     }
 

@@ -27,7 +27,6 @@ impl Severity {
 
 /// The question that a rule asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Group {
     /// Can the file be read as it was meant?
     Format,

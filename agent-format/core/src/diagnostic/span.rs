@@ -65,7 +65,6 @@ impl Span {
 
 /// A line and a column, both counted from 1, the column in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Position {
     /// The line.
     pub line: usize,

@@ -38,7 +38,7 @@ pub(crate) fn is_zero_width(c: char) -> bool {
 /// `text` on one line, with control and direction characters written as escapes, fit for a terminal.
 ///
 /// ```
-/// assert_eq!(oitin::printable("a\n\x1b[2J"), r"a\n\u{1b}[2J");
+/// assert_eq!(oitin_core::diagnostic::wording::printable("a\n\x1b[2J"), r"a\n\u{1b}[2J");
 /// ```
 pub fn printable(text: &str) -> Cow<'_, str> {
     escaped(text, is_unprintable)
@@ -95,7 +95,7 @@ pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str)
 }
 
 /// The candidate that `word` is most likely a typo of.
-pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = shortened(word).to_lowercase();
     let length = word.chars().count();
     let allowed = (length + 1) / 3;

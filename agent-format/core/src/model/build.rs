@@ -11,7 +11,6 @@ use crate::diagnostic::Span;
 
 /// What an id names. A stop and a route may have the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum IdKind {
     /// A stop.
     Stop,

@@ -14,7 +14,6 @@ macro_rules! choices {
     ) => {
         $(#[$doc])+
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[non_exhaustive]
         pub enum $type {
             $(#[doc = concat!("`", $name, "`")] $(#[$attribute])* $variant,)+
         }
@@ -57,6 +56,24 @@ choices! {
         Activity = "activity" ["activities", "tour"],
         #[default]
         Other = "other",
+    }
+}
+
+choices! {
+    /// What a stop is for, where that bears on its time.
+    Purpose {
+        Breakfast = "breakfast",
+        Lunch = "lunch",
+        Dinner = "dinner" ["supper"],
+        Sunrise = "sunrise",
+        Sunset = "sunset",
+        Outdoors = "outdoors" ["outdoor", "daylight"],
+        Evening = "evening" ["nightlife"],
+        NightSky = "night-sky" ["stargazing"],
+        FromOutside = "from-outside",
+        Dive = "dive" ["diving", "scuba"],
+        #[default]
+        Other = "other" ["none"],
     }
 }
 

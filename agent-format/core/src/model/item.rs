@@ -8,7 +8,6 @@ use super::{Id, Key, Pick, StatedTime};
 
 /// One step of a day, or one option of a flex block.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Item {
     /// A visit to a stop of the catalogue.
     Stop(Listing),

@@ -58,6 +58,7 @@ keys! {
     HeldUntil = "held_until",
     Hours = "hours",
     Id = "id",
+    Intent = "intent",
     Item = "item",
     Kind = "kind",
     Lacks = "lacks",

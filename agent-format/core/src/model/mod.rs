@@ -23,7 +23,7 @@ pub(crate) mod vocabulary;
 pub use bookings::{Booking, Budget, Contact, Expense, Origin, Person, Revision};
 pub use build::IdKind;
 pub use choices::{
-    Category, CoordSource, CostBasis, ExpenseCategory, Mode, Need, Status, TripStatus, Visibility,
+    Category, CoordSource, CostBasis, ExpenseCategory, Mode, Need, Purpose, Status, TripStatus, Visibility,
 };
 pub use item::{Flex, Item, Listing, Note};
 pub use names::{Currency, Id, InvalidValue, PlaceId, Url};

@@ -7,8 +7,8 @@ use super::request::{RATES, Rate, TripRequest, needs};
 use super::shape::{Field, Seen, field};
 use super::{
     Amount, Booking, Budget, Category, Contact, CoordSource, CostBasis, Currency, Expense, Hours, Id, Item,
-    Key, Kilometres, Latitude, Longitude, Mode, Money, OpeningHours, Origin, Person, PlaceId, Revision,
-    StatedTime, Status, Timestamp, TripStatus, Url, Visibility, Zone,
+    Key, Kilometres, Latitude, Longitude, Mode, Money, OpeningHours, Origin, Person, PlaceId, Purpose,
+    Revision, StatedTime, Status, Timestamp, TripStatus, Url, Visibility, Zone,
 };
 
 const ADDR: Field = field(Key::Addr, Seen::AsAddress).also(&["address"]);
@@ -109,6 +109,8 @@ record! {
         venue: Option<String> = field(Key::Venue, Seen::ByAll).extension(),
         /// When it is open, in OpenStreetMap's opening_hours syntax.
         hours: Option<OpeningHours> = field(Key::Hours, Seen::ByAll).extension().also(&["opening_hours"]),
+        /// What it is for, where its words do not say so in English.
+        intent: Option<Purpose> = field(Key::Intent, Seen::ByAll).extension(),
         /// The needs that it meets.
         offers: Vec<String> = needs(Key::Offers, Seen::ByAll).extension(),
         /// The needs that it does not meet.
@@ -319,15 +321,6 @@ impl Stop {
     pub fn is_sight(&self) -> bool {
         use Category::{Activity, Attraction, Nature, Shopping, Viewpoint};
         matches!(self.cat, Some(Attraction | Nature | Viewpoint | Shopping | Activity))
-    }
-
-    /// Whether it is confirmed, or has a reference and no other status.
-    #[doc(hidden)]
-    pub fn is_booked(&self) -> bool {
-        match self.status {
-            Some(status) => status == Status::Confirmed,
-            None => self.bookings().any(|booking| booking.reference.is_some()),
-        }
     }
 
     /// Whether it is only where journeys start and end, and no plan of its own.

@@ -149,7 +149,6 @@ leaf_slots!(u64, Kind::Count);
 /// # Ok::<(), oitin::model::InvalidValue>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Money {
     /// How much.
     pub amount: Decimal,

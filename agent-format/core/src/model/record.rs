@@ -233,7 +233,7 @@ pub fn take_changes(own: &mut dyn Record, was: &dyn Record, new: &dyn Record, wa
     }
 }
 
-fn copy_into(slot: &mut dyn Slot, view: &View<'_>) {
+pub fn copy_into(slot: &mut dyn Slot, view: &View<'_>) {
     slot.clear();
     match view {
         View::Absent => {}

@@ -274,7 +274,9 @@ impl Reader<'_> {
     pub(super) fn finish(&mut self, record: &mut dyn Record) {
         self.settle_currency(record);
         let shape = record.shape();
-        for (index, field) in shape.fields.iter().enumerate().filter(|(_, field)| field.required) {
+        let is_whole = !self.is_partial;
+        for (index, field) in shape.fields.iter().enumerate().filter(|(_, field)| field.required && is_whole)
+        {
             if record.spans().get(index).is_none() && !record.spans().is_unknown(index) {
                 let message = format!("{} has no `{}`", self.describe(record), self.name_of(field));
                 let help = self.how_to_add(record, field);

@@ -2,6 +2,7 @@
 
 mod allow;
 mod built;
+mod changes;
 mod fields;
 mod items;
 mod json;
@@ -17,9 +18,13 @@ mod values;
 use std::collections::HashSet;
 
 pub use allow::Allow;
+pub use changes::{Instruction, Replacement, read_changes};
 pub use messages::{Contents, Extent, SEALED, SheetRow, Version, event_seal, split_uid};
 pub use request::read_request;
 
+use crate::diagnostic::Notice;
+use crate::diagnostic::Notices;
+use crate::diagnostic::Remedy;
 use crate::diagnostic::format_rules::{MISSING_FIELD, UNKNOWN_FIELD};
 use crate::diagnostic::{Diagnostic, Findings, Span};
 use crate::model::{Currency, Itinerary, Revision};
@@ -27,9 +32,6 @@ use crate::syntax::{Dialect, Node, Tree};
 
 /// Searching for a suggestion is slow, and nobody reads the thousandth.
 const MOST_SUGGESTIONS: usize = 1000;
-
-/// The way on, for a text or a file that only a person or a model can read.
-pub const TRANSCRIBE: &str = "have a model write it down, with the guide from `oitin prompt --transcribe`";
 
 /// What could be made of a text.
 #[derive(Default)]
@@ -41,7 +43,7 @@ pub struct Reading {
     /// Ids that a mistaken reference or an unread node may have meant.
     pub maybe_used: HashSet<String>,
     /// What an import left out or had to choose.
-    pub notices: Vec<String>,
+    pub notices: Notices,
     /// What it says of bookings and dates that it does not hold.
     pub revisions: Vec<Revision>,
     pub contents: Contents,
@@ -59,6 +61,8 @@ struct Reader<'a> {
     text: &'a str,
     dialect: Dialect,
     portable: bool,
+    /// Whether a record may lack fields, as it only changes another.
+    is_partial: bool,
     findings: Findings,
     suggestions_left: usize,
     /// Every string in the nodes that had no place.
@@ -92,9 +96,9 @@ pub fn read(text: &str, tree: &mut Tree<'_>, portable: bool) -> Reading {
         let kind = if is_markdown { "Markdown" } else { "prose" };
         let finding =
             Diagnostic::new(&MISSING_FIELD, Span::at(0), format!("this holds no itinerary, only {kind}"));
-        return Reading::refused([finding.help(format!(
-            "if it is a refusal or a question, answer that; a trip is one block, itinerary \"Name\" {{ … }}; for a plan or a booking, {TRANSCRIBE}"
-        ))]);
+        let help = "if it is a refusal or a question, answer that; a trip is one block, itinerary \"Name\" { … }; \
+            for a plan or a booking, have a model write it down";
+        return Reading::refused([finding.help(Notice::with(help, Remedy::Transcribe))]);
     } else {
         // Whatever this text is, it is not ours to repair, and a list of its slips would help nobody.
         of_syntax = of_syntax.iter().take(1).map(|finding| finding.get().in_doubt()).collect();
@@ -121,6 +125,7 @@ impl<'a> Reader<'a> {
             text,
             dialect,
             portable,
+            is_partial: false,
             findings: Findings::default(),
             suggestions_left: MOST_SUGGESTIONS,
             unread: HashSet::new(),

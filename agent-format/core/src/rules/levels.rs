@@ -9,7 +9,6 @@ use crate::diagnostic::{Findings, Group, Severity};
 /// What to do with a rule's findings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Level {
     /// Leave them out.
     Allow,

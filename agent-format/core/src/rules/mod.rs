@@ -128,9 +128,9 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 /// The rule of this name.
 ///
 /// ```
-/// assert_eq!(oitin::rule("missing-note")?.group(), oitin::Group::Quality);
-/// assert!(oitin::rule("missing-nose").unwrap_err().to_string().contains("missing-note"));
-/// # Ok::<(), oitin::SettingError>(())
+/// assert_eq!(oitin_core::rules::rule("missing-note")?.group(), oitin_core::diagnostic::Group::Quality);
+/// assert!(oitin_core::rules::rule("missing-nose").unwrap_err().to_string().contains("missing-note"));
+/// # Ok::<(), oitin_core::rules::SettingError>(())
 /// ```
 pub fn rule(name: &str) -> Result<&'static Rule, SettingError> {
     rules().find(|rule| rule.name() == name).ok_or_else(|| SettingError::unknown(name))

@@ -1,11 +1,12 @@
 //! Looking up stops and routes, and where the days list them.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use jiff::SignedDuration;
 
 use super::distance::time_by_road;
-use super::intent::is_a_moving_bed;
+use super::intent::{Intent, is_a_moving_bed};
 use super::party::{Party, Travellers};
 use super::{Leg, Subject};
 use crate::model::record::Record;
@@ -45,6 +46,7 @@ pub struct Catalogue<'a> {
     pub travellers: Travellers<'a>,
     /// For each stop, who goes.
     parties: Vec<Party>,
+    intents: Vec<OnceLock<Intent>>,
 }
 
 fn indices<'a>(ids: impl ExactSizeIterator<Item = &'a Id>) -> Indices<'a> {
@@ -93,6 +95,7 @@ impl<'a> Catalogue<'a> {
         let mut catalogue = Self {
             trip,
             timed_listings: HashMap::new(),
+            intents: vec![OnceLock::new(); trip.stops.len()],
             places: trip.stops.iter().map(|stop| (own_position(stop), None)).collect(),
             parties: trip.stops.iter().map(|stop| party(&travellers, stop, &stop.who)).collect(),
             travellers,
@@ -112,6 +115,13 @@ impl<'a> Catalogue<'a> {
         }
         catalogue.find_airports();
         catalogue
+    }
+
+    pub(crate) fn intent(&self, stop: &Stop) -> Intent {
+        match self.trip.stops.element_offset(stop) {
+            Some(index) => *self.intents[index].get_or_init(|| Intent::of(stop)),
+            None => Intent::of(stop),
+        }
     }
 
     fn find_airports(&mut self) {

@@ -13,7 +13,6 @@ use crate::model::{CostBasis, Currency, Mode, Money, Status, Stop};
 
 /// What a day or a trip costs.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Costs {
     /// A total for each currency, in the order in which they first come up.
     pub totals: Vec<CostRange>,
@@ -23,7 +22,6 @@ pub struct Costs {
 
 /// A total in one currency, from the cheapest choices to the dearest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct CostRange {
     /// The currency. `XXX` if the trip names none.
     pub currency: Currency,

@@ -31,7 +31,6 @@ pub struct Coverage {
 
 /// How many of a trip's stops could be checked against the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
 pub struct StopsChecked {
     /// The stops that its days visit.
     pub stops: usize,

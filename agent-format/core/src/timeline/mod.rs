@@ -2,6 +2,7 @@
 
 pub mod catalogue;
 pub(crate) mod clock;
+mod commitment;
 pub(crate) mod conflict;
 mod costs;
 pub mod coverage;
@@ -28,6 +29,7 @@ use std::collections::HashSet;
 
 use jiff::SignedDuration;
 
+pub use commitment::Commitment;
 pub use costs::{Charged, CostRange, Costs};
 pub use distance::straight_line_km;
 pub use moment::Moment;
@@ -43,7 +45,6 @@ use walk::Observed;
 
 /// A trip, resolved.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Timeline<'a> {
     /// The trip that it was worked out from.
     pub trip: &'a Itinerary,
@@ -65,7 +66,6 @@ pub struct Timeline<'a> {
 
 /// A day, resolved.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct TimedDay<'a> {
     /// The day as it was written.
     pub day: &'a Day,
@@ -87,7 +87,6 @@ pub struct TimedDay<'a> {
 
 /// An item of a day, resolved.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Entry<'a> {
     /// The item as it was written.
     pub item: &'a Item,

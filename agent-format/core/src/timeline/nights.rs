@@ -20,7 +20,6 @@ const SHORTEST_NIGHT: SignedDuration = SignedDuration::from_hours(3);
 
 /// Where the night after a day is spent.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Night<'a> {
     /// At this accommodation.
     At(&'a Stop),
@@ -47,7 +46,6 @@ impl<'a> Night<'a> {
 
 /// Consecutive nights at one accommodation.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Stay<'a> {
     /// The accommodation.
     pub stop: &'a Stop,

@@ -7,7 +7,6 @@ use crate::model::{
 
 /// What an item of a day refers to.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Subject<'a> {
     /// A stop of the catalogue.
     Stop(&'a Stop),
@@ -23,7 +22,6 @@ pub enum Subject<'a> {
 
 /// A route with the stops at its ends, where their ids name any.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Leg<'a> {
     /// The route.
     pub route: &'a Route,

@@ -14,7 +14,7 @@ pub(crate) mod sun;
 mod table;
 
 pub use airports::Airport;
-pub use journey::{Journey, StreetWay};
+pub use journey::{Journey, StreetWay, Streets};
 pub(crate) use opening::LocalHours;
 pub use opening::hours_agree;
 pub use position::Position;

@@ -1,5 +1,6 @@
 //! Standard and dense KDL.
 
+use crate::diagnostic::Notices;
 use crate::diagnostic::wording::{printable, quoted};
 use crate::model::record::{Element, Literal, Record, View, present_fields};
 use crate::model::shape::{Field, Form, Kind, Place};
@@ -13,7 +14,7 @@ pub enum Style {
     Dense,
 }
 
-pub fn write(trip: &Itinerary, style: Style, allowed: &[String], notices: &mut Vec<String>) -> String {
+pub fn write(trip: &Itinerary, style: Style, allowed: &[String], notices: &mut Notices) -> String {
     if let [only] = &trip.tags[..]
         && !survives_splitting(only)
     {

@@ -10,7 +10,7 @@ use super::{Audience, FieldFilter, reached_only_in_private};
 use oitin_core::model::record::{Record, edit_fields, present_fields, take_changes};
 use oitin_core::model::shape::Seen;
 use oitin_core::model::{Booking, Category, Id, Item, Itinerary, Key, Route, Status, Stop, Visibility};
-use oitin_core::sensitive::folded::essence;
+use oitin_core::place_names::same::may_be_same;
 
 /// A trip without its secrets. Its stops and routes are those of the whole, in the same order.
 pub struct Veiled<'w> {
@@ -94,7 +94,7 @@ impl<'w> Veiled<'w> {
         trip.stops = reply
             .stops
             .iter()
-            .map(|new| restored(new, whole.stop(new.id.as_str()), sent.stop(new.id.as_str()), is_one_place))
+            .map(|new| restored(new, whole.stop(new.id.as_str()), sent.stop(new.id.as_str()), may_be_same))
             .collect();
         trip.routes = reply
             .routes
@@ -123,11 +123,6 @@ fn restored<R: Record + Clone>(new: &R, own: Option<&R>, sent: Option<&R>, is_on
         |key| key == Key::Visibility || (is_booked && matches!(key, Key::Booking | Key::MoreBookings));
     take_changes(&mut own, sent, new, &|key| !is_kept(key));
     own
-}
-
-fn is_one_place(a: &Stop, b: &Stop) -> bool {
-    let [a, b] = [a, b].map(|stop| essence(&stop.name));
-    a.contains(&b) || b.contains(&a)
 }
 
 fn is_one_journey(a: &Route, b: &Route) -> bool {

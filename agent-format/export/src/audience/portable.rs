@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 
 use super::withhold::withhold;
 use super::{lacking, mask_what_is_gone};
+use oitin_core::diagnostic::Notices;
 use oitin_core::diagnostic::wording::{counted, listed};
 use oitin_core::model::record::{edit_fields, extension_fields};
 use oitin_core::model::{Amount, Cost, Id, Itinerary, Money, Visibility};
@@ -14,7 +15,7 @@ use oitin_core::timeline::Timeline;
 /// Whether it is a route, and its id.
 type Key = (bool, Id);
 
-pub(crate) fn make_portable(trip: &mut Itinerary, notices: &mut Vec<String>) {
+pub(crate) fn make_portable(trip: &mut Itinerary, notices: &mut Notices) {
     let names = extension_fields(trip);
     if names.is_empty() {
         return;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::withhold::{unlist, withhold};
 use super::{lacking, mask_what_is_gone};
+use oitin_core::diagnostic::Notices;
 use oitin_core::diagnostic::format_rules::INVALID_VALUE;
 use oitin_core::diagnostic::wording::{counted, listed, quoted};
 use oitin_core::diagnostic::{Diagnostic, Error, Span};
@@ -13,7 +14,7 @@ use oitin_core::timeline::catalogue::Catalogue;
 use oitin_core::timeline::party::{Party, Travellers};
 
 /// Leaves out what only the others do, their own bookings, and all of their details but their names.
-pub(crate) fn only(whole: &Itinerary, name: &str, notices: &mut Vec<String>) -> Result<Itinerary, Error> {
+pub(crate) fn only(whole: &Itinerary, name: &str, notices: &mut Notices) -> Result<Itinerary, Error> {
     let catalogue = Catalogue::new(whole);
     let me = traveller(&catalogue.travellers, name)?;
     let mut trip = Itinerary { request: None, ..whole.clone() };

@@ -5,7 +5,6 @@ use oitin_core::model::{Status, Stop, Visibility};
 
 /// Who a copy is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Audience {
     /// The traveller. Nothing is changed.
     #[default]

@@ -76,6 +76,6 @@ impl Data {
     }
 
     pub(super) fn text(&self) -> String {
-        kdl::write(&self.trip, Style::Dense, &[], &mut Vec::new())
+        kdl::write(&self.trip, Style::Dense, &[], &mut Default::default())
     }
 }

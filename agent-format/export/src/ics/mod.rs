@@ -12,6 +12,7 @@ use super::Audience;
 use super::agenda::{About, Agenda, AgendaDay, Row, Topic, what_lapses};
 use data::{Data, Times};
 use lines::Lines;
+use oitin_core::diagnostic::Notices;
 use oitin_core::model::{Id, Item, Itinerary, Status, Stop, Visibility, digest};
 use oitin_core::timeline::deadlines::{Deadline, Lapse};
 use oitin_core::timeline::former::Dates;
@@ -33,7 +34,7 @@ struct Calendar<'a> {
     credit: Option<&'static str>,
 }
 
-pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut Vec<String>) -> String {
+pub(super) fn write(agenda: &Agenda<'_>, now: Option<Timestamp>, notices: &mut Notices) -> String {
     let trip = agenda.timeline.trip;
     let mut calendar = Calendar {
         trip,

@@ -7,6 +7,7 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 
 use super::lines::{Lines, local};
+use oitin_core::diagnostic::Notices;
 use oitin_core::model::offset_text;
 use oitin_core::timeline::Moment;
 
@@ -26,7 +27,7 @@ impl Used {
         *last = instant.max(*last);
     }
 
-    pub(super) fn define(&self, out: &mut Lines, notices: &mut Vec<String>) {
+    pub(super) fn define(&self, out: &mut Lines, notices: &mut Notices) {
         for (name, (zone, first, last)) in &self.0 {
             out.raw("BEGIN", "VTIMEZONE").raw("TZID", name);
             let start = first.checked_sub(MARGIN).unwrap_or(*first);

@@ -6,6 +6,7 @@ use askama::Template;
 
 use super::agenda::About;
 use super::geo::{Placed, placed};
+use oitin_core::diagnostic::Notices;
 use oitin_core::model::Stop;
 use oitin_core::timeline::{Moment, Subject, Timeline};
 use oitin_core::words::plain;
@@ -38,7 +39,7 @@ fn placemark(stop: &Stop, start: Option<&Moment>, placed: &Placed<'_>) -> Option
     })
 }
 
-pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Vec<String>) -> String {
+pub(super) fn write(timeline: &Timeline<'_>, notices: &mut Notices) -> String {
     let (trip, mut on_a_day, mut folders) = (timeline.trip, HashSet::new(), Vec::new());
     let placed = placed(timeline, notices);
     for (number, day) in (1..).zip(&timeline.days) {

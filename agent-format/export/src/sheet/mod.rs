@@ -11,7 +11,6 @@ use super::agenda::Agenda;
 
 /// How a document arranges a trip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Layout {
     /// Everything, day by day.
     #[default]

@@ -23,6 +23,8 @@ pub use content::rejoin_characters;
 pub use earlier::{Published, PublishedEvent};
 pub(super) use event::{Calendar, Event, Role, When};
 pub(super) use ics::read;
+use oitin_core::diagnostic::Notice;
+use oitin_core::diagnostic::Remedy;
 use oitin_core::diagnostic::Span;
 use oitin_core::model::{Booking, Itinerary, Status};
 use oitin_core::people::may_be_for_one_person;
@@ -97,11 +99,11 @@ fn apply_cancellations(mut events: Vec<&mut Event>, source: &Source) -> Option<(
     for cancellation in cancellations.iter().filter(|_| !source.is_for_merging()) {
         let message =
             format!("this cancels the booking {}, and does not say when that is", cancellation.name());
-        let help = "`oitin merge TRIP FILE` cancels it in your trip";
+        let help = "merge it into your trip to cancel it there";
         if events.is_empty() {
-            source.missing(Span::default(), message, help);
+            source.missing(Span::default(), message, Notice::with(help, Remedy::Merge));
         } else {
-            source.notice(format!("{message}; {help}"));
+            source.notice(Notice::with(format!("{message}; {help}"), Remedy::Merge));
         }
     }
     (cancellations.is_empty() || !events.is_empty()).then_some(())

@@ -1,15 +1,14 @@
 //! Repeating events, as one event for each date.
 //!
-//! A rule counts on the wall clock. So the rrule crate is given every time as if it were UTC, and the zone is put back
-//! afterwards.
+//! A rule counts on the wall clock. So its dates are worked out with no zone, and that is put back afterwards.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::RangeInclusive;
 
+use ical::recur::expand::IcalRecurExpand;
+use ical::recur::{IcalRecurDateTime, IcalRecurFreq, IcalRecurRule};
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime};
-use jiff::tz::Offset;
-use rrule::{Frequency, RRule, Tz, Unvalidated};
 
 use super::content::Component;
 use super::event::{Event, When, instance_uid};
@@ -32,7 +31,14 @@ const YEAR: SignedDuration = SignedDuration::from_hours(24 * 366);
 /// A series that is over within this time is part of the trip, wherever the other events lie.
 const MONTH: SignedDuration = SignedDuration::from_hours(24 * 31);
 
+/// How far past the trip a rule is searched for its next date. The 29th of February falls on each weekday within it.
+const FARTHEST: SignedDuration = SignedDuration::from_hours(24 * 366 * 40);
+/// A rule with any other part could mean other dates.
+const PARTS: &str =
+    "FREQ COUNT INTERVAL WKST BYSECOND BYMINUTE BYHOUR BYDAY BYMONTHDAY BYYEARDAY BYWEEKNO BYMONTH BYSETPOS";
+
 pub(super) type Read<'c> = (&'c Component, Event);
+const EPOCH: DateTime = jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 const ALL_DATES: RangeInclusive<Date> = Date::MIN..=Date::MAX;
 
 pub(super) fn repeats(component: &Component) -> bool {
@@ -234,23 +240,23 @@ impl Series<'_> {
         };
         let parts: Vec<&str> =
             text.split(';').filter(|it| !it.is_empty() && !it.starts_with("UNTIL=")).collect();
-        let rule: RRule<Unvalidated> = parts.join(";").parse().ok()?;
-        if matches!(rule.get_freq(), Frequency::Secondly | Frequency::Minutely)
-            || rule.get_by_minute().len().max(rule.get_by_second().len()) > 1
+        let is_known =
+            |part: &&str| part.split_once('=').is_some_and(|(name, _)| PARTS.split(' ').any(|it| it == name));
+        let mut rule = IcalRecurRule::parse(&parts.join(";")).ok().filter(|_| parts.iter().all(is_known))?;
+        if matches!(rule.freq, IcalRecurFreq::Secondly | IcalRecurFreq::Minutely)
+            || rule.by_minute.len().max(rule.by_second.len()) > 1
         {
             return None;
         }
-        let seconds = Offset::UTC.to_timestamp(first).ok()?.as_second();
-        let start = chrono::DateTime::from_timestamp(seconds, 0)?.with_timezone(&Tz::UTC);
-        let set = rule.build(start).ok()?.limit();
         let horizon = trip.map_or(first, |(from, _)| from.max(first)).saturating_add(YEAR);
         let horizon = trip
             .filter(|_| self.source.options.between.is_some())
             .map_or(horizon, |(_, end)| end.min(horizon));
+        let civil = |time: DateTime| IcalRecurDateTime::from_seconds(time.duration_since(EPOCH).as_secs());
+        rule.until = Some(civil(until.min(horizon.saturating_add(FARTHEST))));
         let mut dates = Vec::new();
-        for date in set.into_iter().take(MOST_PASSED + MOST_DATES) {
-            let date = jiff::Timestamp::from_second(date.timestamp()).map(|it| Offset::UTC.to_datetime(it));
-            let Some(date) = date.ok().filter(|date| *date <= until) else { break };
+        for date in IcalRecurExpand::new(rule, civil(first)).take(MOST_PASSED + MOST_DATES) {
+            let date = EPOCH.saturating_add(SignedDuration::from_secs(date.seconds()));
             dates.push(date);
             if date > horizon {
                 break;

@@ -6,7 +6,10 @@ use jiff::civil::Date;
 
 use super::event::{Event, Role};
 use crate::source::Source;
+use oitin_core::diagnostic::Notice;
+use oitin_core::diagnostic::Remedy;
 use oitin_core::diagnostic::format_rules::DUPLICATE_FIELD;
+use oitin_core::diagnostic::wording::listed;
 use oitin_core::diagnostic::wording::{counted, quoted};
 use oitin_core::diagnostic::{Diagnostic, Span};
 
@@ -76,7 +79,7 @@ pub(super) fn choose(
             source.invalid(
                 Span::default(),
                 format!("no trip is called {}: this calendar is not divided into trips", quoted(wanted)),
-                "leave out --trip",
+                "choose no trip",
             );
             return None;
         }
@@ -106,8 +109,11 @@ pub(super) fn choose(
         _ => Some(find(&trips, wanted, orphans, source)?),
     };
     if orphans > 0 && chosen.is_some() {
-        let fate = if is_only { "kept".to_owned() } else { format!("--trip \"{ORPHANS}\" takes") };
-        source.notice(format!("{fate} {} outside every trip", counted(orphans, "event")));
+        let outside = format!("{} outside every trip", counted(orphans, "event"));
+        source.notice(match is_only {
+            true => Notice::from(format!("kept {outside}")),
+            false => Notice::with(format!("left out {outside}"), Remedy::ChooseOtherEvents),
+        });
     }
     let items = items
         .into_iter()
@@ -150,7 +156,7 @@ fn find(trips: &[Event], wanted: Option<&str>, orphans: usize, source: &Source) 
     let choices: Vec<_> = offered().map(choice).chain(others).collect();
     let names: Vec<String> = choices.iter().map(|(_, described)| described.clone()).collect();
     source.contents.borrow_mut().trips = choices;
-    let help = format!("choose one with --trip, by its name or first date: {}", names.join("; "));
+    let help = Notice::with(format!("choose one of {}", listed(names, "or")), Remedy::ChooseTrip);
     match wanted {
         None => source.report(
             Diagnostic::new(

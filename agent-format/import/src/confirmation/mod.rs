@@ -16,6 +16,8 @@ use super::calendar::{Calendar, Event};
 use super::source::Source;
 pub(super) use mail::is_mail;
 pub use mail::to_utf8 as mail_to_utf8;
+use oitin_core::diagnostic::Notice;
+use oitin_core::diagnostic::Remedy;
 use oitin_core::diagnostic::{Diagnostic, Span};
 use oitin_core::model::Itinerary;
 use oitin_core::syntax::{self, Dialect, Node, NodeKind, Scalar};
@@ -58,7 +60,10 @@ pub(super) fn import(text: &str, format: Format, source: &Source) -> Option<Itin
         source.missing(
             Span::default(),
             format!("this {what} holds no reservation that a program can read{}", source.remarks()),
-            "oitin does not guess at prose; have a model write the booking down, with the guide from `oitin prompt --transcribe`",
+            Notice::with(
+                "oitin does not guess at prose; have a model write the booking down",
+                Remedy::Transcribe,
+            ),
         );
         return None;
     }

@@ -5,6 +5,8 @@ use jiff::civil::{Date, Weekday};
 
 use crate::patterns::pattern;
 use crate::source::Source;
+use oitin_core::diagnostic::Notice;
+use oitin_core::diagnostic::Remedy;
 use oitin_core::diagnostic::Span;
 use oitin_core::diagnostic::wording::{MONTHS, quoted};
 use oitin_core::model::parse_date;
@@ -187,13 +189,13 @@ pub(super) fn settle(
     days: &[DayName],
     title_year: Option<i16>,
     source: &Source,
-) -> Result<Vec<Date>, (Span, String, String)> {
+) -> Result<Vec<Date>, (Span, String, Notice)> {
     let start = source.options.start;
     let needs_a_start = |day: &DayName, what: &str| {
         (
             day.span,
             format!("{} {what}", quoted(&day.text)),
-            "give the date of day 1, as in --start 2027-06-14".to_owned(),
+            Notice::with("give the date of day 1", Remedy::GiveStart),
         )
     };
     let own_year = days.iter().find_map(|day| day.written?.year);
@@ -237,7 +239,7 @@ fn choose_reading(
     days: &[DayName],
     year: i16,
     source: &Source,
-) -> Result<Vec<Option<Date>>, (Span, String, String)> {
+) -> Result<Vec<Option<Date>>, (Span, String, Notice)> {
     let readings = match [0, 1].map(|order| read_as(days, order, year)) {
         [Ok(day_first), Ok(month_first)] => [day_first, month_first],
         [Ok(only), Err(_)] | [Err(_), Ok(only)] => return Ok(only),
@@ -245,7 +247,7 @@ fn choose_reading(
             let day = if day.span < other.span { other } else { day };
             let message =
                 format!("{} is not a day of the calendar, read as the other dates are", quoted(&day.text));
-            return Err((day.span, message, "write each date as 2027-06-14".to_owned()));
+            return Err((day.span, message, "write each date as 2027-06-14".into()));
         }
     };
     let Some(index) = (0..days.len()).find(|index| readings[0][*index] != readings[1][*index]) else {
@@ -281,6 +283,6 @@ fn choose_reading(
     Err((
         days[index].span,
         message,
-        "write the dates as 2027-06-14, or give the first of them with --start".to_owned(),
+        Notice::with("write the dates as 2027-06-14, or give the first of them", Remedy::GiveStart),
     ))
 }

@@ -7,6 +7,8 @@ use super::dates::DayName;
 use super::table::{NO_DAY, Row, Table};
 use crate::patterns::pattern;
 use crate::source::Source;
+use oitin_core::diagnostic::Notice;
+use oitin_core::diagnostic::Remedy;
 use oitin_core::diagnostic::Span;
 use oitin_core::diagnostic::wording::{counted, listed, quoted};
 
@@ -122,11 +124,8 @@ pub(super) fn table(text: &str, source: &Source) -> Option<Table> {
     };
     let (name, records) = sheets.remove(index);
     if !sheets.is_empty() {
-        source.notice(format!(
-            "read the sheet {}, and left out {}; --trip NAME reads another",
-            quoted(&name),
-            names(&sheets)
-        ));
+        let read = format!("read the sheet {}, and left out {}", quoted(&name), names(&sheets));
+        source.notice(Notice::with(read, Remedy::ChooseSheet));
     }
     let mut reader = Reader {
         table: Table::default(),

@@ -13,6 +13,8 @@ use super::builder::{Builder, Order};
 use super::parts::{self, note, origin, terminal};
 use super::source::At;
 use offers::Offers;
+use oitin_core::diagnostic::Notice;
+use oitin_core::diagnostic::Remedy;
 use oitin_core::diagnostic::wording::{counted, listed, quoted};
 use oitin_core::model::{
     Amount, Booking, Budget, Category, Contact, Cost, CostBasis, Itinerary, Mode, Money, Route, StatedTime,
@@ -85,11 +87,7 @@ fn of_ranker_input(root: At<'_>, bundle: Option<&str>) -> Option<Itinerary> {
             Some(trip)
         }
         Err(why) => {
-            root.source.missing(
-                root.span,
-                why,
-                "choose a bundle with --bundle; `oitin rank` gives their ids",
-            );
+            root.source.missing(root.span, why, Notice::with("choose a bundle", Remedy::Rank));
             None
         }
     }

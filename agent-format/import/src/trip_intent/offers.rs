@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 use super::{Import, State, request};
 use crate::builder::Builder;
 use crate::source::{At, Source};
+use oitin_core::diagnostic::Notices;
 use oitin_core::diagnostic::wording::quoted;
 use oitin_core::diagnostic::{Diagnostic, Error};
 use oitin_core::model::{Currency, Itinerary, Mode, StatedTime, Status};
@@ -51,7 +52,7 @@ pub struct Offers<'n> {
 }
 
 /// Reads a trip-intent or the ranker's input, and hands its offers to `then`. Also gives the notices.
-pub fn with_offers<T>(text: &str, then: impl FnOnce(Offers<'_>) -> T) -> Result<(T, Vec<String>), Error> {
+pub fn with_offers<T>(text: &str, then: impl FnOnce(Offers<'_>) -> T) -> Result<(T, Notices), Error> {
     syntax::check_size(text.len())?;
     let source = Source::default();
     let root = crate::sound_root(syntax::parse(text, Some(Dialect::Json)), &source);

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use crate::source::At;
+use oitin_core::diagnostic::Notice;
+use oitin_core::diagnostic::Remedy;
 use oitin_core::diagnostic::wording::{counted, quoted};
 use oitin_core::syntax::NodeKind;
 
@@ -77,9 +79,9 @@ impl<'n> Quotes<'n> {
             Some(id) if named(id).is_none() && !(is_selected && selects_options) => {
                 let known = bundles.iter().map(|(id, _)| id.as_str()).collect::<Vec<_>>().join(", ");
                 let help = if known.is_empty() {
-                    "it has no ranked bundles; `oitin rank` gives some".to_owned()
+                    Notice::with("it has no ranked bundles", Remedy::Rank)
                 } else {
-                    format!("choose one with --bundle: {known}")
+                    Notice::with(format!("it has {known}"), Remedy::ChooseBundle)
                 };
                 source.invalid(
                     self.memory.get("ranked_bundles").span,
@@ -91,9 +93,8 @@ impl<'n> Quotes<'n> {
             Some(id) => named(id),
             None if is_selected => None,
             None => bundles.first().map(|(id, bundle)| {
-                source.notice(format!(
-                    "no bundle is selected, so this is the first ranked one, {id}; --bundle takes another"
-                ));
+                let taken = format!("no bundle is selected, so this is the first ranked one, {id}");
+                source.notice(Notice::with(taken, Remedy::ChooseBundle));
                 *bundle
             }),
         };
@@ -110,10 +111,8 @@ impl<'n> Quotes<'n> {
             rooms.enumerate().map(|(position, (stay, option))| (stay.unwrap_or(position), option)).collect();
         self.pass_over_the_rest(&flights, &hotels);
         if bundles.len() > 1 {
-            source.notice(format!(
-                "left out {}; --bundle takes one",
-                counted(bundles.len() - 1, "other bundle")
-            ));
+            let left_out = format!("left out {}", counted(bundles.len() - 1, "other bundle"));
+            source.notice(Notice::with(left_out, Remedy::ChooseBundle));
         }
         selected.skip();
         self.memory.get("ranked_bundles").skip();

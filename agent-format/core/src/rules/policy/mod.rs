@@ -17,7 +17,6 @@ use crate::model::{Mode, Money, TripRequest};
 
 /// The limits that a team or a request sets on a trip.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Policy {
     /// The most that the trip may cost.
     pub max_budget: Option<Money>,

@@ -43,7 +43,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             .iter()
             .any(|&(day, item)| matches!(trip.days[day].items[item], Item::Stop(_)));
         if is_fixed
-            && !stop.is_booked()
+            && !crate::timeline::Subject::Stop(stop).is_booked()
             && matches!(stop.cat, Some(Category::Attraction | Category::Activity | Category::Nature))
         {
             let finding = Diagnostic::new(

@@ -157,12 +157,10 @@ fn is_rebooking(
 ) -> bool {
     let [first, second] = [first, second].map(Subject::Route);
     let reference = |subject: Subject<'_>| subject.booking().and_then(|booking| booking.reference.clone());
-    let is_booked = |subject: Subject<'_>| {
-        subject.status().map_or(reference(subject).is_some(), |it| it == Status::Confirmed)
-    };
+
     let is_one_booking = reference(first).is_some() && reference(first) == reference(second);
-    is_booked(first)
-        && is_booked(second)
+    first.is_booked()
+        && second.is_booked()
         && (is_one_booking || second_day.day.date <= day_after(first_day.day.date))
 }
 

@@ -2,7 +2,7 @@ use jiff::SignedDuration;
 
 use crate::diagnostic::wording::{quoted, shortened};
 use crate::diagnostic::{Diagnostic, Findings, rule};
-use crate::model::{Category, Mode, Stop};
+use crate::model::Mode;
 use crate::rules::Context;
 use crate::timeline::durations::spoken;
 use crate::timeline::intent::Words;
@@ -30,13 +30,6 @@ rule! {
     RULE = "flight-after-dive", Schedule, Warning
 }
 
-#[rustfmt::skip]
-const DIVING: &[&str] = &[
-    "scuba", "go diving", "tank dive*", "boat dive*", "reef dive*", "wreck dive*", "wreck diving", "night dive*",
-    "drift dive*", "shore dive*", "cave dive*", "cenote dive*", "two dives", "three dives", "2 dives", "dive the",
-];
-const ON_DRY_LAND: &[&str] = &["museum", "shop", "gear", "watch", "book", "theory"];
-
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let timeline = context.timeline;
     if !timeline.trip.routes.iter().any(|route| route.mode == Mode::Fly) {
@@ -45,7 +38,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     for group in &timeline.groups {
         let mut last_dive = None;
         for (day, entry) in timeline.way_of(*group) {
-            if entry.subject.stop().is_some_and(is_a_dive) {
+            if entry.subject.stop().is_some_and(|stop| timeline.catalogue.intent(stop).is_a_dive) {
                 last_dive = Some((day, entry));
             } else if entry.subject.leg().is_some_and(|leg| leg.route.mode == Mode::Fly) {
                 findings.extend(last_dive.take().and_then(|dive| too_soon(dive, (day, entry))));
@@ -54,22 +47,13 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     }
 }
 
-fn words(stop: &Stop) -> Words {
-    Words::of([stop.name.as_str(), &stop.goal])
-}
-
-fn is_a_dive(stop: &Stop) -> bool {
-    let may_be_one =
-        matches!(stop.cat, None | Some(Category::Activity | Category::Nature | Category::Attraction));
-    may_be_one && words(stop).has_any(DIVING) && !words(stop).has_any(ON_DRY_LAND)
-}
-
 fn too_soon(
     (dive_day, dive): (&TimedDay<'_>, &Entry<'_>),
     (flight_day, flight): (&TimedDay<'_>, &Entry<'_>),
 ) -> Option<Diagnostic> {
     let (stop, leg) = dive.subject.stop().zip(flight.subject.leg())?;
-    let hours = if words(stop).has_any(&["dives", "two tank", "2 tank"]) { 18 } else { 12 };
+    let are_several = Words::of([stop.name.as_str(), &stop.goal]).has_any(&["dives", "two tank", "2 tank"]);
+    let hours = if are_several { 18 } else { 12 };
     let surfaces = dive.end.as_ref().or(dive.start.as_ref());
     let take_off = flight.start.as_ref().filter(|start| start.is_stated());
     let when = match surfaces.zip(take_off).and_then(|(surfaces, take_off)| take_off.since(surfaces)) {

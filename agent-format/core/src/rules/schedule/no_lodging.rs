@@ -53,7 +53,8 @@ pub fn nights_without_a_bed(timeline: &Timeline<'_>) -> Vec<(usize, Party)> {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let timeline = context.timeline;
-    let is_booked = |day: &TimedDay<'_>| day.beds().next().map(Stop::is_booked);
+    let is_booked =
+        |day: &TimedDay<'_>| day.beds().next().map(|stop| crate::timeline::Subject::Stop(stop).is_booked());
     for (index, party) in nights_without_a_bed(timeline) {
         let day = timeline.days[index].day;
         let whom = timeline.catalogue.travellers.for_whom(party);

@@ -1,7 +1,7 @@
 use jiff::SignedDuration;
 
 use crate::diagnostic::{Diagnostic, Findings, rule};
-use crate::model::Category;
+use crate::model::{Category, Purpose};
 use crate::rules::Context;
 use crate::timeline::durations::spoken;
 use crate::timeline::intent::Words;
@@ -30,21 +30,6 @@ rule! {
 
 const LONGEST_RUN: SignedDuration = SignedDuration::from_hours(8);
 const TIME_TO_EAT: SignedDuration = SignedDuration::from_hours(1);
-const MEALS: &[&str] = &[
-    "lunch*",
-    "brunch",
-    "picnic*",
-    "dinner",
-    "supper",
-    "meal*",
-    "snack*",
-    "eat*",
-    "food",
-    "sandwich*",
-    "café",
-    "cafe",
-    "break",
-];
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let timeline = context.timeline;
@@ -61,7 +46,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
 fn is_break(entry: &Entry<'_>) -> bool {
     use Category::{Accommodation, Drink, Food, Rest};
     let mut stops = entry.with_options().filter_map(|entry| entry.subject.stop());
-    stops.any(|stop| matches!(stop.cat, Some(Food | Drink | Rest | Accommodation)))
+    stops.any(|stop| {
+        matches!(stop.cat, Some(Food | Drink | Rest | Accommodation))
+            || matches!(stop.intent, Some(Purpose::Breakfast | Purpose::Lunch | Purpose::Dinner))
+    })
 }
 
 /// The longest stretch between breaks that has two sights or more.
@@ -96,5 +84,5 @@ fn speaks_of_a_meal(day: &TimedDay<'_>) -> bool {
         Subject::Route(leg) => [leg.route.note.as_deref(), None],
         _ => [None, None],
     });
-    Words::of(texts.flatten().chain(day.day.note.as_deref())).has_any(MEALS)
+    Words::of(texts.flatten().chain(day.day.note.as_deref())).speak_of_eating()
 }

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Findings, Severity, rule};
 use crate::model::Key;
 use crate::rules::Context;
 use crate::timeline::clock::DAWN;
-use crate::timeline::intent::is_of_the_night;
+use crate::timeline::intent::Intent;
 use crate::timeline::party::Party;
 use crate::timeline::{Entry, Moment, TimedDay};
 
@@ -48,7 +48,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             continue;
         };
         if SMALL_HOURS.contains(&start.local().time())
-            && !is_of_the_night(stop)
+            && !Intent::of(stop).is_of_the_night
             && !reported.contains(&entry.locate(Key::Arr))
         {
             let message = format!(
@@ -97,7 +97,9 @@ fn pushes_the_day_on(day: &TimedDay<'_>, group: Party) -> Option<Diagnostic> {
         let length = entry.end.as_ref().zip(entry.start.as_ref()).and_then(|(end, start)| end.since(start));
         entry.subject.leg().is_some() && length.is_some_and(|length| length >= super::LONG_JOURNEY)
     });
-    let is_meant = has_date(entry) || is_overnight || entry.subject.stop().is_some_and(is_of_the_night);
+    let is_meant = has_date(entry)
+        || is_overnight
+        || entry.subject.stop().is_some_and(|stop| Intent::of(stop).is_of_the_night);
     (would_fit && !is_meant).then(|| {
         let message = format!(
             "{} has {field} {}, which puts it and the rest of the day on {}",

@@ -3,10 +3,10 @@ use jiff::SignedDuration;
 use super::daylight::{Outing, clock, outings};
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Findings, rule};
-use crate::model::{Category, Key, Stop};
+use crate::model::Key;
 use crate::rules::Context;
 use crate::timeline::durations::spoken;
-use crate::timeline::intent::{Words, is_of_the_night};
+use crate::timeline::intent::Light;
 
 rule! {
     /// Nature or a hike in the dark, unless the night is the point.
@@ -31,18 +31,7 @@ const A_LITTLE_OVER: SignedDuration = SignedDuration::from_mins(30);
 const LONGEST_OUTING: SignedDuration = SignedDuration::from_hours(14);
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
-    for outing in outings(context.timeline, needs_daylight) {
-        if let Some(finding) = in_the_dark(&outing)
-            && !is_of_the_night(outing.stop)
-        {
-            findings.push(finding);
-        }
-    }
-}
-
-pub(crate) fn needs_daylight(stop: &Stop) -> bool {
-    let is_a_hike = || Words::of([stop.name.as_str(), &stop.goal]).has_any(&["hike", "hiking"]);
-    stop.cat == Some(Category::Nature) || (matches!(stop.cat, None | Some(Category::Activity)) && is_a_hike())
+    findings.extend(outings(context.timeline, &[Light::Day]).iter().filter_map(in_the_dark));
 }
 
 fn in_the_dark(outing: &Outing<'_, '_>) -> Option<Diagnostic> {

@@ -12,7 +12,7 @@ use crate::model::{Day, Key, Status, Stop};
 use crate::rules::Context;
 use crate::timeline::conflict::{Closed, Conflict, Miss};
 use crate::timeline::durations::spoken;
-use crate::timeline::intent::{Words, is_seen_from_outside};
+use crate::timeline::intent::Words;
 use crate::timeline::walk::of_the_day;
 use crate::timeline::{Subject, Timeline};
 use crate::world::LocalHours;
@@ -61,7 +61,7 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
         if !is_planned
             || !shut.contains(&date.weekday())
             || stop.is_accommodation()
-            || is_seen_from_outside(stop)
+            || timeline.catalogue.intent(stop).is_from_outside
             || opens_for_a_holiday(timeline, day.day, stop)
         {
             continue;

@@ -6,6 +6,7 @@ use jiff::civil::{Date, DateTime};
 use crate::model::record::Record;
 use crate::model::{Hours, Key, Status, Stop, Zone};
 use crate::timeline::clock::{DAWN, day_after};
+use crate::timeline::intent::Light;
 use crate::timeline::{Entry, Moment, TimedDay, Timeline};
 use crate::world::sun::{Sun, noon};
 use crate::world::{Position, areas};
@@ -29,10 +30,9 @@ pub(super) struct Outing<'t, 'a> {
 }
 
 /// The visits to the stops that `is_wanted` picks, flex options included.
-pub(super) fn outings<'t, 'a>(
-    timeline: &'t Timeline<'a>,
-    is_wanted: fn(&Stop) -> bool,
-) -> Vec<Outing<'t, 'a>> {
+pub(super) fn outings<'t, 'a>(timeline: &'t Timeline<'a>, lights: &[Light]) -> Vec<Outing<'t, 'a>> {
+    let is_wanted =
+        |stop: &Stop| timeline.catalogue.intent(stop).light.is_some_and(|it| lights.contains(&it));
     let mut found = Vec::new();
     for day in timeline.days.iter().filter(|day| !day.day.is_unknown(Key::Date)) {
         for (index, item) in day.entries.iter().enumerate() {

@@ -3,11 +3,11 @@ use jiff::SignedDuration;
 use super::daylight::{Outing, clock, outings};
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Findings, rule};
+use crate::model::Key;
 use crate::model::record::Record;
-use crate::model::{Key, Stop};
 use crate::rules::Context;
 use crate::timeline::durations::spoken;
-use crate::timeline::intent::Words;
+use crate::timeline::intent::{Light, Words};
 
 rule! {
     /// A visit for the sunset or the sunrise that does not include it.
@@ -30,72 +30,19 @@ rule! {
 const TOO_LATE: SignedDuration = SignedDuration::from_mins(15);
 const TOO_EARLY: SignedDuration = SignedDuration::from_mins(30);
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Event {
-    Sunset,
-    Sunrise,
-}
-
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
-    for outing in outings(context.timeline, |stop| event(stop).is_some()) {
-        findings.extend(event(outing.stop).and_then(|event| missed(&outing, event)));
+    for outing in outings(context.timeline, &[Light::Sunrise, Light::Sunset]) {
+        let light = context.timeline.catalogue.intent(outing.stop).light;
+        findings.extend(light.and_then(|event| missed(&outing, event)));
     }
 }
 
-/// The one that a stop is for. A stop that names both offers a choice.
-pub(crate) fn event(stop: &Stop) -> Option<Event> {
-    if stop.is_accommodation() || ![&stop.name, &stop.goal].iter().any(|text| text.contains("un")) {
-        return None;
-    }
-    match (is_for(stop, "set"), is_for(stop, "rise")) {
-        (true, false) => Some(Event::Sunset),
-        (false, true) => Some(Event::Sunrise),
-        _ => None,
-    }
-}
-
-fn is_for(stop: &Stop, verb: &str) -> bool {
-    let noun = format!("sun{verb}");
-    let phrases =
-        |patterns: &[&str]| patterns.iter().map(|pattern| pattern.replace('_', &noun)).collect::<Vec<_>>();
-    let has =
-        |text: &str, phrases: &[String]| phrases.iter().any(|phrase| Words::of([text]).has_any(&[phrase]));
-    // "Sunset Boulevard" is a name, and "before sunset" a limit.
-    let is_a_name = stop
-        .goal
-        .split_whitespace()
-        .skip(1)
-        .any(|word| word.starts_with('S') && word.to_lowercase().starts_with(&noun));
-    let limits = phrases(&[
-        "before _",
-        "before the _",
-        "after _",
-        "after the _",
-        "by _",
-        "until _",
-        "no _",
-        "_ crowd*",
-        "_ boulevard",
-        "_ strip",
-        "_ district",
-        "_ park",
-        "_ beach",
-    ]);
-    let mut in_goal = phrases(&["_"]);
-    in_goal.extend([
-        format!("sun {verb}"),
-        format!("sun {}", if verb == "set" { "go down" } else { "come up" }),
-    ]);
-    let in_name = phrases(&["_ at", "_ from", "_ over", "_ on", "_ cruise", "_ sail", "at _", "for _"]);
-    (has(&stop.goal, &in_goal) && !has(&stop.goal, &limits) && !is_a_name) || has(&stop.name, &in_name)
-}
-
-fn missed(outing: &Outing<'_, '_>, event: Event) -> Option<Diagnostic> {
-    let date = if event == Event::Sunset { outing.evening() } else { outing.date() };
+fn missed(outing: &Outing<'_, '_>, event: Light) -> Option<Diagnostic> {
+    let date = if event == Light::Sunset { outing.evening() } else { outing.date() };
     let sun = outing.sun(date)?;
     let (time, verb, noun) = match event {
-        Event::Sunset => (sun.set(), "set", "sunset"),
-        Event::Sunrise => (sun.rise(), "rise", "sunrise"),
+        Light::Sunset => (sun.set(), "set", "sunset"),
+        _ => (sun.rise(), "rise", "sunrise"),
     };
     let name = shortened(&outing.stop.name);
     let day = date.strftime("%-d %B");
@@ -119,7 +66,7 @@ fn missed(outing: &Outing<'_, '_>, event: Event) -> Option<Diagnostic> {
         .filter(|(_, early)| *early > TOO_EARLY);
     let fault = match (late, early) {
         // A night climb or a camp ends with the next morning's sunrise.
-        (Some(_), _) if event == Event::Sunrise && reaches_next_morning(outing) => return None,
+        (Some(_), _) if event == Light::Sunrise && reaches_next_morning(outing) => return None,
         (Some((start, late)), _) => format!("{}, {} after it", outing.starts(start), spoken(late)),
         (None, Some((end, early))) => format!("is over by {}, {} before it", clock(end), spoken(early)),
         (None, None) => return None,

@@ -1,9 +1,9 @@
 use super::daylight::{Outing, clock, outings};
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Findings, rule};
-use crate::model::{Category, Stop};
+
 use crate::rules::Context;
-use crate::timeline::intent::Words;
+use crate::timeline::intent::Light;
 
 rule! {
     /// A visit for the stars or the aurora where it does not get dark, or that is over before sunset.
@@ -22,34 +22,17 @@ rule! {
     RULE = "no-darkness", World, Warning
 }
 
-const FAINT: &[&str] = &["northern lights", "southern lights", "aurora", "auroras", "milky way"];
-const BRIGHT: &[&str] =
-    &["stargaz*", "star gazing", "night sky", "meteor shower", "see the stars", "watch the stars"];
-#[rustfmt::skip]
-const INDOORS: &[&str] = &[
-    "museum", "planetarium", "centre", "center", "cathedral", "exhibit*", "film", "show", "gallery", "learn", "about",
-    "book", "buy", "check in",
-];
-
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
-    findings.extend(outings(context.timeline, is_for_the_night_sky).iter().filter_map(too_light));
+    for outing in outings(context.timeline, &[Light::Dusk, Light::Night]) {
+        let is_faint = context.timeline.catalogue.intent(outing.stop).light == Some(Light::Night);
+        findings.extend(too_light(&outing, is_faint));
+    }
 }
 
-pub(crate) fn is_for_the_night_sky(stop: &Stop) -> bool {
-    use Category::{Activity, Attraction, Nature, Other, Viewpoint};
-    let goal = Words::of([stop.goal.as_str()]);
-    // An aurora that is only part of the stop's name, as that of a ship or a bridge, is not the one in the sky.
-    let is_a_name =
-        || stop.goal.contains("Aurora") && stop.name.contains("Aurora") && !goal.has_any(&["borealis"]);
-    matches!(stop.cat, None | Some(Activity | Attraction | Nature | Other | Viewpoint))
-        && (goal.has_any(BRIGHT) || (goal.has_any(FAINT) && !is_a_name()))
-        && !Words::of([stop.name.as_str(), &stop.goal]).has_any(INDOORS)
-}
-
-fn too_light(outing: &Outing<'_, '_>) -> Option<Diagnostic> {
+fn too_light(outing: &Outing<'_, '_>, is_faint: bool) -> Option<Diagnostic> {
     let date = outing.evening();
     let sun = outing.sun(date)?;
-    let is_faint = Words::of([outing.stop.goal.as_str()]).has_any(FAINT);
+
     let dark_from = if is_faint { sun.nightfall() } else { sun.dusk() };
     let (name, day) = (shortened(&outing.stop.name), date.strftime("%-d %B"));
     let (message, help) = match dark_from {

@@ -11,7 +11,7 @@ use crate::model::record::Record;
 use crate::model::{Category, Item, Key, Status, Stop};
 use crate::timeline::clock::{Clock, DAWN, day_after};
 use crate::timeline::conflict::{Closed, Conflict, Miss, Pin};
-use crate::timeline::intent::is_seen_from_outside;
+
 use crate::timeline::moment::{Frame, Moment};
 use crate::timeline::{Entry, Subject};
 
@@ -34,8 +34,9 @@ impl<'a> Walker<'a, '_> {
         frame: &Frame,
     ) {
         let day = self.context.day;
-        let is_exempt =
-            stop.is_accommodation() || stop.status == Some(Status::Done) || is_seen_from_outside(stop);
+        let is_exempt = stop.is_accommodation()
+            || stop.status == Some(Status::Done)
+            || self.context.catalogue.intent(stop).is_from_outside;
         // A time that is only known in UTC says nothing about the local hour.
         let is_utc = *frame == Frame::Offset(jiff::tz::Offset::UTC);
         if stop.hours.is_none() || is_exempt || is_utc || day.is_unknown(Key::Date) {
@@ -65,7 +66,8 @@ impl<'a> Walker<'a, '_> {
             }
             Ok(_) => {}
             // Early tours and late events are sold for times outside the public hours.
-            Err(miss) if miss != Miss::AllDay && entry.start.is_some() && stop.is_booked() => {}
+            Err(miss) if miss != Miss::AllDay && entry.start.is_some() && Subject::Stop(stop).is_booked() => {
+            }
             Err(miss) => {
                 let is_option = matches!(day.items[self.context.listed_at.1], Item::Flex(_));
                 let end = stated_end.or(length.is_positive().then(|| from.saturating_add(length)));

@@ -6,19 +6,17 @@ use jiff::civil::{DateTime, Time};
 use super::Review;
 use crate::diagnostic::wording::counted;
 use crate::model::record::Record;
-use crate::model::{Category, Daily, Key, Mode, Status, Stop};
+use crate::model::{Category, Daily, Key, Mode, Stop};
 use crate::timeline::durations::spoken;
 use crate::timeline::party::Party;
-use crate::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
+use crate::timeline::{Commitment, Entry, Moment, Subject, TimedDay, Timeline};
 use crate::words::name;
 
 /// This long before or after a fixed time, the way to it or from it is as fixed.
 const WAY_THERE: SignedDuration = SignedDuration::from_hours(3);
 
 pub(crate) fn is_confirmed(subject: Subject<'_>) -> bool {
-    subject
-        .status()
-        .map_or(subject.booking().is_some(), |status| matches!(status, Status::Confirmed | Status::Done))
+    subject.commitment() >= Commitment::Booked
 }
 
 /// Whether it is a flight, train, ferry or bus with a stated time.

@@ -9,10 +9,10 @@ use crate::diagnostic::Span;
 use crate::diagnostic::wording::quoted;
 use crate::model::record::Record;
 use crate::model::{Duration, Id, Item, Itinerary, Key, Listing, Route, StatedTime, Status, Stop};
-use crate::sensitive::folded::essence;
+use crate::place_names::versions;
 use crate::timeline::Subject;
 use crate::timeline::catalogue::Catalogue;
-use crate::timeline::intent::Words;
+use crate::timeline::intent::Intent;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Topic {
@@ -99,16 +99,6 @@ impl Restorer<'_> {
     }
 }
 
-fn is_for_a_sunset(stop: &Stop) -> bool {
-    Words::of_stop(stop).has_any(&["sunset*", "sundown", "sunrise*"])
-}
-
-fn is_confirmed(subject: Subject<'_>) -> bool {
-    subject
-        .status()
-        .map_or(subject.bookings().any(|it| it.reference.is_some()), |status| status == Status::Confirmed)
-}
-
 /// The time on the clocks from its `dep` to its `arr`.
 fn clock_length(route: &Route) -> Option<SignedDuration> {
     let (dep, arr) = route.dep.as_ref().zip(route.arr.as_ref())?;
@@ -130,11 +120,12 @@ fn stop(new: &mut Stop, old: &Stop, catalogue: &Catalogue<'_>, edits: &mut Vec<E
         restorer.note(Key::Lacks, new.lacks.is_empty());
         new.lacks.clone_from(&old.lacks);
     }
-    if is_for_a_sunset(old) && !is_for_a_sunset(new) {
+    if catalogue.intent(old).is_for_the_sun() && !Intent::of(new).is_for_the_sun() {
+        new.intent = old.intent;
         restorer.note(if new.goal == old.goal { Key::Name } else { Key::Goal }, false);
         (new.name, new.goal, new.note) = (old.name.clone(), old.goal.clone(), old.note.clone());
     }
-    if is_confirmed(Subject::Stop(old)) {
+    if Subject::Stop(old).is_booked() {
         restorer.put_back(Key::Arr, &mut new.arr, &old.arr);
         restorer.put_back(Key::Dep, &mut new.dep, &old.dep);
         restorer.put_back(
@@ -146,7 +137,7 @@ fn stop(new: &mut Stop, old: &Stop, catalogue: &Catalogue<'_>, edits: &mut Vec<E
 }
 
 fn route(new: &mut Route, old: Subject<'_>, catalogue: &Catalogue<'_>, edits: &mut Vec<Edit>) {
-    let (is_confirmed, is_in_minutes) = (is_confirmed(old), catalogue.is_in_minutes(old));
+    let (is_confirmed, is_in_minutes) = (old.is_booked(), catalogue.is_in_minutes(old));
     let Some(old) = old.leg().map(|leg| leg.route) else { return };
     let written = new.clone();
     let mut restorer = Restorer { edits, name: format!("route {}", quoted(&new.id)), written: &written };
@@ -176,31 +167,12 @@ fn route(new: &mut Route, old: Subject<'_>, catalogue: &Catalogue<'_>, edits: &m
     }
 }
 
-/// For each new stop, the old one that it is: by its place id, its name or its id.
+/// For each new stop, the old one that it is. A new name alone does not make it another.
 fn same_stops<'o>(old: &'o Itinerary, new: &Itinerary) -> HashMap<Id, &'o Stop> {
-    let keys: [fn(&Stop) -> Option<String>; 4] = [
-        |it| Some(format!("{} {}", it.id, essence(&it.name))),
-        |it| it.place_id.as_ref().map(ToString::to_string),
-        |it| Some(essence(&it.name)),
-        |it| Some(it.id.to_string()),
-    ];
-    let mut same: HashMap<Id, &Stop> = HashMap::new();
-    for key in keys {
-        // Each old stop is used once, so that a second "Lunch" is not taken for the first.
-        let used: std::collections::HashSet<&Id> = same.values().map(|it| &it.id).collect();
-        let mut free: HashMap<String, &Stop> = old
-            .stops
-            .iter()
-            .filter(|it| !used.contains(&it.id))
-            .filter_map(|it| Some((key(it)?, it)))
-            .collect();
-        for stop in &new.stops {
-            if !same.contains_key(&stop.id) {
-                same.extend(key(stop).and_then(|key| free.remove(&key)).map(|old| (stop.id.clone(), old)));
-            }
-        }
-    }
-    same
+    let before: Vec<_> = old.stops.iter().map(Subject::Stop).collect();
+    let after: Vec<_> = new.stops.iter().map(Subject::Stop).collect();
+    let pairs = new.stops.iter().zip(versions::pair_up(&before, &after, |_, _| true));
+    pairs.filter_map(|(stop, index)| Some((stop.id.clone(), &old.stops[index?]))).collect()
 }
 
 /// Each listing of a stop or a route, with its date and its place in that day.
@@ -260,7 +232,7 @@ pub fn restore(old: &Itinerary, new: &Itinerary) -> Option<Restored> {
     for (new, old) in trip.stops.iter_mut().filter_map(|new| stops.get(&new.id).map(|old| (new, old))) {
         stop(new, old, &catalogue, edits);
         confirmed.extend(
-            (is_confirmed(Subject::Stop(old)) && !old.is_accommodation())
+            (Subject::Stop(old).is_booked() && !old.is_accommodation())
                 .then(|| (false, old.id.clone(), new.id.clone())),
         );
     }
@@ -284,9 +256,8 @@ pub fn restore(old: &Itinerary, new: &Itinerary) -> Option<Restored> {
         });
         let Some(was) = same.map(|index| catalogue.leg(*index)) else { continue };
         self::route(route, Subject::Route(was), &catalogue, edits);
-        confirmed.extend(
-            is_confirmed(Subject::Route(was)).then(|| (true, was.route.id.clone(), route.id.clone())),
-        );
+        confirmed
+            .extend(Subject::Route(was).is_booked().then(|| (true, was.route.id.clone(), route.id.clone())));
     }
     let zones: HashMap<Date, _> = old.days.iter().map(|day| (day.date, &day.tz)).collect();
     for (day, written) in trip

@@ -1,0 +1,155 @@
+//! `edit`, `arrange`, `merge`, `shift` and `locate`: each is a change that the engine applies to a file.
+
+use std::path::Path;
+
+use anyhow::Result;
+use oitin_engine::change::{CHANGES, MergeOptions};
+use oitin_engine::{Change, Decoded, Ending, Engine, Outcome, Refusal, Source, Totals, Wishes, locate};
+
+use super::load::read_with;
+use super::validate::read_request;
+use crate::args::{self, Mending, OutputFormat, ReportFormat, Sources};
+use crate::console::{Status, Stream, notice};
+use crate::files::{self, Input};
+use crate::report::{self, Reporter};
+use crate::settings::Finder;
+use crate::sources;
+
+pub fn edit(args: &args::Edit) -> Result<Status> {
+    let changes = args.changes.join("\n");
+    mend(
+        &args.file,
+        &if args.as_is { Change::EditAsIs(changes) } else { Change::Edit(changes) },
+        &args.mending,
+    )
+}
+
+pub fn arrange(args: &args::Arrange) -> Result<Status> {
+    let (days, swap, put) = (args.day.clone(), args.swap.clone(), args.put.clone());
+    let wishes = Wishes { days, swap, put, drop: args.drop, shortest: args.shortest, ..Wishes::default() };
+    mend(&args.file, &Change::Arrange(wishes), &args.mending)
+}
+
+fn mend(file: &Path, change: &Change, args: &Mending) -> Result<Status> {
+    let sources = Sources { maps: args.maps.clone(), ..Sources::default() };
+    Job { request: args.request.as_deref(), format: args.format, sources, ..Job::new(file, args.diff) }
+        .run(change)
+}
+
+pub fn merge(args: &args::Merge) -> Result<Status> {
+    let mut sources = Vec::new();
+    for input in args.sources.iter().cloned().map(Input) {
+        let Some((_, text)) = read_with(&input, |text| Ok(text.to_owned()))? else {
+            return Ok(Status::BadInput);
+        };
+        let mut options = MergeOptions {
+            read: args.source.options(&input),
+            sync: args.sync,
+            calendar: input.0.file_name().map(|name| name.to_string_lossy().into_owned()),
+            path: (!input.is_stdin()).then(|| input.0.to_string_lossy().into_owned()),
+            today: args.today.or_else(args::today),
+        };
+        options.read.between.clone_from(&args.between);
+        sources.push(Source { name: input.name(), text, options });
+    }
+    Job::new(&args.file, args.diff).run(&Change::Merge(sources))
+}
+
+pub fn shift(args: &args::Shift) -> Result<Status> {
+    let change = args.start.map_or(Change::ShiftBy(args.days.unwrap_or_default()), Change::ShiftTo);
+    Job::new(&args.file, args.diff).run(&change)
+}
+
+pub fn locate(args: &args::Locate) -> Result<Status> {
+    let change = Change::Locate(locate::Options { refresh: args.refresh, send_private: args.send_private });
+    Job { format: args.format, sources: args.sources.clone(), ..Job::new(&args.file, args.diff) }.run(&change)
+}
+
+struct Job<'a> {
+    input: Input,
+    /// Whether to show the changes and write nothing.
+    is_preview: bool,
+    format: OutputFormat,
+    request: Option<&'a Path>,
+    sources: Sources,
+}
+
+impl Job<'_> {
+    fn new(file: &Path, is_preview: bool) -> Self {
+        let (input, format) = (Input(file.to_owned()), OutputFormat::Human);
+        Self { input, is_preview, format, request: None, sources: Sources::default() }
+    }
+
+    fn run(&self, change: &Change) -> Result<Status> {
+        let mut checker = Finder::default().unless_excluded(&self.input)?.unwrap_or_default().checker.clone();
+        checker.options.request =
+            self.request.map(|path| read_request(&Input(path.to_owned()))).transpose()?;
+        let is_new =
+            matches!(change, Change::Merge(_)) && !self.input.is_stdin() && !self.input.0.try_exists()?;
+        let mut old = None;
+        if !is_new {
+            let Some((decoded, ())) = read_with(&self.input, |_| Ok(()))? else {
+                return Ok(Status::BadInput);
+            };
+            old = Some(decoded);
+        }
+        let mut engine = Engine::open(&self.input.name(), old.as_ref().map_or("", Decoded::text), checker);
+        let outcome = match sources::apply(&mut engine, change, &self.sources)? {
+            Err(Refusal::Unreadable { name, text, error }) => {
+                Stream::Err.write(report::refusal(&name, &text, &error))?;
+                return Ok(if name == CHANGES { Status::Failed } else { Status::BadInput });
+            }
+            result => result?,
+        };
+        self.write(old.as_ref(), engine.text())?;
+        if self.format == OutputFormat::Json {
+            self.stream().write(outcome.to_json())?;
+        } else {
+            self.report(change, &outcome)?;
+        }
+        Ok(if outcome.holds() { Status::Fine } else { Status::BadInput })
+    }
+
+    /// Replaces the file's text, or shows how it would change.
+    fn write(&self, old: Option<&Decoded>, new: &str) -> Result<()> {
+        match old {
+            _ if self.is_preview => {
+                Stream::Out.write(files::diff(&self.input.name(), old.map_or("", Decoded::text), new))
+            }
+            None => files::write(&self.input.0, new.as_bytes()),
+            Some(old) if self.input.is_stdin() => Stream::Out.write(old.encode(new)),
+            Some(old) if old.text() != new => files::rewrite(&self.input.0, old, new),
+            Some(_) => Ok(()),
+        }
+    }
+
+    /// Where a report goes: standard output, unless the text is there, or a diff that would spoil JSON.
+    fn stream(&self) -> Stream {
+        let is_taken =
+            if self.is_preview { self.format == OutputFormat::Json } else { self.input.is_stdin() };
+        if is_taken { Stream::Err } else { Stream::Out }
+    }
+
+    fn report(&self, change: &Change, outcome: &Outcome) -> Result<()> {
+        let (stream, name) = (self.stream(), self.input.name());
+        let credit = if self.sources.has_any() { format!("{}\n", locate::CREDIT) } else { String::new() };
+        stream.write(format!("{outcome}{credit}"))?;
+        // Each may name something that the trip has lost, so none is left unsaid.
+        outcome.notices.iter().for_each(|it| notice(it.source().unwrap_or(&name), it));
+        if outcome.conflict.as_ref().is_some_and(|conflict| conflict.can_drop) {
+            notice(&name, "with --drop, as few stops as it takes are left out");
+        }
+        if matches!((change, outcome.result), (Change::Edit(_), Ending::Impossible | Ending::GaveUp)) {
+            notice(&name, "with --as-is, the change is made all the same");
+        }
+        let files = std::slice::from_ref(outcome.news());
+        if outcome.news().diagnostics().len() > 0 {
+            stream.write("\n")?;
+        }
+        let reporter =
+            Reporter { format: ReportFormat::Human, colour: stream.takes_colour(), is_preview: false };
+        stream.stream(|out| reporter.write(files, out))?;
+        let unwritten = if self.is_preview { " Nothing was written." } else { "" };
+        stream.write(format!("{}: {}.{unwritten}\n", outcome.summary, Totals::of(files)))
+    }
+}

@@ -1,0 +1,389 @@
+//! The changes that put a stop on a day, take it off or give its place to another.
+
+use jiff::civil::Date;
+
+use super::{Editor, Fault, is_same};
+use crate::change::diff::fields::differences;
+use oitin_core::arrange::Put;
+use oitin_core::diagnostic::wording::{counted, listed, quoted};
+use oitin_core::model::record::{Leaf, Record, View};
+use oitin_core::model::{Id, Item, Itinerary, Key, Listing, Pick, Route, StatedTime, Stop};
+use oitin_core::read::Replacement;
+use oitin_core::sensitive::folded::essence;
+use oitin_core::timeline::Subject;
+use oitin_core::words::{name, spoken_date};
+
+fn is_a_place(item: &Item) -> bool {
+    matches!(item, Item::Stop(_) | Item::Flex(_))
+}
+
+fn is_no_note(item: &&Item) -> bool {
+    !matches!(item, Item::Note(_))
+}
+
+fn spoken_dates(dates: &[Date]) -> String {
+    match dates {
+        [] => "no day".to_owned(),
+        [_, _, _, _, ..] => counted(dates.len(), "day"),
+        dates => listed(dates.iter().copied().map(spoken_date), "and"),
+    }
+}
+
+impl Editor {
+    pub(super) fn title(&self, item: &Item) -> String {
+        if let Item::Note(note) = item { quoted(&note.txt) } else { self.with_subject(item, name) }
+    }
+
+    /// Its name, and what goes with it that could not be looked up again.
+    fn obituary(&self, item: &Item) -> String {
+        self.with_subject(item, |subject| {
+            let references = subject
+                .bookings()
+                .filter_map(|it| it.reference.as_ref())
+                .map(|it| format!("the reference {it}"));
+            let price =
+                subject.cost().map(|cost| format!("the price {}", self.trip.money(cost.amt, cost.cur)));
+            let note = subject.private_note().map(|note| format!("the private note \"{note}\""));
+            let facts: Vec<String> = references.chain(price).chain(note).collect();
+            name(subject)
+                + &if facts.is_empty() { String::new() } else { format!(", with {}", listed(facts, "and")) }
+        })
+    }
+
+    pub(super) fn put(&mut self, mut put: Put, arr: Option<StatedTime>) -> Result<(), Fault> {
+        let stop = self.stop(&put.id)?.clone();
+        if let Some(after) = put.after.as_ref().filter(|_| put.date.is_none()) {
+            let waiting = self
+                .wishes
+                .put
+                .iter()
+                .find(|other| other.id == *after)
+                .map(|other| Vec::from_iter(other.date));
+            put.date = match waiting.unwrap_or(self.dates_of(&self.stop(after)?.id))[..] {
+                [date] => Some(date),
+                _ => return Err(format!("{} is not on just one day, so name the date too", quoted(after))),
+            };
+        }
+        put.date =
+            put.date.or(arr.as_ref().and_then(StatedTime::date)).or(self.dates_of(&stop.id).first().copied());
+        let day = put.date.map(|date| self.day(date)).transpose()?;
+        if let Some(arr) = arr {
+            self.change(&Item::stop(stop.id.clone()), [&Some(arr.clone()), &None], |record| {
+                start_at(record, &arr)
+            })?;
+        }
+        self.touched.extend(put.date);
+        if stop.is_accommodation() {
+            return day
+                .map(|day| self.sleep_at(&stop, day))
+                .ok_or_else(|| "name the date of the night".to_owned());
+        }
+        self.wishes.put.retain(|other| other.id != put.id);
+        self.wishes.put.push(put);
+        Ok(())
+    }
+
+    fn sleep_at(&mut self, bed: &Stop, day: usize) {
+        let (item, day) = (Item::stop(bed.id.clone()), &mut self.trip.days[day]);
+        if !day.items.iter().rfind(is_no_note).is_some_and(|last| is_same(last, &item)) {
+            day.items.push(item);
+            let message = format!("{}: at the end of {}", bed.name, spoken_date(day.date));
+            self.tell("added", &bed.id, message);
+        }
+    }
+
+    /// Lists a new route wherever its ends are neighbours.
+    pub(super) fn add_route(&mut self, route: Route) {
+        let [from, to] = [&route.from, &route.to].map(|id| Item::stop(id.clone()));
+        let item = Item::route(route.id.clone());
+        for day in &mut self.trip.days {
+            let steps: Vec<usize> =
+                (0..day.items.len()).filter(|index| is_no_note(&&day.items[*index])).collect();
+            let is_the_gap =
+                |pair: &&[usize]| is_same(&day.items[pair[0]], &from) && is_same(&day.items[pair[1]], &to);
+            if let Some(pair) = steps.windows(2).find(is_the_gap) {
+                day.items.insert(pair[1], item.clone());
+            }
+        }
+        self.trip.routes.push(route.clone());
+        let dates = self.dates_with(&item);
+        self.tell("added", &route.id, format!("{}: on {}", self.title(&item), spoken_dates(&dates)));
+        self.touched.extend(dates);
+    }
+
+    /// Takes a route off its days. An end that only it showed is listed in its place.
+    fn unlist_route(&mut self, route: &Route, needs_another: bool) {
+        let item = Item::route(route.id.clone());
+        self.unlist_options(&item);
+        for day in &mut self.trip.days {
+            while let Some(index) = day.items.iter().position(|it| is_same(it, &item)) {
+                let dep =
+                    day.items.remove(index).listing().and_then(|it| it.dep.clone()).or(route.dep.clone());
+                if !day.items[index..].iter().find(is_no_note).is_some_and(is_a_place) {
+                    day.items.insert(index, Item::stop(route.to.clone()));
+                }
+                if !day.items[..index].iter().rfind(is_no_note).is_some_and(is_a_place) {
+                    day.items.insert(index, Item::stop(route.from.clone()));
+                }
+                // The time of setting out may be the only one that the day has.
+                let mut before = day.items.iter_mut().take(index + 1).filter(|it| is_no_note(&&**it));
+                if let Some(Item::Stop(Listing { id, dep: own @ None, .. })) = before.next()
+                    && *id == route.from
+                {
+                    *own = dep;
+                }
+                self.wishes.cut_off.extend(needs_another.then(|| (day.date, route.to.to_string())));
+                self.touched.insert(day.date);
+            }
+        }
+    }
+
+    fn unlist_options(&mut self, item: &Item) {
+        for day in &mut self.trip.days {
+            day.items.retain_mut(|it| {
+                let Item::Flex(flex) = it else { return true };
+                flex.options.retain(|option| !is_same(option, item));
+                let pick = Pick::new(flex.pick.get().min(flex.options.len()));
+                pick.map(|pick| flex.pick = pick).is_some()
+            });
+        }
+    }
+
+    /// Takes the routes to and from a stop off their days, and gives those routes.
+    fn cut_off(&mut self, id: &Id) -> Result<Vec<Route>, Fault> {
+        let routes: Vec<Route> =
+            self.trip.routes.iter().filter(|it| it.from == *id || it.to == *id).cloned().collect();
+        for route in &routes {
+            let item = Item::route(route.id.clone());
+            self.ensure_unbooked(&item)?;
+            if !self.with_subject(&item, |subject| subject.is_called_off()) {
+                self.unlist_route(route, true);
+            }
+        }
+        Ok(routes)
+    }
+
+    /// Takes a stop off its days, and gives those.
+    fn unlist_stop(&mut self, stop: &Stop) -> Result<Vec<Date>, Fault> {
+        let item = Item::stop(stop.id.clone());
+        self.ensure_unbooked(&item)?;
+        self.cut_off(&stop.id)?;
+        let dates = self.dates_of(&stop.id);
+        self.unlist_options(&item);
+        for day in self.trip.days.iter_mut().filter(|day| dates.contains(&day.date)) {
+            let had_a_way_in = self.wishes.cut_off.contains(&(day.date, stop.id.to_string()));
+            while let Some(index) = day.items.iter().position(|it| is_same(it, &item)) {
+                day.items.remove(index);
+                if let Some(Item::Stop(next)) =
+                    day.items[index..].iter().find(is_no_note).filter(|_| had_a_way_in)
+                {
+                    self.wishes.cut_off.push((day.date, next.id.to_string()));
+                }
+            }
+        }
+        self.point_out_notes(stop, &dates);
+        self.wishes.put.retain(|put| put.id != stop.id.as_str());
+        self.touched.extend(&dates);
+        Ok(dates)
+    }
+
+    fn point_out_notes(&mut self, stop: &Stop, dates: &[Date]) {
+        for day in self.trip.days.iter().filter(|day| dates.contains(&day.date)) {
+            let lines = day
+                .items
+                .iter()
+                .filter_map(|it| if let Item::Note(note) = it { Some(&note.txt) } else { None });
+            for text in lines.chain(&day.note).filter(|text| essence(text).contains(&essence(&stop.name))) {
+                self.notices.push(format!(
+                    "a note of {} still names {}: {}",
+                    spoken_date(day.date),
+                    quoted(&stop.name),
+                    quoted(text)
+                ));
+            }
+        }
+    }
+
+    pub(super) fn drop_stop(&mut self, id: &str) -> Result<(), Fault> {
+        let stop = self.stop(id)?.clone();
+        let dates = self.unlist_stop(&stop)?;
+        if !dates.is_empty() {
+            self.tell(
+                "dropped",
+                &id,
+                format!("{}: from {}; it stays as an idea", stop.name, spoken_dates(&dates)),
+            );
+        }
+        Ok(())
+    }
+
+    pub(super) fn remove_stop(&mut self, id: &str) -> Result<(), Fault> {
+        let stop = self.stop(id)?.clone();
+        self.unlist_stop(&stop)?;
+        self.tell("removed", &id, self.obituary(&Item::stop(stop.id.clone())));
+        for route in self.cut_off(&stop.id)? {
+            let item = Item::route(route.id.clone());
+            self.unlist_options(&item);
+            self.trip.days.iter_mut().for_each(|day| day.items.retain(|it| !is_same(it, &item)));
+            self.delete_route(&route.id);
+        }
+        self.trip.stops.retain(|it| it.id != stop.id);
+        Ok(())
+    }
+
+    pub(super) fn remove_route(&mut self, id: &str) -> Result<(), Fault> {
+        let Some(route) = self.trip.route(id).cloned() else { return Ok(()) };
+        self.ensure_unbooked(&Item::route(route.id.clone()))?;
+        self.unlist_route(&route, false);
+        self.delete_route(&route.id);
+        Ok(())
+    }
+
+    fn delete_route(&mut self, id: &Id) {
+        self.tell("removed", id, self.obituary(&Item::route(id.clone())));
+        self.trip.routes.retain(|route| route.id != *id);
+    }
+
+    /// A route that is travelled no more goes, unless it holds something that a person put there.
+    pub(super) fn remove_routes_unlisted_since(&mut self, old: &Itinerary) {
+        let listed = old.days.iter().flat_map(|day| &day.items).flat_map(Item::flattened);
+        for item in listed.filter(|item| matches!(item, Item::Route(_))) {
+            let Some(route) = item.listing().and_then(|it| self.trip.route(it.id.as_str())).cloned() else {
+                continue;
+            };
+            let is_told = self
+                .steps
+                .iter()
+                .any(|step| step.kind == "removed" && step.id.as_deref() == Some(route.id.as_str()));
+            if is_told || !self.dates_with(item).is_empty() {
+                continue;
+            }
+            if route.booking.is_some() || route.private_note.is_some() || route.origin.is_some() {
+                self.tell(
+                    "removed",
+                    &route.id,
+                    format!("{}; it stays in the file, on no day", self.title(item)),
+                );
+            } else {
+                self.delete_route(&route.id);
+            }
+        }
+    }
+
+    pub(super) fn remove_day(&mut self, date: Date) -> Result<(), Fault> {
+        let index = self.day(date)?;
+        let day = self.trip.days[index].clone();
+        let items = || day.items.iter().flat_map(Item::flattened);
+        let is_only_here = |item: &&Item| matches!(item, Item::Note(_)) || self.dates_with(item) == [date];
+        items().filter(is_only_here).try_for_each(|item| self.ensure_unbooked(item))?;
+        let named = |is_wanted: fn(&Item) -> bool| -> Vec<String> {
+            items().filter(is_only_here).filter(|it| is_wanted(it)).map(|it| self.title(it)).collect()
+        };
+        let ideas = named(|it| matches!(it, Item::Stop(_)));
+        let notes: Vec<String> =
+            day.note.iter().map(quoted).chain(named(|it| matches!(it, Item::Note(_)))).collect();
+        let mut message = spoken_date(date);
+        message.extend((!notes.is_empty()).then(|| format!(", with {}", listed(notes, "and"))));
+        message.extend((!ideas.is_empty()).then(|| format!("; now on no day: {}", listed(ideas, "and"))));
+        self.tell("removed", &date, message);
+        self.trip.days.remove(index);
+        Ok(())
+    }
+
+    pub(super) fn replace(&mut self, old: &str, new: Replacement) -> Result<(), Fault> {
+        let old = self.stop(old)?.clone();
+        let item = Item::stop(old.id.clone());
+        let was = match new {
+            Replacement::Stop(id) => self.stop(&id)?.clone(),
+            Replacement::Alt(name) => self.add_alternative(&old, &name)?,
+        };
+        self.ensure_unbooked(&item)?;
+        self.cut_off(&old.id)?;
+        let dates = self.dates_of(&old.id);
+        if was.id == old.id || dates.is_empty() {
+            return Err(format!("{} has no listing for another stop to take", quoted(&old.name)));
+        }
+        let items = self.trip.days.iter_mut().flat_map(|day| &mut day.items).flat_map(Item::flattened_mut);
+        for item in items {
+            if let Item::Stop(listing) = item
+                && listing.id == old.id
+            {
+                listing.id = was.id.clone();
+            }
+        }
+        let waiting = self
+            .wishes
+            .put
+            .iter_mut()
+            .map(|put| &mut put.id)
+            .chain(self.wishes.cut_off.iter_mut().map(|(_, id)| id));
+        waiting.filter(|id| *id == old.id.as_str()).for_each(|id| *id = was.id.to_string());
+        let new = in_the_place_of(&old, was.clone());
+        let taken_over: String =
+            differences(&was, &new, &[]).iter().map(|line| format!("; {line}")).collect();
+        self.tell(
+            "replaced",
+            &new.id,
+            format!("{}: by {} on {}{taken_over}", old.name, new.name, spoken_dates(&dates)),
+        );
+        self.trip.stop_mut(was.id.as_str()).into_iter().for_each(|stop| *stop = new.clone());
+        self.point_out_notes(&old, &dates);
+        self.touched.extend(dates);
+        Ok(())
+    }
+
+    fn add_alternative(&mut self, of: &Stop, name: &str) -> Result<Stop, Fault> {
+        let exact = of.alts.iter().find(|alt| essence(&alt.name) == essence(name));
+        let Some(alt) = exact.cloned() else {
+            let names = of.alts.iter().map(|alt| quoted(&alt.name));
+            let known = if of.alts.is_empty() { "none".to_owned() } else { listed(names, "and") };
+            return Err(format!("{} has no alternative {}; it has {known}", quoted(&of.name), quoted(name)));
+        };
+        let stem = Some(Id::slug(&alt.name)).filter(|it| !it.is_empty()).unwrap_or(format!("{}-alt", of.id));
+        let mut ids = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+        let id =
+            ids.find(|id| self.trip.stop(id).is_none()).and_then(|id| id.parse().ok()).unwrap_or_default();
+        let stop = Stop {
+            cat: alt.cat,
+            addr: alt.addr,
+            dur: alt.dur,
+            note: alt.note,
+            ..Stop::new(id, alt.name, alt.goal)
+        };
+        self.trip.stops.push(stop.clone());
+        Ok(stop)
+    }
+}
+
+/// What belongs to the plan, and not to the place, goes over to the new stop. So does privacy.
+fn in_the_place_of(old: &Stop, mut new: Stop) -> Stop {
+    new.visibility = new.visibility.or(old.visibility);
+    new.tz = new.tz.or(old.tz.clone());
+    if new.who.is_empty() {
+        new.who.clone_from(&old.who);
+    }
+    if old.is_accommodation() {
+        new.cat = new.cat.or(old.cat);
+    } else if new.arr.is_none() && new.dep.is_none() && !Subject::Stop(&new).is_promised() {
+        (new.arr, new.dep) = (old.arr.clone(), old.dep.clone());
+    }
+    new
+}
+
+/// Sets a stop's `arr`. Its `dep` moves by as much.
+fn start_at(record: &mut dyn Record, arr: &StatedTime) -> Result<(), Fault> {
+    let [Some(start), Some(end)] = [Key::Arr, Key::Dep].map(|key| record.shape().index_of(key)) else {
+        return Ok(());
+    };
+    let [old_arr, old_dep] = [start, end].map(|index| match record.slot(index).view() {
+        View::Leaf(literal) => StatedTime::from_literal(&literal),
+        _ => None,
+    });
+    let length = old_arr.zip(old_dep).map(|(arr, dep)| dep.time().duration_since(arr.time()));
+    record.slot_mut(start).put(&arr.literal());
+    record.slot_mut(end).clear();
+    if let Some(length) = length {
+        record.slot_mut(end).put(&StatedTime::clock(arr.time().wrapping_add(length)).literal());
+    }
+    Ok(())
+}
