@@ -5,6 +5,7 @@ mod mail;
 mod page;
 mod passengers;
 mod reservation;
+mod reserved;
 mod thing;
 mod times;
 mod versions;
