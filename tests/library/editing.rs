@@ -111,6 +111,16 @@ fn the_days_are_mended_around_each_change() {
 }
 
 #[test]
+fn each_change_builds_on_those_before_it() {
+    let swap = "swap 2027-06-08 2027-06-09";
+    let second_day = |changes: &str| days(&edit(changes)).split(" | ").nth(1).unwrap().to_owned();
+    assert!(second_day(&format!("put belfry 2027-06-08; {swap}")).contains("belfry"));
+    assert!(second_day(&format!("{swap}; put castle arr=10:30")).contains("castle 10:30"));
+    assert!(second_day("put park 2027-06-09; put park arr=15:00").contains("park 15:00"));
+    assert!(!second_day("put abbey; drop abbey").contains("abbey"));
+}
+
+#[test]
 fn another_hotel_takes_every_night_and_gets_its_own_way_out() {
     let outcome = edit("stop barge \"Barge Hotel\" Sleep lat=51.090 lng=3.750; replace inn barge");
     assert_eq!(days(&outcome), "barge, castle 10:00, park 13:00, jazz, barge | barge, belfry 10:00, barge");

@@ -83,12 +83,12 @@ pub(super) fn apply(draft: &mut Draft<'_, '_>, wishes: &Wishes) -> Result<(), St
         wish.after.iter().try_for_each(|after| place(draft, day, &wish.id, after))?;
     }
     for index in 0..draft.units.len() {
-        let date = draft.units[index].date(draft.timeline);
+        let date = draft.units[index].listed_on.map(|day| draft.date(day));
         let unit = &mut draft.units[index];
         if wishes.keep_times.contains(&unit.id()) && unit.is_timed() && !unit.is_bed() {
             unit.freedom = unit.freedom.min(Freedom::Fixed);
         }
-        if wishes.cut_off.iter().any(|(day, id)| *day == date && has_stop(unit, id)) {
+        if wishes.cut_off.iter().any(|(day, id)| Some(*day) == date && has_stop(unit, id)) {
             unit.is_cut_off = true;
             unit.links.retain(|link| link.ride.is_some());
         }

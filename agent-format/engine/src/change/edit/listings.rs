@@ -7,21 +7,25 @@ use crate::change::diff::fields::differences;
 use oitin_core::arrange::Put;
 use oitin_core::diagnostic::wording::{counted, listed, quoted};
 use oitin_core::model::record::{Leaf, Record, View};
-use oitin_core::model::{Id, Item, Itinerary, Key, Listing, Pick, Route, StatedTime, Stop};
+use oitin_core::model::{Id, Item, Key, Pick, StatedTime, Stop};
 use oitin_core::read::Replacement;
 use oitin_core::sensitive::folded::essence;
 use oitin_core::timeline::Subject;
 use oitin_core::words::{name, spoken_date};
 
-fn is_a_place(item: &Item) -> bool {
-    matches!(item, Item::Stop(_) | Item::Flex(_))
-}
-
-fn is_no_note(item: &&Item) -> bool {
+pub(super) fn is_no_note(item: &&Item) -> bool {
     !matches!(item, Item::Note(_))
 }
 
-fn spoken_dates(dates: &[Date]) -> String {
+fn swapped(date: Date, (first, second): &(Date, Date)) -> Date {
+    match date {
+        date if date == *first => *second,
+        date if date == *second => *first,
+        date => date,
+    }
+}
+
+pub(super) fn spoken_dates(dates: &[Date]) -> String {
     match dates {
         [] => "no day".to_owned(),
         [_, _, _, _, ..] => counted(dates.len(), "day"),
@@ -35,7 +39,7 @@ impl Editor {
     }
 
     /// Its name, and what goes with it that could not be looked up again.
-    fn obituary(&self, item: &Item) -> String {
+    pub(super) fn with_what_it_held(&self, item: &Item) -> String {
         self.with_subject(item, |subject| {
             let references = subject
                 .bookings()
@@ -53,19 +57,13 @@ impl Editor {
     pub(super) fn put(&mut self, mut put: Put, arr: Option<StatedTime>) -> Result<(), Fault> {
         let stop = self.stop(&put.id)?.clone();
         if let Some(after) = put.after.as_ref().filter(|_| put.date.is_none()) {
-            let waiting = self
-                .wishes
-                .put
-                .iter()
-                .find(|other| other.id == *after)
-                .map(|other| Vec::from_iter(other.date));
-            put.date = match waiting.unwrap_or(self.dates_of(&self.stop(after)?.id))[..] {
+            put.date = match self.dates_to_be(self.stop(after)?)[..] {
                 [date] => Some(date),
                 _ => return Err(format!("{} is not on just one day, so name the date too", quoted(after))),
             };
         }
         put.date =
-            put.date.or(arr.as_ref().and_then(StatedTime::date)).or(self.dates_of(&stop.id).first().copied());
+            put.date.or(arr.as_ref().and_then(StatedTime::date)).or(self.dates_to_be(&stop).first().copied());
         let day = put.date.map(|date| self.day(date)).transpose()?;
         if let Some(arr) = arr {
             self.change(&Item::stop(stop.id.clone()), [&Some(arr.clone()), &None], |record| {
@@ -83,6 +81,26 @@ impl Editor {
         Ok(())
     }
 
+    /// The days that will list a stop, once the wishes so far are granted.
+    fn dates_to_be(&self, stop: &Stop) -> Vec<Date> {
+        if let Some(put) = self.wishes.put.iter().find(|put| put.id == stop.id.as_str()) {
+            return Vec::from_iter(put.date);
+        }
+        let swaps = || {
+            self.wishes.swap.iter().filter(|_| !Subject::Stop(stop).is_promised() && !stop.is_accommodation())
+        };
+        self.dates_of(&stop.id).into_iter().map(|date| swaps().fold(date, swapped)).collect()
+    }
+
+    pub(super) fn swap(&mut self, dates: (Date, Date)) -> Result<(), Fault> {
+        self.day(dates.0).and(self.day(dates.1))?;
+        // Days are swapped before any stop is put, so one that was put earlier must go along with its day.
+        self.wishes.put.iter_mut().for_each(|put| put.date = put.date.map(|date| swapped(date, &dates)));
+        self.touched.extend([dates.0, dates.1]);
+        self.wishes.swap.push(dates);
+        Ok(())
+    }
+
     fn sleep_at(&mut self, bed: &Stop, day: usize) {
         let (item, day) = (Item::stop(bed.id.clone()), &mut self.trip.days[day]);
         if !day.items.iter().rfind(is_no_note).is_some_and(|last| is_same(last, &item)) {
@@ -92,53 +110,7 @@ impl Editor {
         }
     }
 
-    /// Lists a new route wherever its ends are neighbours.
-    pub(super) fn add_route(&mut self, route: Route) {
-        let [from, to] = [&route.from, &route.to].map(|id| Item::stop(id.clone()));
-        let item = Item::route(route.id.clone());
-        for day in &mut self.trip.days {
-            let steps: Vec<usize> =
-                (0..day.items.len()).filter(|index| is_no_note(&&day.items[*index])).collect();
-            let is_the_gap =
-                |pair: &&[usize]| is_same(&day.items[pair[0]], &from) && is_same(&day.items[pair[1]], &to);
-            if let Some(pair) = steps.windows(2).find(is_the_gap) {
-                day.items.insert(pair[1], item.clone());
-            }
-        }
-        self.trip.routes.push(route.clone());
-        let dates = self.dates_with(&item);
-        self.tell("added", &route.id, format!("{}: on {}", self.title(&item), spoken_dates(&dates)));
-        self.touched.extend(dates);
-    }
-
-    /// Takes a route off its days. An end that only it showed is listed in its place.
-    fn unlist_route(&mut self, route: &Route, needs_another: bool) {
-        let item = Item::route(route.id.clone());
-        self.unlist_options(&item);
-        for day in &mut self.trip.days {
-            while let Some(index) = day.items.iter().position(|it| is_same(it, &item)) {
-                let dep =
-                    day.items.remove(index).listing().and_then(|it| it.dep.clone()).or(route.dep.clone());
-                if !day.items[index..].iter().find(is_no_note).is_some_and(is_a_place) {
-                    day.items.insert(index, Item::stop(route.to.clone()));
-                }
-                if !day.items[..index].iter().rfind(is_no_note).is_some_and(is_a_place) {
-                    day.items.insert(index, Item::stop(route.from.clone()));
-                }
-                // The time of setting out may be the only one that the day has.
-                let mut before = day.items.iter_mut().take(index + 1).filter(|it| is_no_note(&&**it));
-                if let Some(Item::Stop(Listing { id, dep: own @ None, .. })) = before.next()
-                    && *id == route.from
-                {
-                    *own = dep;
-                }
-                self.wishes.cut_off.extend(needs_another.then(|| (day.date, route.to.to_string())));
-                self.touched.insert(day.date);
-            }
-        }
-    }
-
-    fn unlist_options(&mut self, item: &Item) {
+    pub(super) fn unlist_options(&mut self, item: &Item) {
         for day in &mut self.trip.days {
             day.items.retain_mut(|it| {
                 let Item::Flex(flex) = it else { return true };
@@ -147,20 +119,6 @@ impl Editor {
                 pick.map(|pick| flex.pick = pick).is_some()
             });
         }
-    }
-
-    /// Takes the routes to and from a stop off their days, and gives those routes.
-    fn cut_off(&mut self, id: &Id) -> Result<Vec<Route>, Fault> {
-        let routes: Vec<Route> =
-            self.trip.routes.iter().filter(|it| it.from == *id || it.to == *id).cloned().collect();
-        for route in &routes {
-            let item = Item::route(route.id.clone());
-            self.ensure_unbooked(&item)?;
-            if !self.with_subject(&item, |subject| subject.is_called_off()) {
-                self.unlist_route(route, true);
-            }
-        }
-        Ok(routes)
     }
 
     /// Takes a stop off its days, and gives those.
@@ -220,7 +178,7 @@ impl Editor {
     pub(super) fn remove_stop(&mut self, id: &str) -> Result<(), Fault> {
         let stop = self.stop(id)?.clone();
         self.unlist_stop(&stop)?;
-        self.tell("removed", &id, self.obituary(&Item::stop(stop.id.clone())));
+        self.tell("removed", &id, self.with_what_it_held(&Item::stop(stop.id.clone())));
         for route in self.cut_off(&stop.id)? {
             let item = Item::route(route.id.clone());
             self.unlist_options(&item);
@@ -229,45 +187,6 @@ impl Editor {
         }
         self.trip.stops.retain(|it| it.id != stop.id);
         Ok(())
-    }
-
-    pub(super) fn remove_route(&mut self, id: &str) -> Result<(), Fault> {
-        let Some(route) = self.trip.route(id).cloned() else { return Ok(()) };
-        self.ensure_unbooked(&Item::route(route.id.clone()))?;
-        self.unlist_route(&route, false);
-        self.delete_route(&route.id);
-        Ok(())
-    }
-
-    fn delete_route(&mut self, id: &Id) {
-        self.tell("removed", id, self.obituary(&Item::route(id.clone())));
-        self.trip.routes.retain(|route| route.id != *id);
-    }
-
-    /// A route that is travelled no more goes, unless it holds something that a person put there.
-    pub(super) fn remove_routes_unlisted_since(&mut self, old: &Itinerary) {
-        let listed = old.days.iter().flat_map(|day| &day.items).flat_map(Item::flattened);
-        for item in listed.filter(|item| matches!(item, Item::Route(_))) {
-            let Some(route) = item.listing().and_then(|it| self.trip.route(it.id.as_str())).cloned() else {
-                continue;
-            };
-            let is_told = self
-                .steps
-                .iter()
-                .any(|step| step.kind == "removed" && step.id.as_deref() == Some(route.id.as_str()));
-            if is_told || !self.dates_with(item).is_empty() {
-                continue;
-            }
-            if route.booking.is_some() || route.private_note.is_some() || route.origin.is_some() {
-                self.tell(
-                    "removed",
-                    &route.id,
-                    format!("{}; it stays in the file, on no day", self.title(item)),
-                );
-            } else {
-                self.delete_route(&route.id);
-            }
-        }
     }
 
     pub(super) fn remove_day(&mut self, date: Date) -> Result<(), Fault> {

@@ -3,6 +3,7 @@
 
 mod fields;
 mod listings;
+mod routes;
 
 use std::collections::BTreeSet;
 
@@ -76,11 +77,7 @@ impl Editor {
                 None => self.remove_stop(&target),
             },
             Instruction::Replace(old, new) => self.replace(&old, new),
-            Instruction::Swap(first, second) => {
-                self.touched.extend([self.day(first).map(|_| first)?, self.day(second).map(|_| second)?]);
-                self.wishes.swap.push((first, second));
-                Ok(())
-            }
+            Instruction::Swap(first, second) => self.swap((first, second)),
         }
     }
 
