@@ -129,7 +129,8 @@ fn every_console_block_in_the_docs_is_true() {
     {
         let page = std::fs::read_to_string(&path).unwrap();
         // The tutorial's steps write, and each builds on the last.
-        let [reply, email] = ["reply.txt", "hotel.eml"].map(|it| std::fs::read_to_string(in_repository("fixtures/tutorial").join(it)).unwrap());
+        let [reply, email] = ["reply.txt", "hotel.eml"]
+            .map(|it| std::fs::read_to_string(in_repository("fixtures/tutorial").join(it)).unwrap());
         let copy = Folder::with(&[("paris.oitinerary.kdl", &reply), ("hotel.eml", &email)]);
         let folder = if path.ends_with("tutorial.md") { copy.path("") } else { in_repository("") };
         let blocks = page.split("```console\n").skip(1).map(|block| block.split("```").next().unwrap());
@@ -138,7 +139,10 @@ fn every_console_block_in_the_docs_is_true() {
             .map(|call| call.split_once('\n').unwrap())
         {
             let pieces = command.split('\'').enumerate();
-            let words = pieces.flat_map(|(index, it)| if index % 2 == 1 { vec![it] } else { it.split_whitespace().collect() });
+            let words =
+                pieces.flat_map(
+                    |(index, it)| if index % 2 == 1 { vec![it] } else { it.split_whitespace().collect() },
+                );
             let done = run_in(&folder, &words.collect::<Vec<_>>(), "");
             let printed = (done.err + &done.out).replace("\r\n", "\n");
             let parts: Vec<&str> = expected.split("…\n").collect();

@@ -28,8 +28,7 @@ itinerary Marked tz="Europe/Oslo" cur=NOK private_note=NEVER0 summary="Call PHON
 }"#;
 
 fn every_copy(trip: &oitin_engine::model::Itinerary, audience: Audience) -> Vec<String> {
-    let mut options = ConvertOptions::default();
-    options.audience = audience;
+    let options = ConvertOptions { audience, ..Default::default() };
     let targets = Target::ALL.iter().map(|target| oitin_engine::convert(trip, *target, &options).unwrap());
     let copies = targets.chain([
         oitin_engine::show(trip, &crate::invariants::audience(audience)).unwrap(),
@@ -70,8 +69,7 @@ proptest! {
 fn each_audience_gets_its_own_column() {
     let trip = trip(&read("examples/copenhagen-booked.oitinerary.kdl"));
     let copy = |audience, target| {
-        let mut options = ConvertOptions::default();
-        options.audience = audience;
+        let options = ConvertOptions { audience, ..Default::default() };
         oitin_engine::convert(&trip, target, &options).unwrap()
     };
     let [team, exec, admin] =
@@ -90,8 +88,7 @@ fn each_audience_gets_its_own_column() {
 }
 
 fn copy_for(audience: Audience, trip: &oitin_engine::model::Itinerary) -> oitin_engine::model::Itinerary {
-    let mut options = ConvertOptions::default();
-    options.audience = audience;
+    let options = ConvertOptions { audience, ..Default::default() };
     crate::trip(&oitin_engine::convert(trip, Target::Json, &options).unwrap().text)
 }
 

@@ -220,8 +220,7 @@ fn a_shift_keeps_the_spelling_of_a_time_and_names_the_words_that_it_leaves() {
 }
 
 fn calendar(text: &str, previous: Option<&str>, audience: Audience) -> String {
-    let mut options = ConvertOptions::default();
-    options.audience = audience;
+    let options = ConvertOptions { audience, ..Default::default() };
     let converted =
         previous.map(|previous| change::update_calendar(&trip(text), previous, &options).unwrap());
     converted.unwrap_or_else(|| oitin_engine::convert(&trip(text), Target::Ics, &options).unwrap()).text

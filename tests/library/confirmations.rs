@@ -47,8 +47,7 @@ fn a_document_gains_and_loses_bookings_in_place() {
 #[test]
 fn tokens_and_links_that_sign_in_reach_no_shared_copy() {
     for audience in [Audience::Team, Audience::Admin, Audience::Exec] {
-        let mut options = ConvertOptions::default();
-        options.audience = audience;
+        let options = ConvertOptions { audience, ..Default::default() };
         for target in Target::ALL {
             let copy =
                 oitin_engine::convert(&trip(MAIL), *target, &options).unwrap().text.replace("\r\n ", "");

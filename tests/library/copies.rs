@@ -69,8 +69,7 @@ fn the_layouts_have_their_tables_and_keep_to_their_audience() {
 #[test]
 fn a_summary_of_a_long_trip_stays_short() {
     let days: String = (1..=28).map(|day| format!("stop s{day} \"Sight number {day}\" See cat=attraction arr=\"10:00\"\nday \"2027-05-{day:02}\" {{ stop s{day}; }}\n")).collect();
-    let mut options = ConvertOptions::default();
-    options.layout = Layout::Summary;
+    let options = ConvertOptions { layout: Layout::Summary, ..Default::default() };
     let text = oitin_engine::convert(
         &oitin_engine::parse(&format!("itinerary Long {{\n{days}}}"), &Default::default()).unwrap().itinerary,
         Target::Markdown,
@@ -89,8 +88,7 @@ fn one_travellers_copy_has_only_their_own_and_the_chat_says_who_goes() {
     }
     assert!(copy(Target::Text, |it| it.traveller = Some("Ada".to_owned())).contains("Talks"));
     assert!(copy(Target::Text, |_| {}).contains("14:00 Zoo (Bo)"));
-    let mut options = ConvertOptions::default();
-    options.traveller = Some("Cy".to_owned());
+    let options = ConvertOptions { traveller: Some("Cy".to_owned()), ..Default::default() };
     assert!(
         oitin_engine::convert(
             &oitin_engine::parse(TRIP, &Default::default()).unwrap().itinerary,

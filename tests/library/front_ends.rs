@@ -4,8 +4,7 @@ use oitin_engine::editor::{completions, hover, rename};
 use oitin_engine::{Checker, Notation, embed};
 
 fn findings(text: &str) -> Vec<serde_json::Value> {
-    let mut options = embed::Options::default();
-    options.fix = Some(false);
+    let options = embed::Options { fix: Some(false), ..Default::default() };
     embed::check(text, &options).unwrap().findings.iter().map(|it| serde_json::json!(it)).collect()
 }
 

@@ -39,8 +39,7 @@ fn every_sample_becomes_a_clean_itinerary() {
         let parsed = import(&sample(path), |options| options.trip = name.map(str::to_owned)).unwrap();
         let (folder, file) = path.split_once('/').unwrap();
         assert_eq!(parsed.format.name(), folder);
-        let mut options = ConvertOptions::default();
-        options.allowed = parsed.allowed.clone();
+        let options = ConvertOptions { allowed: parsed.allowed.clone(), ..Default::default() };
         let dense = oitin_engine::convert(&parsed.itinerary, Target::Dense, &options).unwrap().text;
         assert_eq!(rules(&dense), [""; 0], "{dense}");
         invariants::writing(&parsed.itinerary);
@@ -167,8 +166,10 @@ fn a_request_is_checked_for_legs_dates_nights_and_limits() {
     let intent = sample("trip-intent/madeira.json");
     let plan = format!("// oitin: allow quality\n{}", convert(&trip(&intent), Target::Kdl));
     let errors = |old: &str, new: &str| {
-        let mut options = Options::default();
-        options.request = Some(oitin_engine::parse_request(&edited(&intent, old, new)).unwrap());
+        let options = Options {
+            request: Some(oitin_engine::parse_request(&edited(&intent, old, new)).unwrap()),
+            ..Default::default()
+        };
         let found = crate::invariants::validate(&plan, &options).diagnostics.into_iter();
         found
             .filter(|it| it.severity == oitin_engine::Severity::Error)

@@ -144,8 +144,7 @@ pub fn formatting(text: &str) {
 
 /// An import either says what is wrong, or gives a trip that has no `format` error.
 pub fn importing(text: &str, format: Format) {
-    let mut options = oitin_engine::ReadOptions::default();
-    options.from = Some(format);
+    let options = oitin_engine::ReadOptions { from: Some(format), ..Default::default() };
     match oitin_engine::parse(text, &options) {
         Ok(parsed) => writing(&parsed.itinerary),
         Err(error) => {

@@ -6,8 +6,7 @@ use crate::{in_lisbon, trip};
 
 /// The copy of a trip with one stop, which has these properties and children.
 fn copy(audience: Audience, stop: &str) -> String {
-    let mut options = ConvertOptions::default();
-    options.audience = audience;
+    let options = ConvertOptions { audience, ..Default::default() };
     let trip = trip(&in_lisbon(&format!("stop a Place Go {stop}\nday \"2027-05-10\" {{ stop a; }}")));
     oitin_engine::convert(&trip, Target::Dense, &options).unwrap().text
 }

@@ -116,8 +116,7 @@ fn a_meeting_in_utc_is_on_the_clock_of_where_the_traveller_then_is() {
 #[test]
 fn a_sync_cancels_what_has_left_that_calendar_within_those_dates() {
     let event = |name: &str, day: u8| format!("UID:{name}|SUMMARY:{name}|DTSTART:202703{day}T120000");
-    let mut options = MergeOptions::default();
-    options.sync = true;
+    let mut options = MergeOptions { sync: true, ..Default::default() };
     let [a, b, c] = [event("A", 26), event("B", 27), event("C", 28)];
     let whole = calendar("NAME:Work", &[&a, &b, &c]);
     let home = calendar("NAME:Home", &[&event("H", 29)]);

@@ -60,8 +60,7 @@ proptest! {
         legs in prop::collection::vec(prop::collection::vec((50..300u32, prop::sample::select(vec![6u32, 12, 18]), 3..5u32, any::<bool>()), 1..5), 2..4),
         budget in 200..700u32,
     ) {
-        let mut options = Options::default();
-        options.top = 6;
+        let options = Options { top: 6, ..Default::default() };
         let found = rank(&intent(&legs, budget).to_string(), &options).unwrap().bundles;
         let expected = every_combination(&legs, budget);
         prop_assert_eq!(found.len(), expected.len().min(6));
@@ -94,7 +93,7 @@ fn the_rankers_own_input_is_ranked_and_converted_and_currencies_stay_apart() {
         json!([{"amount": 100, "currency": "EUR"}, {"amount": 90, "currency": "GBP"}])
     );
 
-    let mut options = oitin_engine::ReadOptions::default();
-    options.bundle = Some(ranking.bundles[1].id.clone());
+    let options =
+        oitin_engine::ReadOptions { bundle: Some(ranking.bundles[1].id.clone()), ..Default::default() };
     assert!(oitin_engine::parse(&input, &options).unwrap().itinerary.stop("fixed").is_some());
 }

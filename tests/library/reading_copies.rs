@@ -6,8 +6,7 @@ use oitin_engine::{ConvertOptions, Layout, Target};
 use crate::{faults, gives, in_lisbon, trip};
 
 fn copy(inside: &str, target: Target, layout: Layout) -> String {
-    let mut options = ConvertOptions::default();
-    options.layout = layout;
+    let options = ConvertOptions { layout, ..Default::default() };
     oitin_engine::convert(&trip(&in_lisbon(inside)), target, &options).unwrap().text
 }
 

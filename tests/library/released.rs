@@ -46,8 +46,7 @@ fn an_old_calendar_and_trip_log_keep_their_facts() {
 #[test]
 fn what_an_old_calendar_does_not_mark_as_shared_is_private() {
     for release in RELEASES {
-        let mut options = ConvertOptions::default();
-        options.audience = Audience::Team;
+        let options = ConvertOptions { audience: Audience::Team, ..Default::default() };
         let copy = oitin_engine::convert(&trip(&saved(release, "calendar.ics")), Target::Kdl, &options)
             .unwrap()
             .text;

@@ -24,8 +24,7 @@ day "2027-06-07" { stop a; }"#;
 
 /// The `weakened` findings after these edits, which must have removed every other.
 fn after(before: &str, edits: &[(&str, &str)]) -> Vec<(Severity, String)> {
-    let mut checker = Checker::default();
-    checker.strict = true;
+    let mut checker = Checker { strict: true, ..Default::default() };
     checker
         .options
         .levels

@@ -11,8 +11,7 @@ use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 use crate::{in_lisbon, read, trip};
 
 fn parsed(text: &str, start: Option<&str>) -> Result<oitin_engine::Parsed, String> {
-    let mut options = ReadOptions::default();
-    options.start = start.map(|it| it.parse().unwrap());
+    let options = ReadOptions { start: start.map(|it| it.parse().unwrap()), ..Default::default() };
     oitin_engine::parse(text, &options)
         .map_err(|error| format!("{error} ({:?})", error.diagnostics()[0].help))
 }
@@ -103,8 +102,7 @@ fn no_cell_is_lost_and_none_that_is_unknown_is_shared() {
         Week two\n,,,Olga,,,,\nTBD,,Spa,,45–90,yes,,";
     let parsed = parsed(text, None).unwrap();
     let copy = |audience| {
-        let mut options = ConvertOptions::default();
-        options.audience = audience;
+        let options = ConvertOptions { audience, ..Default::default() };
         oitin_engine::convert(&parsed.itinerary, Target::Json, &options).unwrap().text
     };
     for private in ["Wanda", "$$", "maybe", "QW7RTZ", "Week two", "Olga", "45–90"] {

@@ -76,8 +76,7 @@ fn a_listing_has_its_own_times_in_every_form() {
         ["07/08:00 07/08:20", "07/09:00 07/09:20", "08/20:00 08/22:00", "08/22:30 08/22:50"]
     );
     crate::invariants::reading(&in_lisbon(inside));
-    let mut options = oitin_engine::ConvertOptions::default();
-    options.portable = true;
+    let options = oitin_engine::ConvertOptions { portable: true, ..Default::default() };
     let portable =
         oitin_engine::convert(&trip(&in_lisbon(inside)), oitin_engine::Target::Json, &options).unwrap();
     assert!(!portable.text.contains("22:30"), "{}", portable.text);
@@ -236,8 +235,8 @@ fn beds_clash_only_for_the_same_traveller_and_night() {
 fn only_a_given_date_makes_a_trip_past() {
     let text = in_lisbon(r#"stop a A G; day "2020-03-01" { stop a; }; day "2020-03-02""#);
     let is_past = |text: &str, today: Option<&str>| {
-        let mut options = oitin_engine::Options::default();
-        options.today = today.map(|date| date.parse().unwrap());
+        let options =
+            oitin_engine::Options { today: today.map(|date| date.parse().unwrap()), ..Default::default() };
         crate::invariants::validate(text, &options).diagnostics.iter().any(|it| it.rule.name() == "past-trip")
     };
     assert!(!is_past(&text, None));

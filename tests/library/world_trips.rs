@@ -171,8 +171,7 @@ impl Plan {
 }
 
 fn rules(text: &str) -> Vec<&'static str> {
-    let mut options = Options::default();
-    options.today = Some(date(2027, 1, 1));
+    let mut options = Options { today: Some(date(2027, 1, 1)), ..Default::default() };
     let bare = ["missing-note", "missing-flex", "missing-alts", "day-gap", "no-lodging"];
     options.levels.set_all(bare.map(|rule| (rule, Level::Allow))).unwrap();
     crate::invariants::validate(text, &options).diagnostics.iter().map(|it| it.rule.name()).collect()

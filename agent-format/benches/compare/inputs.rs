@@ -37,7 +37,9 @@ impl Inputs {
             folder: "trips",
         };
         let trip = oitin::parse(ROAD_TRIP, &Default::default())?.itinerary;
-        let write = |trip: &Itinerary, target| oitin::convert(trip, target, &ConvertOptions::default()).map(|it| it.text);
+        let write = |trip: &Itinerary, target| {
+            oitin::convert(trip, target, &ConvertOptions::default()).map(|it| it.text)
+        };
         let json: Value = serde_json::from_str(&write(&trip, Target::Json)?)?;
         let forms = [
             ROAD_TRIP.to_owned(),

@@ -85,8 +85,7 @@ proptest! {
     #[test]
     fn a_portable_copy_has_only_the_shared_plan_and_costs_what_that_does(inside in plan()) {
         let original = whole(&inside);
-        let mut options = ConvertOptions::default();
-        options.portable = true;
+        let options = ConvertOptions { portable: true, ..Default::default() };
         let plain = trip(&copy(&original, Target::Json, &options));
         let mut open = original.clone();
         open.stops.retain(|stop| stop.visibility.is_none() && !stop.status.is_some_and(|it| it.is_called_off()));
@@ -152,7 +151,8 @@ fn geojson_escapes_what_a_terminal_would_act_on() {
 fn no_copy_of_a_list_with_no_dates_shows_one() {
     let list = trip("Name,Latitude,Longitude\nTower,38.7,-9.1\n");
     for target in Target::ALL.iter().filter(|it| !matches!(it, Target::Kdl | Target::Dense | Target::Json)) {
-        let text = oitin_engine::convert(&list, *target, &Default::default()).map(|it| it.text).unwrap_or_default();
+        let text =
+            oitin_engine::convert(&list, *target, &Default::default()).map(|it| it.text).unwrap_or_default();
         assert!(!text.contains("2000"), "{target:?}: {text}");
     }
     assert!(copy(&list, Target::Html, &Default::default()).contains("Tower"));

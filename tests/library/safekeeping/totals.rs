@@ -58,8 +58,10 @@ fn a_copy_names_what_has_a_price_and_is_not_counted() {
 #[test]
 fn the_travellers_of_a_separate_request_reach_every_total() {
     let text = crate::in_lisbon(r#"stop boat Boat Sail cost=50 per=person; day "2027-06-10" { stop boat; }"#);
-    let mut options = oitin_engine::embed::Options::default();
-    options.request = Some("request { travellers 4; }".to_owned());
+    let mut options = oitin_engine::embed::Options {
+        request: Some("request { travellers 4; }".to_owned()),
+        ..Default::default()
+    };
     assert!(oitin_engine::embed::show(&text, &options).unwrap().text.contains("Total: €200.00"));
     let review = oitin_engine::embed::planner::answer(&text, r#"{"ask": "review"}"#, &options).unwrap();
     assert_eq!(review["view"]["totals"][0], "Total: €200.00");

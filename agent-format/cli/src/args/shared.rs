@@ -47,11 +47,12 @@ pub struct Sharing {
 
 impl Sharing {
     pub fn options(&self) -> Result<ConvertOptions> {
-        let mut options = ConvertOptions::default();
-        options.audience = self.audience;
-        options.traveller = self.traveller.clone();
-        options.request = self.request.clone().map(|path| read_request(&Input(path))).transpose()?;
-        Ok(options)
+        Ok(ConvertOptions {
+            audience: self.audience,
+            traveller: self.traveller.clone(),
+            request: self.request.clone().map(|path| read_request(&Input(path))).transpose()?,
+            ..Default::default()
+        })
     }
 }
 
@@ -74,13 +75,14 @@ pub struct Source {
 
 impl Source {
     pub fn options(&self, input: &Input) -> ReadOptions {
-        let mut options = ReadOptions::default();
-        options.from = self.from;
-        options.trip = self.trip.clone();
-        options.bundle = self.bundle.clone();
-        options.start = self.start;
-        options.age = input.age();
-        options
+        ReadOptions {
+            from: self.from,
+            trip: self.trip.clone(),
+            bundle: self.bundle.clone(),
+            start: self.start,
+            age: input.age(),
+            ..Default::default()
+        }
     }
 }
 

@@ -23,8 +23,7 @@ impl Document<'_> {
         let edits = oitin_core::edit::edits(self.text, dialect, root, &self.comments, old, trip);
 
         let edited = Edit::apply(self.text, &edits);
-        let mut options = ReadOptions::default();
-        options.from = Some(self.format);
+        let options = ReadOptions { from: Some(self.format), ..Default::default() };
         let again = Document::read(&edited, &options);
         let loses_comment = dialect == Dialect::Json && again.comments.len() < self.comments.len();
         if !again.is_whole || again.trip() != Some(trip) || loses_comment {

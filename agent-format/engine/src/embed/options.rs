@@ -100,10 +100,11 @@ impl Options {
     }
 
     pub(super) fn reading(&self) -> Result<ReadOptions, Refusal> {
-        let mut options = ReadOptions::default();
-        options.trip = self.trip.clone();
-        options.start = self.start.as_ref().map(|it| date("start", it)).transpose()?;
-        Ok(options)
+        Ok(ReadOptions {
+            trip: self.trip.clone(),
+            start: self.start.as_ref().map(|it| date("start", it)).transpose()?,
+            ..Default::default()
+        })
     }
 
     pub(super) fn checker(&self) -> Result<Checker, Refusal> {
@@ -180,14 +181,14 @@ impl Options {
     }
 
     pub(super) fn converting(&self) -> Result<ConvertOptions, Refusal> {
-        let mut options = ConvertOptions::default();
-        options.audience =
-            named("audience", self.audience.as_deref(), Audience::ALL, Audience::name)?.unwrap_or_default();
-        options.layout =
-            named("layout", self.layout.as_deref(), Layout::ALL, Layout::name)?.unwrap_or_default();
-        options.traveller = self.traveller.clone();
-        options.request = self.request()?;
-        options.now = self.now.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
-        Ok(options)
+        Ok(ConvertOptions {
+            audience: named("audience", self.audience.as_deref(), Audience::ALL, Audience::name)?
+                .unwrap_or_default(),
+            layout: named("layout", self.layout.as_deref(), Layout::ALL, Layout::name)?.unwrap_or_default(),
+            traveller: self.traveller.clone(),
+            request: self.request()?,
+            now: self.now.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok()),
+            ..Default::default()
+        })
     }
 }

@@ -85,10 +85,13 @@ fn budget(root: At<'_>) -> Option<Money> {
 fn limits(root: At<'_>) -> Policy {
     let is_set = |path: &str| root.get(path).value() == Some(true);
     let stops = |path: &str| root.get(path).text()?.parse::<usize>().ok();
-    let mut policy = Policy::default();
-    policy.require_refundable =
-        is_set("policy.rules.require_refundable") || is_set("preferences.hotel.refundable_only");
-    policy.max_stops =
-        ["policy.rules.max_stops", "preferences.flight.max_stops"].into_iter().filter_map(stops).min();
-    policy
+    Policy {
+        require_refundable: is_set("policy.rules.require_refundable")
+            || is_set("preferences.hotel.refundable_only"),
+        max_stops: ["policy.rules.max_stops", "preferences.flight.max_stops"]
+            .into_iter()
+            .filter_map(stops)
+            .min(),
+        ..Policy::default()
+    }
 }

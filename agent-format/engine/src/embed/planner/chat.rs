@@ -36,8 +36,10 @@ fn veiled(text: &str) -> Option<String> {
     if veiled.trip == whole && has_plain_comments {
         return Some(text.to_owned());
     }
-    let mut options = ConvertOptions::default();
-    options.allowed = Allow::file_wide(&document.reading.allows).map(str::to_owned).collect();
+    let options = ConvertOptions {
+        allowed: Allow::file_wide(&document.reading.allows).map(str::to_owned).collect(),
+        ..Default::default()
+    };
     let target = if document.format() == Format::Json { Target::Json } else { Target::Kdl };
     convert(&veiled.trip, target, &options).ok().map(|it| it.text)
 }
