@@ -1,7 +1,7 @@
 // The drafts that this browser keeps. A tab writes only to those whose locks it holds, so none overwrites another's.
 import type { Options } from "./answers.js";
-import type { Report } from "./generated.js";
 import { say } from "./dom.js";
+import type { Report } from "./generated.js";
 
 export interface Draft {
   /** Where it is kept. Another trip gets another key, so that this one stays. */

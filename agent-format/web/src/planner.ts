@@ -1,11 +1,11 @@
 // The draft, and what the traveller can do with it. Every finding and every change comes from the library.
 import example from "../../../examples/porto-weekend.oitinerary.kdl";
 import type { Answers, Options } from "./answers.js";
-import type { Report } from "./generated.js";
 import { ask } from "./checker.js";
 import { choose, element, say } from "./dom.js";
 import { type Draft, newKey, restore } from "./drafts.js";
 import { request } from "./form.js";
+import type { Report } from "./generated.js";
 import { History } from "./history.js";
 
 export const history: History = new History((await restore()) ?? { key: newKey(), text: example, form: {} });

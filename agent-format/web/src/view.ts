@@ -1,8 +1,8 @@
 // Showing the library's review of the draft, and its report of the last change.
 import type { Finding } from "oitin";
-import type { Report, Review } from "./generated.js";
 import { button, element, fill, make } from "./dom.js";
 import type { Editor } from "./editor.js";
+import type { Report, Review } from "./generated.js";
 import { preview } from "./preview.js";
 
 export function showVerdict(tone: Review["tone"], headline: string, checked: string = ""): void {

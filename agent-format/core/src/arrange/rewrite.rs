@@ -405,7 +405,9 @@ impl<'t, 'a> Writer<'_, '_, 't, 'a> {
                 || route.origin.is_some()
                 || (self.model.setting.has_comment)(route.spans().head);
             let fate = if is_kept { "; it stays in the file, on no day" } else { "" };
-            let message = format!("{}{fate}", described(route, [from, to]));
+            let price =
+                route.cost.as_ref().map(|it| format!(", with the price {}", self.trip.money(it.amt, it.cur)));
+            let message = format!("{}{}{fate}", described(route, [from, to]), price.unwrap_or_default());
             self.changes.push(Change { kind: ChangeKind::Removed, id: route.id.to_string(), message });
             gone.extend((!is_kept).then_some(&route.id));
         }

@@ -3,7 +3,7 @@
 use super::pairs::Pairs;
 use oitin_core::diagnostic::wording::shortened;
 use oitin_core::model::record::{Record, View, changed_fields, present_fields};
-use oitin_core::model::{Itinerary, Key, StatedTime};
+use oitin_core::model::{Duration, Itinerary, Key, StatedTime};
 use oitin_core::timeline::Subject;
 use oitin_core::timeline::durations::spoken_range;
 use oitin_core::words::{plain, spoken_time};
@@ -34,7 +34,8 @@ fn word(key: Key) -> &'static str {
 
 fn shown(view: &View<'_>) -> String {
     let record = |record: &&dyn Record| {
-        present_fields(*record).map(|(_, view)| shown(&view)).collect::<Vec<_>>().join(" ")
+        let between = if record.shape() == Duration::SHAPE { "–" } else { " " };
+        present_fields(*record).map(|(_, view)| shown(&view)).collect::<Vec<_>>().join(between)
     };
     match view {
         View::Absent | View::Items(_) => "none".to_owned(),
