@@ -26,6 +26,15 @@ def test_bad_input_raises_and_what_is_left_out_warns():
     assert oitin.show(PORTO).startswith("A weekend in Porto")
 
 
+def test_an_edit_is_mended_or_made_as_it_is():
+    moved = oitin.edit(PARIS, "put louvre 2027-09-15")
+    assert (moved.result, moved.ok, "// Mona Lisa first" in moved.text) == ("edited", True, True)
+    assert oitin.edit(moved.text, "stop louvre min=12").result == "impossible"
+    assert not oitin.edit(moved.text, "stop louvre min=12", as_is=True).ok
+    with pytest.raises(oitin.Error, match="did you mean"):
+        oitin.edit(PARIS, "drop luvre")
+
+
 def test_another_thread_runs_during_a_check():
     events = []
     long_trip = "itinerary T {\n" + "".join(f"stop s{n} S Go\n" for n in range(5000)) + "}"

@@ -99,7 +99,7 @@ fn the_days_are_mended_around_each_change() {
         ),
         (
             "day 2027-06-10; put belfry 2027-06-10; put inn 2027-06-10",
-            "inn, castle 10:00, park 13:00, jazz, inn | inn, inn | belfry 10:00, inn".into(),
+            "inn, castle 10:00, park 13:00, jazz, inn | inn, inn | inn, belfry 10:00, inn".into(),
         ),
         (
             "stop eat Pakhuis Eat cat=food intent=dinner min=1.5; put eat 2027-06-09",
