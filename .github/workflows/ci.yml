@@ -11,10 +11,7 @@ jobs:
     timeout-minutes: 75
     steps:
       - uses: actions/checkout@v4
-        with:
-          # The API is compared with that of the last release.
-          fetch-depth: 0
-      - run: bash .ci/run
+        - run: bash .ci/run
   real-servers:
     runs-on: ubuntu-latest
     timeout-minutes: 45

@@ -17,6 +17,7 @@ EMAIL = ROOT / "fixtures/change/rebooked.eml"
 SHEET = (ROOT / "fixtures/sheets/porto.csv").read_text()
 # Each call, its texts and its options, and the arguments of the command that does the same.
 EDITS = [
+    ("edit", {"text": PARIS, "changes": "put louvre 2027-09-15"}, {}, ["put louvre 2027-09-15"]),
     ("arrange", {"text": PARIS}, {}, []),
     ("arrange", {"text": PARIS}, {"put": {"orsay": "2027-09-14"}}, ["--put", "orsay=2027-09-14"]),
     ("merge", {"text": MADEIRA, "source": EMAIL.read_text()}, {}, [EMAIL]),
@@ -43,6 +44,10 @@ console.log(JSON.stringify({
 """
 
 
+def without(key, answer):
+    return {name: value for name, value in answer.items() if name != key}
+
+
 @pytest.fixture(scope="module")
 def node(tmp_path_factory):
     """What the packed npm package says, outside the checkout."""
@@ -60,9 +65,11 @@ async def test_every_front_end_gives_the_same_findings(node, tmp_path):
     async with chat_app() as app, editor() as client:
         for text, in_node in zip(TRIPS, node["verdicts"], strict=True):
             verdict = oitin.check(text)
-            assert verdict.findings == findings_of_the_command(verdict.text)
+            # Each front end ends a help with its own way to follow it.
+            of_the_command = [without("help", it) for it in findings_of_the_command(verdict.text)]
+            assert [without("help", it) for it in verdict.findings] == of_the_command
             assert in_node == vars(verdict)
-            assert (await app.call_tool("check", {"text": text})).structured_content == vars(verdict)
+            assert without("trip", (await app.call_tool("check", {"text": text})).structured_content) == vars(verdict)
             in_editor = await opened(client, tmp_path / "trip.oitinerary.kdl", verdict.text)
             assert [(it.code, it.range.start.line + 1, it.message.split("\n")[0]) for it in in_editor] == [
                 (it["rule"], it["line"], it["message"]) for it in verdict.findings
@@ -77,7 +84,7 @@ async def test_every_front_end_makes_the_same_change(node):
             edited = getattr(oitin, call)(**texts, **options)
             assert texts["text"] != edited.text == command(call, "-", *flags, text=texts["text"])
             assert in_node == vars(edited)
-            assert (await app.call_tool(call, texts | options)).structured_content == vars(edited)
+            assert without("trip", (await app.call_tool(call, texts | options)).structured_content) == vars(edited)
     assert node["difference"] == oitin.diff(PARIS, oitin.arrange(PARIS).text)
     assert "Louvre" in node["difference"]
 
