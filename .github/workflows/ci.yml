@@ -11,7 +11,7 @@ jobs:
     timeout-minutes: 75
     steps:
       - uses: actions/checkout@v4
-        - run: bash .ci/run
+      - run: bash .ci/run
   real-servers:
     runs-on: ubuntu-latest
     timeout-minutes: 45

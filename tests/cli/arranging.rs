@@ -64,3 +64,11 @@ fn validate_and_the_hook_offer_the_moves() {
         folder.pipe("hook", &json!({"tool_input": {"file_path": NAME}}).to_string()).err.contains(&offer)
     );
 }
+
+#[test]
+fn a_map_that_is_not_there_is_an_error_even_if_no_way_is_needed() {
+    let folder = Folder::with(&[(NAME, PARIS)]);
+    let failed = folder.run(&format!("arrange {NAME} --map none.osm.pbf"));
+    assert!(failed.status == 2 && failed.err.contains("none.osm.pbf"), "{failed:?}");
+    assert_eq!(folder.read(NAME), PARIS);
+}

@@ -22,9 +22,14 @@ pub fn apply(engine: &mut Engine, change: &Change, sources: &Sources) -> Result<
     let refresh = matches!(change, Change::Locate(options) if options.refresh);
     let server = |url: &Option<_>| url.as_ref().map(|url| Server::new(url, sources, refresh));
     let (mut geocoder, mut router) = (server(&sources.geocoder), server(&sources.router));
+    let mut has_asked = false;
     loop {
         let result = engine.apply(change);
         if !matches!(result, Err(Refusal::Waiting)) {
+            // A broken map is an error even for a trip that happens to need none of its ways.
+            if matches!(change, Change::Arrange(_)) && !has_asked {
+                streets::measure(&maps, &[])?;
+            }
             return Ok(result);
         }
         let answer = match engine.needs().first().context("the change waits for nothing")? {
@@ -36,5 +41,6 @@ pub fn apply(engine: &mut Engine, change: &Change, sources: &Sources) -> Result<
             Need::Router(requests) => Answer::Replies(router.as_mut().context("no router")?.ask(requests)?),
         };
         engine.supply(answer);
+        has_asked = true;
     }
 }
