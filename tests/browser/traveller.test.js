@@ -142,6 +142,7 @@ test("a second reply takes the place of the first, and is checked against it", a
 
   await editor(page).press("ControlOrMeta+End");
   await paste(page, "// a piece");
+  await editor(page).getByText("// a piece").waitFor();
   assert.equal(await draft(page), `${third}// a piece`);
 });
 
@@ -153,7 +154,7 @@ test("an email is merged into the draft or replaces it, as the traveller chooses
   const choose = () => page.locator("#file").setInputFiles("fixtures/change/rebooked.eml");
   await choose();
   await press(page, "Merge it");
-  await page.getByText("Merged 1 item").waitFor();
+  await page.getByText("Merged 1 booking").waitFor();
   assert.equal(await draft(page), oitin("merge - fixtures/change/rebooked.eml", trip));
   await press(page, "Undo");
   await choose();
