@@ -1,6 +1,6 @@
 //! Merging, comparing and shifting trips, and updating their calendars.
 
-use oitin_engine::change::{self, Outcome};
+use oitin_engine::change::{self, Fate};
 use oitin_engine::model::{Item, Itinerary, Status, Visibility};
 use oitin_engine::timeline::Timeline;
 use oitin_engine::{Audience, ConvertOptions, Severity, Target};
@@ -15,7 +15,7 @@ fn trip(text: &str) -> Itinerary {
 }
 
 /// Merges each source in turn, through the text, and requires that doing it again changes nothing.
-fn merged(text: &str, sources: &[&str]) -> (Itinerary, Vec<Outcome>) {
+fn merged(text: &str, sources: &[&str]) -> (Itinerary, Vec<Fate>) {
     let mut text = text.to_owned();
     let mut outcomes = Vec::new();
     for source in sources {
@@ -49,7 +49,7 @@ fn room(last: &str, more: Value) -> String {
 #[test]
 fn a_rebooking_amends_and_an_older_message_does_not_undo_it() {
     let (after, outcomes) = merged(TRIP, &[BOOKED, REBOOKED, BOOKED]);
-    assert_eq!(outcomes, [Outcome::Updated, Outcome::Amended, Outcome::Outdated]);
+    assert_eq!(outcomes, [Fate::Updated, Fate::Amended, Fate::Outdated]);
     assert_eq!(listed(&after, 0), ["out", "out-2", "fnc", "dinner", "inn"]);
     assert_eq!(after.routes[0].status, Some(Status::Cancelled));
     assert!(after.routes[0].private_note.as_ref().unwrap().ends_with("Replaced by route out-2."));
@@ -58,7 +58,7 @@ fn a_rebooking_amends_and_an_older_message_does_not_undo_it() {
 
     let undated = |mail: &str| mail.replace("Date:", "X-Date:");
     let (_, outcomes) = merged(TRIP, &[&undated(REBOOKED), &undated(BOOKED)]);
-    assert_eq!(outcomes, [Outcome::Amended, Outcome::Outdated]);
+    assert_eq!(outcomes, [Fate::Amended, Fate::Outdated]);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn an_amendment_stays_as_private_as_its_item() {
 #[test]
 fn a_booking_confirms_its_plan_or_takes_its_place_in_time_order() {
     let (after, outcomes) = merged(TRIP, &[&table("Restaurante Tasca da Levada", "2027-05-07T20:00")]);
-    assert_eq!(outcomes, [Outcome::Confirmed]);
+    assert_eq!(outcomes, [Fate::Confirmed]);
     let dinner = after.stop("dinner").unwrap();
     assert_eq!((dinner.status, dinner.goal.as_str()), (Some(Status::Confirmed), "Eat espetada"));
     assert_eq!(dinner.arr.as_ref().unwrap().as_str(), "2027-05-07T20:00");
@@ -84,7 +84,7 @@ fn a_booking_confirms_its_plan_or_takes_its_place_in_time_order() {
         .replace("\"X\"", "\"FNC\"")
         .replace("05-07", "05-08");
     let (after, outcomes) = merged(TRIP, &[&home]);
-    assert_eq!(outcomes, [Outcome::Added]);
+    assert_eq!(outcomes, [Fate::Added]);
     assert_eq!(listed(&after, 1), ["inn", "fnc", "fnc-lis"]);
     assert_eq!(after.stops.len(), 4);
 }
@@ -94,7 +94,7 @@ fn a_doubtful_match_changes_nothing() {
     let only_sam =
         json!({"@type": "FlightReservation", "reservationId": "NOSUCH", "reservationStatus": "Cancelled"});
     for source in [table("Tasca da Levada", "2027-05-08T20:00"), only_sam.to_string()] {
-        assert_eq!(merged(TRIP, &[&source]), (trip(TRIP), vec![Outcome::Doubtful]));
+        assert_eq!(merged(TRIP, &[&source]), (trip(TRIP), vec![Fate::Doubtful]));
     }
 }
 
@@ -103,14 +103,14 @@ fn a_stay_is_confirmed_extended_and_cancelled_for_good() {
     let first = room("2027-05-08", json!({"modifiedTime": "2027-01-01T10:00Z"}));
     let longer = room("2027-05-09", json!({"modifiedTime": "2027-01-02T10:00Z"}));
     let (after, outcomes) = merged(TRIP, &[&first, &longer]);
-    assert_eq!(outcomes, [Outcome::Confirmed, Outcome::Amended]);
+    assert_eq!(outcomes, [Fate::Confirmed, Fate::Amended]);
     let beds: Vec<_> =
         Timeline::new(&after).days.iter().map(|day| day.night.stop().unwrap().id.to_string()).collect();
     assert_eq!(beds, ["inn", "inn"]);
 
     let off = json!({"@type": "LodgingReservation", "reservationId": "q77", "reservationStatus": "Cancelled", "modifiedTime": "2027-01-03T10:00Z"});
     let (_, outcomes) = merged(TRIP, &[&first, &off.to_string(), &longer, &first]);
-    assert_eq!(outcomes, [Outcome::Confirmed, Outcome::Cancelled, Outcome::Outdated, Outcome::Outdated]);
+    assert_eq!(outcomes, [Fate::Confirmed, Fate::Cancelled, Fate::Outdated, Fate::Outdated]);
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn a_calendar_event_is_followed_by_its_uid() {
         calendar("METHOD:CANCEL\n", ""),
     ];
     let (after, outcomes) = merged(TRIP, &sources.each_ref().map(String::as_str));
-    assert_eq!(outcomes, [Outcome::Added, Outcome::Amended, Outcome::Cancelled]);
+    assert_eq!(outcomes, [Fate::Added, Fate::Amended, Fate::Cancelled]);
     assert_eq!(after.stop("tour-2").unwrap().status, Some(Status::Cancelled));
 }
 
@@ -137,7 +137,7 @@ fn every_import_merges_into_its_own_trip_without_change() {
             std::fs::read_to_string(format!("{}/fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let first = change::merge(None, &text, &Default::default()).unwrap().trip;
         let again = change::merge(Some(&first), &text, &Default::default()).unwrap();
-        assert!(again.reports.iter().all(|it| it.outcome == Outcome::Unchanged), "{again:?}");
+        assert!(again.reports.iter().all(|it| it.outcome == Fate::Unchanged), "{again:?}");
         assert_eq!(again.trip, first, "{path}");
     }
 }

@@ -1,6 +1,6 @@
 //! Confirmations that change, for one traveller and for several.
 
-use oitin_engine::change::{self, MergeOptions, Merger, Outcome};
+use oitin_engine::change::{self, Fate, MergeOptions, Merger};
 use oitin_engine::model::{Itinerary, Status};
 use oitin_engine::timeline::Timeline;
 use serde_json::{Value, json};
@@ -153,10 +153,7 @@ fn a_dated_cancellation_waits_for_its_booking() {
         MUSEUM,
         &[off, flight("AAA111", "ZZ10", "T07:30", json!({"modifiedTime": "2027-01-01T00:00Z"}))],
     );
-    assert_eq!(
-        after.reports.iter().map(|it| it.outcome).collect::<Vec<_>>(),
-        [Outcome::Added, Outcome::Cancelled]
-    );
+    assert_eq!(after.reports.iter().map(|it| it.outcome).collect::<Vec<_>>(), [Fate::Added, Fate::Cancelled]);
 }
 
 fn room(last: &str) -> Value {

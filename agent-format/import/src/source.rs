@@ -13,7 +13,7 @@ use oitin_core::model::Revision;
 use oitin_core::model::record::{HasKind, Leaf, Literal, Spans};
 use oitin_core::model::shape::same_word;
 use oitin_core::read::Contents;
-use oitin_core::read::spelling::{self, Verdict};
+use oitin_core::read::spelling::{self, Spelling};
 use oitin_core::syntax::{Node, NodeKind, Scalar};
 
 /// What an import has to say, and the nodes that it has read.
@@ -308,7 +308,7 @@ impl<'n> At<'n> {
             || node.children.iter().any(|child| self.is_touched(child))
     }
 
-    fn judged<T: Leaf + HasKind>(self, may_suggest: bool) -> Option<Result<T, Verdict>> {
+    fn judged<T: Leaf + HasKind>(self, may_suggest: bool) -> Option<Result<T, Spelling>> {
         let text = Literal::text(self.peek()?);
         let exact = if let Scalar::Literal(literal) = &self.node?.value()?.scalar {
             T::from_literal(literal).filter(|_| !T::KIND.lacks_its_time(literal))
@@ -317,8 +317,8 @@ impl<'n> At<'n> {
         };
         Some(exact.map_or_else(
             || match spelling::judge(T::KIND, &text, "", may_suggest) {
-                Verdict::Respelt(meant) | Verdict::Synonym(meant, _) => {
-                    T::from_literal(&meant).ok_or_else(|| Verdict::Invalid {
+                Spelling::Respelt(meant) | Spelling::Synonym(meant, _) => {
+                    T::from_literal(&meant).ok_or_else(|| Spelling::Invalid {
                         why: "is out of range".to_owned(),
                         help: format!("write {}", spelling::expectation(T::KIND)),
                         likely: None,
@@ -336,7 +336,7 @@ impl<'n> At<'n> {
         let is_first_reading = self.source.read.borrow_mut().insert(address(node));
         let may_suggest = self.source.findings.borrow().len() < 100;
         match self.judged(may_suggest)? {
-            Err(Verdict::Invalid { why, help, .. }) if is_first_reading => {
+            Err(Spelling::Invalid { why, help, .. }) if is_first_reading => {
                 self.source.invalid(
                     node.head,
                     format!("invalid `{}`: {} {why}", node.name, quoted(self.peek()?)),

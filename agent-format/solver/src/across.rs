@@ -37,7 +37,7 @@ struct Ordered {
 }
 
 /// What is known of a day with some set of visits.
-struct Verdict {
+struct Assessment {
     /// Its cost if it fits, else the least that those who must leave it cost. `None` if their leaving cannot help.
     bound: Option<Cost>,
     /// A visit that is among the fewest who must leave. `None` if it fits.
@@ -55,8 +55,8 @@ pub(crate) struct Search<'p> {
     /// The moves so far. No visit moves twice.
     moves: Vec<Move>,
     days: Vec<Visits>,
-    verdicts: Vec<Rc<Verdict>>,
-    known_verdicts: FxHashMap<(usize, Vec<Member>), Rc<Verdict>>,
+    verdicts: Vec<Rc<Assessment>>,
+    known_verdicts: FxHashMap<(usize, Vec<Member>), Rc<Assessment>>,
     known_orders: FxHashMap<Visits, Ordered>,
     /// How often each day was a dead end. The worst is taken first, so that a hopeless day shows early.
     dead_ends: Vec<u32>,
@@ -258,7 +258,7 @@ impl<'p> Search<'p> {
     }
 
     /// Returns the days that it changed, as they were.
-    fn apply(&mut self, moves: &[Move]) -> Vec<(usize, Visits, Rc<Verdict>)> {
+    fn apply(&mut self, moves: &[Move]) -> Vec<(usize, Visits, Rc<Assessment>)> {
         let day_of = |visit: usize, slot: usize| self.problem.visits[visit].slots[slot].day;
         let ends = moves
             .iter()
@@ -296,7 +296,7 @@ impl<'p> Search<'p> {
         self.days[day].iter().map(member).collect()
     }
 
-    fn verdict(&mut self, day: usize) -> Rc<Verdict> {
+    fn verdict(&mut self, day: usize) -> Rc<Assessment> {
         let key = (day, self.members(day));
         self.work = self.work.saturating_sub((key.1.len() + self.days.len() / 4 + 4) as u64);
         let verdict = self.known_verdicts.get(&key).cloned().unwrap_or_else(|| {
@@ -309,26 +309,26 @@ impl<'p> Search<'p> {
         verdict
     }
 
-    fn judge(&mut self, index: usize, members: &[Member]) -> Verdict {
+    fn judge(&mut self, index: usize, members: &[Member]) -> Assessment {
         if members.len() > MOST_VISITS_A_DAY {
-            return Verdict { bound: None, leaver: None, is_proved: false, is_optimal: false };
+            return Assessment { bound: None, leaver: None, is_proved: false, is_optimal: false };
         }
         let day = Day::new(self.problem, index, members);
         let order::Found { best, is_proved } =
             order::search(&day, Goal::Fit, None, FULL_WIDTH, &mut self.work);
-        let hopeless = Verdict { bound: None, leaver: None, is_proved, is_optimal: true };
+        let hopeless = Assessment { bound: None, leaver: None, is_proved, is_optimal: true };
         let Some((absences, order)) = best else { return hopeless };
         let is_left_out =
             |(node, it): &(usize, &Member)| !order.contains(node) && it.absence != Some(Cost::NONE);
         let leaver = members.iter().enumerate().find(is_left_out).map(|(_, member)| member.visit);
         if leaver.is_some() || self.waived.is_some() {
-            return Verdict { bound: Some(absences), leaver, ..hopeless };
+            return Assessment { bound: Some(absences), leaver, ..hopeless };
         }
         // A day as it was given is searched to the end, since it is likely to stay so.
         let width = if self.moves.is_empty() { FULL_WIDTH } else { TRIAL_WIDTH };
         let known = self.cheapest(&day, &order, width);
         let verdict =
-            Verdict { bound: Some(known.timed.cost), is_optimal: known.timed.is_optimal, ..hopeless };
+            Assessment { bound: Some(known.timed.cost), is_optimal: known.timed.is_optimal, ..hopeless };
         self.known_orders.insert(self.days[index].clone(), known);
         verdict
     }

@@ -1,6 +1,6 @@
 //! What oitin wrote merges back as no change, and an edited copy brings exactly its edits.
 
-use oitin_engine::change::Outcome;
+use oitin_engine::change::Fate;
 use oitin_engine::model::{Item, Itinerary};
 use oitin_engine::{Audience, Target};
 use proptest::prelude::*;
@@ -51,7 +51,7 @@ fn brings(target: Target, in_the_copy: (&str, &str), in_the_trip: &[(&str, &str)
     assert!(!once.needs_a_person(), "{:?}", once.reports);
     let twice = merged(&once.trip, &source);
     assert_eq!(twice.trip, expected);
-    assert!(twice.reports.iter().all(|it| it.outcome == Outcome::Unchanged), "{:?}", twice.reports);
+    assert!(twice.reports.iter().all(|it| it.outcome == Fate::Unchanged), "{:?}", twice.reports);
 }
 
 proptest! {
@@ -64,7 +64,7 @@ proptest! {
             for target in READ_BACK {
                 let back = merged(&trip, &copy(&trip, target, &options));
                 prop_assert_eq!(&back.trip, &trip, "{:?}: {:?}", target, back.reports);
-                prop_assert!(back.reports.iter().all(|it| it.outcome == Outcome::Unchanged), "{:?}: {:?}", target, back.reports);
+                prop_assert!(back.reports.iter().all(|it| it.outcome == Fate::Unchanged), "{:?}: {:?}", target, back.reports);
             }
         }
         prop_assert_eq!(merged(&trip, &workbook(&trip)).trip, trip);
@@ -112,7 +112,7 @@ fn a_deleted_row_leaves_an_idea_but_a_booking_needs_a_person() {
     };
     let dropped = merged(&whole(PLAN), &without("Boat Trip"));
     assert_eq!(dropped.trip, whole(&edited(PLAN, "stop boat; ", "")));
-    assert_eq!(dropped.reports[0].outcome, Outcome::Dropped);
+    assert_eq!(dropped.reports[0].outcome, Fate::Dropped);
     let kept = merged(&whole(PLAN), &without("Fado"));
     assert_eq!((kept.needs_a_person(), kept.trip), (true, whole(PLAN)));
 }

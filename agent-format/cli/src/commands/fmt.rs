@@ -7,7 +7,7 @@ use crate::console::{self, Status, Stream, counted};
 use crate::files::{self, Input};
 use crate::{batch, discover, report};
 
-enum Outcome {
+enum Layout {
     Unchanged,
     Changed,
     /// With the report of what is wrong with the file.
@@ -31,9 +31,9 @@ pub fn run(args: &Fmt) -> Result<Status> {
         };
         Stream::Out.write(output)?;
         match outcome {
-            Outcome::Unchanged => unchanged += 1,
-            Outcome::Changed => changed += 1,
-            Outcome::Refused(report) => {
+            Layout::Unchanged => unchanged += 1,
+            Layout::Changed => changed += 1,
+            Layout::Refused(report) => {
                 Stream::Err.write(report)?;
                 status = status.max(Status::BadInput);
             }
@@ -47,17 +47,17 @@ pub fn run(args: &Fmt) -> Result<Status> {
 }
 
 /// What became of a file, and what to print for it.
-fn format(input: &Input, args: &Fmt) -> Result<(Outcome, Vec<u8>)> {
+fn format(input: &Input, args: &Fmt) -> Result<(Layout, Vec<u8>)> {
     let name = input.name();
     // A calendar or a YAML file can happen to be valid KDL, and would not survive being indented as such.
     if input.0.extension().is_some() && !files::is_kdl(&input.0) && input.0.is_file() {
         return Ok((
-            Outcome::Refused(format!("error: {name} is not named *.kdl, and only KDL is laid out\n")),
+            Layout::Refused(format!("error: {name} is not named *.kdl, and only KDL is laid out\n")),
             Vec::new(),
         ));
     }
     let refused = |text: &str, error: &oitin_engine::Error| {
-        Ok((Outcome::Refused(report::refusal(&name, text, error)), Vec::new()))
+        Ok((Layout::Refused(report::refusal(&name, text, error)), Vec::new()))
     };
     let decoded = match input.read()? {
         Ok(decoded) => decoded,
@@ -78,5 +78,5 @@ fn format(input: &Input, args: &Fmt) -> Result<(Outcome, Vec<u8>)> {
     } else if is_changed {
         files::rewrite(&input.0, &decoded, &formatted)?;
     }
-    Ok((if is_changed { Outcome::Changed } else { Outcome::Unchanged }, output))
+    Ok((if is_changed { Layout::Changed } else { Layout::Unchanged }, output))
 }

@@ -1,7 +1,7 @@
 //! Reading one value into one field.
 
 use super::Reader;
-use super::spelling::{self, Verdict};
+use super::spelling::{self, Spelling};
 use crate::diagnostic::format_rules::{INVALID_VALUE, MISSING_FIELD, NONSTANDARD_SPELLING};
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Edit, Slip, Span};
@@ -107,14 +107,14 @@ impl Reader<'_> {
         let may_suggest = self.may_suggest();
         let judge = |kind| spelling::judge(kind, literal, written, may_suggest);
         let verdict = match judge(field.each.unwrap_or(field.kind)) {
-            as_time @ Verdict::Invalid { .. } if field.takes_a_date => match judge(Kind::Date) {
-                as_date @ Verdict::Respelt(_) => as_date,
+            as_time @ Spelling::Invalid { .. } if field.takes_a_date => match judge(Kind::Date) {
+                as_date @ Spelling::Respelt(_) => as_date,
                 _ => as_time,
             },
             verdict => verdict,
         };
         let (finding, meant) = match verdict {
-            Verdict::Respelt(meant) | Verdict::Synonym(meant, _) if !record.slot_mut(index).put(&meant) => {
+            Spelling::Respelt(meant) | Spelling::Synonym(meant, _) if !record.slot_mut(index).put(&meant) => {
                 let finding = Diagnostic::new(
                     &INVALID_VALUE,
                     value.span,
@@ -122,15 +122,15 @@ impl Reader<'_> {
                 );
                 (finding.help(format!("write {}", spelling::expectation(field.kind))), None)
             }
-            Verdict::Respelt(meant) => {
+            Spelling::Respelt(meant) => {
                 let message = format!("{shown} is not the standard spelling for `{name}`");
                 (Diagnostic::new(&NONSTANDARD_SPELLING, value.span, message), Some(meant))
             }
-            Verdict::Synonym(meant, why) => (
+            Spelling::Synonym(meant, why) => (
                 Diagnostic::new(&INVALID_VALUE, value.span, format!("invalid `{name}`: {shown} {why}")),
                 Some(meant),
             ),
-            Verdict::Invalid { why, help, likely } => {
+            Spelling::Invalid { why, help, likely } => {
                 let message = format!("invalid `{name}`: {shown} {why}");
                 let mut finding = Diagnostic::new(&INVALID_VALUE, value.span, message).help(help);
                 if let Some(likely) = likely {

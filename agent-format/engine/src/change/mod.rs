@@ -10,5 +10,5 @@ pub use calendar::{is_own_calendar, update_calendar};
 pub use diff::{Change, Difference, diff};
 pub use edit::CHANGES;
 pub(crate) use edit::edit;
-pub use merge::{MergeOptions, Merged, Merger, Outcome, Report, merge};
+pub use merge::{Fate, MergeOptions, Merged, Merger, Report, merge};
 pub use shift::{Shifted, shift, shift_to};

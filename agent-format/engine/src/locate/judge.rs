@@ -20,7 +20,7 @@ const ANOTHER_TOWN_KM: f64 = 4.0;
 const ANOTHER_REGION_KM: f64 = 40.0;
 
 #[derive(Clone, Debug)]
-pub(super) enum Verdict<'a> {
+pub(super) enum Judgement<'a> {
     Found(Match<'a>),
     Ambiguous(Vec<&'a Place>, Doubt),
     /// The file's position is this many kilometres from the place.
@@ -37,33 +37,33 @@ pub(super) enum Doubt {
 }
 
 /// The verdict on each stop. One that is settled helps to settle those around it.
-pub(super) fn judge<'a>(all: &[Sought<'_>], matches: &[Vec<Match<'a>>]) -> Vec<Verdict<'a>> {
+pub(super) fn judge<'a>(all: &[Sought<'_>], matches: &[Vec<Match<'a>>]) -> Vec<Judgement<'a>> {
     let given: Vec<Option<Position>> = all.iter().map(|sought| sought.stated.or(sought.airfield())).collect();
     let nowhere = OtherStops { all, positions: &vec![None; all.len()] };
     // Stops that are sure by name alone come first, and each is checked against the others.
     let by_name = |(index, position): (usize, &Option<Position>)| match nowhere.choose(index, &matches[index])
     {
-        Verdict::Found(only) if position.is_none() => Some(only.place.position),
+        Judgement::Found(only) if position.is_none() => Some(only.place.position),
         _ => *position,
     };
     let likely: Vec<Option<Position>> = given.iter().enumerate().map(by_name).collect();
-    let mut verdicts: Vec<Verdict<'a>> = {
+    let mut verdicts: Vec<Judgement<'a>> = {
         let others = OtherStops { all, positions: &likely };
         (0..all.len()).map(|index| others.verdict(index, &matches[index])).collect()
     };
     // This goes on until nothing changes, so that a second run has nothing left to find.
     loop {
-        let position = |(verdict, given): (&Verdict<'_>, &Option<Position>)| match verdict {
-            Verdict::Found(found) => given.or(Some(found.place.position)),
+        let position = |(verdict, given): (&Judgement<'_>, &Option<Position>)| match verdict {
+            Judgement::Found(found) => given.or(Some(found.place.position)),
             _ => *given,
         };
         let positions: Vec<Option<Position>> = verdicts.iter().zip(&given).map(position).collect();
         let others = OtherStops { all, positions: &positions };
         let mut is_settled = true;
         for (index, verdict) in verdicts.iter_mut().enumerate() {
-            if matches!(verdict, Verdict::Ambiguous(..)) {
+            if matches!(verdict, Judgement::Ambiguous(..)) {
                 *verdict = others.verdict(index, &matches[index]);
-                is_settled &= !matches!(verdict, Verdict::Found(_));
+                is_settled &= !matches!(verdict, Judgement::Found(_));
             }
         }
         if is_settled {
@@ -105,18 +105,18 @@ impl OtherStops<'_> {
         self.km_to_companions(index, position).is_some_and(|km| km > OUT_OF_THE_WAY_KM)
     }
 
-    fn verdict<'a>(&self, index: usize, matches: &[Match<'a>]) -> Verdict<'a> {
+    fn verdict<'a>(&self, index: usize, matches: &[Match<'a>]) -> Judgement<'a> {
         let sought = &self.all[index];
         let verdict = self.choose(index, matches);
-        let Verdict::Found(found) = &verdict else { return verdict };
+        let Judgement::Found(found) = &verdict else { return verdict };
         let is_vouched_for =
             sought.pin.is_some() || sought.stated.is_some() || found.address_match >= AddressMatch::Beside;
         if is_vouched_for {
             verdict
         } else if self.is_out_of_the_way(index, found.place.position) {
-            Verdict::Ambiguous(vec![found.place], Doubt::FarFromTheRest)
+            Judgement::Ambiguous(vec![found.place], Doubt::FarFromTheRest)
         } else if self.has_another_clock(index, found) {
-            Verdict::Ambiguous(vec![found.place], Doubt::AnotherClock)
+            Judgement::Ambiguous(vec![found.place], Doubt::AnotherClock)
         } else {
             verdict
         }
@@ -138,7 +138,7 @@ impl OtherStops<'_> {
         file_knows_that_zone || !(is_landmark || has_neighbour)
     }
 
-    fn choose<'a>(&self, index: usize, matches: &[Match<'a>]) -> Verdict<'a> {
+    fn choose<'a>(&self, index: usize, matches: &[Match<'a>]) -> Judgement<'a> {
         let sought = &self.all[index];
         let mut left = matches.to_vec();
         if let Some(stated) = sought.stated {
@@ -160,12 +160,12 @@ impl OtherStops<'_> {
             }
         }
         match left[..] {
-            [] => Verdict::Nothing,
+            [] => Judgement::Nothing,
             [only] if is_at_another_address(&only) => {
-                Verdict::Ambiguous(vec![only.place], Doubt::AnotherAddress)
+                Judgement::Ambiguous(vec![only.place], Doubt::AnotherAddress)
             }
-            [only] => Verdict::Found(only),
-            _ => Verdict::Ambiguous(places(&left), Doubt::Several),
+            [only] => Judgement::Found(only),
+            _ => Judgement::Ambiguous(places(&left), Doubt::Several),
         }
     }
 
@@ -220,7 +220,7 @@ fn keep_likeliest(matches: &mut Vec<Match<'_>>) {
     });
 }
 
-fn by_position<'a>(mut matches: Vec<Match<'a>>, stated: Position, sought: &Sought<'_>) -> Verdict<'a> {
+fn by_position<'a>(mut matches: Vec<Match<'a>>, stated: Position, sought: &Sought<'_>) -> Judgement<'a> {
     let km = |it: &Match<'_>| stated.km_to(it.place.position);
     let is_near = |it: &Match<'_>| {
         km(it)
@@ -237,10 +237,10 @@ fn by_position<'a>(mut matches: Vec<Match<'a>>, stated: Position, sought: &Sough
     matches.sort_by(|a, b| km(a).total_cmp(&km(b)));
     match matches[..] {
         [only] if has_near && (!only.place.is_branch() || km(&only) < 0.2 || sought.pin.is_some()) => {
-            Verdict::Found(only)
+            Judgement::Found(only)
         }
         [first, second, ..] if has_near && km(&first) < 0.1 && km(&second) > 2.0 * km(&first) => {
-            Verdict::Found(first)
+            Judgement::Found(first)
         }
         // The file may mean a branch or a namesake that the map lacks.
         [only]
@@ -249,8 +249,8 @@ fn by_position<'a>(mut matches: Vec<Match<'a>>, stated: Position, sought: &Sough
                     && !only.is_common
                     && only.name_match >= NameMatch::SameProperName) =>
         {
-            Verdict::Elsewhere(only, km(&only))
+            Judgement::Elsewhere(only, km(&only))
         }
-        _ => Verdict::Nothing,
+        _ => Judgement::Nothing,
     }
 }

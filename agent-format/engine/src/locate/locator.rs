@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::atlas::{AddressMatch, Atlas};
-use super::judge::{OtherStops, Verdict};
+use super::judge::{Judgement, OtherStops};
 use super::nominatim::Query;
 use super::prefixes::PrefixIndex;
 use super::request::Told;
@@ -11,7 +11,7 @@ use super::routes::Way;
 use super::sought::Sought;
 
 use super::{
-    Located, ObjectId, Outcome, Place, Reply, Report, Request, judge, nominatim, routes, stops, valhalla,
+    Located, Lookup, ObjectId, Place, Reply, Report, Request, judge, nominatim, routes, stops, valhalla,
 };
 use oitin_core::model::{Itinerary, Stop, Visibility};
 use oitin_core::timeline::{Subject, Timeline};
@@ -120,12 +120,12 @@ impl<'a> Locator<'a> {
         // A box around a private stop would give it away.
         let position = |index: usize| match &verdicts[index] {
             _ if !self.sought[index].may_be_sent => None,
-            Verdict::Found(found) => Some(found.place.position),
+            Judgement::Found(found) => Some(found.place.position),
             _ => self.sought[index].stated,
         };
         let request = |(index, sought): (usize, &Sought<'_>)| {
             let is_sure = match &verdicts[index] {
-                Verdict::Found(found) | Verdict::Elsewhere(found, _) => {
+                Judgement::Found(found) | Judgement::Elsewhere(found, _) => {
                     found.place.geocoded_in.is_none()
                         || found.place.is_notable()
                         || found.address_match == AddressMatch::Same
@@ -195,13 +195,13 @@ impl<'a> Locator<'a> {
                 (Err((outcome, reason)), _) if self.has_router || self.has_streets => {
                     Report::new(&route.id, outcome, reason)
                 }
-                _ => Report::new(&route.id, Outcome::Skipped, "no router was asked"),
+                _ => Report::new(&route.id, Lookup::Skipped, "no router was asked"),
             });
         }
         Located { trip, stops, routes }
     }
 
-    fn verdicts<'s>(&'s self, atlas: &Atlas<'s>) -> Vec<Verdict<'s>> {
+    fn verdicts<'s>(&'s self, atlas: &Atlas<'s>) -> Vec<Judgement<'s>> {
         let matches: Vec<_> = self
             .sought
             .iter()
@@ -229,8 +229,8 @@ impl<'a> Locator<'a> {
         let mut trip = self.timeline.trip.clone();
         let atlas = Atlas::new(&self.learnt.places);
         let verdicts = self.verdicts(&atlas);
-        let position = |(sought, verdict): (&Sought<'_>, &Verdict<'_>)| match verdict {
-            Verdict::Found(found) => Some(found.place.position),
+        let position = |(sought, verdict): (&Sought<'_>, &Judgement<'_>)| match verdict {
+            Judgement::Found(found) => Some(found.place.position),
             _ => sought.stated.or(sought.airfield()),
         };
         let positions: Vec<Option<Position>> = self.sought.iter().zip(&verdicts).map(position).collect();
@@ -241,8 +241,8 @@ impl<'a> Locator<'a> {
                 (Some(reason), _) if !(self.learnt.has_map && sought.needs_a_map()) => {
                     stops::Search::NotMade(reason)
                 }
-                (_, Verdict::Nothing) => {
-                    stops::Search::Made(Verdict::Nothing, atlas.nearest(sought, &self.learnt.pools[index]))
+                (_, Judgement::Nothing) => {
+                    stops::Search::Made(Judgement::Nothing, atlas.nearest(sought, &self.learnt.pools[index]))
                 }
                 (_, verdict) => stops::Search::Made(verdict, Vec::new()),
             };
@@ -259,8 +259,8 @@ impl<'a> Locator<'a> {
     }
 
     /// What to ask about a route of the located trip, or why there is nothing to ask.
-    fn journey(&self, trip: &Itinerary, index: usize) -> Result<Journey, (Outcome, &'static str)> {
-        let skipped = |reason| (Outcome::Skipped, reason);
+    fn journey(&self, trip: &Itinerary, index: usize) -> Result<Journey, (Lookup, &'static str)> {
+        let skipped = |reason| (Lookup::Skipped, reason);
         let route = &trip.routes[index];
         let leg = self.timeline.catalogue.leg(index);
         let subject = Subject::Route(leg);
@@ -281,7 +281,7 @@ impl<'a> Locator<'a> {
         let journey = Journey::new(trip, [from, to], route.mode)
             .ok_or(skipped("a router knows only walks, rides and drives"))?;
         if !self.options.refresh && !routes::has_a_question(route) {
-            return Err((Outcome::Kept, "it has a `dist` and a `min`"));
+            return Err((Lookup::Kept, "it has a `dist` and a `min`"));
         }
         Ok(journey)
     }

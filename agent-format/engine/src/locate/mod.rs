@@ -25,7 +25,7 @@ pub(crate) use locator::{Learnt, Locator};
 pub use locator::{Options, Search};
 pub use oitin_core::world::{Journey, StreetWay};
 pub use place::{ObjectId, Place};
-pub use report::{Candidate, Located, Outcome, Report};
+pub use report::{Candidate, Located, Lookup, Report};
 pub use request::{BadReply, Reply, Request};
 
 /// The credit that OpenStreetMap's licence asks for wherever its data is shown.

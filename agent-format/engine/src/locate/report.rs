@@ -32,7 +32,7 @@ pub struct Report {
     /// Its id.
     pub id: String,
     /// In a word.
-    pub result: Outcome,
+    pub result: Lookup,
     /// In a sentence.
     pub message: String,
     /// The fields that were added or replaced.
@@ -43,7 +43,7 @@ pub struct Report {
 
 /// What became of a stop or a route, in a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Lookup {
     /// Something was learnt, and written.
     Found,
     /// The file had all that there was to learn.
@@ -81,7 +81,7 @@ pub struct Candidate {
     pub closed_for_good: bool,
 }
 
-impl Outcome {
+impl Lookup {
     /// The word in reports.
     pub fn name(self) -> &'static str {
         match self {
@@ -102,14 +102,14 @@ impl Outcome {
     }
 }
 
-impl Serialize for Outcome {
+impl Serialize for Lookup {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
     }
 }
 
 impl Report {
-    pub(super) fn new(id: impl ToString, result: Outcome, message: impl Into<String>) -> Self {
+    pub(super) fn new(id: impl ToString, result: Lookup, message: impl Into<String>) -> Self {
         Self {
             id: id.to_string(),
             result,
@@ -173,7 +173,7 @@ impl fmt::Display for Located {
         let routes = self
             .routes
             .iter()
-            .filter(|report| report.result != Outcome::Skipped)
+            .filter(|report| report.result != Lookup::Skipped)
             .map(|report| ("route", report));
         for (noun, report) in stops.chain(routes) {
             let written = if report.written.is_empty() {
@@ -188,7 +188,7 @@ impl fmt::Display for Located {
                 report.message
             );
             writeln!(f, "{}", printable(&line))?;
-            if matches!(report.result, Outcome::Ambiguous | Outcome::NotFound) {
+            if matches!(report.result, Lookup::Ambiguous | Lookup::NotFound) {
                 for candidate in report.candidates.iter().take(CANDIDATES_SHOWN) {
                     writeln!(f, "{:<13}place_id=\"{}\"  {candidate}", "", candidate.place_id)?;
                 }

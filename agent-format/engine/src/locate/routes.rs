@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::FromPrimitive;
 
-use super::report::{Outcome, Report};
+use super::report::{Lookup, Report};
 use super::stops::FieldWriter;
 use oitin_core::model::{Duration, Hours, Key, Kilometres, Mode, Route};
 use oitin_core::timeline::durations::spoken;
@@ -37,48 +37,48 @@ pub(super) fn has_a_question(route: &Route) -> bool {
 }
 
 pub(super) fn settle(way: Way, journey: &Journey, refresh: bool, route: &mut Route) -> Report {
-    let report = |result: Outcome, message: &str| Report::new(&route.id, result, message);
+    let report = |result: Lookup, message: &str| Report::new(&route.id, result, message);
     let straight_km = journey.from.km_to(journey.to);
     let (km, seconds) = match way {
         Way::OnStreets(StreetWay::Found { km, minutes }) => (km.max(straight_km), minutes * 60.0),
         Way::OnStreets(StreetWay::Unconnected) => {
             let without = if journey.avoids_steps { "steps or a ferry" } else { "a ferry" };
             return report(
-                Outcome::NoRoad,
+                Lookup::NoRoad,
                 &format!("the map has no way to {} between its stops without {without}", route.mode),
             );
         }
         Way::OnStreets(StreetWay::OffTheMap) => {
             return report(
-                Outcome::Skipped,
+                Lookup::Skipped,
                 "it has no time, as it leaves the map or a stop has no street near it",
             );
         }
         Way::Found { has_ferry: true, .. } if route.mode != Mode::Drive => {
             let message =
                 format!("the router's way to {} takes a ferry; make that a route of its own", route.mode);
-            return report(Outcome::NoRoad, &message);
+            return report(Lookup::NoRoad, &message);
         }
         // The router measures between the roads nearest to the ends, which can be less than the straight line.
         Way::Found { km, seconds, .. } => (km.max(straight_km), seconds),
         Way::Unconnected => {
             return report(
-                Outcome::NoRoad,
+                Lookup::NoRoad,
                 &format!("the router finds no way to {} between its stops", route.mode),
             );
         }
         Way::Unreached => {
             return report(
-                Outcome::NoRoad,
+                Lookup::NoRoad,
                 "the router has no road near one of its stops, which may lie outside its map",
             );
         }
-        Way::TooLong => return report(Outcome::Skipped, "it is longer than the router allows"),
+        Way::TooLong => return report(Lookup::Skipped, "it is longer than the router allows"),
     };
     let minutes = (seconds / 60.0).floor().max(1.0) as i64;
     let time = SignedDuration::from_mins(minutes);
     let km = Decimal::from_f64(km).unwrap_or_default().round_dp(if km < 1.0 { 2 } else { 1 }).normalize();
-    let mut report = report(Outcome::Kept, &format!("{km} km, {} to {}", spoken(time), route.mode));
+    let mut report = report(Lookup::Kept, &format!("{km} km, {} to {}", spoken(time), route.mode));
 
     if matches!(way, Way::Found { has_ferry: true, .. }) {
         report.message += ", with a ferry and no wait for it";
@@ -95,10 +95,10 @@ pub(super) fn settle(way: Way, journey: &Journey, refresh: bool, route: &mut Rou
         );
     }
     if let Some(max) = max.filter(|max| time > max.mul_f64(FAR_LONGER) && time - *max >= NOTICEABLE) {
-        report.result = Outcome::TooSlow;
+        report.result = Lookup::TooSlow;
         report.message += &format!(", but its `max` is {}", spoken(max));
     } else if !writer.written.is_empty() {
-        report.result = Outcome::Found;
+        report.result = Lookup::Found;
     }
     report.written = writer.written;
     report

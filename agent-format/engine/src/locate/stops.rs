@@ -5,9 +5,9 @@ use rust_decimal::prelude::FromPrimitive;
 
 use super::address;
 use super::candidates::Match;
-use super::judge::{Doubt, Verdict};
+use super::judge::{Doubt, Judgement};
 use super::place::Place;
-use super::report::{Candidate, Outcome, Report};
+use super::report::{Candidate, Lookup, Report};
 use super::sought::Sought;
 use oitin_core::model::{Coord, CoordSource, Key, Latitude, Longitude, Need, OpeningHours, Stop, Zone};
 use oitin_core::world::{Position, areas, hours_agree};
@@ -35,7 +35,7 @@ pub(super) enum Search<'a> {
     /// No source could be asked, for this reason.
     NotMade(&'static str),
     /// With the places whose names are nearest, if nothing was found.
-    Made(Verdict<'a>, Vec<&'a Place>),
+    Made(Judgement<'a>, Vec<&'a Place>),
 }
 
 pub(super) fn settle(
@@ -46,28 +46,28 @@ pub(super) fn settle(
     stop: &mut Stop,
 ) -> Report {
     let mut writer = FieldWriter { overwrites: refresh, written: Vec::new() };
-    let report = |result: Outcome, message: String| Report::new(&sought.stop.id, result, message);
+    let report = |result: Lookup, message: String| Report::new(&sought.stop.id, result, message);
     if sought.is_called_off() {
-        return report(Outcome::Skipped, "it is called off".to_owned());
+        return report(Lookup::Skipped, "it is called off".to_owned());
     }
     let mut report = match search {
-        Search::Made(Verdict::Found(found) | Verdict::Elsewhere(found, _), _) if found.place.is_gone => {
+        Search::Made(Judgement::Found(found) | Judgement::Elsewhere(found, _), _) if found.place.is_gone => {
             let message = format!("the map marks {} as closed for good", Candidate::of(found.place));
-            return report(Outcome::Conflict, message).with([found.place]);
+            return report(Lookup::Conflict, message).with([found.place]);
         }
-        Search::Made(Verdict::Elsewhere(found, km), _) if !refresh => {
+        Search::Made(Judgement::Elsewhere(found, km), _) if !refresh => {
             let message = format!(
                 "its position is {km:.1} km from {}; --refresh takes the map's",
                 Candidate::of(found.place)
             );
-            return report(Outcome::Conflict, message).with([found.place]);
+            return report(Lookup::Conflict, message).with([found.place]);
         }
-        Search::Made(Verdict::Found(found) | Verdict::Elsewhere(found, _), _) => {
+        Search::Made(Judgement::Found(found) | Judgement::Elsewhere(found, _), _) => {
             copy(&found, sought, &mut writer, stop);
             let message = format!("{}{}", Candidate::of(found.place), other_hours(&found, sought, stop));
-            report(Outcome::Kept, message).with([found.place])
+            report(Lookup::Kept, message).with([found.place])
         }
-        Search::Made(Verdict::Ambiguous(places, doubt), _) => {
+        Search::Made(Judgement::Ambiguous(places, doubt), _) => {
             let message = match doubt {
                 Doubt::Several => format!("{} places fit; give its `addr`, or one of these", places.len()),
                 Doubt::AnotherAddress => {
@@ -80,12 +80,12 @@ pub(super) fn settle(
                     "this fits, but is in another time zone; if it is right, add".to_owned()
                 }
             };
-            return report(Outcome::Ambiguous, message).with(places);
+            return report(Lookup::Ambiguous, message).with(places);
         }
-        Search::Made(Verdict::Nothing, _) if sought.stated.is_some() => {
-            report(Outcome::Kept, "it has a position, which the map could not confirm".to_owned())
+        Search::Made(Judgement::Nothing, _) if sought.stated.is_some() => {
+            report(Lookup::Kept, "it has a position, which the map could not confirm".to_owned())
         }
-        Search::Made(Verdict::Nothing, nearest) => {
+        Search::Made(Judgement::Nothing, nearest) => {
             let what = if sought.pin.is_some() {
                 "object with its `place_id`"
             } else {
@@ -94,7 +94,7 @@ pub(super) fn settle(
             let rest = if nearest.is_empty() { "" } else { "; the nearest names are" };
             let message =
                 format!("this map has no {what}, though it may lie outside it or be unmapped{rest}");
-            return report(Outcome::NotFound, message).with(nearest);
+            return report(Lookup::NotFound, message).with(nearest);
         }
         Search::NotMade(reason) => match sought.airport {
             Some(airport) => {
@@ -104,7 +104,7 @@ pub(super) fn settle(
                 {
                     let km = stated.km_to(field);
                     return report(
-                        Outcome::Conflict,
+                        Lookup::Conflict,
                         format!(
                             "its position is {km:.0} km from {}; --refresh takes the airport's",
                             airport.name
@@ -117,10 +117,10 @@ pub(super) fn settle(
                     sought.airfield().and_then(|field| coord(field, CoordSource::Manual)),
                 );
                 put_zone(airport.zone().into_iter().collect(), sought, &mut writer, stop);
-                report(Outcome::Kept, airport.name.to_owned())
+                report(Lookup::Kept, airport.name.to_owned())
             }
-            None if sought.stated.is_some() => report(Outcome::Kept, "it has a position".to_owned()),
-            None => return report(Outcome::Skipped, reason.to_owned()),
+            None if sought.stated.is_some() => report(Lookup::Kept, "it has a position".to_owned()),
+            None => return report(Lookup::Skipped, reason.to_owned()),
         },
     };
     // The zone of a mistyped position would only make the mistake look right.
@@ -131,7 +131,7 @@ pub(super) fn settle(
         put_zone(areas::zones_at(Position::of(coord)), sought, &mut writer, stop);
     }
     if !writer.written.is_empty() {
-        report.result = Outcome::Found;
+        report.result = Lookup::Found;
     }
     report.written = writer.written;
     report

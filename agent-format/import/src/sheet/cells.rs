@@ -9,7 +9,7 @@ use crate::parts::time_range;
 use crate::patterns::pattern;
 use oitin_core::model::record::{HasKind, Literal};
 use oitin_core::model::{Currency, Mode, StatedTime, Status, Zone, parse_offset};
-use oitin_core::read::spelling::{self, Verdict};
+use oitin_core::read::spelling::{self, Spelling};
 
 pattern!(DAYS_LATER = r"\s*(?:\(([+-][0-9])\)|(\+[0-9]))\s*$");
 pattern!(HALF_OF_THE_DAY = r"(?:(上午|早上|오전|午前)|下午|晚上|오후|午後) ?([0-9:]+)");
@@ -95,8 +95,8 @@ pub(super) fn choice<T: HasKind + std::str::FromStr>(cell: &str) -> Option<T> {
     let cell = cell.trim_matches(|c: char| !c.is_alphanumeric());
     cell.to_lowercase().parse().ok().or_else(|| {
         match spelling::judge(T::KIND, &Literal::text(cell), cell, false) {
-            Verdict::Respelt(meant) | Verdict::Synonym(meant, _) => meant.as_text()?.parse().ok(),
-            Verdict::Invalid { .. } => None,
+            Spelling::Respelt(meant) | Spelling::Synonym(meant, _) => meant.as_text()?.parse().ok(),
+            Spelling::Invalid { .. } => None,
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use jiff::civil::{Date, Time};
 
-use super::Verdict;
+use super::Spelling;
 use crate::diagnostic::wording::{MONTHS, WEEKDAYS};
 use crate::model::{StatedTime, Timestamp, parse_date};
 
@@ -73,19 +73,19 @@ fn date(text: &str) -> Option<Date> {
     if let Readings::One(date) = readings(text)? { Some(date) } else { None }
 }
 
-pub(super) fn judge_date(text: &str) -> Option<Verdict> {
+pub(super) fn judge_date(text: &str) -> Option<Spelling> {
     if let Some((day, time)) = stated_time(text).and_then(|stated| Some((stated.date()?, stated.time()))) {
         let with_time = || {
-            Verdict::invalid(
+            Spelling::invalid(
                 "has a time in it",
                 format!("write \"{day}\", and put the time in a `dep` or an `arr`"),
             )
         };
-        return Some(if time == Time::midnight() { Verdict::text(day.to_string()) } else { with_time() });
+        return Some(if time == Time::midnight() { Spelling::text(day.to_string()) } else { with_time() });
     }
     Some(match readings(text)? {
-        Readings::One(date) => Verdict::text(date.to_string()),
-        Readings::Two(day_first, month_first) => Verdict::invalid(
+        Readings::One(date) => Spelling::text(date.to_string()),
+        Readings::Two(day_first, month_first) => Spelling::invalid(
             format!(
                 "is ambiguous: it could be {} or {}",
                 day_first.strftime("%-d %B"),
@@ -94,9 +94,9 @@ pub(super) fn judge_date(text: &str) -> Option<Verdict> {
             format!("write \"{day_first}\" or \"{month_first}\""),
         ),
         Readings::NoSuchDay => {
-            Verdict::invalid("is not a day of the calendar", "write a real date as \"YYYY-MM-DD\"")
+            Spelling::invalid("is not a day of the calendar", "write a real date as \"YYYY-MM-DD\"")
         }
-        Readings::WrongWeekday(date) => Verdict::invalid(
+        Readings::WrongWeekday(date) => Spelling::invalid(
             format!("names the wrong weekday: {date} is a {}", date.strftime("%A")),
             "write the date that is meant as \"YYYY-MM-DD\"",
         ),
@@ -147,18 +147,18 @@ pub fn stated_time(text: &str) -> Option<StatedTime> {
     )
 }
 
-pub(super) fn judge_time(text: &str) -> Option<Verdict> {
+pub(super) fn judge_time(text: &str) -> Option<Spelling> {
     if let Some(stated) = stated_time(text) {
-        return Some(Verdict::text(stated.as_str()));
+        return Some(Spelling::text(stated.as_str()));
     }
     if text == "24:00" || text.eq_ignore_ascii_case("midnight") {
-        return Some(Verdict::invalid(
+        return Some(Spelling::invalid(
             "could be either end of the day",
             "write \"00:00\", which after an evening's times means the next date",
         ));
     }
     let clock = text.get(..5).filter(|clock| clock.contains(':') && clock_time(clock).is_some())?;
-    Some(Verdict::invalid(
+    Some(Spelling::invalid(
         "has more in it than a time",
         format!(
             "write \"{clock}\" alone; the zone goes in the stop's `tz`, and an arrival on a later date is worked out"
@@ -166,15 +166,15 @@ pub(super) fn judge_time(text: &str) -> Option<Verdict> {
     ))
 }
 
-pub(super) fn judge_timestamp(text: &str) -> Option<Verdict> {
+pub(super) fn judge_timestamp(text: &str) -> Option<Spelling> {
     let stated = stated_time(text)?;
     let Some(offset) = stated.offset() else {
-        return Some(Verdict::invalid("has no offset from UTC", "write it like \"2027-04-16T09:30:00Z\""));
+        return Some(Spelling::invalid("has no offset from UTC", "write it like \"2027-04-16T09:30:00Z\""));
     };
     let instant = offset.to_timestamp(stated.date()?.to_datetime(stated.time())).ok()?;
     let standard =
         if offset.is_zero() { instant.to_string() } else { instant.display_with_offset(offset).to_string() };
-    standard.parse::<Timestamp>().is_ok().then(|| Verdict::text(standard))
+    standard.parse::<Timestamp>().is_ok().then(|| Spelling::text(standard))
 }
 
 #[cfg(test)]

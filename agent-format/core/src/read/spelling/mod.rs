@@ -11,7 +11,7 @@ use crate::diagnostic::wording::{listed, quoted};
 use crate::model::record::Literal;
 use crate::model::shape::Kind;
 
-pub enum Verdict {
+pub enum Spelling {
     /// One clear meaning in another spelling.
     Respelt(Literal<'static>),
     /// A wrong value that can only stand for this one, and why it is wrong.
@@ -20,7 +20,7 @@ pub enum Verdict {
     Invalid { why: String, help: String, likely: Option<String> },
 }
 
-impl Verdict {
+impl Spelling {
     fn text(text: impl Into<String>) -> Self {
         Self::Respelt(Literal::text(text.into()))
     }
@@ -40,11 +40,11 @@ impl Verdict {
 }
 
 /// `written` is the value's own text in the file.
-pub fn judge(kind: Kind, literal: &Literal<'_>, written: &str, may_suggest: bool) -> Verdict {
+pub fn judge(kind: Kind, literal: &Literal<'_>, written: &str, may_suggest: bool) -> Spelling {
     let text = match literal {
         Literal::Text(text) => text.trim(),
         _ if matches!(kind, Kind::Text | Kind::Texts | Kind::Id) && !written.starts_with('#') => {
-            return Verdict::Synonym(
+            return Spelling::Synonym(
                 Literal::text(written.to_owned()),
                 "is not text without quotes".to_owned(),
             );
@@ -52,9 +52,9 @@ pub fn judge(kind: Kind, literal: &Literal<'_>, written: &str, may_suggest: bool
         Literal::Number(_) if kind.bounds().is_some() => {
             let why =
                 if matches!(kind, Kind::Pick) { "is not a whole number from 1" } else { "is out of range" };
-            return Verdict::invalid(why, format!("write {}", expectation(kind)));
+            return Spelling::invalid(why, format!("write {}", expectation(kind)));
         }
-        _ => return Verdict::not_a(kind),
+        _ => return Spelling::not_a(kind),
     };
     let verdict = match kind {
         Kind::Choice(choices) => Some(names::choice(choices, text)),
@@ -62,7 +62,7 @@ pub fn judge(kind: Kind, literal: &Literal<'_>, written: &str, may_suggest: bool
         Kind::Currency => names::currency(text),
         Kind::Url => names::url(text),
         Kind::OpeningHours => {
-            crate::model::OpeningHours::respelt(text).map(|hours| Verdict::text(hours.as_str()))
+            crate::model::OpeningHours::respelt(text).map(|hours| Spelling::text(hours.as_str()))
         }
         Kind::Bool => names::boolean(text),
         Kind::Date => calendar::judge_date(text),
@@ -71,7 +71,7 @@ pub fn judge(kind: Kind, literal: &Literal<'_>, written: &str, may_suggest: bool
         kind if kind.bounds().is_some() => numbers::judge(kind, text),
         _ => None,
     };
-    verdict.unwrap_or_else(|| Verdict::not_a(kind))
+    verdict.unwrap_or_else(|| Spelling::not_a(kind))
 }
 
 fn noun(kind: Kind) -> &'static str {

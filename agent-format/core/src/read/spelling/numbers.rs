@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::Verdict;
+use super::Spelling;
 use super::names::currency_named;
 use crate::model::record::Literal;
 use crate::model::shape::Kind;
@@ -187,7 +187,7 @@ pub fn position(text: &str) -> Option<(Decimal, Decimal)> {
     Some((degrees(lat, ["N", "S"])?, degrees(lng, ["E", "W"])?))
 }
 
-pub(super) fn judge(kind: Kind, text: &str) -> Option<Verdict> {
+pub(super) fn judge(kind: Kind, text: &str) -> Option<Spelling> {
     let meant = match kind {
         Kind::Hours => hours(text, 60),
         Kind::Kilometres => kilometres(text),
@@ -197,15 +197,15 @@ pub(super) fn judge(kind: Kind, text: &str) -> Option<Verdict> {
         _ => number(text),
     };
     if let Some(meant) = meant {
-        return Some(Verdict::Respelt(Literal::Number(meant)));
+        return Some(Spelling::Respelt(Literal::Number(meant)));
     }
     if text.contains(['$', '£', '¥']) {
-        return Some(Verdict::invalid(
+        return Some(Spelling::invalid(
             "has a sign that several currencies share",
             "write the number alone, and the ISO 4217 code in `cur`",
         ));
     }
-    ambiguity(text).map(|(why, help)| Verdict::invalid(why, help))
+    ambiguity(text).map(|(why, help)| Spelling::invalid(why, help))
 }
 
 /// Why a text with one number in it has two readings, and what to write.

@@ -6,7 +6,7 @@ use crate::timeline::conflict::Conflict;
 use crate::timeline::{Entry, Subject};
 
 /// Where one option would leave the group.
-struct Outcome<'a> {
+struct Branch<'a> {
     progress: Progress<'a>,
     /// The option's own time, if that cannot be made.
     missed: Option<Conflict<'a>>,
@@ -19,7 +19,7 @@ impl<'a> Walker<'a, '_> {
         let has_hours = |option: &Entry<'_>| option.subject.stop().is_some_and(|stop| stop.hours.is_some());
         let has_own_times = entry.options.iter().any(|option| option.has_stated_time() || has_hours(option));
         let on_offer = entry.options.iter().filter(|option| !option.subject.is_called_off());
-        let outcomes: Vec<Outcome<'a>> = if has_own_times {
+        let outcomes: Vec<Branch<'a>> = if has_own_times {
             on_offer.map(|option| self.outcome(option.item)).collect()
         } else {
             Vec::new()
@@ -42,11 +42,11 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    fn outcome(&mut self, option: &'a Item) -> Outcome<'a> {
+    fn outcome(&mut self, option: &'a Item) -> Branch<'a> {
         let catalogue = self.context.catalogue;
         let mut progress = self.progress.clone();
         if !catalogue.party(catalogue.subject(option)).meets(self.party) {
-            return Outcome { progress, missed: None };
+            return Branch { progress, missed: None };
         }
         let (_, observed) = self.try_out(option, &mut progress);
         let mut missed = None;
@@ -57,11 +57,11 @@ impl<'a> Walker<'a, '_> {
                 missed = Some(conflict);
             }
         }
-        Outcome { progress, missed }
+        Branch { progress, missed }
     }
 
     /// Where the group is after the `pick` options that end soonest. Reports one if too few can be made.
-    fn last_of_the_soonest(&mut self, mut outcomes: Vec<Outcome<'a>>, pick: usize) -> Option<Progress<'a>> {
+    fn last_of_the_soonest(&mut self, mut outcomes: Vec<Branch<'a>>, pick: usize) -> Option<Progress<'a>> {
         outcomes.sort_by_key(|it| {
             (it.missed.is_some(), it.progress.clock.as_ref().map(|clock| clock.now.rank()))
         });

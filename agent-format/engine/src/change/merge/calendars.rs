@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use jiff::tz::Offset;
 
 use super::booked::{Booked, Clock};
-use super::{MergeOptions, Merged, Outcome, excerpt, revisions};
+use super::{Fate, MergeOptions, Merged, excerpt, revisions};
 use oitin_core::diagnostic::wording::{counted, quoted};
 use oitin_core::model::{Itinerary, Origin, Status, Stop, Zone, digest};
 use oitin_core::read::{Contents, Extent, split_uid};
@@ -166,7 +166,7 @@ impl Merged {
                 } else {
                     "the event no longer has this date"
                 };
-                self.report(Outcome::Cancelled, &old, why);
+                self.report(Fate::Cancelled, &old, why);
             }
         }
         let Some(Sync { calendar, feeds, .. }) = synced else { return };

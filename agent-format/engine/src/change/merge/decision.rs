@@ -8,7 +8,7 @@ use super::matching::{
 };
 use super::travellers;
 
-pub(super) enum Verdict<'k> {
+pub(super) enum Decision<'k> {
     New,
     /// Whatever differs is changed in place.
     Same(&'k Booked),
@@ -32,7 +32,7 @@ pub(super) enum Verdict<'k> {
     },
 }
 
-impl<'k> Verdict<'k> {
+impl<'k> Decision<'k> {
     pub(super) fn item(&self) -> Option<&'k Booked> {
         match *self {
             Self::Same(item)
@@ -80,7 +80,7 @@ fn candidates<'k>(known: &'k [Booked], new: &Booked) -> Vec<Candidate<'k>> {
     found
 }
 
-pub(super) fn decide<'k>(known: &'k [Booked], new: &Booked) -> Verdict<'k> {
+pub(super) fn decide<'k>(known: &'k [Booked], new: &Booked) -> Decision<'k> {
     let candidates = candidates(known, new);
     let has_own_standing = candidates.iter().any(|it| it.is_its_own && it.stands);
     let is_meant =
@@ -95,13 +95,13 @@ pub(super) fn decide<'k>(known: &'k [Booked], new: &Booked) -> Verdict<'k> {
     if let Some(standing) = same_version(true).find(|it| it.is_its_own || (!has_own && is_meant(it))) {
         return match cancelled {
             _ if is_older_than(standing) && (standing.is_its_own || !new.is_firm()) => {
-                Verdict::Outdated { why: NEWER_WORD, item: Some(standing.item) }
+                Decision::Outdated { why: NEWER_WORD, item: Some(standing.item) }
             }
             Some(cancelled) if new.is_called_off() && !is_newer_than(cancelled) => {
-                Verdict::Same(cancelled.item)
+                Decision::Same(cancelled.item)
             }
-            _ if new.is_called_off() => Verdict::Cancels(standing.item),
-            _ => Verdict::Same(standing.item),
+            _ if new.is_called_off() => Decision::Cancels(standing.item),
+            _ => Decision::Same(standing.item),
         };
     }
     let closest = closest_standing(&candidates, new);
@@ -111,12 +111,12 @@ pub(super) fn decide<'k>(known: &'k [Booked], new: &Booked) -> Verdict<'k> {
         let is_cancelled_since = !new.is_called_off() && cancelled.is_some_and(is_older_than);
         return match &closest[..] {
             [only] if is_cancelled_since && only.is_its_own && is_newer_than(only) => {
-                Verdict::Supersedes(only.item)
+                Decision::Supersedes(only.item)
             }
             [only] if only.is_its_own && !new.is_called_off() => {
-                Verdict::Outdated { why: NEWER_WORD, item: Some(only.item) }
+                Decision::Outdated { why: NEWER_WORD, item: Some(only.item) }
             }
-            _ => Verdict::Outdated { why: NEWER_WORD, item: cancelled.map(|it| it.item) },
+            _ => Decision::Outdated { why: NEWER_WORD, item: cancelled.map(|it| it.item) },
         };
     }
     let others = same_version(true).next().map(|it| it.item);
@@ -127,31 +127,31 @@ pub(super) fn decide<'k>(known: &'k [Booked], new: &Booked) -> Verdict<'k> {
             let moved = closest
                 .iter()
                 .find(|it| it.is_its_own && it.item.bookings().next().is_none() && is_newer_than(it));
-            return moved.map_or(Verdict::Same(cancelled.item), |it| Verdict::Cancels(it.item));
+            return moved.map_or(Decision::Same(cancelled.item), |it| Decision::Cancels(it.item));
         }
         if !is_newer_than(cancelled) && !new.is_current {
-            return Verdict::Outdated { why: "the trip has it as cancelled", item: Some(cancelled.item) };
+            return Decision::Outdated { why: "the trip has it as cancelled", item: Some(cancelled.item) };
         }
         if !was_replaced {
-            return Verdict::Same(others.unwrap_or(cancelled.item));
+            return Decision::Same(others.unwrap_or(cancelled.item));
         }
     }
     let is_cancelled_already = |it: &&Candidate<'_>| it.is_its_own && cancels_another_version(it, new);
     if let Some(cancelled) = candidates.iter().find(is_cancelled_already).filter(|_| !has_own_standing) {
-        return Verdict::Same(cancelled.item);
+        return Decision::Same(cancelled.item);
     }
     match (decide_on_a_change(&closest, new), others) {
-        (Verdict::Amends { old, .. }, into) => Verdict::Amends { old, into },
-        (Verdict::Cancels(old), _) => Verdict::Cancels(old),
-        (Verdict::New, Some(others)) if new.is_called_off() && travellers::meet(others, new) => {
+        (Decision::Amends { old, .. }, into) => Decision::Amends { old, into },
+        (Decision::Cancels(old), _) => Decision::Cancels(old),
+        (Decision::New, Some(others)) if new.is_called_off() && travellers::meet(others, new) => {
             doubtful([others], new)
         }
-        (_, Some(others)) if !new.is_called_off() => Verdict::Same(others),
-        (verdict, _) => verdict,
+        (_, Some(others)) if !new.is_called_off() => Decision::Same(others),
+        (decision, _) => decision,
     }
 }
 
-fn doubtful<'k>(items: impl IntoIterator<Item = &'k Booked>, new: &Booked) -> Verdict<'k> {
+fn doubtful<'k>(items: impl IntoIterator<Item = &'k Booked>, new: &Booked) -> Decision<'k> {
     let items: Vec<&Booked> = items.into_iter().take(3).collect();
     let is_dated = |it: &Booked| it.version().modified.is_some();
     let is_recorded =
@@ -162,14 +162,14 @@ fn doubtful<'k>(items: impl IntoIterator<Item = &'k Booked>, new: &Booked) -> Ve
     } else {
         format!("it may be {items}; if so, give that its reference and date, and merge again")
     };
-    Verdict::Doubtful { why, is_recorded }
+    Decision::Doubtful { why, is_recorded }
 }
 
 /// The trip has no item of this booking with these times, this number and these places.
-fn decide_on_a_change<'k>(closest: &[Candidate<'k>], new: &Booked) -> Verdict<'k> {
+fn decide_on_a_change<'k>(closest: &[Candidate<'k>], new: &Booked) -> Decision<'k> {
     let in_doubt = || doubtful(closest.iter().map(|it| it.item), new);
     let Candidate { item, by, .. } = match closest {
-        [] => return Verdict::New,
+        [] => return Decision::New,
         [only] => *only,
         _ => return in_doubt(),
     };
@@ -177,12 +177,12 @@ fn decide_on_a_change<'k>(closest: &[Candidate<'k>], new: &Booked) -> Verdict<'k
         return in_doubt();
     }
     if new.is_called_off() {
-        return if cancels_another_version(&closest[0], new) { Verdict::Cancels(item) } else { in_doubt() };
+        return if cancels_another_version(&closest[0], new) { Decision::Cancels(item) } else { in_doubt() };
     }
     if item.is_firm() || by <= Match::SeriesAndDate {
-        Verdict::Amends { old: item, into: None }
+        Decision::Amends { old: item, into: None }
     } else {
-        Verdict::Same(item)
+        Decision::Same(item)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::fields::add_lines;
 use super::update::changed_names;
-use super::{Merged, Outcome, edits};
+use super::{Fate, Merged, edits};
 use oitin_core::diagnostic::wording::listed;
 use oitin_core::model::{Itinerary, Stop};
 use oitin_core::place_names::same::{Likeness, is_surely_same};
@@ -59,7 +59,7 @@ impl Merged {
                 Some(known) => self.complete(known, new),
                 None => {
                     let id = edits::free_id(&self.trip, &new.id);
-                    self.report(Outcome::Added, &new.name, &format!("on no day, with the id {id}"));
+                    self.report(Fate::Added, &new.name, &format!("on no day, with the id {id}"));
                     self.trip.stops.push(Stop { id, ..new.clone() });
                 }
             }
@@ -78,9 +78,9 @@ impl Merged {
         add_lines(&mut stop.private_note, new.private_note.as_deref().into_iter().chain(other_link));
         let changed = changed_names(&old, stop);
         if changed.is_empty() {
-            self.report(Outcome::Unchanged, &new.name, "");
+            self.report(Fate::Unchanged, &new.name, "");
         } else {
-            self.report(Outcome::Updated, &new.name, &format!("set its {}", listed(changed, "and")));
+            self.report(Fate::Updated, &new.name, &format!("set its {}", listed(changed, "and")));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Reading each source, and carrying out the verdict on each of its bookings.
+//! Reading each source, and carrying out the decision on each of its bookings.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -7,12 +7,12 @@ use jiff::civil::Date;
 
 use super::booked::{Booked, Key, Kind};
 use super::calendars::{Feed, Sync};
+use super::decision::{self, Decision};
 use super::fields::Fields;
 use super::matching::{is_same_version, shares_reference};
 use super::own_copy::Items;
 use super::update::Takes;
-use super::verdict::{self, Verdict};
-use super::{Merged, Outcome, calendars, edits, excerpt, revisions, totals, travellers, update};
+use super::{Fate, Merged, calendars, edits, excerpt, revisions, totals, travellers, update};
 use crate::document::Document;
 use oitin_core::diagnostic::Notice;
 use oitin_core::diagnostic::Notices;
@@ -143,8 +143,8 @@ impl Merger {
             whole.revisions.append(&mut merged.trip.revisions);
             merged.trip = whole;
             self.has_a_trip = true;
-            incoming.iter().for_each(|new| merged.report(Outcome::Added, new, ""));
-            items.ideas.iter().for_each(|stop| merged.report(Outcome::Added, &stop.name, "on no day"));
+            incoming.iter().for_each(|new| merged.report(Fate::Added, new, ""));
+            items.ideas.iter().for_each(|stop| merged.report(Fate::Added, &stop.name, "on no day"));
         }
         if options.read.between.is_none() {
             revisions::of_series(&reading.contents)
@@ -270,7 +270,7 @@ impl Merged {
     pub(super) fn bring_in(&mut self, incoming: Vec<Booked>) {
         let incoming: Vec<Booked> = incoming
             .into_iter()
-            .flat_map(|new| travellers::by_verdict(&self.trip, &mut self.finder, new))
+            .flat_map(|new| travellers::by_decision(&self.trip, &mut self.finder, new))
             .collect();
         let first_report = self.reports.len();
         let order = self.order(&incoming);
@@ -282,7 +282,7 @@ impl Merged {
             };
             let mut known = self.finder.near(&self.trip, new);
             known.retain(|old| !taken.get(&old.key()).is_some_and(|takers| takers.iter().any(is_a_rival)));
-            let standing = self.carry_out(verdict::decide(&known, new), new, &known);
+            let standing = self.carry_out(decision::decide(&known, new), new, &known);
             standing.into_iter().for_each(|key| taken.entry(key).or_default().push(new));
         }
         let mut reports: Vec<_> = order.into_iter().zip(self.reports.split_off(first_report)).collect();
@@ -295,7 +295,7 @@ impl Merged {
     fn order(&mut self, incoming: &[Booked]) -> Vec<usize> {
         let mut turn = |new: &Booked| {
             if !new.is_called_off() {
-                return if verdict::is_known(&self.finder.near(&self.trip, new), new) { 1 } else { 2 };
+                return if decision::is_known(&self.finder.near(&self.trip, new), new) { 1 } else { 2 };
             }
             let is_rebooked =
                 incoming.iter().any(|other| !other.is_called_off() && shares_reference(other, new));
@@ -307,14 +307,14 @@ impl Merged {
     }
 
     /// Makes one report, and gives the item that now says what the booking does.
-    fn carry_out(&mut self, verdict: Verdict<'_>, new: &Booked, known: &[Booked]) -> Option<Key> {
-        let (outcome, detail, item) = match verdict {
-            Verdict::New => {
+    fn carry_out(&mut self, decision: Decision<'_>, new: &Booked, known: &[Booked]) -> Option<Key> {
+        let (outcome, detail, item) = match decision {
+            Decision::New => {
                 let item = edits::add(&mut self.trip, new);
                 travellers::keep_apart(&mut self.trip, &item, new, known);
-                (Outcome::Added, if new.is_called_off() { "cancelled" } else { "" }.to_owned(), Some(item))
+                (Fate::Added, if new.is_called_off() { "cancelled" } else { "" }.to_owned(), Some(item))
             }
-            Verdict::Same(old) => {
+            Decision::Same(old) => {
                 let old = if old.is_called_off() == new.is_called_off() {
                     old.clone()
                 } else {
@@ -329,24 +329,24 @@ impl Merged {
                 self.name_what_is_replaced(&old, &old.key());
                 (outcome, detail, Some(old.key()))
             }
-            Verdict::Amends { old, into } => {
+            Decision::Amends { old, into } => {
                 let old = self.set_apart(old, new);
                 let item = edits::amend(&mut self.trip, &old, new, into);
                 self.name_what_is_replaced(&old, &item);
-                (Outcome::Amended, format!("replaces {old}"), Some(item))
+                (Fate::Amended, format!("replaces {old}"), Some(item))
             }
-            Verdict::Cancels(old) => {
+            Decision::Cancels(old) => {
                 let old = self.set_apart(old, new);
                 update::update(&mut self.trip, &old, new, Takes::WhatIsLacking);
                 self.call_off(&old, new.origin().cloned());
-                (Outcome::Cancelled, String::new(), Some(old.key()))
+                (Fate::Cancelled, String::new(), Some(old.key()))
             }
-            Verdict::Supersedes(old) => {
+            Decision::Supersedes(old) => {
                 let old = self.set_apart(old, new);
                 self.call_off(&old, None);
-                (Outcome::Cancelled, format!("it replaced {old}, and has been cancelled since"), None)
+                (Fate::Cancelled, format!("it replaced {old}, and has been cancelled since"), None)
             }
-            Verdict::Outdated { why, item } => {
+            Decision::Outdated { why, item } => {
                 let standing = item.filter(|old| !old.is_called_off());
                 let filled = standing.map(|old| match is_same_version(old, new) {
                     true => update::update(&mut self.trip, old, new, Takes::WhatIsNewer).1,
@@ -354,14 +354,14 @@ impl Merged {
                 });
                 let filled =
                     filled.filter(|it| !it.is_empty()).map(|it| format!("; {it}")).unwrap_or_default();
-                (Outcome::Outdated, format!("{why}{filled}"), item.map(Booked::key))
+                (Fate::Outdated, format!("{why}{filled}"), item.map(Booked::key))
             }
-            Verdict::Doubtful { why, is_recorded } => {
-                (Outcome::Doubtful, why, is_recorded.then(|| edits::add(&mut self.trip, new)))
+            Decision::Doubtful { why, is_recorded } => {
+                (Fate::Doubtful, why, is_recorded.then(|| edits::add(&mut self.trip, new)))
             }
         };
         self.name_what_is_left_out(new, item.as_ref());
         self.report(outcome, new, &detail);
-        item.filter(|_| outcome != Outcome::Outdated)
+        item.filter(|_| outcome != Fate::Outdated)
     }
 }

@@ -6,6 +6,7 @@ mod bookings;
 mod calendars;
 
 mod days;
+mod decision;
 mod edits;
 mod excerpt;
 mod fields;
@@ -21,7 +22,6 @@ mod rows;
 mod totals;
 mod travellers;
 mod update;
-mod verdict;
 
 use std::fmt;
 
@@ -48,14 +48,14 @@ pub struct Merged {
 #[derive(Clone, Debug)]
 pub struct Report {
     /// In a word.
-    pub outcome: Outcome,
+    pub outcome: Fate,
     /// What it is, and what was done.
     pub message: String,
 }
 
 /// What became of one booking, in a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum Fate {
     /// It is new to the trip.
     Added,
     /// It was only planned before.
@@ -76,7 +76,7 @@ pub enum Outcome {
     Doubtful,
 }
 
-impl Outcome {
+impl Fate {
     pub(crate) fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
@@ -85,7 +85,7 @@ impl Outcome {
 impl Merged {
     /// Whether someone has to look at a booking.
     pub fn needs_a_person(&self) -> bool {
-        self.reports.iter().any(|report| report.outcome == Outcome::Doubtful)
+        self.reports.iter().any(|report| report.outcome == Fate::Doubtful)
     }
 }
 
@@ -100,7 +100,7 @@ pub fn merge(trip: Option<&Itinerary>, text: &str, options: &ReadOptions) -> Res
 }
 
 impl Merged {
-    fn report(&mut self, outcome: Outcome, subject: &impl fmt::Display, detail: &str) {
+    fn report(&mut self, outcome: Fate, subject: &impl fmt::Display, detail: &str) {
         let message = if detail.is_empty() { subject.to_string() } else { format!("{subject}: {detail}") };
         self.reports.push(Report { outcome, message: oitin_core::words::plain(&message) });
     }

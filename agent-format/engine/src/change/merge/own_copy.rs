@@ -10,7 +10,7 @@ use super::fields::{Fields, add_lines};
 use super::listings::Listed;
 use super::matching::is_same_version;
 use super::update::{changed_names, definition};
-use super::{Merged, Outcome, excerpt, ideas, travellers};
+use super::{Fate, Merged, excerpt, ideas, travellers};
 use oitin_core::diagnostic::wording::{counted, listed};
 use oitin_core::model::record::take_changes;
 use oitin_core::model::{self, Id, Itinerary, Stop};
@@ -95,7 +95,7 @@ impl Merged {
             items.ideas.retain(|new| !self.take_changed_idea(new, &whole));
         }
         if unchanged > 0 && self.reports.len() == reports {
-            self.report(Outcome::Unchanged, &format!("{} that oitin wrote", counted(unchanged, "item")), "");
+            self.report(Fate::Unchanged, &format!("{} that oitin wrote", counted(unchanged, "item")), "");
         }
     }
 
@@ -145,7 +145,7 @@ impl Merged {
         }
         changed.extend((was.date != new.date && listing.move_to(&mut self.trip, new.date)).then_some("date"));
         if !changed.is_empty() {
-            self.report(Outcome::Updated, new, &format!("set its {}", listed(changed, "and")));
+            self.report(Fate::Updated, new, &format!("set its {}", listed(changed, "and")));
         }
         true
     }
@@ -166,7 +166,7 @@ impl Merged {
         let key = Key::Stop(old.id.clone());
         let changed = take_fields(&mut self.trip, &key, Subject::Stop(was), Subject::Stop(new));
         if !changed.is_empty() {
-            self.report(Outcome::Updated, &new.name, &format!("set its {}", listed(changed, "and")));
+            self.report(Fate::Updated, &new.name, &format!("set its {}", listed(changed, "and")));
         }
         true
     }

@@ -9,7 +9,7 @@ use super::booked::{Booked, Key, Kind};
 use super::bookings::has_same_reference;
 use super::fields::Fields;
 use super::update::note_origin;
-use super::{Merged, Outcome, days, excerpt, travellers};
+use super::{Fate, Merged, days, excerpt, travellers};
 use oitin_core::model::{
     Booking, Category, CostBasis, Itinerary, Mode, Origin, Revision, StatedTime, Status,
 };
@@ -135,7 +135,7 @@ impl Merged {
             let later = if is_kept { "; it is kept, in case that comes later" } else { "" };
             let subject = format!("the cancellation of {}", revision.name());
             return self.report(
-                Outcome::Doubtful,
+                Fate::Doubtful,
                 &subject,
                 &format!("nothing in the trip has that booking{later}"),
             );
@@ -149,9 +149,9 @@ impl Merged {
         }
         for old in meant {
             if old.is_called_off() {
-                self.report(Outcome::Unchanged, &old, "it is cancelled already");
+                self.report(Fate::Unchanged, &old, "it is cancelled already");
             } else if version_for(&old, revision).is_newer_than(revision.version()) {
-                self.report(Outcome::Outdated, &old, "the trip has newer word of it than this message");
+                self.report(Fate::Outdated, &old, "the trip has newer word of it than this message");
             } else {
                 self.overrule(&old, revision);
             }
@@ -215,17 +215,13 @@ impl Merged {
                 Fields::in_trip(&mut self.trip, &old.key())
                     .into_iter()
                     .for_each(|it| it.who.clone_from(&others));
-                return self.report(Outcome::Updated, old, &format!("{name} is no longer invited"));
+                return self.report(Fate::Updated, old, &format!("{name} is no longer invited"));
             }
         }
         let named = named_by(revision);
         let part = self.set_apart_if(old, |own| travellers::may_be_one_booking(own, &named));
         self.call_off(&part, origin(&part, revision.version()));
-        self.report(
-            Outcome::Cancelled,
-            &part,
-            if old.kind == Kind::Stay { "with all its nights" } else { "" },
-        );
+        self.report(Fate::Cancelled, &part, if old.kind == Kind::Stay { "with all its nights" } else { "" });
     }
 }
 

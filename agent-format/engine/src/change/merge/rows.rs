@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::booked::{Booked, Key, Kind};
 use super::fields::{Fields, add_lines};
 use super::listings::Listed;
-use super::{Merged, Outcome, days, excerpt};
+use super::{Fate, Merged, days, excerpt};
 use oitin_core::model::{Item, Itinerary, Origin, parse_date};
 use oitin_core::timeline::Subject;
 use oitin_core::words::spoken_date;
@@ -53,7 +53,7 @@ impl Merged {
                 Fields::in_trip(&mut self.trip, &key)
                     .into_iter()
                     .for_each(|it| *it.origin = Some(origin.clone()));
-                self.report(Outcome::Updated, new, &format!("moved from {}", spoken_date(old.date)));
+                self.report(Fate::Updated, new, &format!("moved from {}", spoken_date(old.date)));
             } else if new
                 .subject()
                 .cost()
@@ -61,7 +61,7 @@ impl Merged {
             {
                 let why =
                     format!("it may be {old}, from another sheet; move that, or give this row another name");
-                self.report(Outcome::Doubtful, new, &why);
+                self.report(Fate::Doubtful, new, &why);
                 return false;
             }
             true
@@ -89,13 +89,13 @@ impl Merged {
                 } else {
                     own.items.push(Item::note(text));
                 }
-                self.report(Outcome::Added, text, &format!("as text, on {}", spoken_date(day.date)));
+                self.report(Fate::Added, text, &format!("as text, on {}", spoken_date(day.date)));
             }
         }
         let before = self.trip.private_note.clone();
         add_lines(&mut self.trip.private_note, sheet.private_note.as_deref());
         if self.trip.private_note != before {
-            self.report(Outcome::Added, &"what the sheet says beside its rows", "to the trip's private note");
+            self.report(Fate::Added, &"what the sheet says beside its rows", "to the trip's private note");
         }
     }
 }

@@ -6,7 +6,7 @@ use super::booked::{Booked, Key};
 use super::fields::Fields;
 use super::matching::{has_same_places, has_same_source, is_of_one_event, overlaps};
 use super::update::Takes;
-use super::{Merged, bookings, days, edits, excerpt, verdict};
+use super::{Merged, bookings, days, decision, edits, excerpt};
 use oitin_core::model::{Booking, Itinerary};
 use oitin_core::people::{may_be_for_one_person, may_be_one_person, only_match, spoken_name};
 use oitin_core::place_names::same::is_same_code;
@@ -84,8 +84,8 @@ pub(super) fn concerns(new: &Booked, old: &Booked) -> bool {
         || (has_same_source(old, new) && meet(old, new))
 }
 
-/// A booking for several travellers, in one part for each verdict that they get.
-pub(super) fn by_verdict(trip: &Itinerary, finder: &mut excerpt::Finder, new: Booked) -> Vec<Booked> {
+/// A booking for several travellers, in one part for each decision that they get.
+pub(super) fn by_decision(trip: &Itinerary, finder: &mut excerpt::Finder, new: Booked) -> Vec<Booked> {
     let count = new.bookings().count();
     if count < 2 || new.bookings().any(|booking| booking.who.is_none()) {
         return vec![new];
@@ -100,16 +100,18 @@ pub(super) fn by_verdict(trip: &Itinerary, finder: &mut excerpt::Finder, new: Bo
     };
     let verdict_for = |index: usize| {
         let alone: Vec<bool> = (0..count).map(|other| other == index).collect();
-        let verdict = verdict::decide(&known, &part(&alone, false));
-        (verdict.item().map(Booked::key), discriminant(&verdict))
+        let decision = decision::decide(&known, &part(&alone, false));
+        (decision.item().map(Booked::key), discriminant(&decision))
     };
-    let verdicts: Vec<_> = (0..count).map(verdict_for).collect();
-    if verdicts.iter().all(|it| *it == verdicts[0]) {
+    let decisions: Vec<_> = (0..count).map(verdict_for).collect();
+    if decisions.iter().all(|it| *it == decisions[0]) {
         return vec![new];
     }
-    let firsts = (0..count).filter(|index| !verdicts[..*index].contains(&verdicts[*index]));
+    let firsts = (0..count).filter(|index| !decisions[..*index].contains(&decisions[*index]));
     firsts
-        .map(|first| part(&verdicts.iter().map(|it| *it == verdicts[first]).collect::<Vec<_>>(), first == 0))
+        .map(|first| {
+            part(&decisions.iter().map(|it| *it == decisions[first]).collect::<Vec<_>>(), first == 0)
+        })
         .collect()
 }
 

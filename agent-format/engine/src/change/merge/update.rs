@@ -3,7 +3,7 @@
 use super::booked::{Booked, Key, Kind};
 use super::fields::{Fields, add_lines};
 use super::matching::has_same_source;
-use super::{Outcome, bookings, days, travellers};
+use super::{Fate, bookings, days, travellers};
 use oitin_core::diagnostic::wording::listed;
 use oitin_core::model::record::{Record, changed_fields};
 use oitin_core::model::{self, Duration, Itinerary, Origin, StatedTime, Status, Stop, Visibility};
@@ -21,14 +21,14 @@ pub(super) enum Takes {
 }
 
 /// Changes an item in place, and says what changed.
-pub(super) fn update(trip: &mut Itinerary, old: &Booked, new: &Booked, takes: Takes) -> (Outcome, String) {
+pub(super) fn update(trip: &mut Itinerary, old: &Booked, new: &Booked, takes: Takes) -> (Fate, String) {
     let key = old.key();
     let before = definition(trip, &key);
     let cost = bookings::price(trip, new, Some(old));
     let currency = trip.cur;
     let who = travellers::who_goes(trip, old, new, takes);
     let subject = new.subject();
-    let Some(mut fields) = Fields::in_trip(trip, &key) else { return (Outcome::Unchanged, String::new()) };
+    let Some(mut fields) = Fields::in_trip(trip, &key) else { return (Fate::Unchanged, String::new()) };
 
     let retimed = retime(&mut fields, old, new, takes);
     if takes == Takes::All
@@ -67,9 +67,9 @@ pub(super) fn update(trip: &mut Itinerary, old: &Booked, new: &Booked, takes: Ta
         before.zip(definition(trip, &key)).map(|(old, new)| changed_names(&*old, &*new)).unwrap_or_default();
     changed.extend(has_other_nights.then_some("nights"));
     let outcome = match old.is_firm() && !old.is_called_off() {
-        _ if changed.is_empty() => Outcome::Unchanged,
-        false if new.is_firm() && !new.is_called_off() => Outcome::Confirmed,
-        _ => Outcome::Updated,
+        _ if changed.is_empty() => Fate::Unchanged,
+        false if new.is_firm() && !new.is_called_off() => Fate::Confirmed,
+        _ => Fate::Updated,
     };
     (outcome, if changed.is_empty() { String::new() } else { format!("set its {}", listed(changed, "and")) })
 }

@@ -4,7 +4,7 @@ use super::{Current, Typed};
 use crate::change::merge::booked::Key;
 use crate::change::merge::fields::{Fields, add_lines};
 use crate::change::merge::update::definition;
-use crate::change::merge::{Merged, Outcome, edits};
+use crate::change::merge::{Fate, Merged, edits};
 use crate::document::Document;
 use oitin_core::diagnostic::wording::{listed, quoted, shortened};
 use oitin_core::model::record::{Record, changed_fields};
@@ -52,11 +52,11 @@ impl Merged {
             taken.extend((*note != before).then(|| "the added columns are in its private note".to_owned()));
         }
         if !taken.is_empty() {
-            self.report(Outcome::Updated, &now.get("Activity"), &taken.join("; "));
+            self.report(Fate::Updated, &now.get("Activity"), &taken.join("; "));
         }
         if !refused.is_empty() {
             let detail = format!("could not take {}; change that in the trip itself", listed(refused, "and"));
-            self.report(Outcome::Doubtful, &now.get("Activity"), &detail);
+            self.report(Fate::Doubtful, &now.get("Activity"), &detail);
         }
     }
 }

@@ -10,7 +10,7 @@ use jiff::civil::Date;
 
 use super::booked::Key;
 use super::listings::Listed;
-use super::{Merged, Outcome};
+use super::{Fate, Merged};
 use oitin_core::diagnostic::wording::counted;
 
 use oitin_core::read::SheetRow;
@@ -171,7 +171,7 @@ impl Merged {
         };
         let own: HashSet<usize> = (0..typed.len()).filter(is_own).collect();
         if self.reports.len() == reports && !own.is_empty() {
-            self.report(Outcome::Unchanged, &format!("{} that oitin wrote", counted(own.len(), "row")), "");
+            self.report(Fate::Unchanged, &format!("{} that oitin wrote", counted(own.len(), "row")), "");
         }
         own
     }
@@ -184,12 +184,12 @@ impl Merged {
         match (&now.listed, to.parse::<Date>()) {
             (Some(listed), Ok(date)) if !now.is_the_night => {
                 if listed.move_to(&mut self.trip, date) {
-                    self.report(Outcome::Updated, &now.get("Activity"), &format!("Date: {from} → {to}"));
+                    self.report(Fate::Updated, &now.get("Activity"), &format!("Date: {from} → {to}"));
                 }
             }
             (Some(_), Err(_)) => self.take_off(now),
             _ => self.report(
-                Outcome::Doubtful,
+                Fate::Doubtful,
                 &now.get("Activity"),
                 &format!("a day or a night cannot move from {from} to {to} by its row"),
             ),
@@ -205,17 +205,13 @@ impl Merged {
         match (&now.listed, now.date) {
             _ if subject == Some((true, false)) => {
                 self.report(
-                    Outcome::Doubtful,
+                    Fate::Doubtful,
                     &name,
                     "its row is gone, and it is booked; to call it off, give it the status cancelled",
                 );
             }
             (Some(listed), Some(date)) if listed.take_off(&mut self.trip).is_some() => {
-                self.report(
-                    Outcome::Dropped,
-                    &name,
-                    &format!("it is off {}, as its row is", spoken_date(date)),
-                );
+                self.report(Fate::Dropped, &name, &format!("it is off {}, as its row is", spoken_date(date)));
             }
             (None, _) if name.is_empty() => {}
             _ => self.notice(&name, "its row is gone, and the trip keeps it"),

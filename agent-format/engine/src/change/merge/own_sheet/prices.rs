@@ -8,7 +8,7 @@ use super::cells::read;
 use super::{Current, Typed};
 use crate::change::merge::booked::Key;
 use crate::change::merge::fields::Fields;
-use crate::change::merge::{Merged, Outcome};
+use crate::change::merge::{Fate, Merged};
 use oitin_core::model::{Amount, Booking, Cost, CostBasis, Itinerary, Money};
 use oitin_core::timeline::Timeline;
 use oitin_import::KnownTrip;
@@ -64,7 +64,7 @@ impl Merged {
             let name = now.get("Activity");
             let Some(key) = now.key() else {
                 self.report(
-                    Outcome::Doubtful,
+                    Fate::Doubtful,
                     &name,
                     "a day or a line of text has no price; give it a row of its own",
                 );
@@ -86,11 +86,9 @@ impl Merged {
             match after.filter(|after| after.iter().all(|it| it.currency == after[0].currency)) {
                 Some(after) if sum(&after) == sum(&before) => {}
                 Some(after) => changes.push(Repriced { key, name, before, after }),
-                None => self.report(
-                    Outcome::Doubtful,
-                    &name,
-                    "its prices cannot be read as amounts of one currency",
-                ),
+                None => {
+                    self.report(Fate::Doubtful, &name, "its prices cannot be read as amounts of one currency")
+                }
             }
         }
         self.reprice(&changes);
@@ -130,7 +128,7 @@ impl Merged {
             }
             let [before, after] =
                 [before, after].map(|it| sum(it).map_or("none".to_owned(), |sum| sum.to_string()));
-            self.report(Outcome::Updated, name, &format!("Cost: {before} → {after}"));
+            self.report(Fate::Updated, name, &format!("Cost: {before} → {after}"));
         }
     }
 }
