@@ -80,8 +80,8 @@ fn merging() -> Result<()> {
     println!("\n| 50 emails | 500 emails | Ratio |\n|---|---|---|");
     println!("| {} | {} | {:.1}× |", measured[0], measured[1], measured[1].seconds / measured[0].seconds);
 
-    println!("\n| Sheet | 500 rows | 5,000 rows | Ratio |\n|---|---|---|---|");
-    let [small, large] = [rows::write(OITIN, 500)?, rows::write(OITIN, 5000)?];
+    println!("\n| Sheet | 100 rows | 1,000 rows | Ratio |\n|---|---|---|---|");
+    let [small, large] = [rows::write(OITIN, 100)?, rows::write(OITIN, 1000)?];
     for (name, (small, large)) in rows::CASES.iter().zip(small.iter().zip(&large)) {
         let call = |[trip, sheet]: &[String; 2]| Call::new(&[OITIN, "merge", "--diff", trip, sheet], 0);
         let measured = side_by_side(&[call(small), call(large)])?;
