@@ -1,9 +1,8 @@
 //! Puts visits on days, in order and at times, changing a given plan as little as it can. It knows only integers.
 //!
 //! Within a day the search is exact. Across days it assumes that one more visit never makes a day easier or cheaper.
-//! A day is ordered by dynamic programming over sets of visits (Held and Karp, 1962; with time windows, Dumas and others,
-//! 1995), in a beam that widens until nothing is cut off. Days are chosen by branch and bound, with limited
-//! discrepancy (Harvey and Ginsberg, 1995). A conflict is found by the deletion filter (Chinneck and Dravnieks, 1991).
+//! A day is ordered by dynamic programming over sets of visits, in a beam that widens until nothing is cut off. Days are
+//! chosen by branch and bound, with limited discrepancy. A conflict is found by a deletion filter.
 //!
 //! The search is bounded by a count of its steps, so the same problem always gets the same answer.
 //!
