@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 /// What a [`Change`] does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChangeKind {
     /// A stop is on no day any more.
     Dropped,
@@ -43,21 +42,14 @@ impl ChangeKind {
 }
 
 /// One difference between a trip and its arrangement.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
     /// What it does.
     pub kind: ChangeKind,
     /// The id of the stop or the route. For a flex block, that of its first stop.
-    #[serde(rename = "ref")]
     pub id: String,
     /// The change and its reason, in words.
     pub message: String,
-}
-
-impl std::fmt::Display for Change {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{:<10} {}", self.kind.name(), self.message)
-    }
 }
 
 /// Things that cannot all hold, though they can without any one of them.
