@@ -26,6 +26,8 @@ test("two tabs keep a draft each, and opening one after a restart keeps the othe
   const rome = PARIS.replace("Paris", "Rome");
   await paste(second, rome);
   await second.getByText("Compared with").waitFor();
+  // The clock stands still in these tests, and a new tab opens the draft that was saved last.
+  await made.clock.setFixedTime("2027-01-05T12:05:00Z");
   await first.reload();
   assert.equal(await draft(first), PARIS);
   await first.close();
