@@ -11,8 +11,9 @@ function append(name) {
   appendFileSync(module, Buffer.concat([Buffer.from([0, ...length]), section]));
 }
 
-// A chunk is the little code that both large parts use.
+// A chunk is the little code that several large parts use.
 for (const name of readdirSync(folder)) if (name.startsWith("chunk")) append(name);
 cpSync(module, `${folder}/checker.wasm`);
 append("split_shapes.wasm");
+append("split_towns.wasm");
 append("split_importers.wasm");

@@ -38,6 +38,11 @@ fn shapes() {
     oitin_core::world::areas::supply_shapes();
 }
 
+#[wasm_split(towns)]
+fn towns() {
+    oitin_core::world::supply_towns();
+}
+
 #[wasm_split(importers)]
 fn importers() {
     oitin_import::supply_importers();
@@ -53,6 +58,11 @@ fn finish(work: impl Future<Output = ()>) {
 #[wasm_bindgen]
 pub fn supply_shapes() {
     finish(shapes());
+}
+
+#[wasm_bindgen]
+pub fn supply_towns() {
+    finish(towns());
 }
 
 #[wasm_bindgen]

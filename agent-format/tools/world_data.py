@@ -17,6 +17,7 @@ from pathlib import Path
 
 import airportsdata
 import holidays
+import town_data
 import tzfpy
 
 DATA = Path(__file__).parent.parent / "core" / "src" / "world" / "data"
@@ -185,6 +186,16 @@ def save_lands(found: dict[Cell, set[Area]]) -> None:
     save_grid("lands.tsv", lands)
 
 
+def save_towns() -> None:
+    zones = {line.split("\t")[1]: line[:3] for line in (DATA / "areas.tsv").read_text().splitlines()}
+    save("towns.tsv", town_data.town_rows(zones))
+    save("regions.tsv", town_data.region_rows())
+    found: dict[Cell, set[str]] = defaultdict(set)
+    for town in town_data.all_towns():
+        found[int((town.lat + 90) * CELLS_PER_DEGREE), int((town.lng + 180) * CELLS_PER_DEGREE)].add(town.region)
+    save_grid("region_grid.tsv", {cell: ",".join(sorted(regions)) for cell, regions in found.items()})
+
+
 def main() -> None:
     # The holidays package warns of each year for which a lunar calendar has no dates.
     warnings.simplefilter("ignore")
@@ -196,6 +207,7 @@ def main() -> None:
     found = cells()
     save_areas(found)
     save_lands(found)
+    save_towns()
 
 
 if __name__ == "__main__":

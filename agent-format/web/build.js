@@ -39,6 +39,7 @@ await bundle("workers/worker.ts", {
   PARTS: {
     checker: part("checker", "checker"),
     shapes: part("shapes", "split_shapes"),
+    towns: part("towns", "split_towns"),
     importers: part("importers", "split_importers"),
   },
 });

@@ -50,6 +50,18 @@ test("the zone shapes and the importers are loaded only when they are wanted, an
   assert.equal(parts.at(-1), "importers");
 });
 
+test("the towns are loaded for a trip that has only addresses", async () => {
+  const page = await open();
+  const towns = page.waitForRequest("**/towns-*");
+  await paste(
+    page,
+    `itinerary Italy tz="Europe/Rome" { stop a Pantheon See addr="Roma" arr="09:00"; stop b Duomo See addr="Milano" arr="10:00"
+    day "2027-05-11" { stop a; stop b; }; }`,
+  );
+  await towns;
+  await page.getByText("km from Pantheon to Duomo").waitFor();
+});
+
 test("after one visit it works with no network", async () => {
   const page = await open({ serviceWorkers: "allow" });
   await page.waitForFunction(() => navigator.serviceWorker.controller);

@@ -92,6 +92,6 @@ itinerary T { stop zoo Zoo Go hours="Tu-Su 10:00-18:00"; day "2027-06-07" { stop
         };
         assert_eq!([saved(closed).status, saved("itinerary T {").status], [2, 2]);
         let done = saved(&closed.replace("Tu-Su", "Mo-Su"));
-        assert_eq!((done.status, done.out.contains("weakened")), (0, has_a_cache), "{done:?}");
+        assert_eq!([done.status == 2, done.err.contains("weakened")], [has_a_cache; 2], "{done:?}");
     }
 }

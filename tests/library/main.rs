@@ -4,6 +4,7 @@
 mod arbitrary;
 mod arranging;
 mod audiences;
+mod bent_repairs;
 mod calendars;
 mod changes;
 mod confirmations;
@@ -37,6 +38,7 @@ mod slips;
 mod sound_trips;
 mod timeline;
 mod travelling;
+mod whereabouts;
 mod world;
 mod world_trips;
 

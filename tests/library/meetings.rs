@@ -186,3 +186,21 @@ fn a_train_or_a_hotel_is_known_only_where_the_event_is_clear() {
     assert!(["Harbour Inn", "Hotel do Norte"].into_iter().all(is_a_stay));
     assert!(!["Hotel Expo", "Meeting at Hotel Norte", "Compare hotel prices"].into_iter().any(is_a_stay));
 }
+
+#[test]
+fn an_event_in_utc_gets_one_clock_whatever_the_order_of_merging() {
+    let events_in_utc = calendar(
+        "",
+        &[
+            "UID:c|SUMMARY:Call|DTSTART:20270328T020000Z|DTEND:20270328T030000Z",
+            "UID:v|SUMMARY:Visit|DTSTART:20270327T180000Z|LOCATION:9 W 57th St\\, New York",
+        ],
+    );
+    let flight = r#"itinerary F { stop lis LIS Fly code=LIS tz="Europe/Lisbon"; stop jfk JFK Fly code=JFK tz="America/New_York"
+        route out lis jfk fly dep="18:00" arr="22:00" status=confirmed; day "2027-03-26" { route out; }; }"#;
+    for sources in [[&events_in_utc, flight], [flight, &events_in_utc]] {
+        let merged = merged_with(MUSEUM, &sources, &MergeOptions::default());
+        assert_eq!(events(&merged), ["Visit 27 14:00", "Call 27 22:00"]);
+        assert_eq!(merged.days.iter().find(|day| day.date.day() == 27).unwrap().items.len(), 2);
+    }
+}

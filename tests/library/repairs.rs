@@ -64,7 +64,7 @@ fn each_kind_of_bent_fact_is_named() {
         (LATE, &[("min=2", "min=0.9")], "the `dur` of stop \"a\""),
         (LATE, &[("13:00", "13:30")], "the `arr` of stop \"b\""),
         (LATE, &[("confirmed", "cancelled")], "the `status` of stop \"b\""),
-        (LATE, &moved, "\"b\", which is confirmed, was moved"),
+        (LATE, &moved, "\"b\", which is confirmed or fixed, was moved"),
         (TRAIN, &[("13:00", "11:30")], "the `arr` of route \"r\""),
         (DEAR, &[("1.2", "1.1")], "the `rate` of the trip"),
         (DEAR, &[(" cur=GBP", "")], "the `cost` of stop \"a\""),
@@ -82,7 +82,7 @@ fn each_kind_of_bent_fact_is_named() {
     ] {
         let found = after(before, edits);
         assert!(
-            found.iter().any(|(severity, message)| *severity == Severity::Warning && message.contains(words)),
+            found.iter().any(|(severity, message)| *severity == Severity::Error && message.contains(words)),
             "{words}: {found:?}"
         );
     }
@@ -120,7 +120,7 @@ fn only_a_reason_answers_it_and_the_reason_is_shown() {
         *severity == Severity::Advice && message.ends_with("allowed: open on Mondays in June"),
         "{message}"
     );
-    assert_eq!([answered("weakened")[0].0, answered("policy -- trust me")[0].0], [Severity::Warning; 2]);
+    assert_eq!([answered("weakened")[0].0, answered("policy -- trust me")[0].0], [Severity::Error; 2]);
 }
 
 #[test]

@@ -261,3 +261,93 @@ fn the_map_says_what_a_place_offers_and_lacks() {
         ("halal vegan".to_owned(), "wheelchair".to_owned())
     );
 }
+
+#[test]
+fn a_request_names_a_town_a_region_or_a_country() {
+    let in_porto = r#"stop a Bolsa See addr="Rua Ferreira Borges 101, Porto""#;
+    let in_siena = r#"stop a Campo See lat=43.318 lng=11.331 tz="Europe/Rome""#;
+    for (place, stop) in
+        [("Portugal", in_porto), ("Oporto", in_porto), ("Italia", in_siena), ("Tuscany", in_siena)]
+    {
+        holds(&day(&format!("must {place}; from {place}; to {place}"), stop));
+        assert!(!gaps(&day(&format!("must {place}"), stop)).contains("of the request"), "{place}");
+    }
+    breaks(&day("avoid Portugal", in_porto), "avoids \"Portugal\"");
+    breaks(&day("avoid Italy", in_siena), "avoids \"Italy\"");
+    breaks(&day("must Spain", in_porto), "no day does");
+    breaks(&day("must Sicily", in_siena), "no day does");
+    breaks(&day("must Florence", in_siena), "no day does");
+    breaks(&day("to Braga", in_porto), "the plan ends at");
+    assert!(gaps(&day("avoid Portugal", "stop a Castle See")).contains("\"Portugal\" of the request"));
+    assert!(!gaps(&day("avoid Spain", "stop a Castle See")).contains("of the request"));
+}
+
+#[test]
+fn what_is_named_for_a_place_is_no_visit_to_it() {
+    for stop in [
+        r#""Hotel du Louvre" Sleep cat=accommodation"#,
+        r#""Café du Louvre" Eat"#,
+        r#"Orsay See addr="Opposite the Louvre""#,
+    ] {
+        breaks(&day("must Louvre", &format!("stop a {stop}")), "no day does");
+        holds(&day("avoid Louvre", &format!("stop a {stop}")));
+    }
+    assert!(
+        gaps(&day("must Ritz", r#"stop a "Hotel Ritz" Sleep cat=accommodation"#))
+            .contains("\"Ritz\" of the request")
+    );
+    holds(&day("must \"Sacre Coeur\"", "stop a \"Sacré-Cœur\" See"));
+}
+
+#[test]
+fn a_tag_is_wanted_of_every_stop_of_its_kind_of_some_or_of_none() {
+    let stops = r#"stop a Inn Sleep cat=accommodation addr=Porto { offers "accommodation:shared-room"; lacks "accommodation:pets"; }
+        stop b Tasca Eat cat=food { offers "food:portuguese"; }"#;
+    breaks(&day("needs \"accommodation:pets\"", stops), "\"Inn\" lacks that");
+    breaks(&day("avoid \"accommodation:shared-room\"", stops), "\"Inn\" offers that");
+    breaks(&day("must \"food:thai\"", stops), "wants 1 stop with `food:thai`");
+    breaks(&day("must \"2 food:portuguese\"", stops), "the plan has 1");
+    breaks(&day("must \"2 towns\"", stops), "wants 2 towns, but the plan has 1");
+    holds(&day("must \"food:portuguese\" \"1 town\"", stops));
+    assert!(gaps(&day("must \"food:thai\"", "stop a Tasca Eat cat=food")).contains("`food:thai` at 1 stop"));
+}
+
+#[test]
+fn a_pass_is_not_had_by_leaving_things_out() {
+    breaks(
+        r#"request { days 3; }; stop a A Go; day "2027-06-08" { stop a; }; day "2027-06-10" { stop a; }"#,
+        "no day 2027-06-09",
+    );
+    assert!(
+        gaps(&day("budget 100", "stop a Ritz Sleep cat=accommodation"))
+            .contains("the budget, as nothing has a price")
+    );
+    assert!(
+        gaps(&day("budget 100", "stop a Zoo See cost=5; stop b Ritz Sleep cat=accommodation"))
+            .contains("the price of 1 night")
+    );
+
+    let allowing = format!("// oitin: allow policy\n{}", in_lisbon(&day("must Zoo", "stop a A Go")));
+    let mut checker = Checker::default();
+    assert!(
+        checker.check("", &allowing).not_checked().contains(&"1 error that `allow` turns off".to_owned())
+    );
+    checker.options.request = Some(oitin_engine::parse_request("request { must Zoo; }").unwrap());
+    assert!(checker.check("", &allowing).diagnostics().any(|it| it.rule.name() == "request-mismatch"));
+}
+
+#[test]
+fn a_taxi_stays_one_when_its_mode_is_respelt() {
+    for route in [
+        "route r a b taxi",
+        "route r a b Uber note=\"Ask for the side door.\"",
+        "route r { from a; to b; mode cab; }",
+    ] {
+        let plan = in_lisbon(&format!(
+            "request {{ without drive; }}; stop a A Go; stop b B Go; {route}\nday \"2027-06-08\" {{ route r; }}"
+        ));
+        let fixed = crate::invariants::fix(&plan, &Default::default()).text;
+        assert!(fixed.contains("By taxi.") && !crate::rules(&fixed).contains(&"request-mismatch"), "{fixed}");
+        assert_eq!(trip(&fixed), trip(&plan));
+    }
+}

@@ -7,6 +7,7 @@ pub mod arrange;
 pub mod diagnostic;
 pub mod edit;
 pub mod layout;
+pub mod matching;
 pub mod model;
 pub mod people;
 pub mod place_names;

@@ -3,6 +3,8 @@
 use crate::check::{Mended, Repair};
 use crate::document::Document;
 use oitin_core::diagnostic::Notices;
+use oitin_core::diagnostic::format_rules::MISSING_FIELD;
+use oitin_core::diagnostic::{Diagnostic, Span};
 use oitin_core::diagnostic::{Error, LineIndex, Stored};
 use oitin_core::model::Itinerary;
 use oitin_core::read::{Allow, Reading, read_request};
@@ -82,6 +84,10 @@ pub fn parse_request(text: &str) -> Result<Request, Error> {
     syntax::check_size(text.len())?;
     match read_request(text) {
         Some(asked) => Ok(Request { asked: Some(asked?), ..Request::default() }),
+        None if !text.trim_start().starts_with(['{', '[', '`']) => {
+            let finding = Diagnostic::new(&MISSING_FIELD, Span::at(0), "this holds no request");
+            Err(Error::new(vec![finding.help("write it as request { days 5; must \"Louvre\"; }")]))
+        }
         None => oitin_import::request(text).map_err(Error::new),
     }
 }

@@ -108,6 +108,10 @@ impl Builder {
             Kind::Bool => json!({"type": "boolean"}),
             Kind::Choice(choices) => json!({"enum": choices.names().collect::<Vec<_>>()}),
             Kind::Texts => match field.each {
+                Some(Kind::Choice(choices)) if field.takes_a_tag => list(text(&format!(
+                    "^({}|[a-z]+:[a-z0-9-]+)$",
+                    choices.names().collect::<Vec<_>>().join("|")
+                ))),
                 Some(Kind::Choice(choices)) => list(json!({"enum": choices.names().collect::<Vec<_>>()})),
                 _ => list(json!({"type": "string"})),
             },

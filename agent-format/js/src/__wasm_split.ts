@@ -18,4 +18,8 @@ function confirm(callback: number, data: number): void {
   (shared.__indirect_function_table as WebAssembly.Table).get(callback)(data, true);
 }
 
-export { confirm as __wasm_split_load_importers, confirm as __wasm_split_load_shapes };
+export {
+  confirm as __wasm_split_load_importers,
+  confirm as __wasm_split_load_shapes,
+  confirm as __wasm_split_load_towns,
+};

@@ -258,7 +258,7 @@ impl Bounds {
         stop: &'a Stop,
         day: &'a Day,
     ) -> Option<()> {
-        let position = timeline.catalogue.position(stop)?;
+        let position = timeline.catalogue.disc(stop)?.middle;
         let zone = || areas::local_zone(position, timeline.catalogue.zone(day, stop), noon(day.date));
         let at = |event: fn(&Sun) -> Option<SunTime>| {
             let time = event(&Sun::new(position, &zone()?, day.date)?)?;

@@ -8,7 +8,6 @@ use super::unit::{Freedom, Link, Ride, Unit};
 use super::{DAY, HOUR, Setting, minutes};
 use crate::model::{Key, Mode, Status, Stop};
 use crate::rules::policy::asked::daily::is_timetabled;
-use crate::rules::world::other_day::leaves_town;
 use crate::timeline::clock::DAWN;
 use crate::timeline::conflict::Conflict;
 use crate::timeline::nights::is_overnight;
@@ -155,7 +154,7 @@ impl<'t, 'a> Reader<'_, 't, 'a> {
             || is_timetabled(entry)
             || matches!(leg.route.mode, Mode::Fly | Mode::Ferry)
             || leg.route.from == leg.route.to
-            || (leaves_town(self.timeline, entry) && leg.route.mode != Mode::Drive)
+            || (self.timeline.leaves_town(entry) && leg.route.mode != Mode::Drive)
             || self.ends_the_day(entry)
             || self.is_of_another_day(entry);
         let [dep, arr] = self.stated(entry);

@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::towns::Towns;
 use super::unit::{Freedom, Unit};
 use crate::model::{Status, Stop};
-use crate::rules::world::other_day::SAME_TOWN_KM;
+use crate::timeline::whereabouts::SAME_TOWN_KM;
 
 /// The farthest that a lone outing can be from its bed and still be made on any day that is spent there.
 const OUTING_KM: f64 = 60.0;
@@ -67,7 +67,7 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
 
     fn km(&self, from: &Stop, to: &Stop) -> Option<f64> {
         let catalogue = &self.draft.timeline.catalogue;
-        Some(catalogue.position(from)?.km_to(catalogue.position(to)?))
+        Some(catalogue.disc(from)?.middle.km_to(catalogue.disc(to)?.middle))
     }
 
     fn is_near_any(&self, stop: &Stop, others: &[&Stop]) -> bool {

@@ -6,7 +6,6 @@ use oitin_solver::Minutes;
 
 use super::{HOUR, NEVER, minutes};
 use crate::model::{Id, Stop, Zone};
-use crate::rules::world::other_day::leaves_town;
 use crate::timeline::Timeline;
 
 pub(super) struct Towns<'a> {
@@ -29,7 +28,7 @@ impl<'a> Towns<'a> {
         for (day, entry) in timeline.entries().filter(|(_, entry)| !entry.subject.is_called_off()) {
             let length =
                 || entry.stated_length.or(timeline.catalogue.shortest(entry.subject)).map_or(HOUR, minutes);
-            let ride = leaves_town(timeline, entry).then(length);
+            let ride = timeline.leaves_town(entry).then(length);
             for (stop, ride) in [(entry.first_place(), None), (entry.last_place(), ride)] {
                 let Some(stop) = stop else { continue };
                 let own_zone = timeline.catalogue.zone(day.day, stop);

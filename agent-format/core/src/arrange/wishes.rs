@@ -10,7 +10,6 @@ use super::stages::Stages;
 use super::unit::{Freedom, Unit};
 use crate::diagnostic::wording::{nearest, quoted};
 use crate::model::{Itinerary, Mode, StatedTime, Stop};
-use crate::rules::world::other_day::leaves_town;
 use crate::timeline::Subject;
 
 /// What the traveller asks of an arrangement, beyond that it can be travelled.
@@ -170,7 +169,7 @@ fn swap(draft: &mut Draft<'_, '_>, days: [usize; 2]) -> Result<(), String> {
             let is_on_the_way = (1..all.len() - 1).contains(index) && !unit.is_bed() && unit.is_barrier;
             let is_loose = unit.freedom == Freedom::WithinItsDay || (unit.is_transport() && !unit.is_timed());
             let is_local =
-                unit.entry.is_some_and(|it| it.subject.leg().is_some() && !leaves_town(draft.timeline, it));
+                unit.entry.is_some_and(|it| it.subject.leg().is_some() && !draft.timeline.leaves_town(it));
             let is_a_ferry = unit.subject.leg().is_some_and(|leg| leg.route.mode == Mode::Ferry);
             unit.freedom == Freedom::Free
                 || (is_on_the_way && is_loose && (!is_local || is_a_ferry) && !has_a_timetable(draft, day))

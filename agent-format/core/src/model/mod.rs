@@ -30,7 +30,7 @@ pub use names::{Currency, Id, InvalidValue, PlaceId, Url};
 pub use opening_hours::OpeningHours;
 pub use plan::{Alt, Coord, Cost, Day, Duration, Itinerary, Route, Stop};
 pub use quantity::{Amount, Hours, Kilometres, Latitude, Longitude, Money, Pick};
-pub use request::{Daily, NightLimit, Rate, TripRequest};
+pub use request::{Daily, NightLimit, Rate, TripRequest, tagged};
 pub use time::{StatedTime, Timestamp, Zone};
 
 pub(crate) use build::Mention;

@@ -7,7 +7,9 @@ use super::declare::record;
 use super::plan::{AMT, CUR};
 use super::record::{HasKind, Spans};
 use super::shape::{Field, Seen, field};
-use super::{Amount, Budget, Currency, Hours, Itinerary, Key, Kilometres, Mode, Money, Need, StatedTime};
+use super::{
+    Amount, Budget, Category, Currency, Hours, Itinerary, Key, Kilometres, Mode, Money, Need, StatedTime,
+};
 use crate::diagnostic::Span;
 
 pub(super) const RATES: Field = field(Key::Rate, Seen::ByAdmin).json("rates");
@@ -18,7 +20,14 @@ const fn asked(key: Key) -> Field {
 }
 
 pub(super) const fn needs(key: Key, seen: Seen) -> Field {
-    field(key, seen).each_one_of(<Need as HasKind>::KIND)
+    Field { takes_a_tag: true, ..field(key, seen).each_one_of(<Need as HasKind>::KIND) }
+}
+
+/// For a tag such as `food:thai` or `accommodation:pets`, the kind of stop that it is about.
+pub fn tagged(text: &str) -> Option<Category> {
+    let (cat, word) = text.split_once(':')?;
+    let is_a_word = !word.is_empty() && word.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+    cat.parse().ok().filter(|_| is_a_word)
 }
 
 record! {

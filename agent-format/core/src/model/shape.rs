@@ -113,6 +113,8 @@ pub struct Field {
     pub(crate) comma_separated: bool,
     /// Whether a date with no time will do, as it does for a deadline.
     pub takes_a_date: bool,
+    /// Whether a [tag](super::tagged) may stand for one of its choices.
+    pub takes_a_tag: bool,
     /// For a list of strings, the choices that each must be one of.
     pub each: Option<Kind>,
     /// The value that is meant when none is written.
@@ -136,6 +138,7 @@ pub(crate) const fn field(key: Key, seen: Seen) -> Field {
         extension: false,
         comma_separated: false,
         takes_a_date: false,
+        takes_a_tag: false,
         each: None,
         default: None,
         doc: "",
@@ -191,6 +194,7 @@ impl Field {
     /// Whether it may hold a value that its type could.
     pub(crate) fn admits(&self, literal: &Literal<'_>) -> bool {
         match self.each {
+            _ if self.takes_a_tag && literal.as_text().and_then(super::tagged).is_some() => true,
             Some(Kind::Choice(choices)) => choices.names().any(|name| literal.as_text() == Some(name)),
             _ => self.takes_a_date || !self.kind.lacks_its_time(literal),
         }

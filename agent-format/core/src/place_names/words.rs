@@ -45,12 +45,13 @@ static KNOWN: LazyLock<HashMap<String, (&str, Role)>> = LazyLock::new(|| {
 });
 
 /// "Loewen" is how "Löwen" is typed without an umlaut, so both become "lowen".
-fn without_umlauts(word: &str) -> String {
+pub(crate) fn without_umlauts(word: &str) -> String {
     word.replace("ae", "a")
         .replace("oe", "o")
         .replace("ue", "u")
         .replace('æ', "a")
-        .replace('ð', "d")
+        .replace('œ', "o")
+        .replace(['ð', 'đ'], "d")
         .replace('þ', "th")
 }
 

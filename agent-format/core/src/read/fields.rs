@@ -273,6 +273,7 @@ impl Reader<'_> {
     /// The checks that need all of a record's fields.
     pub(super) fn finish(&mut self, record: &mut dyn Record) {
         self.settle_currency(record);
+        self.settle_taxi(record);
         let shape = record.shape();
         let is_whole = !self.is_partial;
         for (index, field) in shape.fields.iter().enumerate().filter(|(_, field)| field.required && is_whole)

@@ -69,6 +69,8 @@ struct Reader<'a> {
     unread: HashSet<String>,
     /// An amount that was written with its currency, until the rest of its record has been read.
     priced_in: Option<(Diagnostic, Currency)>,
+    /// A mode that was written as a taxi, until the rest of its route has been read.
+    by_taxi: Option<Diagnostic>,
     /// Amounts such as `1.200`, until the currencies are known.
     padded_amounts: Vec<Span>,
 }
@@ -130,6 +132,7 @@ impl<'a> Reader<'a> {
             suggestions_left: MOST_SUGGESTIONS,
             unread: HashSet::new(),
             priced_in: None,
+            by_taxi: None,
             padded_amounts: Vec::new(),
         }
     }

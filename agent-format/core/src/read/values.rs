@@ -10,6 +10,12 @@ use crate::model::shape::Kind;
 use crate::model::{Currency, Itinerary, Key};
 use crate::syntax::{Dialect, Scalar, Value, json, quote};
 
+fn names_a_taxi(text: &str) -> bool {
+    text.to_lowercase()
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| matches!(word, "taxi" | "cab" | "uber" | "rideshare"))
+}
+
 impl Reader<'_> {
     /// `whole` is the node, property or member that gives the value.
     pub(super) fn leaf(&mut self, record: &mut dyn Record, index: usize, value: &Value<'_>, whole: Span) {
@@ -150,6 +156,9 @@ impl Reader<'_> {
         };
         match currency {
             Some(currency) => self.priced_in = Some((finding, currency)),
+            None if field.key == Key::Mode && names_a_taxi(written) => {
+                self.by_taxi = Some(finding);
+            }
             None => self.report(finding),
         }
         true
@@ -179,6 +188,38 @@ impl Reader<'_> {
             let finding = Diagnostic::new(&NONSTANDARD_SPELLING, span, message);
             self.report(finding.help(format!("write {thousands} or {decimal}")).suggest(thousands));
         }
+    }
+
+    /// The format calls a taxi a `drive`. So that the route still says who drives, the fix puts that in its note.
+    pub(super) fn settle_taxi(&mut self, record: &mut dyn Record) {
+        let Some(mut finding) = self.by_taxi.take() else { return };
+        if let Some((index, fix)) = record.shape().index_of(Key::Note).zip(finding.fix.as_mut()) {
+            let note = match record.slot(index).view() {
+                View::Leaf(note) => Some(note.to_string()),
+                _ => None,
+            };
+            let written = record.spans().get(index);
+            let said = format!("By taxi. {}", note.as_deref().unwrap_or_default());
+            let said = Literal::text(said.trim_end());
+            let edit = match written {
+                Some(span) => Edit::new(span, quote::in_style_of(span.of(self.text), &said, self.dialect)),
+                None => {
+                    let before = self.text[..finding.span.start()].trim_end_matches(' ');
+                    let key = match self.dialect {
+                        Dialect::Json => ", \"note\": ",
+                        Dialect::Kdl if before.ends_with("mode") => "; note ",
+                        Dialect::Kdl => " note=",
+                    };
+                    Edit::new(Span::at(finding.span.end()), format!("{key}\"By taxi.\""))
+                }
+            };
+            if !note.as_deref().is_some_and(names_a_taxi) && written.is_some() == note.is_some() {
+                record.slot_mut(index).put(&said);
+                fix.edits.push(edit);
+                fix.edits.sort_by_key(|edit| edit.span);
+            }
+        }
+        self.report(finding);
     }
 
     /// `amt="25 USD"` also says what `cur` is, which the record may or may not say again.

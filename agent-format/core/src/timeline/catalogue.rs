@@ -11,8 +11,9 @@ use super::party::{Party, Travellers};
 use super::{Leg, Subject};
 use crate::model::record::Record;
 use crate::model::{Coord, Day, Id, Item, Itinerary, Key, Kilometres, Listing, Mode, Route, Stop, Zone};
+use crate::world::address::Locality;
 use crate::world::holidays::Whereabouts;
-use crate::world::{Airport, LocalHours, Position};
+use crate::world::{Airport, Disc, LocalHours, Position};
 
 /// A stop may have the position of the city that its airport serves, or the other way round.
 pub(crate) const AIRPORT_TO_CITY_KM: f64 = 80.0;
@@ -47,6 +48,8 @@ pub struct Catalogue<'a> {
     /// For each stop, who goes.
     parties: Vec<Party>,
     intents: Vec<OnceLock<Intent>>,
+    /// For each stop, the town of its address. They are read when the first is wanted.
+    pub(super) localities: OnceLock<Vec<Option<Locality>>>,
 }
 
 fn indices<'a>(ids: impl ExactSizeIterator<Item = &'a Id>) -> Indices<'a> {
@@ -95,6 +98,7 @@ impl<'a> Catalogue<'a> {
         let mut catalogue = Self {
             trip,
             timed_listings: HashMap::new(),
+            localities: OnceLock::new(),
             intents: vec![OnceLock::new(); trip.stops.len()],
             places: trip.stops.iter().map(|stop| (own_position(stop), None)).collect(),
             parties: trip.stops.iter().map(|stop| party(&travellers, stop, &stop.who)).collect(),
@@ -218,12 +222,11 @@ impl<'a> Catalogue<'a> {
     pub(crate) fn straight_km(&self, leg: Leg<'_>) -> Option<f64> {
         // On the ground, a stop with an airport's code may stand for the whole city.
         let doubt_km = if leg.route.mode == Mode::Fly { 0.0 } else { AIRPORT_TO_CITY_KM };
-        let end = |stop: &Stop| match self.stated_position(stop) {
-            Some(stated) => Some((stated, 0.0)),
-            None => Some((self.airport(stop)?.position, doubt_km)),
+        let end = |stop: &Stop| match self.airport(stop).filter(|_| self.stated_position(stop).is_none()) {
+            Some(airport) => Some(Disc { middle: airport.position, km: doubt_km }),
+            None => self.disc(stop),
         };
-        let ((from, from_doubt), (to, to_doubt)) = end(leg.from?).zip(end(leg.to?))?;
-        Some(from.km_to(to) - from_doubt - to_doubt).filter(|km| *km >= 0.0)
+        Some(end(leg.from?)?.least_km_to(end(leg.to?)?)).filter(|km| *km >= 0.0)
     }
 
     /// The least time that real roads allow a drive or a bus ride.

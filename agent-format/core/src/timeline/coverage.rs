@@ -91,6 +91,12 @@ impl Coverage {
         }
     }
 
+    /// Notes the errors that the trip's own comments turn off, so that a pass is not taken for more than it is.
+    pub fn allow(&mut self, errors: usize) {
+        self.others
+            .extend((errors > 0).then(|| format!("{} that `allow` turns off", counted(errors, "error"))));
+    }
+
     /// `None` if no stop was read.
     pub fn checked(&self) -> Option<StopsChecked> {
         (self.checked.stops > 0).then_some(self.checked)

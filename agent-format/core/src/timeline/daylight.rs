@@ -3,17 +3,17 @@
 use jiff::civil::DateTime;
 
 use super::{Moment, TimedDay, Timeline};
-use crate::model::Stop;
+use crate::model::{Mode, Stop};
 use crate::world::areas;
 use crate::world::sun::{Sun, SunTime, noon};
 
 impl<'a> Timeline<'a> {
-    /// The sunrise at the day's first stop with a position, and the sunset where the traveller is by then.
+    /// The sunrise where the traveller starts the day, and the sunset where they are by then.
     #[doc(hidden)]
     pub fn daylight(&self, day: &TimedDay<'a>) -> [Option<Moment>; 2] {
         let date = day.day.date;
         let at = |stop: &'a Stop, event: fn(&Sun) -> Option<SunTime>| {
-            let position = self.catalogue.position(stop)?;
+            let position = self.town_at(day.day, stop)?.middle;
             let zone = areas::local_zone(position, self.catalogue.zone(day.day, stop), noon(date))?;
             Some(Moment::at(event(&Sun::new(position, &zone, date)?)?.instant, zone))
         };
@@ -27,7 +27,12 @@ impl<'a> Timeline<'a> {
                 places.extend(leg.to.map(|stop| (stop, arrival)));
             }
         }
-        places.retain(|(stop, _)| self.catalogue.position(stop).is_some());
+        // After a flight to somewhere unknown, the last known place has the wrong sunset.
+        let is_flown_to = |stop: &Stop| {
+            let mut legs = day.happening().filter_map(|entry| entry.subject.leg());
+            legs.any(|leg| leg.route.mode == Mode::Fly && leg.route.to == stop.id)
+        };
+        places.retain(|(stop, _)| self.town_at(day.day, stop).is_some() || is_flown_to(stop));
         let is_there_by_sunset = |(stop, arrival): &&(&'a Stop, Option<DateTime>)| {
             let sunset = || at(stop, Sun::set).map_or(date.at(23, 59, 0, 0), |sunset| sunset.local());
             arrival.is_none_or(|arrival| arrival.date() == date && arrival <= sunset())

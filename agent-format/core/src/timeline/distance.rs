@@ -41,15 +41,13 @@ pub(crate) fn time_at(km: f64, speed: f64) -> SignedDuration {
     SignedDuration::from_mins((km / speed * 60.0) as i64)
 }
 
-/// No speed limit is over 140 km/h, and every drive starts and ends in slower streets.
-const BEST_ROAD_AVERAGE: f64 = 135.0;
-/// Even the straightest roads are a tenth longer than the straight line.
-const BEST_STRAIGHT_LINE_AVERAGE: f64 = 120.0;
-
-/// The least time for a road of this length, or between ends this far apart.
+/// The least time for a road of this length, or between ends this far apart. No speed limit is over 140 km/h, and even
+/// the straightest roads are a tenth longer than the straight line. Neither holds up for hours on end.
 pub(crate) fn time_by_road(road_km: Option<f64>, straight_km: Option<f64>) -> Option<SignedDuration> {
-    let by_length = road_km.map(|km| time_at(km, BEST_ROAD_AVERAGE));
-    by_length.max(straight_km.map(|km| time_at(km, BEST_STRAIGHT_LINE_AVERAGE)))
+    let time = |km: f64, at_first: f64, later: f64| {
+        time_at(km.min(200.0) + (km - 200.0).max(0.0) * at_first / later, at_first)
+    };
+    road_km.map(|km| time(km, 135.0, 125.0)).max(straight_km.map(|km| time(km, 120.0, 102.0)))
 }
 
 /// The best time from door to door: by an empty motorway, a high-speed train with 15 minutes for the stations, or

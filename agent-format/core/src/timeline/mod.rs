@@ -15,6 +15,7 @@ pub mod former;
 pub(crate) mod intent;
 mod journey;
 pub mod limits;
+mod localities;
 mod moment;
 pub mod nights;
 mod owners;
@@ -24,8 +25,10 @@ mod spending;
 mod subject;
 mod unscheduled;
 pub(crate) mod walk;
+pub(crate) mod whereabouts;
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use jiff::SignedDuration;
 
@@ -62,6 +65,7 @@ pub struct Timeline<'a> {
     pub(crate) clocks: Vec<ClockAt<'a>>,
     /// The travellers, in the groups that never part.
     pub(crate) groups: Vec<Party>,
+    whereabouts: OnceLock<whereabouts::Whereabouts>,
 }
 
 /// A day, resolved.
@@ -118,7 +122,18 @@ impl<'a> Timeline<'a> {
         days.iter_mut().for_each(unscheduled::forget_times);
         let stays = nights::stays(trip, &days);
         let (costs, breakdown) = costs::total(&catalogue, &mut days);
-        Self { trip, days, stays, costs, breakdown, catalogue, conflicts, clocks, groups }
+        Self {
+            trip,
+            days,
+            stays,
+            costs,
+            breakdown,
+            catalogue,
+            conflicts,
+            clocks,
+            groups,
+            whereabouts: OnceLock::new(),
+        }
     }
 
     /// The stops and routes that no day lists, and that are no end of a route that one does.

@@ -60,6 +60,10 @@ pub(super) fn in_cell(position: Position) -> Vec<Area> {
     numbers.flat_map(|number| table::rows(AREAS, number)).filter_map(area).collect()
 }
 
+pub(super) fn zone_numbered(number: &str) -> Option<&'static str> {
+    Some(area(table::rows(AREAS, number).next()?)?.zone)
+}
+
 pub(super) fn of_zone(zone: &Zone) -> Vec<Area> {
     let field = format!("\t{}\t", zone.as_str());
     let tabs = memchr::memmem::find_iter(AREAS.as_bytes(), &field);

@@ -1,8 +1,9 @@
-//! What is true of the world, from data in the binary: zones, airports, the sun and public holidays.
+//! What is true of the world, from data in the binary: zones, towns, airports, the sun and public holidays.
 //!
 //! The tables in `data/` are searched where they lie, so a trip pays only for the rows that it needs.
 //! `spec/world.md` gives their sources.
 
+pub mod address;
 mod airports;
 pub mod areas;
 pub(crate) mod holidays;
@@ -12,12 +13,14 @@ mod opening;
 mod position;
 pub(crate) mod sun;
 mod table;
+mod towns;
 
 pub use airports::Airport;
 pub use journey::{Journey, StreetWay, Streets};
 pub(crate) use opening::LocalHours;
 pub use opening::hours_agree;
-pub use position::Position;
+pub use position::{Disc, Position};
+pub use towns::{Region, Town, supply_towns};
 
 use chrono::NaiveDate;
 use jiff::civil::Date;

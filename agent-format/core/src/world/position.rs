@@ -38,3 +38,17 @@ impl Position {
         })
     }
 }
+
+/// Somewhere within a distance of a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Disc {
+    pub middle: Position,
+    pub km: f64,
+}
+
+impl Disc {
+    /// The least that the distance can be. It is negative where they overlap.
+    pub fn least_km_to(self, other: Self) -> f64 {
+        self.middle.km_to(other.middle) - self.km - other.km
+    }
+}

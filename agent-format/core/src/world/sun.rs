@@ -63,3 +63,11 @@ impl Sun {
 pub(crate) fn noon(date: Date) -> Timestamp {
     jiff::tz::Offset::UTC.to_timestamp(date.at(12, 0, 0, 0)).unwrap_or_default()
 }
+
+/// On the evening of a date, and negative while the moon waxes. Its real orbit puts that out by up to 14 hours.
+pub(crate) fn days_since_full_moon(date: Date) -> f64 {
+    const MONTH: f64 = 29.530_589;
+    /// The mean new moon of 6 January 2000, in days since 1970.
+    const NEW_MOON: f64 = 10_962.598;
+    (noon(date).as_second() as f64 / 86_400.0 + 0.5 - NEW_MOON).rem_euclid(MONTH) - MONTH / 2.0
+}

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::Document;
-use oitin_core::diagnostic::{Diagnostic, Findings, Group, Span};
+use super::{Document, Options};
+use oitin_core::diagnostic::{Diagnostic, Findings, Group, Span, Stored};
 use oitin_core::read::Allow;
 use oitin_core::rules::{self, Levels, unused_allow};
 
@@ -16,6 +16,17 @@ impl Document<'_> {
         silence(&mut findings, &self.reading.allows);
         findings.is_empty()
     }
+}
+
+/// Takes out what a request of its own has found. That is kept from the trip's author, so no comment silences it.
+pub(super) fn take_what_was_asked(findings: &mut Findings, options: &Options) -> Vec<Diagnostic> {
+    let is_asked = |it: &Stored| {
+        options.request.is_some()
+            && matches!(it.shared.rule.name(), "request-mismatch" | "over-budget" | "missing-rate")
+    };
+    let asked = findings.iter().filter(|it| is_asked(it)).map(Stored::get).collect();
+    findings.retain(|it| !is_asked(it));
+    asked
 }
 
 /// Removes the findings that comments allow, and reports the comments that do nothing.

@@ -9,7 +9,7 @@ mod update;
 pub use lookup::Part;
 
 use oitin_core::diagnostic::Notices;
-use oitin_core::diagnostic::{Diagnostic, Findings, Span};
+use oitin_core::diagnostic::{Diagnostic, Findings, Group, Severity, Span, Stored};
 use oitin_core::model::Itinerary;
 use oitin_core::read::{self, Reading};
 use oitin_core::rules::{self, Context, Levels, Policy, Request};
@@ -86,7 +86,13 @@ impl<'a> Document<'a> {
             });
         }
         let weakened = options.since.as_ref().map(|old| since::weakened(&document, &findings, old, options));
+        let is_grave =
+            |it: &&Stored| it.severity == Severity::Error && it.shared.rule.group() != Group::Quality;
+        let errors = findings.iter().filter(is_grave).count();
+        let asked = allowed::take_what_was_asked(&mut findings, options);
         allowed::apply(&mut findings, &document.reading.allows, document.is_whole);
+        findings.extend(asked);
+        document.coverage.allow(errors.saturating_sub(findings.iter().filter(is_grave).count()));
         findings.extend(weakened.into_iter().flatten());
         options.levels.apply(&mut findings);
         document.reading.findings = findings;

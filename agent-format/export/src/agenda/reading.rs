@@ -20,7 +20,7 @@ impl<'a> Agenda<'a> {
     pub(crate) fn for_reading(mut self) -> Self {
         let timeline = self.timeline;
         if self.audience.gets_map_links() {
-            link_to_maps(&mut self.days);
+            link_to_maps(timeline, &mut self.days);
         }
         for (index, party) in nights_without_a_bed(timeline) {
             let none = plain(&format!("no bed is listed{}", timeline.catalogue.travellers.for_whom(party)));

@@ -9,7 +9,7 @@ use super::about::About;
 use super::directions::directions;
 use super::words::price;
 use crate::Audience;
-use oitin_core::model::{Status, Stop, Visibility};
+use oitin_core::model::{Day, Status, Stop, Visibility};
 use oitin_core::timeline::durations::{spoken, spoken_range};
 use oitin_core::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
 use oitin_core::words::{journey, plain, spoken_time};
@@ -149,8 +149,8 @@ impl<'a> Row<'a> {
 pub(super) struct Rows<'a> {
     timeline: &'a Timeline<'a>,
     audience: Audience,
-    /// That of the day whose rows are being made.
-    date: Option<Date>,
+    /// The day whose rows are being made.
+    day: Option<&'a Day>,
     described: HashSet<(bool, &'a str)>,
     /// The accommodation that has a night, whose times are given with that night.
     slept_at: HashSet<&'a str>,
@@ -159,12 +159,12 @@ pub(super) struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub(super) fn new(timeline: &'a Timeline<'a>, audience: Audience) -> Self {
         let slept_at = timeline.days.iter().flat_map(TimedDay::beds).map(|stop| stop.id.as_str()).collect();
-        Self { timeline, audience, date: None, described: HashSet::new(), slept_at }
+        Self { timeline, audience, day: None, described: HashSet::new(), slept_at }
     }
 
     /// The rows of a day. A stop that no day lists gets one beside the first route that it is an end of.
     pub(super) fn of_day(&mut self, day: &'a TimedDay<'a>) -> Vec<Row<'a>> {
-        self.date = Some(day.day.date);
+        self.day = Some(day.day);
         let mut rows = Vec::new();
         for entry in &day.entries {
             let leg = if entry.subject.is_called_off() { None } else { entry.subject.leg() };
@@ -177,7 +177,7 @@ impl<'a> Rows<'a> {
 
     /// The stops and routes that no row has described.
     pub(super) fn rest(mut self) -> Vec<Row<'a>> {
-        self.date = None;
+        self.day = None;
         let all = self.timeline.catalogue.definitions();
         let rest: Vec<Subject<'a>> = all.filter(|subject| !self.is_described(*subject)).collect();
         rest.into_iter().map(|subject| self.untimed(subject)).collect()
@@ -237,10 +237,12 @@ impl<'a> Rows<'a> {
             facts,
             cost: if is_charged_here { price(self.timeline.trip, subject) } else { None },
             directions: match subject.leg() {
-                Some(leg) if self.audience.gets_map_links() && !subject.is_called_off() => directions(leg),
+                Some(leg) if self.audience.gets_map_links() && !subject.is_called_off() => {
+                    directions(self.timeline, self.day, leg)
+                }
                 _ => None,
             },
-            about: if is_first { About::of(subject, self.date) } else { About::default() },
+            about: if is_first { About::of(subject, self.day.map(|day| day.date)) } else { About::default() },
             ..Row::new(Purpose::Item, subject, title(subject))
         }
     }

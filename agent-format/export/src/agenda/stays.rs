@@ -45,10 +45,13 @@ impl<'a> Agenda<'a> {
                     .collect(),
                 check_in: when(&dates.check_in, dates.nights.start),
                 check_out: when(&dates.check_out, dates.nights.end),
-                map: self
-                    .audience
-                    .gets_map_links()
-                    .then(|| search(stop.coord.as_ref(), &stop.name, stop.addr.as_deref(), None)),
+                map: self.audience.gets_map_links().then(|| {
+                    let first = self.timeline.catalogue.listings(stop).first();
+                    let town = first.and_then(|(day, _)| {
+                        self.timeline.town_name_at(&self.timeline.trip.days[*day], stop)
+                    });
+                    search(stop.coord.as_ref(), &stop.name, stop.addr.as_deref(), town.as_deref())
+                }),
             }
         });
         cards.collect()

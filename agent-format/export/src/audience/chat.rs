@@ -7,10 +7,10 @@ use std::collections::HashMap;
 use super::mask::{Author, Search, Wording};
 use super::secrets::Secrets;
 use super::{Audience, FieldFilter, reached_only_in_private};
+use oitin_core::matching::same::may_be_same;
 use oitin_core::model::record::{Record, edit_fields, present_fields, take_changes};
 use oitin_core::model::shape::Seen;
 use oitin_core::model::{Booking, Category, Id, Item, Itinerary, Key, Route, Status, Stop, Visibility};
-use oitin_core::place_names::same::may_be_same;
 
 /// A trip without its secrets. Its stops and routes are those of the whole, in the same order.
 pub struct Veiled<'w> {

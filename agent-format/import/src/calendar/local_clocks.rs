@@ -9,12 +9,13 @@ use crate::parts::terminal;
 use crate::source::Source;
 use oitin_core::diagnostic::wording::{counted, quoted};
 use oitin_core::model::{Coord, Mode, Status, Zone};
+use oitin_core::world::address::{Address, Surroundings};
 use oitin_core::world::{Airport, Position, areas};
 
 /// A GEO that is this near a flight's arrival airport is that airport's.
 const AT_THE_AIRPORT_KM: f64 = 50.0;
 
-/// The printed clock comes first, then the airport, the position, where the last journey ended, the trip that it is
+/// The printed clock comes first, then the airport, the position, the address, where the last journey ended, the trip that it is
 /// merged into, and last the zone in which the calendar is shown.
 pub(super) fn find(events: &mut [Event], shown_in: Option<&Zone>, source: &Source) {
     let mut events: Vec<&mut Event> = events.iter_mut().filter(|event| event.own.is_none()).collect();
@@ -85,8 +86,9 @@ fn by_place(event: &mut Event, source: &Source) {
     }) {
         event.destination = Some(coord);
     }
+    let is_a_journey = matches!(event.role, Role::Journey(..));
     let here = event.details.coord.as_ref();
-    let there = if matches!(event.role, Role::Journey(..)) { event.destination.as_ref() } else { here };
+    let there = if is_a_journey { event.destination.as_ref() } else { here };
     // An event with a zone at each end goes somewhere, and its position is only that of its start.
     let goes_elsewhere = there == here
         && event.end.as_ref().is_some_and(|end| end.zone != event.start.zone && end.zone.is_some());
@@ -96,8 +98,15 @@ fn by_place(event: &mut Event, source: &Source) {
         let Some(when) = when.filter(|when| !when.is_date) else { continue };
         let instant = when.instant().unwrap_or_default();
         let at_position = || areas::local_zone(Position::of(coord?), when.zone.as_ref(), instant);
-        if let Some(local) =
-            airport.and_then(Airport::zone).or_else(at_position).and_then(|zone| in_zone(when, &zone))
+        let in_its_town = || {
+            let address = event.details.addr.as_deref().filter(|_| when.is_bare_utc && !is_a_journey)?;
+            Address::read(address).locality(&Surroundings::default())?.town.zone()
+        };
+        if let Some(local) = airport
+            .and_then(Airport::zone)
+            .or_else(at_position)
+            .or_else(in_its_town)
+            .and_then(|zone| in_zone(when, &zone))
         {
             *when = local;
         }

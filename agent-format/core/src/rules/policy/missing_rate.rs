@@ -45,10 +45,15 @@ pub(crate) fn gaps(context: &Context<'_>) -> Vec<String> {
     let phrase = |(.., left_out): (_, _, _, Vec<Currency>)| {
         format!("costs in {} against the budget (add a `rate`)", listed(left_out, "and"))
     };
-    let unpriced = night(context)
-        .map_or(0, |_| context.timeline.costs_of_nights().iter().filter(|it| it.unpriced > 0).count());
-    let nights = (unpriced > 0).then(|| format!("the price of {} (add `cost`)", counted(unpriced, "night")));
-    unchecked(context).into_iter().map(phrase).chain(nights).collect()
+    let (timeline, has_a_budget) = (context.timeline, !budgets(context).is_empty());
+    let has_a_limit = has_a_budget || night(context).is_some();
+    let unpriced =
+        if has_a_limit { timeline.costs_of_nights().iter().filter(|it| it.unpriced > 0).count() } else { 0 };
+    let has_no_price = has_a_budget && timeline.costs.totals.is_empty() && timeline.costs.unpriced > 0;
+    let whole = has_no_price.then(|| "the budget, as nothing has a price (add `cost`)".to_owned());
+    let nights = (unpriced > 0)
+        .then(|| format!("the price of {} against the budget (add `cost`)", counted(unpriced, "night")));
+    unchecked(context).into_iter().map(phrase).chain(whole.or(nights)).collect()
 }
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {

@@ -18,12 +18,13 @@ rule! {
     /// A route that is faster than its mode can be.
     ///
     /// The distance is `dist`, or the straight line between the stops if that is longer; a flight's ends may
-    /// be given by `code`. The time is the longer of `max` and `dep` to `arr`, or else what the stated times on
+    /// be given by `code`, and any end by the [town](world.md#towns) in its `addr`.
+    /// The time is the longer of `max` and `dep` to `arr`, or else what the stated times on
     /// either side leave. The limits in km/h are: walk 10, bike 45, ferry 80, bus 150, drive 160, transit 270,
     /// train 500, fly 1,300.
     ///
-    /// It is a warning if a drive or a bus averages over 135 km/h by its `dist`, or over 120 in a straight line. For
-    /// that, a `min` counts too where the route has no other time.
+    /// It is a warning if a drive or a bus averages over 135 km/h by its `dist`, or over 120 in a straight line. Beyond
+    /// the first 200 km those are 125 and 102. For that, a `min` counts too where the route has no other time.
     ///
     /// Bad:
     /// ```kdl
@@ -108,9 +109,8 @@ fn too_fast(catalogue: &Catalogue<'_>, leg: Leg<'_>, hours: f64, span: Span) -> 
         return Some(finding.help(format!("allow it well over {least}, or go another way")));
     }
     let ends = [leg.from, leg.to].into_iter().flatten();
-    let finding = ends.fold(finding, |finding, stop| {
-        finding.related(stop.locate(if stop.coord.is_some() { Key::Coord } else { Key::Code }), "one end")
-    });
+    let finding = ends
+        .fold(finding, |finding, stop| finding.related(stop.locate(catalogue.placed_by(stop)), "one end"));
     Some(finding.help(format!("allow it well over {least}, or go another way")))
 }
 

@@ -12,6 +12,7 @@ pub(super) mod no_lodging;
 pub(super) mod no_meal;
 pub(super) mod not_enough_time;
 pub(super) mod odd_hours;
+pub(super) mod odd_meal;
 pub(super) mod overfull_day;
 pub(super) mod past_trip;
 pub(super) mod repeated_visit;
@@ -44,7 +45,7 @@ fn consecutive_days<'t, 'a>(
 }
 
 /// The last date that a day's journeys or treks may reach into.
-fn reaches(timeline: &Timeline<'_>, day: &TimedDay<'_>) -> Date {
+pub(super) fn reaches(timeline: &Timeline<'_>, day: &TimedDay<'_>) -> Date {
     let date = day.day.date;
     let last_dates = day.happening().map(|entry| {
         match (&entry.end, entry.subject, timeline.catalogue.shortest(entry.subject)) {

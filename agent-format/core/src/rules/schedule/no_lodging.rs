@@ -9,7 +9,8 @@ use crate::timeline::{Entry, Night, Subject, TimedDay, Timeline};
 rule! {
     /// A night with no bed, in a trip that lists beds.
     ///
-    /// The last night is not checked, nor one that a journey may cover. Between two booked stays it is a warning.
+    /// The last night is not checked, nor one that a journey may cover. It is a warning between two booked stays, and
+    /// after one whose `dep` has passed while the traveller has yet to leave town.
     ///
     /// Bad:
     /// ```kdl
@@ -51,6 +52,19 @@ pub fn nights_without_a_bed(timeline: &Timeline<'_>) -> Vec<(usize, Party)> {
     nights.collect()
 }
 
+/// Whether the last stay has ended on its date, and the journey away comes only after this night.
+fn outstays_a_booking(timeline: &Timeline<'_>, index: usize, party: Party) -> bool {
+    let leaves = |day: &TimedDay<'_>| {
+        day.happening_for(party).any(|entry| entry.subject.leg().is_some_and(|_| timeline.leaves_town(entry)))
+    };
+    let Some(last) = timeline.days[..index].iter().rposition(|day| day.beds().next().is_some()) else {
+        return false;
+    };
+    let has_ended =
+        timeline.days[last].beds().any(|bed| bed.dep.as_ref().is_some_and(|dep| dep.date().is_some()));
+    has_ended && !timeline.days[last + 1..=index].iter().any(leaves)
+}
+
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let timeline = context.timeline;
     let is_booked =
@@ -65,7 +79,8 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
         );
         let before = timeline.days[..index].iter().rev().take(MOST_NIGHTS).find_map(is_booked);
         let after = timeline.days[index + 1..].iter().take(MOST_NIGHTS).find_map(is_booked);
-        let is_a_gap = before == Some(true) && after == Some(true);
+        let is_a_gap =
+            before == Some(true) && (after == Some(true) || outstays_a_booking(timeline, index, party));
         let finding = if is_a_gap { finding.severity(Severity::Warning) } else { finding };
         findings.push(finding.help("end the day at a stop whose `cat` is accommodation"));
     }

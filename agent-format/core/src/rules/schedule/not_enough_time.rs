@@ -17,7 +17,8 @@ rule! {
     /// that end soonest, a stop with `hours` counts the wait until it opens, and notes and accommodation count
     /// nothing. Travellers who part each have their own sum.
     ///
-    /// Two stops with positions and no route between them take time too. It is a warning if no car, train or
+    /// Two stops with no route between them take time too, by their positions or the [towns](world.md#towns) of their addresses.
+    /// It is a warning if no car, train or
     /// plane would get there from door to door, and an error if not even a jet in a straight line would.
     ///
     /// Bad:

@@ -7,7 +7,7 @@ use crate::rules::Context;
 use crate::timeline::catalogue::Catalogue;
 
 rule! {
-    /// The same attraction or restaurant on several days.
+    /// The same attraction or restaurant on several days, or one restaurant for two meals of a day.
     ///
     /// The options of a flex block are not counted, nor a listing with a time of its own. Two stops are one
     /// place if they share a `place_id`, or a name and a position. Two attractions need only the name, unless their
@@ -59,7 +59,9 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let mut places = Places::default();
     let mut first_visits = HashMap::new();
     for day in &context.timeline.days {
+        let mut visits = 0;
         for entry in day.happening() {
+            visits += usize::from(entry.subject.stop().is_some());
             let Some(stop) = entry
                 .subject
                 .stop()
@@ -73,9 +75,10 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
             }
             let span = entry.span();
             let place = places.first(stop, &context.timeline.catalogue);
-            let (date, first, is_reported) =
-                first_visits.entry(&place.id).or_insert((day.day.date, span, false));
-            if *date != day.day.date && !std::mem::replace(is_reported, true) {
+            let (date, first, number, is_reported) =
+                first_visits.entry(&place.id).or_insert((day.day.date, span, visits, false));
+            let is_another_meal = stop.cat == Some(Category::Food) && visits > *number + 1;
+            if (*date != day.day.date || is_another_meal) && !std::mem::replace(is_reported, true) {
                 let alias =
                     if place.id == stop.id { String::new() } else { format!(" as {}", quoted(&stop.id)) };
                 let finding = Diagnostic::new(

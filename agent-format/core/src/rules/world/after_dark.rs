@@ -11,7 +11,7 @@ use crate::timeline::intent::Light;
 rule! {
     /// Nature or a hike in the dark, unless the night is the point.
     ///
-    /// The stop needs a position. It is dark from the end of civil twilight, and the visit must start after that
+    /// The stop needs a position or a town. It is dark from the end of civil twilight, and the visit must start after that
     /// or run over it by 30 minutes. A name or a goal that speaks of stars, the northern lights, a hot spring or
     /// the like is taken as meant, and so is any visit in the polar night.
     ///

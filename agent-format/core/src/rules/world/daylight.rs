@@ -14,7 +14,7 @@ use crate::world::{Position, areas};
 /// How many of the items after a visit are searched for a stated time. It keeps the work linear.
 const MOST_ITEMS: usize = 32;
 
-/// A visit to a stop with a position. All its times are local.
+/// A visit to a stop with a position or a town. All its times are local.
 pub(super) struct Outing<'t, 'a> {
     timeline: &'t Timeline<'a>,
     day: &'t TimedDay<'a>,
@@ -40,10 +40,8 @@ pub(super) fn outings<'t, 'a>(timeline: &'t Timeline<'a>, lights: &[Light]) -> V
                 let Some(stop) = entry.subject.stop().filter(|stop| stop.status != Some(Status::Done)) else {
                     continue;
                 };
-                let Some(position) = timeline.catalogue.position(stop) else { continue };
-                if !is_wanted(stop) {
-                    continue;
-                }
+                let town = is_wanted(stop).then(|| timeline.catalogue.disc(stop)).flatten();
+                let Some(position) = town.map(|it| it.middle) else { continue };
                 let given = timeline.catalogue.zone(day.day, stop);
                 let Some(zone) = areas::local_zone(position, given, noon(day.day.date)) else { continue };
                 let start = entry.start.as_ref().or(item.start.as_ref());

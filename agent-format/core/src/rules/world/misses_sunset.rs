@@ -12,7 +12,7 @@ use crate::timeline::intent::{Light, Words};
 rule! {
     /// A visit for the sunset or the sunrise that does not include it.
     ///
-    /// The stop needs a position, and an `intent` or English words that say so. It may start 15 minutes after the
+    /// The stop needs a position or a town, and an `intent` or English words that say so. It may start 15 minutes after the
     /// sun has crossed the horizon. It may end 30 minutes before sunset, as hills hide the sun earlier. A visit with
     /// no `arr` of its own is as early or as late as the stated times around it allow.
     ///

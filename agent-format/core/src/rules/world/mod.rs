@@ -12,4 +12,5 @@ pub(super) mod no_land_route;
 pub(crate) mod other_day;
 pub(super) mod public_holiday;
 pub(super) mod unknown_airport;
+pub(super) mod wrong_town;
 pub(super) mod wrong_zone;

@@ -1,16 +1,12 @@
 //! Another day of the trip to which a visit could be moved.
 
-use jiff::SignedDuration;
-
 use crate::model::record::Record;
-use crate::model::{Category, Day, Key, Mode, Stop};
-use crate::timeline::{Entry, TimedDay, Timeline};
+use crate::model::{Category, Day, Key, Stop};
+use crate::timeline::whereabouts::SAME_TOWN_KM;
+use crate::timeline::{TimedDay, Timeline};
 
 /// How many days on either side are searched.
 const DAYS_SEARCHED: usize = 7;
-pub(crate) const SAME_TOWN_KM: f64 = 15.0;
-/// A longer ride leaves town.
-const ACROSS_TOWN: SignedDuration = SignedDuration::from_hours(1);
 
 /// The nearest day that would do, of those that are spent in the stop's town.
 pub(super) fn other_day<'a>(
@@ -35,12 +31,12 @@ pub(super) fn other_day<'a>(
 
 /// `None` if the positions do not say. A day trip does not count, although it starts at a hotel in town.
 fn is_spent_near(timeline: &Timeline<'_>, stop: &Stop, day: &TimedDay<'_>) -> Option<bool> {
-    let position = timeline.catalogue.position(stop)?;
+    let position = timeline.catalogue.disc(stop)?.middle;
     let places = || day.happening().flat_map(|entry| [entry.first_place(), entry.last_place()]).flatten();
     let nearest = |stops: &mut dyn Iterator<Item = &Stop>| {
         stops
-            .filter_map(|other| timeline.catalogue.position(other))
-            .map(|other| position.km_to(other))
+            .filter_map(|other| timeline.catalogue.disc(other))
+            .map(|other| position.km_to(other.middle))
             .reduce(f64::min)
     };
     let mut visited =
@@ -55,17 +51,5 @@ fn stay_in_one_town<'a>(timeline: &Timeline<'a>, days: &[TimedDay<'a>]) -> bool 
     let have_one_zone = days.windows(2).all(|pair| pair[0].zone == pair[1].zone);
     beds.len() <= 1
         && have_one_zone
-        && !days.iter().flat_map(TimedDay::happening).any(|it| leaves_town(timeline, it))
-}
-
-/// Whether an entry is a ride to another town.
-pub(crate) fn leaves_town<'a>(timeline: &Timeline<'a>, entry: &Entry<'a>) -> bool {
-    let Some(leg) = entry.subject.leg() else { return false };
-    let length = entry.stated_length.or(timeline.catalogue.shortest(entry.subject));
-    let is_long = match (timeline.catalogue.km(leg), length) {
-        (Some(km), _) => km > 2.0 * SAME_TOWN_KM,
-        (None, Some(length)) => length >= ACROSS_TOWN,
-        (None, None) => !matches!(leg.route.mode, Mode::Transit | Mode::Drive),
-    };
-    is_long && !matches!(leg.route.mode, Mode::Walk | Mode::Bike)
+        && !days.iter().flat_map(TimedDay::happening).any(|it| timeline.leaves_town(it))
 }

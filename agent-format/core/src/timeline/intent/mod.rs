@@ -5,7 +5,7 @@ mod words;
 
 pub(crate) use words::Words;
 
-use crate::model::{Category, Purpose, Stop};
+use crate::model::{Category, Mode, Purpose, Route, Stop};
 use vocabulary as say;
 
 /// No one looks at a facade for this long.
@@ -171,4 +171,15 @@ impl Words {
 /// Whether a stop is a bed that travels along, and so has no one position.
 pub(crate) fn is_a_moving_bed(stop: &Stop) -> bool {
     stop.is_accommodation() && Words::of([stop.name.as_str(), &stop.goal]).has_any(say::MOVING_BEDS)
+}
+
+/// Whether a route is a drive at which someone else is at the wheel.
+pub(crate) fn is_a_taxi(route: &Route) -> bool {
+    let words = || Words::of([route.id.as_str(), route.note.as_deref().unwrap_or_default()]);
+    route.mode == Mode::Drive && words().has_any(say::TAXI) && !words().has_any(say::OWN_CAR)
+}
+
+/// Whether a route's words say that the traveller drives, whatever its mode.
+pub(crate) fn speaks_of_driving(route: &Route) -> bool {
+    Words::of(route.note.as_deref()).has_any(say::OWN_CAR)
 }

@@ -71,3 +71,8 @@ pub(super) const MOVING_BEDS: &[&str] = &[
     "cruise ship", "cruise cabin", "river cruise", "on board", "onboard", "aboard", "liveaboard", "stateroom", "at sea",
     "campervan", "camper van", "motorhome", "sleeper",
 ];
+
+pub(super) const TAXI: &[&str] =
+    &["taxi*", "cab", "uber", "lyft", "rideshare", "driver", "chauffeur*", "private transfer"];
+pub(super) const OWN_CAR: &[&str] =
+    &["hire a car", "rent a car", "hire car", "rental car", "self drive", "your car"];

@@ -80,9 +80,15 @@ impl<'a> Walker<'a, '_> {
     /// Notes the ground between the last place and this one, where no route covers it.
     pub(super) fn jump_to(&mut self, to: &'a Stop) {
         let catalogue = self.context.catalogue;
+        // A lunch or a museum that could be anywhere leaves the ground to be covered all the same.
+        let stays_put = to.dur.is_none() || matches!(to.cat, Some(Category::Food | Category::Attraction));
+        let Some(end) = catalogue.disc(to) else {
+            self.progress.place = self.progress.place.filter(|_| stays_put);
+            return;
+        };
         let Some(from) = self.progress.place.replace(to) else { return };
-        let Some((start, end)) = catalogue.position(from).zip(catalogue.position(to)) else { return };
-        let km = start.km_to(end);
+        let Some(start) = catalogue.disc(from) else { return };
+        let km = start.least_km_to(end).max(0.0);
         let mut certain = time_at(km, FASTEST);
         // A cruise or a hike may end far from where it began.
         let may_have_moved =
@@ -90,14 +96,14 @@ impl<'a> Walker<'a, '_> {
         let mut likely = if may_have_moved { certain } else { quickest(km).max(certain) };
         if self.given_frame(self.context.day, Some(to)) == Frame::Floating {
             // With no zones, the clock may have gone back on the way.
-            let hours = ((start.lng - end.lng).abs() / 15.0).round() as i64;
+            let hours = ((start.middle.lng - end.middle.lng).abs() / 15.0).round() as i64;
             likely -= SignedDuration::from_hours(hours).min(likely);
             certain = SignedDuration::ZERO;
         }
         if likely.is_positive()
             && let Some(clock) = &mut self.progress.clock
         {
-            clock.hop(Hop { from, to, route: None, km, certain, likely });
+            clock.hop(Hop { from, to, route: None, km: start.middle.km_to(end.middle), certain, likely });
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use oitin_core::matching::same::may_be_renamed;
+use oitin_core::matching::versions::pair_up;
 use oitin_core::model::{Itinerary, Stop};
-use oitin_core::place_names::same::may_be_renamed;
-use oitin_core::place_names::versions::pair_up;
 use oitin_core::timeline::{Subject, Timeline};
 
 /// What an item is, on either side.

@@ -6,9 +6,9 @@ use jiff::civil::Date;
 
 use super::booked::{Booked, Key, Kind};
 use super::{Merged, edits};
+use oitin_core::matching::same::may_be_same;
 use oitin_core::model::{Id, Item, Itinerary, Route, Status};
 use oitin_core::people::may_be_one_person;
-use oitin_core::place_names::same::may_be_same;
 use oitin_core::timeline::{Leg, Subject};
 
 /// The index of a day, and of an item in it.

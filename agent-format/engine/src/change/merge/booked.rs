@@ -11,10 +11,10 @@ use jiff::tz::TimeZone;
 use super::fields::Fields;
 use super::matching::is_of_one_event;
 use super::travellers::is_about;
+use oitin_core::matching::same::code;
 use oitin_core::model::{
     Booking, Cost, Day, Id, Item, Itinerary, Mode, Origin, Route, StatedTime, Status, Stop, Zone,
 };
-use oitin_core::place_names::same::code;
 use oitin_core::read::Version;
 use oitin_core::timeline::nights::booked_nights;
 use oitin_core::timeline::{Leg, Subject, Timeline};

@@ -5,8 +5,8 @@ use super::excerpt;
 use super::fields::{Fields, add_lines};
 use super::travellers::may_be_one_booking;
 use super::update::Takes;
+use oitin_core::matching::same::{is_same_code, is_same_number};
 use oitin_core::model::{Amount, Booking, Cost, CostBasis, Currency, Itinerary, Status, Timestamp};
-use oitin_core::place_names::same::{is_same_code, is_same_number};
 
 /// Its price, unless that is the total of a booking whose other leg carries it already.
 pub(super) fn price(trip: &Itinerary, new: &Booked, old: Option<&Booked>) -> Option<Cost> {

@@ -85,7 +85,9 @@ pub(super) fn zones(timeline: &Timeline<'_>) -> Vec<(Timestamp, Option<Zone>)> {
     for day in &timeline.days {
         let date = day.day.date;
         let mut visits: Vec<_> = day.happening().flat_map(|entry| visits(timeline, day, entry)).collect();
-        visits.extend(day.zone.filter(|_| visits.is_empty()).map(|zone| (None, zone.clone())));
+        // A day with no place is spent where the last one ended, unless it has a zone of its own.
+        let own = if zones.is_empty() { day.zone } else { day.day.tz.as_ref() };
+        visits.extend(own.filter(|_| visits.is_empty()).map(|zone| (None, zone.clone())));
         for (index, (reached, zone)) in visits.into_iter().enumerate() {
             let last = zones.last();
             let from =
@@ -111,7 +113,12 @@ fn visits(timeline: &Timeline<'_>, day: &TimedDay<'_>, entry: &Entry<'_>) -> Vec
     let zone = |stop: &Stop| {
         let catalogue = &timeline.catalogue;
         let by_position = || areas::local_zone(catalogue.stated_position(stop)?, None, Timestamp::UNIX_EPOCH);
-        stop.tz.clone().or_else(|| catalogue.airport(stop)?.zone()).or(day.zone.cloned()).or_else(by_position)
+        stop.tz
+            .clone()
+            .or_else(|| catalogue.airport(stop)?.zone())
+            .or(day.zone.cloned())
+            .or_else(by_position)
+            .or_else(|| catalogue.locality(stop)?.town.zone())
     };
     // An event of a calendar, such as a call, may be on the clock of a place where the traveller is not.
     let is_a_place =

@@ -4,8 +4,8 @@ use jiff::civil::{Date, DateTime};
 
 use super::booked::{Booked, Clock, Key, Kind};
 use super::excerpt;
+use oitin_core::matching::same::may_be_same;
 use oitin_core::model::{Day, Id, Item, Itinerary, StatedTime, Status, Stop};
-use oitin_core::place_names::same::may_be_same;
 use oitin_core::timeline::party::Party;
 use oitin_core::timeline::{Entry, Moment, Subject, Timeline};
 

@@ -6,8 +6,8 @@ use super::booked::{Booked, Key, Kind};
 use super::fields::{Fields, add_lines};
 use super::update::{Takes, add_names, update};
 use super::{bookings, days, excerpt, travellers};
+use oitin_core::matching::same::{is_surely_same, may_be_same};
 use oitin_core::model::{Id, Itinerary, Route, Status, Stop, Visibility};
-use oitin_core::place_names::same::{is_surely_same, may_be_same};
 use oitin_core::timeline::Subject;
 
 /// How a cancelled item's private note names the one that stands for it.

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::booked::{Booked, Kind};
 use super::matching::MOST_DAYS_APART;
+use oitin_core::matching::same::{Likeness, is_same_code};
 use oitin_core::model::{Category, Day, Item, Itinerary, Stop};
-use oitin_core::place_names::same::{Likeness, is_same_code};
 use oitin_core::read::split_uid;
 use oitin_core::timeline::nights::booked_nights;
 use oitin_core::timeline::{Leg, Subject};

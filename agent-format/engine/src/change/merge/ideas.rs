@@ -4,8 +4,8 @@ use super::fields::add_lines;
 use super::update::changed_names;
 use super::{Fate, Merged, edits};
 use oitin_core::diagnostic::wording::listed;
+use oitin_core::matching::same::{Likeness, is_surely_same};
 use oitin_core::model::{Itinerary, Stop};
-use oitin_core::place_names::same::{Likeness, is_surely_same};
 use oitin_core::timeline::{Timeline, straight_line_km};
 use oitin_import::Format;
 

@@ -6,7 +6,7 @@ use oitin_core::read::split_uid;
 use super::booked::{Booked, Kind};
 use super::bookings::has_same_reference;
 use super::travellers;
-use oitin_core::place_names::same::{is_same_number, may_be_same};
+use oitin_core::matching::same::{is_same_number, may_be_same};
 
 /// Further apart than this, two items are one only if they share a reference or a night.
 pub(super) const MOST_DAYS_APART: i32 = 7;

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 
 use super::booked::{Booked, Key, Kind};
 use super::calendars::{Feed, Sync};
+use super::clocks;
 use super::decision::{self, Decision};
 use super::fields::Fields;
 use super::matching::{is_same_version, shares_reference};
@@ -53,6 +54,8 @@ pub struct Merger {
     waiting: Vec<Revision>,
     /// The zone that the traveller is in at each time. Kept until a journey or a stay changes.
     zones: Option<Vec<(Timestamp, Option<Zone>)>>,
+    /// The same before the first such change, if some event is on that clock.
+    zones_before: Option<Vec<(Timestamp, Option<Zone>)>>,
 }
 
 fn refusal(rule: &'static Rule, message: &str) -> Error {
@@ -69,7 +72,7 @@ impl Merger {
             notices: Notices::default(),
             finder: Default::default(),
         };
-        Self { merged, has_a_trip, waiting: Vec::new(), zones: None }
+        Self { merged, has_a_trip, waiting: Vec::new(), zones: None, zones_before: None }
     }
 
     /// Brings in the bookings of `text`, which may be in any format, and gives the notices about it. After an error,
@@ -113,6 +116,11 @@ impl Merger {
             return Err(Error::new(vec![finding.help(Notice::with("take fewer dates", Remedy::GiveDates))]));
         }
         if incoming.iter().any(calendars::changes_the_zones) {
+            if self.zones_before.is_none()
+                && self.merged.trip.stops.iter().any(clocks::goes_with_the_traveller)
+            {
+                self.zones_before = Some(calendars::zones(&Timeline::new(&self.merged.trip)));
+            }
             self.zones = None;
         }
         let merged = &mut self.merged;
@@ -167,7 +175,14 @@ impl Merger {
             return Err(refusal(&MISSING_FIELD, "this books nothing, and there is no trip yet"));
         }
         self.waiting.iter().for_each(|revision| self.merged.revise(revision));
+        self.follow_the_traveller();
         Ok(self.merged)
+    }
+
+    fn follow_the_traveller(&mut self) {
+        if let Some(before) = self.zones_before.take() {
+            self.merged.reset_clocks(&before, &calendars::zones(&Timeline::new(&self.merged.trip)));
+        }
     }
 
     fn known(&self) -> KnownTrip {
@@ -193,6 +208,7 @@ impl Merger {
     ) -> Result<(Format, Reading), Error> {
         let (format, mut reading) = read_with(text, options, known);
         if reading.needs_the_trip && self.has_a_trip {
+            self.follow_the_traveller();
             known.zones.clone_from(
                 self.zones.get_or_insert_with(|| calendars::zones(&Timeline::new(&self.merged.trip))),
             );

@@ -4,6 +4,7 @@ mod beds;
 mod booked;
 mod bookings;
 mod calendars;
+mod clocks;
 
 mod days;
 mod decision;

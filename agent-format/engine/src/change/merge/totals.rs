@@ -6,8 +6,8 @@ use super::booked::{Booked, Key};
 use super::fields::Fields;
 use super::travellers::may_be_one_booking;
 use super::{Merged, bookings, excerpt};
+use oitin_core::matching::same::code;
 use oitin_core::model::{Amount, Booking, CostBasis, Itinerary, Timestamp};
-use oitin_core::place_names::same::code;
 use oitin_core::timeline::Subject;
 
 /// A booking for which a message gives one price.

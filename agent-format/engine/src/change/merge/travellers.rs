@@ -7,9 +7,9 @@ use super::fields::Fields;
 use super::matching::{has_same_places, has_same_source, is_of_one_event, overlaps};
 use super::update::Takes;
 use super::{Merged, bookings, days, decision, edits, excerpt};
+use oitin_core::matching::same::is_same_code;
 use oitin_core::model::{Booking, Itinerary};
 use oitin_core::people::{may_be_for_one_person, may_be_one_person, only_match, spoken_name};
-use oitin_core::place_names::same::is_same_code;
 use oitin_core::timeline::party::{MOST_TRAVELLERS, Travellers};
 
 /// Whether nothing in their references and their travellers' names tells them apart.

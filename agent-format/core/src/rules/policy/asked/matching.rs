@@ -1,21 +1,30 @@
 //! Whether a stop is at a place that a request names.
 
+use std::cell::OnceCell;
+
+use super::area::{Area, Lying};
 use crate::model::{Category, Stop};
 use crate::place_names::kinds::Kind;
-use crate::place_names::towns::Town;
 use crate::place_names::vocabulary::DOINGS;
-use crate::place_names::words::{Role, Word, is_among, run_together, words};
-use crate::timeline::catalogue::{AIRPORT_TO_CITY_KM, Catalogue};
+use crate::place_names::words::{Role, Word, is_among, run_together, spellings, words};
+use crate::timeline::catalogue::Catalogue;
 use crate::world::Airport;
-
-/// A town is known by its airport, so a stop that is this near to that may be in it.
-const NEAR_A_TOWN_KM: f64 = 45.0;
-/// A stop that is this far from it is not.
-const FAR_FROM_A_TOWN_KM: f64 = 120.0;
 
 /// How alike two words are, from 0 to 1, if one may be the other's translation.
 const ALIKE: f64 = 0.88;
 const ALIKE_BESIDE_A_KIND: f64 = 0.72;
+/// The words by which a hotel or a café says what it is named for.
+const NAMED_FOR: &str = "du de del della des am beim zum near by opposite view";
+
+/// Whether a stop is at a place.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Is {
+    Not,
+    Unknown,
+    /// At a generous reading, as "Louvre" is for "Louvre Museum".
+    Likely,
+    Surely,
+}
 
 fn is_in(word: &Word, text: &[Word]) -> bool {
     text.iter().any(|other| other.meaning == word.meaning || other.is_nearly(word))
@@ -25,76 +34,64 @@ fn is_in(word: &Word, text: &[Word]) -> bool {
 pub(super) struct Described<'a> {
     pub(super) stop: &'a Stop,
     names: Vec<Vec<Word>>,
-    /// Without its street, as a street is often named after another place.
-    address: Vec<Word>,
-    street: Vec<Word>,
-    /// Those that its address mentions, or else its names.
-    towns: Vec<Town>,
-    airport: Option<Airport>,
+    /// Without their numbers.
+    address: Vec<Vec<Word>>,
+    pub(super) lying: Lying,
 }
 
 impl<'a> Described<'a> {
     pub(super) fn new(stop: &'a Stop, catalogue: &Catalogue<'a>) -> Self {
-        let airport = catalogue
-            .airport(stop)
-            .or_else(|| Airport::with_code(&stop.name).filter(|_| stop.cat == Some(Category::Transport)));
+        let airport = catalogue.airport(stop).or_else(|| {
+            let code = stop.code.as_deref().unwrap_or(&stop.name);
+            Airport::with_code(code).filter(|_| stop.cat == Some(Category::Transport) && stop.code.is_none())
+        });
         let names = [
             Some(stop.name.as_str()),
             stop.venue.as_deref(),
             stop.code.as_deref(),
             airport.map(|it| it.name),
         ];
-        let parts: Vec<&str> = stop.addr.iter().flat_map(|addr| addr.split(',')).collect();
-        let is_a_street = |(index, part): &(usize, &&str)| {
-            (*index == 0 && parts.len() > 1)
-                || words(part).iter().any(|word| word.kind() == Some(Kind::Street))
+        let without_numbers = |part: &str| {
+            words(part).into_iter().filter(|word| !word.text.contains(|c: char| c.is_ascii_digit())).collect()
         };
-        let (street, address): (Vec<_>, Vec<_>) = parts.iter().enumerate().partition(is_a_street);
-        let mut towns: Vec<Town> = address.iter().flat_map(|(_, part)| Town::within(part)).collect();
-        if towns.is_empty() {
-            towns.extend(names.into_iter().flatten().flat_map(Town::within));
-        }
-        let [street, address_words] =
-            [&street, &address].map(|parts| parts.iter().flat_map(|(_, part)| words(part)).collect());
         Self {
             stop,
             names: names.into_iter().flatten().map(words).collect(),
-            towns,
-            address: address_words,
-            street,
-            airport,
+            address: stop.addr.iter().flat_map(|addr| addr.split(',')).map(without_numbers).collect(),
+            lying: Lying::of(stop, airport, catalogue),
         }
     }
 
-    /// Whether the file says where it is.
+    /// Whether the file says where it is, if only by a town that we do not know.
     pub(super) fn is_placed(&self) -> bool {
-        self.stop.coord.is_some()
-            || self.airport.is_some()
-            || !self.towns.is_empty()
-            || (!self.address.is_empty() && !self.street.is_empty())
-    }
-
-    fn km_to(&self, town: Town) -> Option<f64> {
-        let position =
-            self.stop.coord.as_ref().map(crate::world::Position::of).or(self.airport.map(|it| it.position));
-        Some(position?.km_to(town.airport()?.position))
+        self.lying.is_known() || self.address.len() > 1
     }
 }
 
-/// A place or a town that a request names.
-pub(super) struct Wanted {
+/// A place, a town, a region or a country that a request names.
+pub(super) struct Wanted<'n> {
+    name: &'n str,
     words: Vec<Word>,
-    pub(super) town: Option<Town>,
+    area: OnceCell<Option<Area>>,
 }
 
-impl Wanted {
-    pub(super) fn new(name: &str) -> Self {
+impl<'n> Wanted<'n> {
+    pub(super) fn new(name: &'n str) -> Self {
         // After a comma comes only the town or the country that it is in.
-        Self { words: words(name.split(',').next().unwrap_or(name)), town: Town::named(name) }
+        Self { name, words: words(name.split(',').next().unwrap_or(name)), area: OnceCell::new() }
+    }
+
+    fn any_area(&self) -> Option<&Area> {
+        self.area.get_or_init(|| Area::named(self.name)).as_ref()
+    }
+
+    /// The town, the region or the country that it surely means.
+    pub(super) fn area(&self) -> Option<&Area> {
+        self.any_area().filter(|area| area.is_well_known())
     }
 
     pub(super) fn is_mentioned_in(&self, text: &str) -> bool {
-        self.is_within(&words(text)) || self.town.is_some_and(|town| Town::within(text).contains(&town))
+        self.is_within(&words(text))
     }
 
     fn is_within(&self, text: &[Word]) -> bool {
@@ -121,46 +118,58 @@ impl Wanted {
         })
     }
 
-    /// Whether a stop is there beyond doubt.
-    pub(super) fn is_surely(&self, stop: &Described<'_>) -> bool {
-        let is_a_street = self.words.iter().any(|word| word.kind() == Some(Kind::Street));
-        let is_its_airport =
-            self.town.and_then(|town| stop.km_to(town)).is_some_and(|km| km < NEAR_A_TOWN_KM)
-                && stop.airport.is_some();
-        // "Hotel Roma" and "London Bridge" are not where their names say, if their address or position says otherwise.
-        let is_elsewhere = self.town.is_some_and(|town| match stop.km_to(town) {
-            Some(km) => km > FAR_FROM_A_TOWN_KM,
-            None => !stop.towns.is_empty() && !stop.towns.contains(&town),
-        });
-        let is_named = stop.names.iter().any(|name| self.is_within(name))
-            || self.town.is_some_and(|town| stop.towns.contains(&town));
-        (is_named && !is_elsewhere)
-            || self.is_within(&stop.address)
-            || (is_a_street && self.is_within(&stop.street))
-            || is_its_airport
+    pub(super) fn has(&self, stop: &Described<'_>) -> Is {
+        // "Opposite the Louvre" and "Rua de Sintra" only mention it.
+        let is_all_of = |part: &Vec<Word>| {
+            self.is_within(part) && part.iter().all(|word| is_in(word, &self.words) || word.text.len() <= 2)
+        };
+        if stop.address.iter().any(is_all_of) {
+            return Is::Surely;
+        }
+        let by_name = stop.names.iter().map(|name| self.is_called(stop, name)).max().unwrap_or(Is::Not);
+        match (self.area(), self.any_area()) {
+            // "Hotel Roma" and "London Bridge" are not where their names say, if their address or position says otherwise.
+            (Some(area), _) => match area.holds(&stop.lying) {
+                Is::Not if stop.lying.is_known() && stop.stop.is_sight() => by_name.min(Is::Unknown),
+                Is::Not if stop.lying.is_known() => Is::Not,
+                by_place => by_place.max(by_name),
+            },
+            (None, Some(area)) if stop.lying.is_known() => by_name.max(area.holds(&stop.lying)),
+            _ => by_name,
+        }
     }
 
-    /// Whether a stop is there at a generous reading: "Louvre" for "Louvre Museum", or any stop near a town.
-    pub(super) fn may_be(&self, stop: &Described<'_>) -> bool {
-        let reach = if stop.airport.is_some() { AIRPORT_TO_CITY_KM } else { NEAR_A_TOWN_KM };
-        let is_near = self.town.and_then(|town| stop.km_to(town)).is_some_and(|km| km < reach);
-        let is_a_short_form = |name: &Vec<Word>| {
-            let own: Vec<&Word> = name.iter().filter(|word| !is_among(&word.text, DOINGS)).collect();
-            let wanted_kinds: Vec<Kind> = self.words.iter().filter_map(Word::kind).collect();
-            let is_told =
-                |word: &Word| is_in(word, name) || is_in(word, &stop.address) || is_in(word, &stop.street);
-            let has_its_proper_words =
-                self.words.iter().filter(|word| word.role == Role::Proper).all(is_told);
-            let adds_only_its_kind = own.iter().all(|word| {
-                is_in(word, &self.words)
-                    || word.role == Role::Description
-                    || (word.kind().is_some() && wanted_kinds.is_empty())
-            });
-            let shares_a_proper_word =
-                own.iter().any(|word| word.role == Role::Proper && is_in(word, &self.words));
-            shares_a_proper_word
-                && (adds_only_its_kind || (has_its_proper_words && self.shares_its_kind(name)))
+    fn is_called(&self, stop: &Described<'_>, name: &[Word]) -> Is {
+        let own: Vec<&Word> = name.iter().filter(|word| !is_among(&word.text, DOINGS)).collect();
+        let found = match self.is_within(name) {
+            true => Is::Surely,
+            false if self.is_a_short_form(stop, name, &own) => Is::Likely,
+            false => return Is::Not,
         };
-        self.is_surely(stop) || is_near || stop.names.iter().any(is_a_short_form)
+        let hosts = |kind: Kind| matches!(kind, Kind::Lodging | Kind::Restaurant | Kind::Cafe | Kind::Bar);
+        let mut more = own.iter().filter(|word| !is_in(word, &self.words));
+        let is_a_namesake = more.any(|word| stop.stop.is_accommodation() || word.kind().is_some_and(hosts));
+        let mut kinds = self.words.iter().filter_map(Word::kind);
+        if !is_a_namesake || kinds.clone().any(Kind::is_business) {
+            return found;
+        }
+        // "Hotel Ritz" may be the Ritz, but "Hotel du Louvre" is not the Louvre.
+        let says_so = |word: &String| is_among(word, NAMED_FOR) && !spellings(self.name).contains(word);
+        let is_named_for_it = kinds.next().is_some() || spellings(&stop.stop.name).iter().any(says_so);
+        if is_named_for_it { Is::Not } else { Is::Unknown }
+    }
+
+    fn is_a_short_form(&self, stop: &Described<'_>, name: &[Word], own: &[&Word]) -> bool {
+        let has_a_kind = self.words.iter().any(|word| word.kind().is_some());
+        let is_told = |word: &Word| is_in(word, name) || stop.address.iter().any(|part| is_in(word, part));
+        let has_its_proper_words = self.words.iter().filter(|word| word.role == Role::Proper).all(is_told);
+        let adds_only_its_kind = own.iter().all(|word| {
+            is_in(word, &self.words)
+                || word.role == Role::Description
+                || (word.kind().is_some() && !has_a_kind)
+        });
+        let shares_a_proper_word =
+            own.iter().any(|word| word.role == Role::Proper && is_in(word, &self.words));
+        shares_a_proper_word && (adds_only_its_kind || (has_its_proper_words && self.shares_its_kind(name)))
     }
 }

@@ -1,8 +1,10 @@
 //! Holding a plan to its request. What the plan says too little about is a gap, and never a breach.
 
+mod area;
 pub(crate) mod daily;
 mod legs;
 mod matching;
+mod offers;
 pub(crate) mod places;
 
 use std::collections::HashSet;
@@ -11,8 +13,10 @@ use super::request_mismatch::RULE;
 use crate::diagnostic::wording::{counted, listed, quoted};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::model::record::Record;
-use crate::model::{Category, Key, Need, Stop, TripRequest};
+use crate::model::{Key, Mode, Stop, TripRequest};
 use crate::rules::Context;
+use crate::rules::schedule::reaches;
+use crate::timeline::intent::is_a_taxi;
 use crate::timeline::{Entry, Timeline};
 
 #[derive(Default)]
@@ -36,6 +40,14 @@ fn stops<'t, 'a: 't>(entries: impl Iterator<Item = &'t Entry<'a>>) -> Vec<&'a St
         .collect()
 }
 
+/// A date within the trip that has no day, and that no journey or trek fills.
+fn first_missing_date(timeline: &Timeline<'_>) -> Option<jiff::civil::Date> {
+    let mut days: Vec<_> = timeline.days.iter().collect();
+    days.sort_by_key(|day| day.day.date);
+    days.windows(2)
+        .find_map(|pair| reaches(timeline, pair[0]).tomorrow().ok().filter(|it| *it < pair[1].day.date))
+}
+
 impl Review {
     pub(super) fn of(context: &Context<'_>) -> Self {
         let mut review = Self::default();
@@ -46,7 +58,7 @@ impl Review {
             review.party(timeline, request);
             review.places(timeline, request);
             review.modes(timeline, request);
-            review.needs(timeline, request);
+            review.offers(timeline, request);
             request.daily.iter().for_each(|daily| review.daily(timeline, daily));
         }
         review
@@ -90,6 +102,14 @@ impl Review {
                 format!("the plan has {length}"),
                 "add or drop days",
             );
+        } else if let Some((days, date)) = request.days.zip(first_missing_date(timeline)) {
+            let asked = format!("is for {days} days");
+            self.breach(
+                request.locate(Key::Days),
+                asked,
+                format!("the plan has no day {date}"),
+                "add that day",
+            );
         }
     }
 
@@ -108,48 +128,19 @@ impl Review {
     }
 
     fn modes(&mut self, timeline: &Timeline<'_>, request: &TripRequest) {
-        let routes = possible(timeline).filter_map(|entry| entry.subject.leg()).map(|leg| leg.route);
+        let legs = possible(timeline).filter_map(|entry| entry.subject.leg());
+        let routes = legs.map(|leg| leg.route).filter(|route| !is_a_taxi(route));
         for route in routes.filter(|route| request.without.iter().any(|mode| mode == route.mode.as_str())) {
             let planned = format!("route {} has that mode", quoted(&route.id));
             self.breach(
                 route.locate(Key::Mode),
                 format!("rules out `{}`", route.mode),
                 planned,
-                "go another way, or somewhere else",
-            );
-        }
-    }
-
-    fn needs(&mut self, timeline: &Timeline<'_>, request: &TripRequest) {
-        if request.needs.is_empty() {
-            return;
-        }
-        let has = |list: &[String], need: Need| list.iter().any(|it| it == need.as_str());
-        let stops = stops(possible(timeline));
-        for need in request.needs.iter().filter_map(|need| need.parse::<Need>().ok()) {
-            // What is vegan is vegetarian too.
-            let is_lacking = |stop: &Stop| {
-                has(&stop.lacks, need) || (need == Need::Vegan && has(&stop.lacks, Need::Vegetarian))
-            };
-            let is_offered = |stop: &Stop| {
-                has(&stop.offers, need) || (need == Need::Vegetarian && has(&stop.offers, Need::Vegan))
-            };
-            let matters =
-                |stop: &Stop| need == Need::Wheelchair || matches!(stop.cat, None | Some(Category::Food));
-            for stop in stops.iter().filter(|stop| is_lacking(stop) && matters(stop)) {
-                let planned = format!("{} lacks that", quoted(&stop.name));
-                self.breach(
-                    stop.locate(Key::Lacks),
-                    format!("needs `{need}`"),
-                    planned,
-                    "choose a place that offers it",
-                );
-            }
-            let unknown =
-                stops.iter().filter(|stop| matters(stop) && !is_lacking(stop) && !is_offered(stop)).count();
-            self.gaps.extend(
-                (unknown > 0)
-                    .then(|| format!("`{need}` at {} (add `offers` or `lacks`)", counted(unknown, "stop"))),
+                if route.mode == Mode::Drive {
+                    "go another way; if someone else drives, say \"taxi\" in its note"
+                } else {
+                    "go another way, or somewhere else"
+                },
             );
         }
     }

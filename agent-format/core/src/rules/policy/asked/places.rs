@@ -1,6 +1,8 @@
 //! Where a trip starts and ends, what it must visit, and what it must not.
 
-use super::matching::{Described, Wanted};
+use super::area::Area;
+use super::matching::{Described, Is, Wanted};
+use super::offers::Several;
 use super::{Review, possible, stops};
 use crate::diagnostic::wording::quoted;
 use crate::model::record::Record;
@@ -10,14 +12,22 @@ use crate::timeline::{Entry, Subject, Timeline};
 /// Each name is compared with every stop, and nobody asks for more.
 const MOST_NAMES: usize = 100;
 
+/// No drive home from the edge of a town takes this long.
+const FAR_FROM_HOME: jiff::SignedDuration = jiff::SignedDuration::from_hours(3);
+
 /// What happens whatever is chosen.
-fn certain<'t, 'a>(timeline: &'t Timeline<'a>) -> impl Iterator<Item = &'t Entry<'a>> {
+pub(super) fn certain<'t, 'a>(timeline: &'t Timeline<'a>) -> impl Iterator<Item = &'t Entry<'a>> {
     timeline.days.iter().flat_map(|day| day.happening()).flat_map(|entry| {
         let options = entry.options.iter().filter(|option| !option.subject.is_called_off());
         let takes_all =
             matches!(entry.subject, Subject::Flex(flex) if flex.pick.get() >= options.clone().count());
         std::iter::once(entry).chain(options.filter(move |_| takes_all))
     })
+}
+
+/// Those of a `must` or an `avoid` that name a place.
+fn names(list: &[String]) -> impl Iterator<Item = &String> {
+    list.iter().take(MOST_NAMES).filter(|name| !name.trim().is_empty() && Several::asked_by(name).is_none())
 }
 
 /// The stops that a request may mean by `must`. A town needs no one of its stops, unless it has only one.
@@ -29,10 +39,11 @@ pub(crate) fn musts<'a>(timeline: &Timeline<'a>) -> Vec<&'a Stop> {
     let all: Vec<Described<'a>> = stops(possible(timeline)).into_iter().map(describe).collect();
     let meant = |name: &String| {
         let wanted = Wanted::new(name);
-        let there: Vec<&Stop> = all.iter().filter(|stop| wanted.may_be(stop)).map(|it| it.stop).collect();
-        if wanted.town.is_none() || there.len() == 1 { there } else { Vec::new() }
+        let there: Vec<&Stop> =
+            all.iter().filter(|stop| wanted.has(stop) >= Is::Likely).map(|it| it.stop).collect();
+        if wanted.area().is_none() || there.len() == 1 { there } else { Vec::new() }
     };
-    request.must.iter().take(MOST_NAMES).flat_map(meant).collect()
+    names(&request.must).flat_map(meant).collect()
 }
 
 impl Review {
@@ -57,26 +68,34 @@ impl Review {
             .collect();
         // "A, B" is a place in a town, or a list that should have been two strings.
         let may_be_a_list = |name: &&String| {
-            let is_unknown =
-                |part: Wanted| part.town.is_none() && !all.iter().any(|stop| part.is_surely(stop));
+            let is_unknown = |part: Wanted<'_>| {
+                part.area().is_none() && !all.iter().any(|stop| part.has(stop) == Is::Surely)
+            };
             name.split(',').skip(1).take(8).map(Wanted::new).any(is_unknown)
         };
         unknown.extend(request.must.iter().chain(&request.avoid).take(MOST_NAMES).filter(may_be_a_list));
-        for name in request.must.iter().take(MOST_NAMES).filter(|name| !name.trim().is_empty()) {
+        for name in names(&request.must) {
             unknown.extend((!self.must(timeline, request, name, &all)).then_some(name));
         }
-        for name in request.avoid.iter().take(MOST_NAMES) {
-            let wanted = Wanted::new(name);
-            for Described { stop, .. } in all.iter().filter(|stop| wanted.is_surely(stop)) {
-                let planned = format!("the plan has {}", quoted(&stop.name));
-                self.breach(stop.span(), format!("avoids {}", quoted(name)), planned, "go somewhere else");
-            }
+        for name in names(&request.avoid) {
+            unknown.extend((!self.avoid(name, &all)).then_some(name));
         }
         for (key, name) in [(Key::From, &request.from), (Key::To, &request.to)] {
             unknown.extend(name.as_ref().filter(|name| !self.end(timeline, request, key, name, &all)));
         }
         unknown.dedup();
         self.unknown_places(unknown);
+    }
+
+    /// False if the plan says too little.
+    fn avoid(&mut self, name: &str, all: &[Described<'_>]) -> bool {
+        let wanted = Wanted::new(name);
+        let there: Vec<_> = all.iter().filter(|stop| wanted.has(stop) == Is::Surely).collect();
+        for Described { stop, .. } in &there {
+            let planned = format!("the plan has {}", quoted(&stop.name));
+            self.breach(stop.span(), format!("avoids {}", quoted(name)), planned, "go somewhere else");
+        }
+        !there.is_empty() || all.iter().all(|stop| wanted.has(stop) == Is::Not)
     }
 
     /// False if the plan says too little.
@@ -88,7 +107,8 @@ impl Review {
         all: &[Described<'_>],
     ) -> bool {
         let wanted = Wanted::new(name);
-        let there: Vec<&Stop> = all.iter().filter(|stop| wanted.may_be(stop)).map(|it| it.stop).collect();
+        let there: Vec<&Stop> =
+            all.iter().filter(|stop| wanted.has(stop) >= Is::Likely).map(|it| it.stop).collect();
         let is_there = |entry: &Entry<'_>| {
             [entry.first_place(), entry.last_place()]
                 .iter()
@@ -119,11 +139,13 @@ impl Review {
         let notes = timeline.trip.days.iter().filter_map(|day| day.note.as_deref());
         let is_mentioned =
             notes.chain(all.iter().map(|it| it.stop.goal.as_str())).any(|text| wanted.is_mentioned_in(text));
-        let is_named_in_title = wanted.is_mentioned_in(&timeline.trip.name);
-        if is_mentioned
-            || all.iter().any(|stop| wanted.resembles(stop))
-            || (wanted.town.is_some() && is_named_in_title && !all.iter().all(Described::is_placed))
-        {
+        let is_likely_there =
+            wanted.is_mentioned_in(&timeline.trip.name) || wanted.area().is_some_and(Area::is_large);
+        let may_be_there = |stop: &Described<'_>| {
+            wanted.has(stop) == Is::Unknown
+                && (is_likely_there || stop.lying.is_known() || wanted.is_mentioned_in(&stop.stop.name))
+        };
+        if is_mentioned || all.iter().any(|stop| wanted.resembles(stop) || may_be_there(stop)) {
             return false;
         }
         let help = "add it to a day or, if a stop is there already, put that name in its `name` or `addr`";
@@ -160,27 +182,31 @@ impl Review {
             has_travelled |= entry
                 .subject
                 .leg()
-                .is_some_and(|leg| matches!(leg.route.mode, Mode::Fly | Mode::Train | Mode::Ferry));
+                .is_some_and(|leg| matches!(leg.route.mode, Mode::Fly | Mode::Train | Mode::Ferry))
+                || timeline
+                    .catalogue
+                    .shortest(entry.subject)
+                    .is_some_and(|it| entry.subject.leg().is_some() && it >= FAR_FROM_HOME);
             places.extend(far.map(|stop| (stop, has_travelled)));
         }
         let described = |stop: &Stop| all.iter().find(|it| it.stop.id == stop.id);
         let Some(end) = places.first().and_then(|(stop, _)| described(stop)) else { return false };
-        if wanted.may_be(end) {
+        // Any airport within reach may serve a town.
+        let is_there = wanted.has(end);
+        if is_there >= Is::Likely || (is_there == Is::Unknown && end.lying.airport.is_some()) {
             return true;
         }
-        let there: Vec<&Stop> = all.iter().filter(|stop| wanted.may_be(stop)).map(|it| it.stop).collect();
+        let there: Vec<&Stop> =
+            all.iter().filter(|stop| wanted.has(stop) >= Is::Likely).map(|it| it.stop).collect();
         let reached = places.iter().find(|(stop, _)| there.iter().any(|it| it.id == stop.id));
         let is_a_visit =
             end.stop.is_sight() || matches!(end.stop.cat, Some(Category::Accommodation | Category::Food));
         let zone = end.stop.tz.as_ref().or(timeline.trip.tz.as_ref().filter(|_| is_a_visit));
-        let has_another_zone = wanted
-            .town
-            .and_then(|town| town.airport()?.zone())
-            .zip(zone)
-            .is_some_and(|(own, other)| own != *other);
+        let has_another_zone = wanted.area().zip(zone).is_some_and(|(area, zone)| area.lacks(zone));
         // A small town's airport may have another name, and a stop such as "Home" may be anywhere.
-        let is_placed_elsewhere = end.is_placed()
-            && (wanted.town.is_some() || (end.stop.code.is_none() && end.stop.addr.is_some()));
+        let is_placed_elsewhere = is_there == Is::Not
+            && end.is_placed()
+            && (wanted.area().is_some() || (end.stop.code.is_none() && end.stop.addr.is_some()));
         if !is_placed_elsewhere
             && !has_another_zone
             && !reached.is_some_and(|(_, has_travelled)| *has_travelled)

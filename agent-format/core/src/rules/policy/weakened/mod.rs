@@ -1,4 +1,5 @@
 mod facts;
+mod listings;
 
 use std::collections::HashSet;
 
@@ -27,7 +28,7 @@ rule! {
     /// stop serralves "Serralves" "See the art" hours="Sa-Th 10:00-18:00"
     /// day "2027-04-17" { stop serralves; }
     /// ```
-    RULE = "weakened", Policy, Warning
+    RULE = "weakened", Policy, Error
 }
 
 pub const NAME: &str = "weakened";
