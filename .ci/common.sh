@@ -18,7 +18,7 @@ apt_install() {
 install_python_and_node_tools() {
   python3 -c 'import ensurepip' 2>/dev/null || apt_install python3-venv
   [ -d "$tools/python" ] || python3 -m venv "$tools/python"
-  "$tools/python/bin/pip" install --quiet --disable-pip-version-check pre-commit check-jsonschema ruff mypy ortools \
+  "$tools/python/bin/pip" install --quiet --disable-pip-version-check pre-commit check-jsonschema ruff mypy ortools osmium \
     --requirement tests/clients/requirements.txt --requirement agent-format/tools/requirements.txt
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
 }
