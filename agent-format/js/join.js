@@ -16,4 +16,5 @@ for (const name of readdirSync(folder)) if (name.startsWith("chunk")) append(nam
 cpSync(module, `${folder}/checker.wasm`);
 append("split_shapes.wasm");
 append("split_towns.wasm");
+append("split_planner.wasm");
 append("split_importers.wasm");

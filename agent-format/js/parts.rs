@@ -43,6 +43,11 @@ fn towns() {
     oitin_core::world::supply_towns();
 }
 
+#[wasm_split(planner)]
+fn planner() {
+    oitin_core::arrange::supply_planner();
+}
+
 #[wasm_split(importers)]
 fn importers() {
     oitin_import::supply_importers();
@@ -63,6 +68,11 @@ pub fn supply_shapes() {
 #[wasm_bindgen]
 pub fn supply_towns() {
     finish(towns());
+}
+
+#[wasm_bindgen]
+pub fn supply_planner() {
+    finish(planner());
 }
 
 #[wasm_bindgen]

@@ -10,8 +10,8 @@ pub use oitin_engine::to_xlsx;
 #[cfg(feature = "tokens")]
 pub use oitin_engine::tokens;
 pub use oitin_engine::{
-    Answer, Audience, Change, Checked, Checker, ConvertOptions, Converted, Diagnostic, Document, Edit,
-    Ending, Engine, Error, Layout, Listener, Need, Notices, Outcome, Parsed, Put, ReadOptions, Refusal,
+    Answer, Audience, Change, Checked, Checker, Choice, ConvertOptions, Converted, Diagnostic, Document,
+    Edit, Ending, Engine, Error, Layout, Listener, Need, Notices, Outcome, Parsed, Put, ReadOptions, Refusal,
     Settings, Severity, Source, Sources, Target, View, Wishes, convert, decode, feedback, format, jiff,
     model, parse, parse_request, rust_decimal, timeline,
 };

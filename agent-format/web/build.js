@@ -40,6 +40,7 @@ await bundle("workers/worker.ts", {
     checker: part("checker", "checker"),
     shapes: part("shapes", "split_shapes"),
     towns: part("towns", "split_towns"),
+    planner: part("planner", "split_planner"),
     importers: part("importers", "split_importers"),
   },
 });

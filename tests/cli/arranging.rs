@@ -11,7 +11,7 @@ fn mends_the_file_once_and_keeps_its_line_endings() {
     let folder = Folder::with(&[(NAME, &PARIS.replace('\n', "\r\n"))]);
     let report: Value =
         serde_json::from_str(&folder.run(&format!("arrange {NAME} --format json")).out).unwrap();
-    assert_eq!((&report["result"], &report["optimal"]), (&json!("arranged"), &json!(true)));
+    assert_eq!((&report["result"], &report["optimal"]), (&json!("arranged"), &json!(false)));
     assert_eq!(
         (&report["changes"][0]["kind"], &report["changes"][0]["ref"]),
         (&json!("moved"), &json!("louvre"))

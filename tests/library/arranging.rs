@@ -1,11 +1,10 @@
 //! `arrange`: realistic drafts, each thing that may or may not change, and laws over drafts made at random.
 
-use oitin_engine::model::{Item, Itinerary, Stop};
+use oitin_engine::model::Item;
 use oitin_engine::{Checker, Level};
 use oitin_engine::{Ending, Outcome, Put, Refusal, Wishes};
-use proptest::prelude::*;
 
-use crate::{in_lisbon, in_repository, seeded, snapshot, trip};
+use crate::{in_lisbon, in_repository, snapshot, trip};
 
 fn checker() -> Checker {
     let mut checker = Checker::default();
@@ -13,7 +12,7 @@ fn checker() -> Checker {
     checker
 }
 
-fn try_with(text: &str, wish: impl FnOnce(&mut Wishes)) -> Result<Outcome, Refusal> {
+pub fn try_with(text: &str, wish: impl FnOnce(&mut Wishes)) -> Result<Outcome, Refusal> {
     let mut wishes = Wishes::default();
     wish(&mut wishes);
     checker().arrange("trip", text, &wishes)
@@ -41,7 +40,7 @@ fn days(arranged: &Outcome) -> String {
         .join(" | ")
 }
 
-fn may(day: i8) -> oitin_engine::jiff::civil::Date {
+pub fn may(day: i8) -> oitin_engine::jiff::civil::Date {
     oitin_engine::jiff::civil::date(2027, 5, day)
 }
 
@@ -251,130 +250,134 @@ fn a_check_that_fails_offers_the_moves() {
     assert_eq!(checker.check("trip.kdl", &in_lisbon(&TWO_DAYS.replace("Tu-Su", "Su"))).offer(), None);
 }
 
-/// Two to four days in one town, with most of what models write. Each number picks a variant of one part.
-fn draft(picks: &[[usize; 8]], style: [usize; 4]) -> String {
-    fn pick<'a>(number: usize, among: &[&'a str]) -> &'a str {
-        among[number % among.len()]
+#[test]
+fn the_spec_prints_the_prices() {
+    let rows = oitin_solver::Prices::TABLE
+        .iter()
+        .map(|(what, minutes, why)| format!("| {what} | {minutes} | {why} |\n"));
+    assert!(crate::read("spec/arranging.md").contains(&format!("|---|\n{}\n", rows.collect::<String>())));
+}
+
+const EAST_AND_WEST: &str = r#"stop inn Inn Sleep cat=accommodation lat=38.72 lng=-9.15
+    stop e1 Tiles Go min=2 hours="Tu-Su 10:00-18:00" lat=38.725 lng=-9.114; stop e2 Water Go min=2 hours="Tu-Su 10:00-18:00" lat=38.72 lng=-9.119
+    stop w1 Cloister Go min=2 lat=38.698 lng=-9.206; stop w2 Tower Go min=2 lat=38.692 lng=-9.216
+    day "2027-05-10" note=East { stop inn; stop e1 arr="10:00"; txt "A picnic lunch"; stop e2; stop inn; }
+    day "2027-05-11" note=West { txt "Pack for tomorrow"; stop inn; stop w1 arr="10:00"; stop w2; stop inn; }"#;
+
+#[test]
+fn whole_days_trade_places_with_their_notes() {
+    let result = arranged(EAST_AND_WEST);
+    assert_eq!(days(&result), "inn, w1 10:00, w2, inn | inn, e1 10:00, e2, inn");
+    let tuesday = result.checked.text().split_once("2027-05-11").unwrap().1;
+    assert!(
+        ["note=\"East\"", "A picnic", "Pack for"]
+            .iter()
+            .all(|it| tuesday.replace("note=East", "note=\"East\"").contains(it)),
+        "{tuesday}"
+    );
+    assert_eq!(result.summary, "Arranged with 1 move, the best that was found");
+}
+
+#[test]
+fn each_choice_is_another_plan_and_can_be_taken() {
+    let offered = arranged_with(EAST_AND_WEST, |it| it.choices = true);
+    assert_eq!(
+        (offered.result, offered.checked.text()),
+        (Ending::Offered, in_lisbon(EAST_AND_WEST).as_str())
+    );
+    assert_eq!(offered.choices[0].summary, "Mon 10 May and Tue 11 May trade places");
+    assert!(offered.choices[1].costs.iter().any(|it| it.starts_with("a day of")), "{offered}");
+    for (index, choice) in offered.choices.iter().enumerate() {
+        assert_eq!(arranged_with(EAST_AND_WEST, |it| it.choose = Some(index + 1)).changes, choice.changes);
     }
-    let place = |number: usize| match (style[0] % 3, number % 4) {
-        (0, _) | (1, 0) => String::new(),
-        _ => format!("lat=38.7{} lng=-9.1{}", number % 4, number % 5),
+    assert!(
+        try_with(&in_lisbon(EAST_AND_WEST), |it| it.choose = Some(9))
+            .unwrap_err()
+            .to_string()
+            .starts_with("there is no choice 9")
+    );
+}
+
+#[test]
+fn an_outing_takes_its_ferries_along_and_no_stop_from_town() {
+    let island = r#"stop inn Inn Sleep cat=accommodation; stop fort Fort Go min=2 hours="Tu-Su 10:00-18:00"; stop cove Cove Go min=1
+        stop art Gallery Go min=1 hours="Tu 10:00-18:00"
+        route out inn fort ferry min=0.5; route back cove inn ferry min=0.5
+        day "2027-05-10" { route out; stop fort; stop cove; route back; stop inn; }
+        day "2027-05-11" { stop inn; stop art arr="10:00"; stop inn; }"#;
+    let result = arranged(island);
+    let ids = |day: &oitin_engine::model::Day| {
+        day.items.iter().filter_map(|it| Some(it.listing()?.id.to_string())).collect::<Vec<_>>().join(" ")
     };
-    let mut head = format!(
-        "stop inn Inn Sleep cat=accommodation {}\nstop gare Gare Board cat=transport; stop far Far Arrive cat=transport\n",
-        place(1)
+    assert!(
+        ids(&trip(result.checked.text()).days[1]).contains("out fort cove back"),
+        "{}",
+        result.checked.text()
     );
-    head += pick(
-        style[1],
-        &[
-            "",
-            "",
-            "request { daily earliest=\"09:00\" latest=\"21:00\" stops=4; }\n",
-            "person Ann; person Bo\n",
-        ],
+    assert_eq!(
+        arranged(&island.replace("fort ferry", "fort ferry dep=\"09:30\"")).result,
+        Ending::Impossible
     );
-    let mut days = String::new();
-    for (day, picks) in picks.chunks(3 + style[2] % 2).enumerate() {
-        days += &format!(
-            "day \"2027-05-1{day}\" {{\n{}",
-            pick(picks[0][0] / 7, &["stop inn\n", "stop inn dep=\"09:00\"\n", ""])
-        );
-        let mut here = "inn".to_owned();
-        for (index, [kind, hours, length, time, way, extra, at, who]) in picks.iter().copied().enumerate() {
-            let (id, clock) = (
-                format!("s{day}-{index}"),
-                format!("\"{:02}:{}\"", 9 + 3 * index + time / 8 % 3, pick(time / 5, &["00", "20"])),
-            );
-            let kind = pick(
-                kind,
-                &[
-                    "Go",
-                    "Go cat=attraction",
-                    "Go cat=nature",
-                    "Lunch cat=food",
-                    "\"Watch the sunset\"",
-                    "Go fixed=#true",
-                    "Go cat=attraction",
-                    "Go cat=drink",
-                ],
-            );
-            let hours = pick(
-                hours,
-                &[
-                    "",
-                    "",
-                    "hours=\"Tu-Su 10:00-18:00\"",
-                    "hours=\"We-Mo 09:00-13:00,15:00-19:00\"",
-                    "hours=\"12:00-23:00\"",
-                ],
-            );
-            let length = pick(length, &["", "min=0.5", "min=1.2", "min=2 max=3"]);
-            let who = if style[1] % 4 == 3 { pick(who, &["", "", "who=Ann", "who=Bo"]) } else { "" };
-            let [on_stop, on_listing, on_route] = [0, 1, 2].map(|it| {
-                if time % 4 == it {
-                    format!("{}={clock}", pick(it / 2, &["arr", "dep"]))
-                } else {
-                    String::new()
-                }
-            });
-            head +=
-                &format!("stop {id} \"Place {id}\" {kind} {hours} {length} {on_stop} {who} {}\n", place(at));
-            if way % 3 > style[3] % 3 {
-                head += &format!(
-                    "route r{id} {here} {id} {} {on_route}\n",
-                    pick(way / 3, &["transit min=0.4", "drive", "walk min=1", "bus min=0.5"])
-                );
-                days += &format!("route r{id} // to {id}\n");
-            }
-            days += &match extra % 8 {
-                0 => format!("flex {{ stop {id}; txt \"Or not {id}\"; }} // about {id}\n"),
-                1 => format!("stop {id} {on_listing} // about {id}\ntxt \"Tip {id}\"\n"),
-                _ => format!("stop {id} {on_listing} // about {id}\n"),
-            };
-            here = id;
-        }
-        if day == 3 {
-            head += "route home gare far train dep=\"21:30\" arr=\"07:00\"\n";
-            days += "stop gare\nroute home\n}\n";
-        } else {
-            days += "stop inn\n}\n";
-        }
-    }
-    in_lisbon(&(head + &days))
 }
 
-/// The stops without the times that may change.
-fn facts(trip: &Itinerary) -> Vec<Stop> {
-    let mut stops = trip.stops.clone();
-    stops.iter_mut().filter(|it| it.fixed.is_none()).for_each(|stop| (stop.arr, stop.dep) = (None, None));
-    stops
+#[test]
+fn a_stop_stays_with_its_traveller_and_on_its_clock() {
+    let bo_flies_home = r#"person Ann; person Bo; stop inn Inn Sleep cat=accommodation
+        stop art Gallery Go min=1 hours="Tu-Su 10:00-18:00" who=Bo; stop lis Airport Fly cat=transport who=Bo; stop far Home Land cat=transport who=Bo
+        route home lis far fly dep="19:00" arr="21:00"
+        day "2027-05-10" { stop inn; stop art; route home; stop inn; }; day "2027-05-11" { stop inn; }"#;
+    assert_eq!(arranged(bo_flies_home).result, Ending::Impossible);
+    let from_london = r#"stop inn Inn Sleep cat=accommodation tz="Europe/Paris"; stop a Heathrow Fly cat=transport
+        stop b Roissy Land cat=transport tz="Europe/Paris"; stop art Louvre Go min=2 hours="We-Mo 09:00-18:00"
+        route over a b fly dep="08:00" arr="10:20"
+        day "2027-05-10" { route over; stop b; stop inn; }; day "2027-05-11" tz="Europe/Paris" { stop inn; stop art; stop inn; }"#;
+    let moved = trip(arranged(from_london).checked.text());
+    assert_eq!(moved.stop("art").unwrap().tz, Some("Europe/Paris".parse().unwrap()));
 }
 
-proptest! {
-    #![proptest_config(seeded(250))]
+#[test]
+fn what_is_cancelled_is_in_nobodys_way_and_an_appointment_keeps_its_time() {
+    let trains = r#"stop a A Board cat=transport; stop b B Leave cat=transport
+        route new a b train dep="12:00" arr="14:00"; route old a b train dep="13:00" arr="15:00" status=cancelled
+        day "2027-05-11" { route new; route old; }"#;
+    assert_eq!((arranged(trains).result, arranged(trains).notices.len()), (Ending::Unchanged, 0));
+    let diary = r#"stop a Board Meet arr="10:00" dep="12:00" { origin ics one; }; stop b Dentist Meet arr="11:00" { origin ics two; }
+        day "2027-05-11" { stop a; stop b; }"#;
+    assert_eq!(arranged(diary).result, Ending::Impossible);
+}
 
-    #[test]
-    fn a_result_is_sound_keeps_every_fact_and_is_left_alone_next_time(
-        picks in prop::collection::vec(prop::array::uniform8(0..840usize), 6..13),
-        style in prop::array::uniform4(0..12usize),
-        wish in 0..6,
-    ) {
-        let text = draft(&picks, style);
-        let result = try_with(&text, |it| {
-            (it.drop, it.shortest) = (wish == 1, wish == 2);
-            it.swap.extend((wish == 3).then_some((may(10), may(11))));
-        });
-        let result = result.unwrap_or_else(|error| panic!("{error}\n{text}"));
-        let new = result.checked.text();
-        prop_assert_eq!(facts(&trip(new)), facts(&trip(&text)));
-        for kept in ["//", "Tip ", "Or not "] {
-            prop_assert_eq!(new.matches(kept).count(), text.matches(kept).count());
-        }
-        prop_assert_eq!(result.changes.is_empty(), new == text, "{}\n{}", text, new);
-        if result.result == Ending::Arranged {
-            prop_assert!(result.holds(), "{}\n{}", text, new);
-            let again = try_with(new, |_| {}).unwrap();
-            prop_assert_eq!(again.result, Ending::Unchanged, "{}\n{}\n{}\n{}", text, result, new, again);
-        }
-    }
+#[test]
+fn a_place_that_opens_at_night_is_visited_then() {
+    let club = r#"stop inn Inn Sleep cat=accommodation; stop club Club Dance min=2 hours="Tu-Su 23:00-05:00"
+        day "2027-05-11" { stop inn; stop club; stop inn; }"#;
+    assert_eq!(arranged(club).result, Ending::Unchanged);
+    assert_eq!(
+        days(&arranged(&club.replace("stop club;", "stop club arr=\"20:00\";"))),
+        "inn, club 23:00, inn"
+    );
+}
+
+#[test]
+fn a_lost_fare_and_a_new_total_are_told() {
+    let result = arranged_with(
+        r#"stop inn Inn Sleep cat=accommodation; stop art Gallery Go min=1 hours="Tu-Su 10:00-18:00"; stop park Park Go min=1
+        route cab art park drive min=0.2 cost=60 note="From the side door."
+        day "2027-05-10" { stop inn; stop art; route cab; stop park; stop inn; }"#,
+        |it| it.drop = true,
+    );
+    let report = result.to_string();
+    assert!(report.contains("with the price €60.00; its note was \"From the side door.\""), "{report}");
+    assert!(report.contains("total      The trip's cost: €60.00 → nothing priced"), "{report}");
+}
+
+#[test]
+fn far_too_much_on_one_day_gets_an_answer() {
+    let stops: String = (0..70).map(|it| format!("stop s{it} S{it} Go min=1\n")).collect();
+    let listed: String = (0..70).map(|it| format!("stop s{it}; ")).collect();
+    let free: String = (11..20).map(|day| format!("day \"2027-05-{day}\"\n")).collect();
+    let result = arranged(&format!("{stops}day \"2027-05-10\" {{ {listed} }}\n{free}"));
+    assert!(
+        trip(result.checked.text()).days.iter().all(|day| (5..=10).contains(&day.items.len())),
+        "{result}"
+    );
 }

@@ -3,6 +3,7 @@
 
 mod arbitrary;
 mod arranging;
+mod arranging_laws;
 mod audiences;
 mod bent_repairs;
 mod calendars;

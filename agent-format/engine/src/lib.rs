@@ -27,7 +27,7 @@ pub use check::{
 pub use decode::{Decoded, decode};
 pub use document::{Document, Options, Part};
 pub use engine::{
-    Answer, Change, DayView, Ending, Engine, LegView, Need, Outcome, Refusal, Source, Sources, Step,
+    Answer, Change, Choice, DayView, Ending, Engine, LegView, Need, Outcome, Refusal, Source, Sources, Step,
     StopView, View,
 };
 pub use oitin_core::arrange::{Conflict, Put, Wishes};

@@ -1,7 +1,7 @@
 import type { Edited, Verdict, Written } from "./generated.js";
 import * as native from "./native.js";
 
-export type { Edited, Edits as Fix, Finding, Place, Step, Verdict } from "./generated.js";
+export type { Choice, Edited, Edits as Fix, Finding, Place, Step, Verdict } from "./generated.js";
 
 export type Target =
   "kdl" | "dense" | "json" | "ics" | "md" | "html" | "text" | "geojson" | "gpx" | "kml" | "csv" | "trip-file";
@@ -35,6 +35,10 @@ export interface ArrangeOptions extends CheckOptions {
   drop?: boolean;
   /** Whether less travel counts for more than the order and the times. */
   shortest?: boolean;
+  /** Whether to offer up to three plans, and change nothing. */
+  choices?: boolean;
+  /** Which of those to take, counting from 1. */
+  choose?: number;
 }
 
 export interface CopyOptions {
@@ -75,7 +79,7 @@ export function edit(text: string, changes: string, options: CheckOptions & { as
   return JSON.parse(native.edit(string(text), string(changes), JSON.stringify(options)));
 }
 
-/** Mends a trip that cannot be travelled, by the least change. Throws if it cannot be read, or for a wrong wish. */
+/** Mends a trip that cannot be travelled. Throws if it cannot be read, or for a wrong wish. */
 export function arrange(text: string, options: ArrangeOptions = {}): Edited {
   return JSON.parse(native.arrange(string(text), JSON.stringify(options)));
 }

@@ -71,7 +71,7 @@ notices: Array<string>, };
 /**
  * How a change ended.
  */
-export type Ending = "unchanged" | "repaired" | "edited" | "arranged" | "merged" | "shifted" | "located" | "doubtful" | "impossible" | "gave-up";
+export type Ending = "unchanged" | "repaired" | "edited" | "arranged" | "offered" | "merged" | "shifted" | "located" | "doubtful" | "impossible" | "gave-up";
 
 /**
  * One part of a change.
@@ -91,6 +91,27 @@ ref?: string,
 message: string, };
 
 /**
+ * One way to mend a trip.
+ */
+export type Choice = {
+/**
+ * What it does, in a line.
+ */
+summary: string,
+/**
+ * Where it is better than another choice.
+ */
+gains: Array<string>,
+/**
+ * Where it is worse than one.
+ */
+costs: Array<string>,
+/**
+ * All that it would change.
+ */
+changes: Array<Step>, };
+
+/**
  * A trip after a change.
  */
 export type Edited = {
@@ -106,6 +127,10 @@ summary: string,
  * What was done and why, or what stands in the way.
  */
 changes: Array<Step>,
+/**
+ * The plans to choose from, if `choices` asked for them.
+ */
+choices: Array<Choice>,
 /**
  * Whether a trip that is impossible could be arranged with `drop`.
  */

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 from . import _native
 from ._native import Error, decode
-from ._results import Edited, Finding, Notice, Step, StopsChecked, Verdict
+from ._results import Choice, Edited, Finding, Notice, Step, StopsChecked, Verdict
 
-__all__ = ["Edited", "Error", "Finding", "Notice", "Step", "StopsChecked", "Verdict"]
+__all__ = ["Choice", "Edited", "Error", "Finding", "Notice", "Step", "StopsChecked", "Verdict"]
 __all__ += ["arrange", "check", "convert", "decode", "diff", "edit", "merge", "prompt", "schema", "shift", "show"]
 __all__ += ["to_bytes"]
 
@@ -70,18 +70,22 @@ def arrange(
     put: Mapping[str, Date] | None = None,
     drop: bool = False,
     shortest: bool = False,
+    choices: bool = False,
+    choose: int | None = None,
     strict: bool = False,
     today: Date | None = None,
     config: str | None = None,
     since: str | None = None,
     request: str | None = None,
 ) -> Edited:
-    """Mends a trip that cannot be travelled, by the least change, and checks the result as `check` does.
+    """Mends a trip that cannot be travelled, and checks the result as `check` does.
 
     `day` names the only dates that may change, `swap` the dates that exchange their plans, and `put` the date for
-    each stop's id. Raises `Error` if the trip cannot be read, or for a wrong wish.
+    each stop's id. `choices` offers up to three plans and changes nothing, and `choose` takes one by its number, from 1.
+    Raises `Error` if the trip cannot be read, or for a wrong wish.
     """
     wishes = {"day": day, "swap": swap, "put": dict(put or {}), "drop": drop, "shortest": shortest}
+    wishes |= {"choices": choices, "choose": choose}
     options = _json(**wishes, strict=strict, today=today, config=config, since=since, request=request)
     return Edited(**json.loads(_native.arrange(text, options)))
 

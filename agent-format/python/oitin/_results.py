@@ -57,11 +57,23 @@ class Step(TypedDict):
     message: str
 
 
+class Choice(TypedDict):
+    """One way to mend a trip, with where it is better and worse than the others."""
+
+    summary: str
+    gains: list[str]
+    costs: list[str]
+    changes: list[Step]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Edited(Verdict):
     """A trip after a change: its new text, the check of that, and what was done or what stands in the way."""
 
-    result: Literal["edited", "arranged", "unchanged", "impossible", "gave-up", "merged", "doubtful", "shifted"]
+    result: Literal[
+        "edited", "arranged", "offered", "unchanged", "impossible", "gave-up", "merged", "doubtful", "shifted"
+    ]
     summary: str
     changes: list[Step]
+    choices: list[Choice]
     can_drop: bool

@@ -1,12 +1,14 @@
 //! Why a problem has no plan.
 
-use crate::across::Search;
+use crate::fit::Search;
 use crate::problem::Problem;
+use crate::routes::Known;
 
 /// For an impossible problem, visits that cannot all happen, though they can without any one of them. If the work runs
 /// out the set is still impossible, but may be larger.
 pub fn conflict(problem: &Problem<'_>) -> Vec<usize> {
-    let mut search = Search::new(problem);
+    let known = Known::new(problem);
+    let mut search = Search::new(&known);
     let mut are_impossible = |visits: &[usize]| {
         let mut waived = vec![true; problem.visits.len()];
         visits.iter().for_each(|visit| waived[*visit] = false);

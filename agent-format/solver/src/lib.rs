@@ -1,29 +1,31 @@
-//! Puts visits on days, in order and at times, changing a given plan as little as it can. It knows only integers.
+//! Puts visits on days, in order and at times, at the least [price](Prices) for the traveller. It knows only integers.
 //!
-//! Within a day the search is exact. Across days it assumes that one more visit never makes a day easier or cheaper.
-//! A day is ordered by dynamic programming over sets of visits, in a beam that widens until nothing is cut off. Days are
-//! chosen by branch and bound, with limited discrepancy. A conflict is found by a deletion filter.
+//! A day is ordered by dynamic programming over sets of visits, in a beam that widens until nothing is cut off, so that is
+//! exact. Days are chosen by ruin and recreate. Where that leaves a visit with no place, branch and bound finds one or proves
+//! that there is none, and a deletion filter finds the conflict.
 //!
-//! The search is bounded by a count of its steps, so the same problem always gets the same answer.
+//! The search is seeded, and bounded by a count of its steps, so the same problem always gets the same answer.
 //!
 //! This crate is a part of `oitin`, which holds the API that is kept. What it makes public may change in any release.
 
-mod across;
 mod conflict;
 mod day;
+mod fit;
+mod habits;
+mod improve;
 mod order;
+mod plan;
+mod prices;
 mod problem;
 mod rounding;
+mod routes;
 mod timing;
 mod travel_bound;
 
 pub use conflict::conflict;
+pub use plan::solve;
+pub use prices::Prices;
 pub use problem::{
-    Answer, Cost, Load, MOST_VISITS_A_DAY, Minutes, Placed, Plan, Problem, Slot, Visit, Way, Window,
+    Answer, Cost, Load, MOST_VISITS_A_DAY, Minutes, Outing, Placed, Plan, Problem, Slot, Visit, Way, Window,
     first_start,
 };
-
-/// The plan of least [`Cost`].
-pub fn solve(problem: &Problem<'_>) -> Answer {
-    across::Search::new(problem).best_plan()
-}

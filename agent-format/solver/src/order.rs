@@ -10,8 +10,8 @@ use crate::day::{Day, FAR, bits, with_tail};
 use crate::problem::{Cost, Load, Minutes};
 use crate::travel_bound::TravelBound;
 
-const FIRST_WIDTH: usize = 24;
-const WIDENING: usize = 12;
+pub(crate) const FIRST_WIDTH: usize = 24;
+pub(crate) const WIDENING: usize = 12;
 /// It bounds the memory, at some tens of megabytes.
 pub(crate) const FULL_WIDTH: usize = FIRST_WIDTH * WIDENING * WIDENING * WIDENING;
 
@@ -43,8 +43,8 @@ struct Label {
     tracks: SmallVec<[Track; 1]>,
     /// Those of a patience sort of its ranked nodes.
     tails: u64,
-    /// The least that its starts shift.
-    shift: Minutes,
+    /// The least that the shifts of its starts cost.
+    shift: i64,
     travel: Minutes,
     /// The least that any day which begins so can cost.
     bound: Cost,
@@ -54,7 +54,7 @@ struct Label {
 }
 
 struct Orders<'d> {
-    day: &'d Day,
+    day: &'d Day<'d>,
     goal: Goal,
     required: u64,
     /// The nodes that have times to keep.
@@ -68,7 +68,13 @@ struct Orders<'d> {
 }
 
 /// `known` is an order that is known to fit.
-pub(crate) fn search(day: &Day, goal: Goal, known: Option<&[usize]>, widest: usize, work: &mut u64) -> Found {
+pub(crate) fn search(
+    day: &Day<'_>,
+    goal: Goal,
+    known: Option<&[usize]>,
+    widest: usize,
+    work: &mut u64,
+) -> Found {
     let in_stage = |stage: u32| day.set_of(|node| node.stages.checked_shr(stage).unwrap_or(0) == 0);
     let mut orders = Orders {
         day,
@@ -92,14 +98,14 @@ pub(crate) fn search(day: &Day, goal: Goal, known: Option<&[usize]>, widest: usi
             return Found { best: orders.best, is_proved };
         }
         if goal == Goal::Cheapest && day.travel_first && day.groups == 1 && orders.travel_bound.is_none() {
-            let least = orders.best.as_ref().map_or(FAR, |(cost, _)| cost.travel_first);
+            let least = orders.best.as_ref().map_or(FAR, |(cost, _)| cost.travel);
             orders.travel_bound = Some(TravelBound::new(day, least));
         }
         width *= WIDENING;
     }
 }
 
-fn deadlines(day: &Day) -> Vec<Vec<(Minutes, usize)>> {
+fn deadlines(day: &Day<'_>) -> Vec<Vec<(Minutes, usize)>> {
     let nodes = &day.nodes;
     let meet = |from: usize, to: usize| from != to && nodes[from].groups & nodes[to].groups != 0;
     let direct =
@@ -198,7 +204,7 @@ impl Orders<'_> {
     fn grown(&mut self, label: &Label, next: usize) -> Option<Label> {
         let day = self.day;
         let node = &day.nodes[next];
-        if !day.is_in_stage(next, label.seen) {
+        if !day.may_follow(next, label.seen) {
             return None;
         }
         let way = |track: &Track| track.at.map(|at| *day.way(at.into(), next)).unwrap_or_default();
@@ -225,12 +231,12 @@ impl Orders<'_> {
                 return None;
             }
             *track = Track { at: Some(next as u8), free: start + node.length, load };
-            grown.travel += way.minutes;
+            grown.travel += way.travel;
         }
         if let Some(wish) = node.start {
             let aim = wish.max(start);
             let near = [node.first_start(aim), node.last_start(aim)].into_iter().flatten();
-            grown.shift += near.map(|time| (time - wish).abs()).min()?;
+            grown.shift += near.map(|time| day.shift(node.start, time)).min()?;
         }
         if day.ranked >> next & 1 == 1 {
             grown.tails = with_tail(label.tails, next);
@@ -242,9 +248,9 @@ impl Orders<'_> {
     fn bound(&mut self, label: &Label) -> Cost {
         let day = self.day;
         let in_order = bits(day.ranked & !label.seen).fold(label.tails, with_tail);
-        let reordered = day.ranked.count_ones() - in_order.count_ones();
+
         let ahead = self.travel_bound.as_mut().map_or(0, |it| it.ahead(label.last, day.all() & !label.seen));
-        Cost::of_a_day(day.travel_first, reordered as i32, label.shift, label.travel + ahead)
+        day.price(label.travel + ahead, in_order.count_ones()) + Cost::felt(label.shift)
     }
 
     /// Whether every day that begins with `other` is matched by one that begins with `label`. Both saw the same nodes.

@@ -1,7 +1,9 @@
 //! The question and the answer.
 
 use std::iter::Sum;
-use std::ops::{Add, RangeInclusive};
+use std::ops::{Add, RangeInclusive, Sub};
+
+use crate::Prices;
 
 /// A time since a day's midnight, or a length of time.
 pub type Minutes = i32;
@@ -18,6 +20,8 @@ pub struct Load {
     pub visits: u32,
     pub metres_walked: u32,
     pub minutes_driven: u32,
+    /// Breakfasts, lunches and dinners.
+    pub meals: [u8; 3],
 }
 
 impl Load {
@@ -25,6 +29,7 @@ impl Load {
         self.visits <= limit.visits
             && self.metres_walked <= limit.metres_walked
             && self.minutes_driven <= limit.minutes_driven
+            && self.meals.iter().zip(limit.meals).all(|(own, most)| *own <= most)
     }
 }
 
@@ -36,6 +41,7 @@ impl Add for Load {
             visits: self.visits.saturating_add(other.visits),
             metres_walked: self.metres_walked.saturating_add(other.metres_walked),
             minutes_driven: self.minutes_driven.saturating_add(other.minutes_driven),
+            meals: [0, 1, 2].map(|meal| self.meals[meal].saturating_add(other.meals[meal])),
         }
     }
 }
@@ -50,7 +56,10 @@ pub struct Problem<'a> {
     pub limits: Vec<Load>,
     /// The way on a day, from one visit to another.
     pub way: &'a dyn Fn(usize, usize, usize) -> Way,
-    /// Whether less travel counts for more than the order and the times.
+    /// Whether two days can trade all that is free on them.
+    pub may_trade: &'a dyn Fn(usize, usize) -> bool,
+    pub prices: Prices,
+    /// Whether the fewest moves, and then the least travel, count for more than all that is priced.
     pub travel_first: bool,
     /// Once the plan is chosen, times shift by multiples of this where there is room. Its cost is that before.
     pub round_to: Minutes,
@@ -73,9 +82,28 @@ pub struct Visit {
     /// Barriers divide a day into stages. They are never moved or dropped.
     pub is_barrier: bool,
     pub may_drop: bool,
-    /// It changes day only by trading places with another visit of this kind.
-    pub trades: Option<u8>,
+    /// Whether the traveller has asked for its day, so that it leaves only if it must.
+    pub is_wished: bool,
+    /// Whether it is what its day is for.
+    pub is_the_theme: bool,
+    pub outing: Option<Outing>,
     pub load: Load,
+}
+
+/// A visit's part in a run of visits that share a day, and between which their travellers do nothing else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outing {
+    /// The first of them and the last, which stand in the problem with only its other members between.
+    pub first: usize,
+    pub last: usize,
+    /// Its members come in this order. A ride or a station has an even one of its own, and sights share the odd ones.
+    pub rank: u8,
+}
+
+impl Outing {
+    pub(crate) fn is_a_ride(self) -> bool {
+        self.rank.is_multiple_of(2)
+    }
 }
 
 /// A visit on one day.
@@ -86,44 +114,52 @@ pub struct Slot {
     pub length: Minutes,
     /// In order, and not overlapping.
     pub windows: Vec<Window>,
+    /// When it can start with no risk, if its windows are only a guess.
+    pub safe: Option<Window>,
     /// Bit `n` says that it may come when `n` barriers have been passed.
     pub stages: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Way {
+    /// The time that must be left for it.
     pub minutes: Minutes,
+    /// How long it is likely to take.
+    pub travel: Minutes,
     pub load: Load,
 }
 
-/// What a plan changes. Each field outweighs all that follow it.
+/// How bad a plan is. Each field outweighs all that follow it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cost {
+    /// Visits that must happen and have no place yet. A finished plan has none.
+    pub homeless: i32,
     pub dropped: i32,
-    /// Visits on another day.
+    /// Visits that are not on the day that was wished. If travel comes first, any on another day, and then the travel.
     pub moved: i32,
-    /// The travel, if that counts for more than the order and the times.
-    pub travel_first: Minutes,
-    pub reordered: i32,
-    /// How far stated times shift.
-    pub shift: Minutes,
     pub travel: Minutes,
+    /// All that is [priced](Prices), in sixtieths of a minute.
+    pub felt: i64,
 }
 
 impl Cost {
-    pub(crate) const NONE: Self =
-        Self { dropped: 0, moved: 0, travel_first: 0, reordered: 0, shift: 0, travel: 0 };
+    pub(crate) const NONE: Self = Self { homeless: 0, dropped: 0, moved: 0, travel: 0, felt: 0 };
+    pub(crate) const HOMELESS: Self = Self { homeless: 1, ..Self::NONE };
     pub(crate) const DROP: Self = Self { dropped: 1, ..Self::NONE };
     pub(crate) const MOVE: Self = Self { moved: 1, ..Self::NONE };
 
-    pub(crate) fn of_a_day(is_travel_first: bool, reordered: i32, shift: Minutes, travel: Minutes) -> Self {
-        let (travel_first, travel) = if is_travel_first { (travel, 0) } else { (0, travel) };
-        Self { travel_first, reordered, shift, travel, ..Self::NONE }
+    pub(crate) fn felt(felt: i64) -> Self {
+        Self { felt, ..Self::NONE }
     }
 
-    /// The part that counts visits which leave their day.
-    pub(crate) fn of_leaving(self) -> Self {
-        Self { dropped: self.dropped, moved: self.moved, ..Self::NONE }
+    fn with(self, other: Self, sign: i32) -> Self {
+        Self {
+            homeless: self.homeless + sign * other.homeless,
+            dropped: self.dropped + sign * other.dropped,
+            moved: self.moved + sign * other.moved,
+            travel: self.travel.saturating_add(sign * other.travel),
+            felt: self.felt + i64::from(sign) * other.felt,
+        }
     }
 }
 
@@ -131,14 +167,15 @@ impl Add for Cost {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self {
-            dropped: self.dropped.saturating_add(other.dropped),
-            moved: self.moved.saturating_add(other.moved),
-            travel_first: self.travel_first.saturating_add(other.travel_first),
-            reordered: self.reordered.saturating_add(other.reordered),
-            shift: self.shift.saturating_add(other.shift),
-            travel: self.travel.saturating_add(other.travel),
-        }
+        self.with(other, 1)
+    }
+}
+
+impl Sub for Cost {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.with(other, -1)
     }
 }
 
@@ -153,14 +190,16 @@ pub enum Answer {
     Plan(Plan),
     /// Proved.
     Impossible,
-    /// The work ran out before any plan was found.
-    GaveUp,
+    /// No plan was found, and nor was it proved that there is none. These visits found no place.
+    NotFound(Vec<usize>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     /// The visits of each day, in order. One that no day has is dropped.
     pub days: Vec<Vec<Placed>>,
+    /// The pairs of days that have traded places.
+    pub trades: Vec<[usize; 2]>,
     pub cost: Cost,
     /// Whether no plan costs less.
     pub is_optimal: bool,

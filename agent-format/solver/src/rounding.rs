@@ -6,7 +6,7 @@ use crate::problem::{Minutes, Placed};
 /// The same order with each shift a multiple of `step`, and every time that was kept still kept. `None` if that
 /// does not fit.
 pub(crate) fn rounded(
-    mut day: Day,
+    mut day: Day<'_>,
     order: &[usize],
     placed: &[Placed],
     step: Minutes,
@@ -26,7 +26,7 @@ pub(crate) fn rounded(
         }
         node.length = end - start;
         node.windows = if keeps_start || keeps_end {
-            vec![start..=start]
+            vec![start..=start].into()
         } else {
             let near = (-2 * step..=2 * step).map(|it| wish + (start - wish) / step * step + it * step);
             let is_open = |time: &Minutes| {

@@ -7,7 +7,7 @@ use crate::problem::{Minutes, Placed};
 type Aim = (Option<Minutes>, Option<Minutes>);
 
 /// The times that shift least. Where travellers part, each visit in turn gets as near to its own as it can.
-pub(crate) fn times(day: &Day, order: &[usize], steps: &[(usize, usize)]) -> Vec<Placed> {
+pub(crate) fn times(day: &Day<'_>, order: &[usize], steps: &[(usize, usize)]) -> Vec<Placed> {
     let wishes: Vec<Aim> = order.iter().map(|node| (day.nodes[*node].start, day.nodes[*node].end)).collect();
     let greedy = towards(day, order, steps, &wishes);
     let is_kept = |((start, end), it): (&Aim, &Placed)| {
@@ -20,7 +20,7 @@ pub(crate) fn times(day: &Day, order: &[usize], steps: &[(usize, usize)]) -> Vec
 }
 
 /// Puts each visit as near to its aim as those before it allow, leaving room for those after it.
-fn towards(day: &Day, order: &[usize], steps: &[(usize, usize)], aims: &[Aim]) -> Vec<Placed> {
+fn towards(day: &Day<'_>, order: &[usize], steps: &[(usize, usize)], aims: &[Aim]) -> Vec<Placed> {
     let node = |position: usize| &day.nodes[order[position]];
     let travel = |from: usize, to: usize| day.way(order[from], order[to]).minutes;
     let mut latest_end = vec![FAR; order.len()];
@@ -31,7 +31,7 @@ fn towards(day: &Day, order: &[usize], steps: &[(usize, usize)], aims: &[Aim]) -
         latest_end[from] = latest_end[from].min(latest_start(to, latest_end[to]) - travel(from, to));
     }
 
-    let mut placed: Vec<Placed> = Vec::new();
+    let mut placed: Vec<Placed> = Vec::with_capacity(order.len());
     for (position, (start, end)) in aims.iter().enumerate() {
         let here = node(position);
         let inbound = steps.iter().filter(|(_, to)| *to == position);
@@ -52,14 +52,14 @@ fn towards(day: &Day, order: &[usize], steps: &[(usize, usize)], aims: &[Aim]) -
 /// The best that a visit and those before it can do, if it is over by some mark.
 #[derive(Clone, Copy)]
 struct Best {
-    shift: Minutes,
+    shift: i64,
     start_mark: usize,
     end_mark: usize,
 }
 
 /// Take from each time the lengths and ways before it, and what is left is the waiting so far, which never falls.
 /// At its best it equals that of some wish or some edge of a window, so only those marks are tried.
-fn least_shift(day: &Day, order: &[usize]) -> Vec<Aim> {
+fn least_shift(day: &Day<'_>, order: &[usize]) -> Vec<Aim> {
     let mut offsets = vec![0];
     for pair in order.windows(2) {
         offsets
@@ -68,7 +68,7 @@ fn least_shift(day: &Day, order: &[usize]) -> Vec<Aim> {
     let chain = || order.iter().map(|node| &day.nodes[*node]).zip(&offsets);
     let mut marks = Vec::new();
     for (node, offset) in chain() {
-        let edges = node.windows.iter().flat_map(|window| [*window.start(), *window.end()]);
+        let edges = node.windows.iter().chain(&node.safe).flat_map(|window| [*window.start(), *window.end()]);
         marks.extend(
             edges.chain(node.start).chain(node.end.map(|end| end - node.length)).map(|it| it - offset),
         );
@@ -76,11 +76,10 @@ fn least_shift(day: &Day, order: &[usize]) -> Vec<Aim> {
     marks.sort_unstable();
     marks.dedup();
 
-    let none = Best { shift: FAR, start_mark: 0, end_mark: 0 };
-    let apart = |wish: Option<Minutes>, time: Minutes| wish.map_or(0, |wish| (wish - time).abs());
+    let none = Best { shift: i64::MAX / 4, start_mark: 0, end_mark: 0 };
     let mut table: Vec<Vec<Best>> = Vec::new();
     for (node, offset) in chain() {
-        let (mut row, mut best, mut begun, mut open) = (Vec::new(), none, none, None);
+        let (mut row, mut best, mut begun, mut open) = (Vec::with_capacity(marks.len()), none, none, None);
         for (mark, time) in marks.iter().map(|mark| mark + offset).enumerate() {
             // A visit ends in the window in which it began.
             let window = node.windows.iter().position(|window| window.contains(&time));
@@ -89,11 +88,12 @@ fn least_shift(day: &Day, order: &[usize]) -> Vec<Aim> {
             }
             if window.is_some() {
                 // On a tie the later time wins, so that a day grows towards its evening.
-                let shift = table.last().map_or(0, |before| before[mark].shift) + apart(node.start, time);
+                let shift =
+                    table.last().map_or(0, |before| before[mark].shift) + day.shift_of_start(node, time);
                 if shift <= begun.shift {
                     begun = Best { shift, start_mark: mark, end_mark: mark };
                 }
-                let shift = begun.shift + apart(node.end, time + node.length);
+                let shift = begun.shift + day.shift(node.end, time + node.length);
                 if shift <= best.shift {
                     best = Best { shift, end_mark: mark, ..begun };
                 }

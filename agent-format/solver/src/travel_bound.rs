@@ -26,7 +26,7 @@ pub(crate) struct TravelBound {
 
 impl TravelBound {
     /// `known` is the travel of some order.
-    pub fn new(day: &Day, known: Minutes) -> Self {
+    pub fn new(day: &Day<'_>, known: Minutes) -> Self {
         let all = || 0..day.nodes.len();
         let may_follow = |from: usize, to: usize| {
             let [first, second] = [from, to].map(|node| &day.nodes[node]);
@@ -35,7 +35,7 @@ impl TravelBound {
             from != to && stages != 0 && second.first_start(ready).is_some()
         };
         let way = |from, to| {
-            if may_follow(from, to) { SCALE * i64::from(day.way(from, to).minutes) } else { NO_WAY }
+            if may_follow(from, to) { SCALE * i64::from(day.way(from, to).travel) } else { NO_WAY }
         };
         let ways: Vec<Vec<i64>> = all().map(|from| all().map(|to| way(from, to)).collect()).collect();
         let edges = all().map(|a| all().map(|b| ways[a][b].min(ways[b][a])).collect()).collect();
@@ -50,7 +50,7 @@ impl TravelBound {
     }
 
     /// Raises the toll of a node at which the tree branches, and lowers that of one at which it stops.
-    fn tune(&mut self, day: &Day, known: i64) {
+    fn tune(&mut self, day: &Day<'_>, known: i64) {
         let starts = day.set_of(|node| node.stages & 1 == 1);
         let mut best = (i64::MIN, self.tolls.clone());
         for round in 0..ROUNDS {

@@ -127,8 +127,16 @@ export type Inspected = { is_native: boolean, is_a_plan: boolean, trips: Array<T
 /**
  * A new draft, and what was done to get it.
  */
-export type Report = { text: string, summary: string, lines: Array<string>, notices: Array<string>, can_drop: boolean, };
+export type Report = { text: string, summary: string, lines: Array<string>, notices: Array<string>, can_drop: boolean,
+/**
+ * Each plan to choose from, in a line.
+ */
+choices: Array<string>, };
 
-export type Replied = { loses: Array<string>, is_another_trip: boolean, text: string, summary: string, lines: Array<string>, notices: Array<string>, can_drop: boolean, };
+export type Replied = { loses: Array<string>, is_another_trip: boolean, text: string, summary: string, lines: Array<string>, notices: Array<string>, can_drop: boolean,
+/**
+ * Each plan to choose from, in a line.
+ */
+choices: Array<string>, };
 
 export type Pasted = { is_a_piece: boolean, };

@@ -6,7 +6,7 @@ import { downloadAs, MEDIA_TYPES } from "./downloads.js";
 import { forget, others, take } from "./drafts.js";
 import { Editor } from "./editor.js";
 import * as fields from "./form.js";
-import { arrange, hasOwnTrip, history, options, receive, repair } from "./planner.js";
+import { arrange, chooseAMending, hasOwnTrip, history, options, receive, repair } from "./planner.js";
 import { notChecked, showReport, showReview, showVerdict } from "./view.js";
 
 const PAUSE_MS = 250;
@@ -91,6 +91,7 @@ const actions: Record<string, () => unknown> = {
   retry: restart,
   repair,
   arrange: () => arrange({}),
+  choices: chooseAMending,
   drop: () => arrange({ ...history.draft.wishes, drop: true }),
   accept: () => history.commit({ since: undefined }),
 };

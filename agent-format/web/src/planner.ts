@@ -37,6 +37,14 @@ export function arrange(wishes: Options): Promise<void> {
   return apply(ask("arrange", history.draft.text, { ...options(), ...wishes }), { wishes });
 }
 
+/** Lets the traveller choose among the ways to mend the trip. */
+export async function chooseAMending(): Promise<void> {
+  const { choices } = await ask("arrange", history.draft.text, { ...options(), choices: true });
+  const numbered = choices.map((label, index): [string, number] => [label, index + 1]);
+  const number = choices.length > 1 ? await choose("How should it be mended?", numbered, "You can undo it.") : 1;
+  if (number) await apply(ask("arrange", history.draft.text, { ...options(), choose: number }), { wishes: {} });
+}
+
 /** While a fact is bent, the version that had it right stays the one to compare with. */
 async function baseline(): Promise<string | undefined> {
   const { text, since, isClosed } = history.draft;

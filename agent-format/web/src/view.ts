@@ -31,6 +31,7 @@ export function showReview(review: Review, editor: Editor): void {
   fill("gaps", review.view.not_checked);
   element("not-checked").hidden = review.view.not_checked.length === 0;
   element("arrange").hidden = !review.can_arrange;
+  element("choices").hidden = !review.can_arrange;
   element("repair").hidden = !review.can_repair;
   element("accept").hidden = !review.is_bent;
   element("copy-feedback").hidden = !review.feedback;

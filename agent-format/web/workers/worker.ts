@@ -12,6 +12,7 @@ declare const PARTS: Record<string, Part>;
 const LATER: Record<string, { what: string; supply: () => void; ready?: Promise<void> }> = {
   shapes: { what: "the map of time zones", supply: native.supply_shapes },
   towns: { what: "the names of towns", supply: native.supply_towns },
+  planner: { what: "the planner", supply: native.supply_planner },
   importers: { what: "the readers and writers of files", supply: native.supply_importers },
 };
 

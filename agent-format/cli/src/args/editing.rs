@@ -57,6 +57,12 @@ pub struct Arrange {
     /// Prefer less travel to the order and the times as they are
     #[arg(long)]
     pub shortest: bool,
+    /// Show up to three plans that differ in kind, and write nothing
+    #[arg(long, conflicts_with = "choose")]
+    pub choices: bool,
+    /// Take the plan that --choices gives this number
+    #[arg(long, value_name = "N")]
+    pub choose: Option<usize>,
     #[command(flatten)]
     pub mending: Mending,
 }

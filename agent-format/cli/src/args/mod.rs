@@ -94,14 +94,14 @@ Examples:
 
 Exit status: 0 fine, 1 the days cannot hold it or their times have errors, 2 a wrong change or an I/O failure."#)]
     Edit(Edit),
-    /// Mend a trip that cannot be travelled, by moving as little as possible
+    /// Mend a trip that cannot be travelled, in the way that costs the traveller least
     #[command(after_help = "Examples:
   oitin arrange trip.oitinerary.kdl
   oitin arrange --diff --drop trip.oitinerary.kdl  Show the edit, leaving stops out if need be
   oitin arrange --put louvre=2027-09-15 trip.oitinerary.kdl
   oitin arrange --shortest --day 2027-09-14 trip.oitinerary.kdl
 
-Exit status: 0 fine, 1 it is impossible, the search gave up or its times still have errors, 2 a wrong call or an I/O failure.")]
+Exit status: 0 fine, 1 it is impossible, no plan was found or its times still have errors, 2 a wrong call or an I/O failure.")]
     Arrange(Arrange),
 
     /// Bring bookings into a trip: new ones, changes and cancellations

@@ -26,7 +26,16 @@ pub fn edit(args: &args::Edit) -> Result<Status> {
 
 pub fn arrange(args: &args::Arrange) -> Result<Status> {
     let (days, swap, put) = (args.day.clone(), args.swap.clone(), args.put.clone());
-    let wishes = Wishes { days, swap, put, drop: args.drop, shortest: args.shortest, ..Wishes::default() };
+    let wishes = Wishes {
+        days,
+        swap,
+        put,
+        drop: args.drop,
+        shortest: args.shortest,
+        choices: args.choices,
+        choose: args.choose,
+        ..Wishes::default()
+    };
     mend(&args.file, &Change::Arrange(wishes), &args.mending)
 }
 
@@ -138,6 +147,9 @@ impl Job<'_> {
         outcome.notices.iter().for_each(|it| notice(it.source().unwrap_or(&name), it));
         if outcome.conflict.as_ref().is_some_and(|conflict| conflict.can_drop) {
             notice(&name, "with --drop, as few stops as it takes are left out");
+        }
+        if outcome.result == Ending::Offered {
+            notice(&name, "take one with --choose and its number");
         }
         if matches!((change, outcome.result), (Change::Edit(_), Ending::Impossible | Ending::GaveUp)) {
             notice(&name, "with --as-is, the change is made all the same");

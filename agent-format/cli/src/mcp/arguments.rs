@@ -110,6 +110,10 @@ of_a_trip! {
         drop: Option<bool>,
         /// Whether less travel counts for more than the order and the times.
         shortest: Option<bool>,
+        /// Offer up to three plans, and change nothing.
+        choices: Option<bool>,
+        /// The number of the plan to take, from 1.
+        choose: Option<usize>,
         /// The text of a `request`, which wins over the trip's own.
         request: Option<String>,
     }

@@ -93,6 +93,9 @@ impl Desk {
                 edited.changes.iter().map(|it| format!("{} {}", it.kind, it.message)).collect();
             result = json!({"result": edited.result, "ok": edited.verdict.ok, "changes": changes});
             result["notices"] = json!(edited.verdict.notices);
+            if !edited.choices.is_empty() {
+                result["choices"] = json!(Vec::from_iter(edited.choices.iter().map(ToString::to_string)));
+            }
             edited.can_drop.then(|| result["can_drop"] = json!(true));
             add_findings(&mut result, &edited.verdict.findings, |it| {
                 it.rule == WEAKENED || news.contains(&it.message)

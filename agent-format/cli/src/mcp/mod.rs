@@ -131,7 +131,7 @@ impl Server {
         self.apply(arguments, |arguments, options| Ok(options.editing(&arguments.changes))).await
     }
 
-    /// Mends the days, order and times of an itinerary that cannot be travelled, by the least change.
+    /// Mends the days, order and times of an itinerary that cannot be travelled.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn arrange(&self, Parameters(arguments): Parameters<Arrange>) -> CallToolResult {
         self.apply(arguments, |_, options| options.arranging()).await

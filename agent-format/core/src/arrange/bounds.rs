@@ -7,6 +7,7 @@ use jiff::civil::{Date, DateTime};
 use oitin_solver::{Minutes, Window};
 
 use super::draft::since_midnight;
+use super::times::of_day;
 use super::unit::{Freedom, Unit};
 use super::{DAY, HOUR, NEVER, clock, minutes};
 use crate::diagnostic::wording::listed;
@@ -19,16 +20,27 @@ use crate::world::sun::{Sun, SunTime, noon};
 
 /// How far a meal may move from its time.
 const NEAR_ITS_TIME: Minutes = 90;
+/// A meal that is late already may be this much later.
+const LATE_FOR_A_MEAL: Minutes = 30;
 /// The sun takes about this long to cross the horizon and to be worth the wait.
 const BEFORE_THE_SUN: Minutes = 10;
 const EVENING: Minutes = 17 * HOUR;
+pub(super) const USUAL_DAY: (Minutes, Minutes) = (8 * HOUR, 22 * HOUR);
+/// When nearly any sight is open.
+const USUAL_HOURS: (Minutes, Minutes) = (10 * HOUR, 17 * HOUR);
 
 impl Meal {
     /// As it is stated, or else by its time, or else by its words.
     pub(super) fn of(unit: &Unit<'_, '_>) -> Option<Self> {
         let is_stated = unit.stops().iter().any(|stop| stop.intent.is_some());
         let meal = unit.meal?;
-        Some(match unit.start.or(unit.end).filter(|_| !is_stated || meal == Self::Other) {
+        // A choice of restaurants has no time of its own, and is the meal of the hour at which the day gets there.
+        let reached = unit
+            .entry
+            .filter(|it| meal == Self::Other && !it.options.is_empty())
+            .and_then(|it| it.start.as_ref());
+        let reached = reached.map(|it| of_day(it.local().time()));
+        Some(match unit.start.or(unit.end).or(reached).filter(|_| !is_stated || meal == Self::Other) {
             Some(..660) => Self::Breakfast,
             Some(..930) => Self::Lunch,
             Some(1050..) => Self::Dinner,
@@ -109,8 +121,8 @@ pub(super) struct Bound {
 pub(super) struct Bounds {
     pub length: Minutes,
     pub all: Vec<Bound>,
-    /// Whether the sun sets its time, which may then lie outside the usual day.
-    pub follows_the_sun: bool,
+    /// Whether the sun or its own hours set its time, which may then lie outside the usual day.
+    pub is_out_of_hours: bool,
 }
 
 fn both(first: &[Window], second: &[Window]) -> Vec<Window> {
@@ -144,7 +156,7 @@ impl Bounds {
         length: Minutes,
         is_lenient: bool,
     ) -> Self {
-        let mut bounds = Self { length, all: Vec::new(), follows_the_sun: false };
+        let mut bounds = Self { length, all: Vec::new(), is_out_of_hours: false };
         let is_its_own_day = unit.listed_on == Some(day);
         let day = timeline.days[day].day;
         if unit.freedom == Freedom::Untouched {
@@ -158,17 +170,38 @@ impl Bounds {
             Subject::Stop(stop) if !unit.is_bed() && stop.status != Some(Status::Done) => {
                 bounds.of_stop(timeline, unit, stop, day)
             }
-            Subject::Flex(_) => bounds.of_choice(timeline, unit, day, is_its_own_day),
+            Subject::Flex(_) => bounds.of_choice(timeline, unit, day, is_its_own_day, is_lenient),
             _ => {}
         }
         if !is_its_own_day {
             let shut = unit.asides.iter().filter_map(|stop| hours(timeline, stop, day, 0));
             bounds.all.extend(shut.filter(|bound| bound.starts.is_empty()));
         }
-        if !unit.has_fixed_time() && !bounds.follows_the_sun && (unit.is_timed() || !is_lenient) {
+        let usual = [USUAL_DAY.0..=USUAL_DAY.1 - unit.length.unwrap_or(HOUR)];
+        bounds.is_out_of_hours |=
+            !unit.is_barrier && !bounds.windows().is_empty() && both(&bounds.windows(), &usual).is_empty();
+        if !unit.has_fixed_time() && !bounds.is_out_of_hours && (unit.is_timed() || !is_lenient) {
             bounds.of_habit(timeline, unit);
         }
         bounds
+    }
+
+    /// For a sight with a stated time and no known hours: the starts at which it is very likely open.
+    pub fn safe(&self, unit: &Unit<'_, '_>) -> Option<Window> {
+        let has_doors = |stop: &Stop| {
+            stop.hours.is_none()
+                && matches!(stop.cat, Some(Category::Attraction | Category::Shopping | Category::Activity))
+        };
+        let start =
+            unit.start.filter(|_| unit.subject.stop().is_some_and(has_doors) && !self.is_out_of_hours)?;
+        Some(start.min(USUAL_HOURS.0)..=start.max(USUAL_HOURS.1 - self.length))
+    }
+
+    /// Whether it must wait for something that the timeline would not wait for.
+    pub fn has_its_hour(&self) -> bool {
+        self.all.iter().any(|it| {
+            matches!(it.reason, Reason::Sun(..) | Reason::Darkness(_) | Reason::Meal(_) | Reason::Evening)
+        })
     }
 
     pub fn add(&mut self, reason: Reason, starts: Window) {
@@ -205,9 +238,11 @@ impl Bounds {
         unit: &Unit<'_, 'a>,
         day: &'a Day,
         is_its_own_day: bool,
+        is_lenient: bool,
     ) {
         let options =
             unit.entry.iter().flat_map(|entry| &entry.options).filter(|it| !it.subject.is_called_off());
+        let mut last_start = NEVER;
         let starts = options.map(|option| {
             let length = timeline.catalogue.shortest(option.subject).map_or(self.length, minutes);
             let [start, end] = [&option.start, &option.end]
@@ -218,14 +253,44 @@ impl Bounds {
                 .stop()
                 .filter(|_| !(unit.ignores_hours || (option.subject.is_booked() && start.is_some())));
             let open = stop.and_then(|it| hours(timeline, it, day, length));
-            open.map_or(vec![stated.clone()], |open| both(&open.starts, &[stated]))
+            // No option that could be taken is lost by getting there too late.
+            let reached = unit.entry.and_then(|it| it.start.as_ref()).map(|it| since_midnight(day.date, it));
+            let last = open
+                .as_ref()
+                .and_then(|it| Some(*it.starts.last()?.end()))
+                .filter(|last| reached <= Some(*last) && start.is_none());
+            last_start = last_start.min(last.filter(|_| reached.is_some() || !is_lenient).unwrap_or(NEVER));
+            (length, open.map_or(vec![stated.clone()], |open| both(&open.starts, &[stated])))
         });
-        let starts = if is_its_own_day {
-            either(starts.flatten().collect())
-        } else {
-            starts.reduce(|all, own| both(&all, &own)).unwrap_or_default()
+        let mut options: Vec<(Minutes, Vec<Window>)> = starts.collect();
+        let quickest =
+            options.iter().filter(|(_, starts)| !starts.is_empty()).map(|(length, _)| *length).min();
+        let starts_within = |most: Option<Minutes>| {
+            either(
+                options
+                    .iter()
+                    .filter(|(length, _)| Some(*length) <= most)
+                    .flat_map(|it| it.1.clone())
+                    .collect(),
+            )
         };
+        // If the quickest is shut for some of the time, another must be allowed for.
+        let longest = options.iter().map(|(length, _)| *length).max();
+        let allowed =
+            if is_lenient || starts_within(quickest) == starts_within(longest) { quickest } else { longest };
+        let starts = match is_its_own_day {
+            true => Some(both(&starts_within(allowed), &[-DAY..=last_start]))
+                .filter(|it| !it.is_empty())
+                .unwrap_or(starts_within(allowed)),
+            false => options.drain(..).map(|it| it.1).reduce(|all, own| both(&all, &own)).unwrap_or_default(),
+        };
+        self.length = self.length.max(allowed.unwrap_or(0));
         self.all.push(Bound { reason: Reason::Choices, starts });
+        let is_outdoors =
+            |stop: &&Stop| timeline.catalogue.intent(stop).light.is_some() && !unit.ignores_the_sun;
+        for stop in unit.stops().into_iter().filter(is_outdoors).filter(|_| !is_lenient) {
+            self.of_the_sun(timeline, unit, stop, day);
+        }
     }
 
     fn of_habit(&mut self, timeline: &Timeline<'_>, unit: &Unit<'_, '_>) {
@@ -235,7 +300,11 @@ impl Bounds {
                 || (stop.cat == Some(Category::Drink) && stated.is_some())
         };
         if let Some(meal) = Meal::of(unit) {
-            let near = stated.map(|time| time - NEAR_ITS_TIME..=time + NEAR_ITS_TIME);
+            let usual = meal.hours().unwrap_or(-DAY..=NEVER);
+            let near = stated.map(|time| {
+                (time - NEAR_ITS_TIME).max(time.min(*usual.start()))
+                    ..=(time + NEAR_ITS_TIME).min((time + LATE_FOR_A_MEAL).max(*usual.end()))
+            });
             // A place that is shut near that time can still serve the same meal.
             let is_open = |near: &Window| {
                 meal.hours().is_none() || !both(&self.windows(), std::slice::from_ref(near)).is_empty()
@@ -287,13 +356,13 @@ impl Bounds {
                 Reason::Sun(name, time),
                 early.unwrap_or(NEVER).min(round_up(time - self.length))..=last.max(early.unwrap_or(last)),
             );
-            self.follows_the_sun = true;
+            self.is_out_of_hours = true;
         } else if let Light::Dusk | Light::Night = light {
             let dusk = round_up(at(Sun::nightfall).or_else(|| at(Sun::dusk))?);
             let is_in_the_dark = |start: &Minutes| *start + self.length > dusk || *start < 4 * HOUR;
             let first = unit.start.filter(is_in_the_dark).map_or(dusk, |start| start.min(dusk));
             self.add(Reason::Darkness(dusk), first..=DAY + 3 * HOUR);
-            self.follows_the_sun = true;
+            self.is_out_of_hours = true;
         } else {
             let (dawn, dusk) = (at(Sun::dawn)?, at(Sun::dusk)?);
             // Setting out before dawn is a choice, if the light comes on the way.

@@ -2,15 +2,13 @@
 
 use super::draft::Draft;
 use super::stages::Stages;
-use super::{Conflict, Put, Setting, Solution, Wishes, arrange, arrange_dated, wishes};
+use super::{Conflict, Put, Setting, Solution, Wishes, arrange_any, arrange_dated, wishes};
 use crate::diagnostic::Notices;
-use crate::model::Itinerary;
-use crate::timeline::catalogue::Catalogue;
 use crate::timeline::{Subject, Timeline};
 use crate::words;
 
-/// A detour that is shorter by less than this is not worth a fuller day.
-const SAME_DETOUR_KM: f64 = 2.0;
+/// A detour that is shorter by fewer minutes than this is not worth a fuller day.
+const SAME_DETOUR: i32 = 20;
 /// Each is a search of its own.
 const MOST_DAYS_TRIED: usize = 60;
 
@@ -18,7 +16,7 @@ const MOST_DAYS_TRIED: usize = 60;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Upset {
     moves: usize,
-    detour: i64,
+    detour: i32,
     sights: usize,
 }
 
@@ -44,24 +42,28 @@ pub(super) fn arrange_on_the_best_day(
         wishes.put.retain(|it| it.date.is_some());
         let trial = Setting { wishes: &wishes, work: setting.work / days.len().min(8) as u64, ..*setting };
         match arrange_dated(timeline, &trial, &mut Notices::default())? {
-            Solution::Found { trip, changes, .. } => {
-                let detour = (straight_km(&trip) - straight_km(timeline.trip)) / SAME_DETOUR_KM;
+            Solution::Found { changes, gauge, .. } => {
                 let upset = Upset {
-                    moves: changes.iter().filter(|it| it.kind.is_a_move()).count(),
-                    detour: detour as i64,
+                    moves: changes.iter().filter(|it| it.is_a_move).count(),
+                    detour: gauge.travel / SAME_DETOUR,
                     sights: timeline.days[day].happening().filter(|it| it.subject.stop().is_some()).count(),
                 };
                 best = best.into_iter().chain([(upset, day)]).min();
             }
             Solution::Impossible(conflict) => _ = first_conflict.get_or_insert(conflict),
-            Solution::GaveUp => gave_up = true,
+            Solution::NotFound(_) => gave_up = true,
             needs @ Solution::Needs(_) => return Ok(needs),
         }
     }
     let name = timeline.trip.stop(&put.id).map(|stop| words::name(Subject::Stop(stop))).unwrap_or_default();
     let message = match (best, first_conflict) {
-        (Some((_, day)), _) => return arrange(timeline, &Setting { wishes: &on(day), ..*setting }, notices),
-        _ if gave_up || days.len() > MOST_DAYS_TRIED => return Ok(Solution::GaveUp),
+        (Some((_, day)), _) => {
+            return arrange_any(timeline, &Setting { wishes: &on(day), ..*setting }, notices);
+        }
+        _ if gave_up || days.len() > MOST_DAYS_TRIED => {
+            let message = format!("no room was found for {name}. To free that, name its date");
+            return Ok(Solution::NotFound(Conflict { refs: vec![put.id.clone()], message, can_drop: false }));
+        }
         (_, Some(conflict)) => format!("{name} fits on no day. For one, {}", conflict.message),
         (_, None) => format!("no day is spent near {name}. To put it on one all the same, name the date"),
     };
@@ -74,15 +76,4 @@ fn near_days(timeline: &Timeline<'_>, setting: &Setting<'_>, id: &str) -> Result
     let stages = Stages::new(&draft);
     let days = (0..draft.days.len()).filter(|day| !draft.days[*day].is_left_alone);
     Ok(days.filter(|day| stages.is_near(stop, *day)).collect())
-}
-
-/// From stop to stop, on each day.
-fn straight_km(trip: &Itinerary) -> f64 {
-    let catalogue = Catalogue::new(trip);
-    let of_day = |items: &[crate::model::Item]| {
-        let positions: Vec<_> =
-            items.iter().filter_map(|it| catalogue.position(catalogue.subject(it).stop()?)).collect();
-        positions.windows(2).map(|pair| pair[0].km_to(pair[1])).sum::<f64>()
-    };
-    trip.days.iter().map(|day| of_day(&day.items)).sum()
 }

@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use oitin_solver::Minutes;
 
+use super::outings;
 use super::remarks::{self, Remark};
 use super::unit::{Freedom, Link, Ride, Unit};
 use super::{DAY, HOUR, Setting, minutes};
@@ -83,12 +84,19 @@ pub(super) fn since_midnight(date: Date, moment: &Moment) -> Minutes {
 impl<'t, 'a> Reader<'_, 't, 'a> {
     fn read(mut self) -> DraftDay<'t, 'a> {
         let day = &self.timeline.days[self.index];
+        let outings = outings::of_day(self.timeline, day);
+        let (first, mut ends) = (self.units.len(), Vec::new());
         for (position, entry) in day.entries.iter().enumerate() {
+            let is_an_end = outings.iter().any(|it| [it.start(), it.end()].contains(&&position));
             if self.is_a_remark(entry, &day.entries[position + 1..]) {
                 self.remark(entry);
-            } else if let Some(ride) = self.as_ride(entry) {
+            } else if let Some(ride) = self.as_ride(entry).filter(|_| !is_an_end) {
                 self.ride(ride);
             } else {
+                if is_an_end && self.going(entry.party).all(|it| it.last.is_none()) {
+                    self.push(Unit::unlisted(entry.first_place(), self.index, entry.party));
+                }
+                ends.extend(is_an_end.then_some(self.units.len()));
                 let unit = self.unit(entry, &day.entries[position + 1..]);
                 self.push(unit);
             }
@@ -96,6 +104,12 @@ impl<'t, 'a> Reader<'_, 't, 'a> {
         while let Some(ride) = self.groups.iter().find_map(|it| it.ride) {
             self.push(Unit::unlisted(ride.leg.to, self.index, ride.entry.party));
         }
+        // The day ends where its outing does, wherever that goes.
+        if let Some(back) = ends.last().filter(|it| **it + 1 == self.units.len()).map(|it| &self.units[*it]) {
+            self.push(Unit::unlisted(back.places[1], self.index, back.party));
+        }
+        let of_the_day = first..=self.units.len().saturating_sub(1);
+        ends.as_chunks().0.iter().for_each(|ends| outings::bind(self.units, of_the_day.clone(), *ends));
         // A day that is only spent at its bed must end there too, if it gets anything to do.
         if let [only] = self.day.units[..]
             && let Some(bed) =
@@ -121,12 +135,21 @@ impl<'t, 'a> Reader<'_, 't, 'a> {
     /// A flex block is a remark if it names no place, or if the day goes on from the place before it.
     fn is_a_remark(&self, entry: &Entry<'a>, rest: &[Entry<'a>]) -> bool {
         let Subject::Flex(_) = entry.subject else {
-            return entry.subject.id().is_none() || entry.party == Party::NOBODY;
+            return entry.subject.id().is_none()
+                || entry.party == Party::NOBODY
+                || entry.subject.is_called_off();
         };
         let is_plain =
             |it: &Entry<'_>| it.subject.leg().is_none() && !it.has_stated_time() && !it.subject.is_promised();
         let here = self.going(entry.party).find_map(|it| it.last.filter(|_| it.ride.is_none()));
-        let here = here.and_then(|unit| self.units[unit].places[1]);
+        // A journey that leads to one of its options leads to the choice.
+        let is_reached = |unit: &Unit<'_, '_>| {
+            unit.subject.leg().is_some() && entry.options.iter().any(|it| it.subject.stop() == unit.places[1])
+        };
+        let here = here
+            .map(|unit| &self.units[unit])
+            .filter(|unit| !is_reached(unit))
+            .and_then(|unit| unit.places[1]);
         let goes_on_from_here = here.zip(next_origin(rest)).is_some_and(|(here, from)| here.id == from.id);
         entry.party == Party::NOBODY
             || entry.options.iter().all(|option| option.subject.id().is_none())
@@ -253,14 +276,19 @@ impl<'t, 'a> Reader<'_, 't, 'a> {
                 let by_the_clocks = entry.start.as_ref().zip(entry.end.as_ref());
                 let by_the_clocks =
                     by_the_clocks.map(|(start, end)| minutes(end.local().duration_since(start.local())));
-                unit.length =
-                    by_the_clocks.filter(|_| start.is_some() || end.is_none()).or(unit.length).or(Some(0));
+                unit.length = by_the_clocks.filter(|_| start.is_some() || end.is_none()).or(unit.length);
             }
             _ => {
                 let options = || entry.options.iter().filter(|option| !option.subject.is_called_off());
                 unit.is_barrier = options().any(|option| option.subject.leg().is_some());
                 let first = options().find_map(|option| option.subject.stop()).filter(|_| !unit.is_barrier);
-                let reached = self.going(unit.party).find_map(|it| it.ride?.leg.to);
+                let led_to = |it: &Progress<'_, 'a>| {
+                    it.ride.map(|ride| ride.leg).or_else(|| self.units[it.last?].subject.leg())?.to
+                };
+                let is_an_option = |stop: &&Stop| options().any(|it| it.subject.stop() == Some(*stop));
+                let by_a_ride = self.going(unit.party).any(|it| it.ride.is_some());
+                let reached =
+                    self.going(unit.party).find_map(led_to).filter(|it| by_a_ride || is_an_option(it));
                 unit.places = [reached.or(first), next_origin(rest).or(reached).or(first)];
                 [unit.start, unit.end] = [None; 2];
                 if unit.is_barrier || options().any(|it| it.has_stated_time() || it.subject.is_promised()) {
@@ -324,5 +352,9 @@ impl<'t, 'a> Reader<'_, 't, 'a> {
 
 /// Where the next route starts, if no stop comes first.
 fn next_origin<'a>(rest: &[Entry<'a>]) -> Option<&'a Stop> {
-    rest.iter().find(|entry| entry.subject.id().is_some())?.subject.leg()?.from
+    rest.iter()
+        .find(|entry| entry.subject.id().is_some() && !entry.subject.is_called_off())?
+        .subject
+        .leg()?
+        .from
 }

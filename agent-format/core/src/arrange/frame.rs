@@ -4,16 +4,15 @@ use std::collections::HashMap;
 
 use oitin_solver::{MOST_VISITS_A_DAY, Minutes};
 
-use super::bounds::{Bounds, Reason};
+use super::bounds::{Bounds, Reason, USUAL_DAY};
 use super::draft::since_midnight;
 use super::problem::Model;
 use super::times::of_day;
-use super::unit::{Freedom, Unit};
+use super::unit::{Freedom, Ride, Unit};
 use super::{DAY, HOUR, NEVER, minutes};
 use crate::rules::policy::asked::daily::ends_after_midnight;
 use crate::rules::schedule::LONG_JOURNEY;
 
-const USUAL_DAY: (Minutes, Minutes) = (8 * HOUR, 22 * HOUR);
 /// The minutes that are allowed for a visit of unknown length. Margins at stations and airports grow with it. A day
 /// gets the first of these with which it holds as written, so that no guess of ours makes a fault.
 const EASE: [Minutes; 4] = [60, 30, 15, 0];
@@ -31,6 +30,8 @@ pub(super) struct Frame {
     hours: (Minutes, Minutes),
     /// The same for setting out and coming home.
     out_and_back: (Minutes, Minutes),
+    /// Whether it does not hold as it is written.
+    pub is_faulty: bool,
     pub is_left_alone: bool,
 }
 
@@ -63,7 +64,8 @@ impl<'a> Model<'_, '_, 'a> {
                 self.frame(day, ease);
                 self.holds_as_written(day)
             });
-        if !holds && !is_too_long {
+        if !holds {
+            self.frames[day].is_faulty = true;
             self.frame(day, EASE_TO_MEND);
         }
         // An edit mends the days that it touches. Another may take a stop from those, if it is sound itself.
@@ -115,8 +117,8 @@ impl<'a> Model<'_, '_, 'a> {
                 });
             }
         }
-        // There is always time to get to a sunrise, and home from a sunset or a late dinner.
-        if steps.iter().any(|step| Bounds::of(self.timeline, step.unit, day, 0, true).follows_the_sun) {
+        // There is always time to get to a sunrise, and home from a sunset or a night club.
+        if steps.iter().any(|step| Bounds::of(self.timeline, step.unit, day, 0, true).is_out_of_hours) {
             (out, back) = (out.min(earliest.unwrap_or(0)), back.max(latest.unwrap_or(NEVER)));
         } else if latest.is_none() && hours.1 > USUAL_DAY.1 {
             back = back.max(hours.1 + HOUR);
@@ -132,7 +134,15 @@ impl<'a> Model<'_, '_, 'a> {
     }
 
     /// What a unit takes. A visit of unknown length that comes to a day gets a full share.
-    fn length(&self, unit: &Unit<'_, '_>, day: usize) -> Minutes {
+    fn length(&self, unit: &Unit<'_, 'a>, day: usize) -> Minutes {
+        if let Some((entry, leg)) = unit.entry.zip(unit.subject.leg()).filter(|_| unit.length.is_none()) {
+            let ride = Ride { entry, leg, dep: None, arr: None };
+            return if unit.outing.is_some() && !unit.has_fixed_time() {
+                self.ride_length(&ride, day)
+            } else {
+                0
+            };
+        }
         unit.length.unwrap_or(if unit.listed_on == Some(day) { self.frames[day].ease } else { EASE[0] })
     }
 
@@ -173,7 +183,7 @@ impl<'a> Model<'_, '_, 'a> {
         }
         if !unit.has_fixed_time() {
             let (mut start, mut end) = if unit.is_barrier { frame.out_and_back } else { frame.hours };
-            if bounds.follows_the_sun {
+            if bounds.is_out_of_hours {
                 let (earliest, latest) = self.asked_hours();
                 (start, end) = (earliest.unwrap_or(0), latest.unwrap_or(NEVER));
             }

@@ -17,7 +17,7 @@ impl<'a> Model<'_, '_, 'a> {
         let (stated, by_the_rules) = self.ways.least(ride.leg);
         let by_its_times =
             ride.dep.zip(ride.arr).map(|(dep, arr)| arr - dep).filter(|it| (0..DAY / 2).contains(it));
-        let clocks = self.clock_change(day, ride.leg.from, ride.leg.to);
+        let clocks = self.clock_change(day, [(day, ride.leg.from), (day, ride.leg.to)]);
         let length = match (stated.or(by_its_times), self.frames[day].ease) {
             (None, 0) => by_the_rules,
             (None, ease) if self.timeline.catalogue.km(ride.leg).is_none() => ease / 2,
@@ -27,10 +27,11 @@ impl<'a> Model<'_, '_, 'a> {
         (length + clocks).max(by_its_times.unwrap_or(-DAY))
     }
 
-    /// By how much the clocks go forward between two places.
-    fn clock_change(&self, day: usize, from: Option<&'a Stop>, to: Option<&'a Stop>) -> Minutes {
+    /// By how much the clocks go forward between two places, each with the day that gives it its zone.
+    fn clock_change(&self, day: usize, ends: [(usize, Option<&'a Stop>); 2]) -> Minutes {
+        let [from, to] =
+            ends.map(|(day, stop)| self.timeline.catalogue.zone(self.timeline.days[day].day, stop?));
         let day = self.timeline.days[day].day;
-        let [from, to] = [from, to].map(|stop| self.timeline.catalogue.zone(day, stop?));
         let Some((from, to)) = from.zip(to).filter(|(from, to)| from != to) else { return 0 };
         let [from, to] = [from, to].map(|zone| zone.rules().to_offset(noon(day.date)));
         minutes(to.duration_since(from))
@@ -46,29 +47,52 @@ impl<'a> Model<'_, '_, 'a> {
 
     pub fn way(&self, day: usize, from: usize, to: usize) -> Way {
         let [first, second] = [from, to].map(|unit| &self.draft.units[unit]);
-        let clocks = self.clock_change(day, first.places[1], second.places[0]);
-        let (length, load) = match second.link_from(from).map(|link| link.ride) {
+        let [here, there] = [first, second].map(|unit| unit.listed_on.unwrap_or(day));
+        let clocks = self.clock_change(day, [(here, first.places[1]), (there, second.places[0])]);
+        let likely = || self.passage(day, first, second).map_or(0, |it| it.minutes);
+        let (length, travel, load) = match second.link_from(from).map(|link| link.ride) {
             Some(Some(ride)) => {
                 let length = self.ride_length(&ride, day);
+                let stated = self.ways.least(ride.leg).0;
+                let load = self.load(
+                    ride.leg.route.mode,
+                    self.timeline.catalogue.km(ride.leg),
+                    stated.unwrap_or(length),
+                );
+                (length, self.ways.along(ride.leg), load)
+            }
+            Some(None) => {
+                let (likely, least) = (likely(), self.jump(day, first, second));
                 (
-                    length,
-                    self.load(
-                        ride.leg.route.mode,
-                        self.timeline.catalogue.km(ride.leg),
-                        self.ways.least(ride.leg).0.unwrap_or(length),
-                    ),
+                    least.max(likely.min(self.room_for_the_way(day, first, second))) + clocks,
+                    likely,
+                    Load::default(),
                 )
             }
-            Some(None) => (self.jump(day, first, second) + clocks, Load::default()),
             None => match self.passage(day, first, second) {
-                Some(it) => (it.minutes + clocks, self.load(it.mode, it.km, it.minutes)),
+                Some(it) => (it.minutes + clocks, it.minutes, self.load(it.mode, it.km, it.minutes)),
                 None if first.places[1].is_none() || second.places[0].is_none() => {
-                    (ALLOWANCE, Load::default())
+                    (ALLOWANCE, ALLOWANCE, Load::default())
                 }
-                None => (0, Load::default()),
+                None => (0, 0, Load::default()),
             },
         };
-        Way { minutes: (first.after + length + self.margin(day, first, second)).min(NEVER), load }
+        let minutes = (first.after + length + self.margin(day, first, second)).min(NEVER);
+        Way { minutes, travel: travel.min(NEVER), load }
+    }
+
+    /// How much of the likely way between neighbours with no route is allowed for. A day that holds keeps the gap that it
+    /// gave them, so that our guess makes no fault.
+    fn room_for_the_way(&self, day: usize, from: &Unit<'_, 'a>, to: &Unit<'_, 'a>) -> Minutes {
+        let is_known = from.places[1]
+            .zip(to.places[0])
+            .is_some_and(|(from, to)| self.ways.straight_km(from, to).is_some());
+        let free = from.end.or(from.start.map(|start| start + from.length.unwrap_or(0)));
+        match self.frames[day] {
+            frame if frame.ease == 0 || !is_known => 0,
+            frame if frame.is_faulty => NEVER,
+            _ => to.start.zip(free).map_or(NEVER, |(start, free)| (start - free).max(0)),
+        }
     }
 
     /// What the rules ask of neighbours with no route between them.
@@ -76,8 +100,7 @@ impl<'a> Model<'_, '_, 'a> {
         // A list of bookings has each hotel at its check-in time, wherever the traveller is then.
         let passes_a_bed =
             [from, to].iter().any(|it| it.is_bed() && !it.is_timed()) && self.frames[day].ease == 0;
-        let Some(km) =
-            from.places[1].zip(to.places[0]).and_then(|(from, to)| self.ways.straight_km(from, to))
+        let Some(km) = from.places[1].zip(to.places[0]).and_then(|(from, to)| self.ways.least_km(from, to))
         else {
             return 0;
         };
@@ -124,7 +147,7 @@ impl<'a> Model<'_, '_, 'a> {
             .map_or(0, |km| (km.min(1e4) * 1000.0) as u32);
         let driven =
             if mode == Mode::Drive && daily.drive.is_some() { minutes.max(0).unsigned_abs() } else { 0 };
-        Load { visits: 0, metres_walked: walked, minutes_driven: driven }
+        Load { metres_walked: walked, minutes_driven: driven, ..Load::default() }
     }
 
     pub fn limits(&self) -> Load {
@@ -135,6 +158,7 @@ impl<'a> Model<'_, '_, 'a> {
             visits: most(daily.stops.map(|it| it as f64)),
             metres_walked: most(daily.walk.map(|it| it.to_f64() * 1000.0 + 4.0)),
             minutes_driven: most(daily.drive.map(|it| (it.to_f64() * 60.0).round())),
+            ..Load::default()
         }
     }
 }

@@ -1,19 +1,23 @@
-//! Mending a trip by the least change. `spec/arranging.md` says what may change.
+//! Mending a trip at the least cost to its traveller. `spec/arranging.md` says what may change.
 //!
-//! `draft` reads the days as units, and `wishes` moves those that the traveller asks to move. `stages` says where
+//! `draft` reads the days as units, `outings` binds some of those together, and `wishes` moves those that the traveller asks to move. `stages` and `presence` say where
 //! each unit may go, `bounds` and `frame` say when, and `ways` and `gaps` how long it takes to get there. `problem`
-//! gives that to the solver, and `rewrite` and `reasons` turn its answer into a trip and into words.
+//! gives that to the solver, and `rewrite`, `reasons` and `sequels` turn its answer into a trip and into words.
 
 mod bounds;
 mod day_for;
 mod draft;
 mod frame;
 mod gaps;
+mod outings;
+mod presence;
 mod problem;
 mod reasons;
 mod remarks;
 mod report;
 mod rewrite;
+mod rides;
+mod sequels;
 mod stages;
 mod times;
 mod towns;
@@ -21,11 +25,14 @@ mod unit;
 mod ways;
 mod wishes;
 
+use jiff::civil::Date;
+
 use oitin_solver::{Answer, Minutes};
 
-pub use report::{Change, ChangeKind, Conflict};
+pub use report::{Change, ChangeKind, Conflict, Gauge};
 pub use wishes::{Put, Wishes, stop_with_id};
 
+use crate::apart::Part;
 use crate::diagnostic::Notices;
 use crate::diagnostic::Span;
 use crate::model::Itinerary;
@@ -37,10 +44,21 @@ use problem::Model;
 /// Each round relaxes a day or leaves one alone, and a trip that needs more is given up.
 const MOST_ROUNDS: usize = 24;
 
+/// What kind of plan to look for.
+#[derive(Clone, Copy)]
+pub enum Leaning<'l> {
+    Best,
+    FewestChanges,
+    WholeDays,
+    /// The best that puts none of these stops on these dates.
+    Against(&'l [(String, Date)]),
+}
+
 /// What is known of a trip beyond its model.
 #[derive(Clone, Copy)]
 pub struct Setting<'s> {
     pub wishes: &'s Wishes,
+    pub leaning: Leaning<'s>,
     /// `None` if there is no map.
     pub map: Option<&'s Streets>,
     /// Whether the rule of this name is turned off at this place.
@@ -58,16 +76,35 @@ pub enum Solution {
     Found {
         trip: Box<Itinerary>,
         changes: Vec<Change>,
+        gauge: Gauge,
         is_optimal: bool,
     },
     Impossible(Conflict),
-    GaveUp,
+    /// There may be a plan, but none was found.
+    NotFound(Conflict),
     /// The map must first measure these.
     Needs(Vec<Journey>),
 }
 
+type Arrange = fn(&Timeline<'_>, &Setting<'_>, &mut Notices) -> Result<Solution, String>;
+
+static ARRANGE: Part<Arrange> = Part::new("planner");
+
+/// For the host of a module whose parts are [apart](crate::apart).
+pub fn supply_planner() {
+    ARRANGE.supply(|| arrange_any);
+}
+
 /// Fails if a wish cannot be understood. `notices` gets what the traveller should look at.
 pub fn arrange(
+    timeline: &Timeline<'_>,
+    setting: &Setting<'_>,
+    notices: &mut Notices,
+) -> Result<Solution, String> {
+    ARRANGE.get(|| arrange_any).ok_or("the planner is not loaded")?(timeline, setting, notices)
+}
+
+fn arrange_any(
     timeline: &Timeline<'_>,
     setting: &Setting<'_>,
     notices: &mut Notices,
@@ -89,6 +126,7 @@ fn arrange_dated(
     if !model.ways.unmeasured.is_empty() {
         return Ok(Solution::Needs(model.ways.unmeasured));
     }
+    let mut homeless = Vec::new();
     for _ in 0..MOST_ROUNDS {
         let (units, answer) = model.solve();
         match answer {
@@ -96,10 +134,18 @@ fn arrange_dated(
                 if let Some(conflict) = wishes::unmet(&draft, setting.wishes, &units, &plan) {
                     return Ok(Solution::Impossible(conflict));
                 }
-                let (trip, changes) = rewrite::rewrite(&model, &units, &plan, notices);
-                return Ok(Solution::Found { trip: Box::new(trip), changes, is_optimal: plan.is_optimal });
+                let (trip, changes, gauge) = rewrite::rewrite(&model, &units, &plan, notices);
+                return Ok(Solution::Found {
+                    trip: Box::new(trip),
+                    changes,
+                    gauge,
+                    is_optimal: plan.is_optimal,
+                });
             }
-            Answer::GaveUp => break,
+            Answer::NotFound(visits) => {
+                homeless = visits.into_iter().map(|visit| units[visit]).collect();
+                break;
+            }
             Answer::Impossible => {}
         }
         let units = model.conflict();
@@ -112,7 +158,7 @@ fn arrange_dated(
         }
         notices.push(format!("a day is left as it is, though it is tight: {}", conflict.message));
     }
-    Ok(Solution::GaveUp)
+    Ok(Solution::NotFound(reasons::without_room(&model, &homeless)))
 }
 
 const HOUR: Minutes = 60;

@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use oitin_solver::{Answer, Cost, Load, MOST_VISITS_A_DAY, Placed, Plan, Problem, Slot, Visit};
+use oitin_solver::{Answer, Cost, Load, Minutes, Outing, Placed, Plan, Prices, Problem, Slot, Visit};
 
-use super::Setting;
+use super::{Leaning, Setting};
 
 use super::draft::Draft;
 use super::frame::Frame;
+use super::remarks::is_named_in;
 use super::stages::Stages;
 use super::unit::{Freedom, Unit};
 use super::ways::Ways;
-use crate::model::{Daily, Id, Key};
+use crate::model::{Daily, Id, Key, Stop, Zone};
 use crate::rules::policy::asked::daily::{is_confirmed, least_sights};
 use crate::rules::policy::asked::places::musts;
 use crate::timeline::intent::Meal;
@@ -60,19 +61,36 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
     fn slot(&self, index: usize, day: usize) -> Option<Slot> {
         let unit = &self.draft.units[index];
         let stages = self.stages.allowed(index, day);
-        let lists_it =
-            |other: &Unit<'_, '_>| other.subject.id().is_some() && other.subject.key() == unit.subject.key();
-        let is_shut_out =
-            self.frames[day].is_left_alone || stages == 0 || self.draft.units_of(day).any(lists_it);
+        let lists_it = |other: &Unit<'_, '_>| {
+            !unit.is_barrier && other.subject.id().is_some() && other.subject.key() == unit.subject.key()
+        };
+        let is_ruled_out = || matches!(self.setting.leaning, Leaning::Against(moves) if moves.contains(&(unit.id(), self.draft.date(day))));
+        // A stop that moves to another zone is given its own, which would hold on its other days too.
+        let needs_its_zone = |stop: &&Stop| {
+            self.new_zone(unit, stop, day).is_some() && self.timeline.catalogue.listings(stop).len() > 1
+        };
+        let is_shut_out = self.frames[day].is_left_alone
+            || stages == 0
+            || self.draft.units_of(day).any(lists_it)
+            || is_ruled_out()
+            || unit.stops().iter().any(needs_its_zone);
         let bounds = (day == unit.day || !is_shut_out).then(|| self.bounds(unit, day))?;
-        let slot = Slot { day, length: bounds.length, windows: bounds.windows(), stages };
+        let slot =
+            Slot { day, length: bounds.length, windows: bounds.windows(), safe: bounds.safe(unit), stages };
         (day == unit.day || !slot.windows.is_empty()).then_some(slot)
+    }
+
+    /// The zone that a unit's stop had, if it would have another on this day.
+    pub fn new_zone(&self, unit: &Unit<'_, 'a>, stop: &'a Stop, day: usize) -> Option<&'a Zone> {
+        let [old, new] =
+            [unit.listed_on?, day].map(|day| self.timeline.catalogue.zone(self.timeline.days[day].day, stop));
+        old.filter(|_| old != new)
     }
 
     /// The other days that could take a unit, the nearest first.
     pub fn other_slots(&self, index: usize) -> impl Iterator<Item = Slot> {
         let unit = &self.draft.units[index];
-        let reach = if unit.freedom == Freedom::Free { MOST_DAYS_AWAY } else { 0 };
+        let reach = if unit.can_change_day() { MOST_DAYS_AWAY } else { 0 };
         let days = (1..=reach).flat_map(|away| [Some(unit.day + away), unit.day.checked_sub(away)]).flatten();
         days.filter(|day| *day < self.frames.len()).filter_map(move |day| self.slot(index, day))
     }
@@ -80,6 +98,7 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
     /// A meal is given up only if its place is shut.
     pub fn can_be_spared(&self, unit: &Unit<'_, 'a>) -> bool {
         unit.freedom == Freedom::Free
+            && !unit.is_barrier
             && !unit.stops().iter().any(|stop| self.musts.contains(&stop.id))
             && (!unit.is_a_meal() || self.bounds(unit, unit.day).windows().is_empty())
     }
@@ -104,16 +123,77 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
         {
             load.visits = least_sights(self.timeline, unit.subject) as u32;
         }
+        if let Some(meal) = Meal::of(unit).and_then(|meal| load.meals.get_mut(meal as usize)) {
+            *meal = 1;
+        }
         Visit {
             slots: [own].into_iter().chain(self.other_slots(index)).collect(),
             party: unit.party.bits(),
             is_ranked: unit.is_barrier || unit.is_placed || is_in_the_plan,
             start,
             end: unit.end.filter(|_| unit.start.is_some()),
-            is_barrier: unit.is_barrier,
+            is_barrier: unit.divides_its_day(),
             may_drop: self.setting.wishes.drop && self.can_be_spared(unit),
-            trades: Meal::of(unit).map(|meal| meal as u8),
+            // Of two dinners on one evening, the one that came is the one to go back.
+            is_wished: unit.is_wished() && !unit.is_a_meal(),
+            is_the_theme: self.timeline.days[unit.day]
+                .day
+                .note
+                .as_ref()
+                .is_some_and(|note| !unit.is_wished() && is_named_in(unit, note)),
+            outing: None,
             load,
+        }
+    }
+
+    /// The members of an outing can go only where all of them can.
+    fn visits(&self, units: &[usize]) -> Vec<Visit> {
+        let mut visits: Vec<Visit> = units.iter().map(|unit| self.visit(*unit)).collect();
+        let part = |unit: &usize| self.draft.units[*unit].outing;
+        let mut first = 0;
+        for run in units.chunk_by(|a, b| part(a).zip(part(b)).is_some_and(|(a, b)| a.first == b.first)) {
+            let (last, members) = (first + run.len() - 1, &mut visits[first..first + run.len()]);
+            let mut days: Vec<usize> = members[0].slots.iter().map(|slot| slot.day).collect();
+            days.retain(|day| members.iter().all(|it| it.slots.iter().any(|slot| slot.day == *day)));
+            for (visit, unit) in members.iter_mut().zip(run) {
+                visit.slots.retain(|slot| days.contains(&slot.day));
+                visit.outing = part(unit).map(|it| Outing { first, last, rank: it.rank });
+            }
+            first = last + 1;
+        }
+        visits
+    }
+
+    /// A day has each meal once, or as often as its draft and the traveller's wishes have it.
+    fn most_meals(&self, day: usize) -> [u8; 3] {
+        let drafted = &self.draft.days[day];
+        let put = drafted
+            .units
+            .iter()
+            .filter(|it| self.draft.units[**it].is_wished() && drafted.swapped_with.is_none());
+        let meals = drafted.listed.iter().chain(put).filter_map(|unit| Meal::of(&self.draft.units[*unit]));
+        [Meal::Breakfast, Meal::Lunch, Meal::Dinner]
+            .map(|meal| meals.clone().filter(|it| *it == meal).count().clamp(1, 255) as u8)
+    }
+
+    fn may_trade(&self, first: usize, second: usize) -> bool {
+        let is_open = |day: usize| {
+            let drafted = &self.draft.days[day];
+            !self.is_left_alone(day)
+                && drafted.swapped_with.is_none()
+                && !self.draft.units_of(day).any(Unit::is_wished)
+        };
+        // An edit asks for one small thing, and two days that trade places would be a surprise.
+        let is_wanted =
+            !matches!(self.setting.leaning, Leaning::FewestChanges) && self.setting.wishes.around.is_none();
+        is_wanted && is_open(first) && is_open(second) && self.stages.have_one_base([first, second])
+    }
+
+    fn prices(&self) -> Prices {
+        match self.setting.leaning {
+            Leaning::FewestChanges => Prices { moved: 100 * Prices::USUAL.moved, ..Prices::USUAL },
+            Leaning::WholeDays => Prices { traded: 0, moved: 10 * Prices::USUAL.moved, ..Prices::USUAL },
+            Leaning::Best | Leaning::Against(_) => Prices::USUAL,
         }
     }
 
@@ -122,9 +202,13 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
         let days = self.draft.days.iter().zip(&self.frames).filter(|(_, frame)| !frame.is_left_alone);
         let units: Vec<usize> = days.flat_map(|(day, _)| &day.units).copied().collect();
         let answer = ask(&Problem {
-            visits: units.iter().map(|unit| self.visit(*unit)).collect(),
-            limits: vec![self.limits(); self.frames.len()],
+            visits: self.visits(&units),
+            limits: (0..self.frames.len())
+                .map(|day| Load { meals: self.most_meals(day), ..self.limits() })
+                .collect(),
             way: &|day, from, to| self.way(day, units[from], units[to]),
+            may_trade: &|first, second| self.may_trade(first, second),
+            prices: self.prices(),
             travel_first: self.setting.wishes.shortest,
             round_to: 5,
             work: self.setting.work * (900 + units.len().max(100) as u64) / 1000,
@@ -145,7 +229,7 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
             units.map(placed).collect()
         };
         let days = self.draft.days.iter().enumerate().map(place).collect();
-        let plan = Plan { days, cost: Cost::default(), is_optimal: false };
+        let plan = Plan { days, trades: Vec::new(), cost: Cost::default(), is_optimal: false };
         ((0..self.draft.units.len()).collect(), Answer::Plan(plan))
     }
 
@@ -155,14 +239,18 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
         unit.start.is_some() || (!self.setting.wishes.as_is && self.draft.units_of(day).any(is_timed))
     }
 
+    /// The length that such a stop is given, if it has none. Without one, what follows it would seem to start at once.
+    pub fn guessed_length(&self, unit: &Unit<'_, 'a>, day: usize) -> Option<Minutes> {
+        let needs_one = unit.listed_on.is_none()
+            && unit.length.is_none()
+            && unit.end.is_none()
+            && !self.setting.wishes.as_is;
+        (needs_one && unit.subject.dur().is_none()).then(|| self.bounds(unit, day).length)
+    }
+
     pub fn solve(&self) -> (Vec<usize>, Answer) {
         if self.setting.wishes.as_is {
             return self.as_it_is();
-        }
-        let is_too_long =
-            |day: usize| !self.is_left_alone(day) && self.draft.days[day].units.len() >= MOST_VISITS_A_DAY;
-        if (0..self.frames.len()).any(is_too_long) {
-            return (Vec::new(), Answer::GaveUp);
         }
         self.ask(oitin_solver::solve)
     }
@@ -178,7 +266,7 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
         let days = units.iter().map(|unit| self.draft.units[*unit].day);
         let guessed: Vec<usize> = days.filter(|day| self.frames[*day].ease > 0).collect();
         guessed.iter().for_each(|day| self.frame(*day, 0));
-        !guessed.is_empty()
+        self.ways.walk_less() || !guessed.is_empty()
     }
 
     /// Leaves the day of a conflict as it is, if that lies only between fixed things which the rules let pass.

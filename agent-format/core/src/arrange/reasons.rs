@@ -1,7 +1,5 @@
 //! A plan's moves, and a conflict, in words.
 
-use std::collections::HashMap;
-
 use jiff::SignedDuration;
 use oitin_solver::Minutes;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
@@ -10,9 +8,9 @@ use super::bounds::{Bound, Reason};
 use super::clock;
 use super::draft::{Draft, since_midnight};
 use super::problem::Model;
-use super::remarks::{is_named_in, names_date, names_time};
+use super::remarks::{is_named_in, names_date, names_time, promises_its_kind};
 use super::report::{Change, ChangeKind, Conflict};
-use super::rewrite::Spot;
+use super::rewrite::{Arranged, Spot};
 use super::unit::{Freedom, Unit};
 use crate::diagnostic::Notices;
 use crate::diagnostic::wording::{counted, listed, quoted};
@@ -67,16 +65,85 @@ fn cause(model: &Model<'_, '_, '_>, index: usize) -> Option<String> {
     own.map(|bound| format!("as it {}", bound.reason))
 }
 
-pub(super) fn moves(
-    model: &Model<'_, '_, '_>,
-    orders: &[Vec<usize>],
-    spots: &HashMap<usize, Spot>,
-    notices: &mut Notices,
-) -> Vec<Change> {
+/// Why a unit is not on its day. For an outing, that may be any of its members.
+fn why_it_leaves(model: &Model<'_, '_, '_>, index: usize) -> String {
+    let is_shut_out = |index: &usize| {
+        model.bounds(&model.draft.units[*index], model.draft.units[*index].day).windows().is_empty()
+    };
+    let shut = model.draft.going_with(index).into_iter().find(is_shut_out);
+    match (cause(model, index), shut) {
+        (Some(cause), _) if is_shut_out(&index) => cause,
+        (_, Some(other)) => format!("with its outing to {}", model.draft.units[other].name()),
+        (Some(cause), _) => format!("{cause}, and the day has no room then"),
+        _ if model.draft.units[index].outing.is_some() => "with its outing".to_owned(),
+        _ => "to make room and even out the days".to_owned(),
+    }
+}
+
+/// A line for each two days that trade places, and a notice for each thing that stays behind.
+fn trades(model: &Model<'_, '_, '_>, arranged: &Arranged, notices: &mut Notices) -> Vec<Change> {
     let draft = model.draft;
+    let mut changes = Vec::new();
+    for (day, other) in arranged.partners.iter().enumerate().filter_map(|(day, other)| Some((day, (*other)?)))
+    {
+        let stayed = draft.days[day]
+            .listed
+            .iter()
+            .filter(|it| arranged.spots.get(it).is_some_and(|spot| spot.day == day));
+        for unit in stayed
+            .map(|it| &draft.units[*it])
+            .filter(|it| !it.is_barrier || (it.subject.leg().is_some() && it.outing.is_some()))
+        {
+            let there = model.bounds(unit, other);
+            let why = match there.all.iter().find(|bound| bound.starts.is_empty()) {
+                _ if unit.subject.is_promised() => "is booked or fixed".to_owned(),
+                _ if unit.outing.is_some_and(|it| !it.can_move) => {
+                    "is part of an outing with a booking or a timetable".to_owned()
+                }
+                _ if !unit.can_change_day() => "is listed more than once".to_owned(),
+                Some(bound) => bound.reason.to_string(),
+                None if unit.is_a_meal() => {
+                    "would otherwise be a second meal there, or leave this day without one".to_owned()
+                }
+                None => "fits better here".to_owned(),
+            };
+            notices.push(format!("{} stays on {}, as it {why}", unit.name(), spoken_date(draft.date(day))));
+        }
+        if day < other && draft.days[day].swapped_with.is_none() {
+            let own = || draft.days[day].listed.iter().chain(&draft.days[other].listed).copied();
+            let shut =
+                own().find(|it| model.bounds(&draft.units[*it], draft.units[*it].day).windows().is_empty());
+            let faulty = shut.or_else(|| own().find(|it| cause(model, *it).is_some()));
+            let why =
+                faulty.and_then(|it| Some(cause(model, it)?.replacen("it", &draft.units[it].name(), 1)));
+            let [first, second] = [day, other].map(|it| spoken_date(draft.date(it)));
+            let id = faulty
+                .or(own().find(|it| !draft.units[*it].is_barrier))
+                .map(|it| draft.units[it].id())
+                .unwrap_or_default();
+            let notes = [day, other]
+                .map(|it| draft.timeline.days[it].day.note.as_ref())
+                .into_iter()
+                .flatten()
+                .map(quoted);
+            let notes =
+                Some(listed(notes, "and")).filter(|it| !it.is_empty() && titles_swap(draft, [day, other]));
+            let notes = notes.map(|it| format!("; {it} will head the other day")).unwrap_or_default();
+            let message = format!(
+                "{first} and {second} trade places, {}{notes}",
+                why.as_deref().unwrap_or("as that fits both better")
+            );
+            changes.push(Change::made(ChangeKind::Traded, id, message));
+        }
+    }
+    changes
+}
+
+pub(super) fn moves(model: &Model<'_, '_, '_>, arranged: &Arranged, notices: &mut Notices) -> Vec<Change> {
+    let (draft, Arranged { orders, spots, partners }) = (model.draft, arranged);
     let reordered: Vec<usize> =
         orders.iter().enumerate().flat_map(|(day, order)| out_of_order(model, day, order)).collect();
-    let mut changes = Vec::new();
+    let mut changes = trades(model, arranged, notices);
     for (index, unit) in draft.units.iter().enumerate().filter(|(_, unit)| !model.is_left_alone(unit.day)) {
         if unit.entry.is_none() && unit.listed_on.is_some() {
             continue;
@@ -84,22 +151,18 @@ pub(super) fn moves(
         let name = unit.name();
         let from = unit.listed_on.map_or("no day".to_owned(), |day| spoken_date(draft.date(day)));
         let because = |otherwise: &str| cause(model, index).unwrap_or(otherwise.to_owned());
-        let is_shut_out = || model.bounds(unit, unit.day).windows().is_empty();
-        let why_it_leaves = || match cause(model, index) {
-            Some(cause) if is_shut_out() => cause,
-            Some(cause) => format!("{cause}, and the day has no room then"),
-            None if unit.is_a_meal() => "in exchange for another meal".to_owned(),
-            None => "to make room".to_owned(),
-        };
         let to_fit = if model.setting.wishes.shortest { "for a shorter way" } else { "to make the day fit" };
         let Some(spot) = spots.get(&index) else {
-            let message = format!("{name}: from {from}, {}", why_it_leaves());
-            changes.push(Change { kind: ChangeKind::Dropped, id: unit.id(), message });
-            stale_notes(draft, index, None, notices);
+            let message = format!("{name}: from {from}, {}", because("to make room"));
+            changes.push(Change::made(ChangeKind::Dropped, unit.id(), message));
+            stale_notes(draft, arranged, index, notices);
             continue;
         };
         let old = [unit.start, unit.end];
-        let new = [unit.start.map(|_| spot.start), unit.end.map(|_| spot.end)];
+        let new =
+            [(unit.start.is_some() || spot.gets_a_time).then_some(spot.start), unit.end.map(|_| spot.end)];
+        let is_traded =
+            unit.listed_on.is_some_and(|day| partners[day] == Some(spot.day)) && !unit.is_wished();
         let at = new[0].map(|time| format!(" at {}", clock(time))).unwrap_or_default();
         let place = || {
             let before = orders[spot.day]
@@ -110,18 +173,49 @@ pub(super) fn moves(
             place.map_or("first".to_owned(), |other| format!("after {}", other.name()))
         };
         let (kind, change) = if unit.listed_on.is_none() {
-            let at = model.gives_a_time(unit, spot.day).then(|| format!(" at {}", clock(spot.start)));
             let date = spoken_date(draft.date(spot.day));
-            (ChangeKind::Moved, format!("{date}{}, {}", at.unwrap_or_default(), place()))
+            let guess = model
+                .guessed_length(unit, spot.day)
+                .map(|it| format!(", for a guessed {}", spoken(SignedDuration::from_mins(it.into()))));
+            (ChangeKind::Moved, format!("{date}{at}, {}{}", place(), guess.unwrap_or_default()))
         } else if unit.listed_on != Some(spot.day) {
-            let reason = if spot.day == unit.day { "as asked".to_owned() } else { why_it_leaves() };
-            (ChangeKind::Moved, format!("{from} → {}{at}, {reason}", spoken_date(draft.date(spot.day))))
+            let reason = match spot.day == unit.day {
+                true => "as asked".to_owned(),
+                false if is_traded => "with its day".to_owned(),
+                false => why_it_leaves(model, index),
+            };
+            let was = old[0]
+                .filter(|_| old[0] != new[0])
+                .map(|time| format!(" at {}", clock(time)))
+                .unwrap_or_default();
+            let zone = unit.subject.stop().and_then(|stop| model.new_zone(unit, stop, spot.day));
+            let zone = zone.map(|zone| format!("; it keeps the clock of {zone}")).unwrap_or_default();
+            (
+                ChangeKind::Moved,
+                format!("{from}{was} → {}{at}, {reason}{zone}", spoken_date(draft.date(spot.day))),
+            )
         } else if reordered.contains(&index) {
             let reason = if unit.is_placed { "as asked".to_owned() } else { because(to_fit) };
             (
                 ChangeKind::Reordered,
-                format!("now {} on {from}{}, {reason}", place(), at.replace(" at", ", at")),
+                format!(
+                    "now {} on {from}{}{}, {reason}",
+                    place(),
+                    at.replace(" at", ", at"),
+                    old[0]
+                        .filter(|_| old[0] != new[0])
+                        .map(|it| format!(" and not {}", clock(it)))
+                        .unwrap_or_default()
+                ),
             )
+        } else if spot.gets_a_time {
+            let why = model
+                .bounds(unit, spot.day)
+                .all
+                .iter()
+                .rfind(|it| !matches!(it.reason, Reason::Day(..)))
+                .map(|it| format!(", as it {}", it.reason));
+            (ChangeKind::Retimed, format!("now{at} on {from}{}", why.unwrap_or_default()))
         } else if old != new && unit.freedom > Freedom::Fixed {
             let span = |times: [Option<Minutes>; 2]| {
                 times.into_iter().flatten().map(clock).collect::<Vec<_>>().join("–")
@@ -130,8 +224,18 @@ pub(super) fn moves(
         } else {
             continue;
         };
-        changes.push(Change { kind, id: unit.id(), message: format!("{name}: {change}") });
-        stale_notes(draft, index, Some(*spot), notices);
+        let follows = is_traded || (kind == ChangeKind::Moved && unit.is_barrier);
+        changes.push(Change {
+            is_a_move: !follows,
+            ..Change::made(kind, unit.id(), format!("{name}: {change}"))
+        });
+        stale_notes(draft, arranged, index, notices);
+        if model.bounds(unit, spot.day).safe(unit).is_some_and(|safe| !safe.contains(&spot.start)) {
+            notices.push(format!(
+                "the hours of {name} are not known, so check that it is open at {}",
+                clock(spot.start)
+            ));
+        }
     }
     notices.dedup();
     changes
@@ -144,7 +248,8 @@ pub(super) fn titles_swap(draft: &Draft<'_, '_>, days: [usize; 2]) -> bool {
 }
 
 /// Points out the notes that speak of where a unit was.
-fn stale_notes(draft: &Draft<'_, '_>, index: usize, spot: Option<Spot>, notices: &mut Notices) {
+fn stale_notes(draft: &Draft<'_, '_>, arranged: &Arranged, index: usize, notices: &mut Notices) {
+    let spot: Option<Spot> = arranged.spots.get(&index).copied();
     let unit = &draft.units[index];
     let Some(day) = unit.listed_on else { return };
     let (date, name) = (draft.date(day), unit.name());
@@ -173,16 +278,20 @@ fn stale_notes(draft: &Draft<'_, '_>, index: usize, spot: Option<Spot>, notices:
         };
         notices.push(format!("a note about {name} {stale}: {}", quoted(text)));
     }
-    let title_goes_too = draft.days[day]
-        .swapped_with
-        .is_some_and(|other| spot.is_some_and(|it| it.day == other) && titles_swap(draft, [day, other]));
-    if let Some(title) = draft.timeline.days[day]
+    // A day's note goes along when the day trades places.
+    let title_day = arranged.partners[day].filter(|other| titles_swap(draft, [day, *other])).unwrap_or(day);
+    let others = arranged.orders[title_day].iter().map(|it| &draft.units[*it]);
+    let title = draft.timeline.days[day]
         .day
         .note
         .as_ref()
-        .filter(|it| has_left && !title_goes_too && is_named_in(unit, it))
-    {
-        notices.push(format!("the note of {} still names {name}: {}", spoken_date(date), quoted(title)));
+        .filter(|_| spot.is_none_or(|it| it.day != title_day) && !unit.is_barrier);
+    if let Some(title) = title.filter(|it| is_named_in(unit, it) || promises_its_kind(unit, others, it)) {
+        notices.push(format!(
+            "the note of {} still speaks of {name}: {}",
+            spoken_date(draft.date(title_day)),
+            quoted(title)
+        ));
     }
 }
 
@@ -229,13 +338,13 @@ pub(super) fn conflict(model: &Model<'_, '_, '_>, members: &[usize]) -> Conflict
         ),
     };
 
-    let movable = || members.iter().filter(|unit| draft.units[**unit].freedom == Freedom::Free);
+    let movable = || members.iter().filter(|unit| draft.units[**unit].can_change_day());
     let has_room_elsewhere = movable().any(|unit| model.other_slots(*unit).next().is_some());
     if movable().next().is_some() && draft.days.len() > 1 {
         let is_only_meals = movable().all(|unit| draft.units[*unit].is_a_meal());
         message += match (has_room_elsewhere, is_only_meals) {
             (false, _) => ". No other day that is spent nearby would do",
-            (true, true) => ". A day keeps its meals, and no other day has one to trade",
+            (true, true) => ". No other day that is spent nearby has room for that meal",
             (true, false) => ". No other day that is spent nearby has room",
         };
     }
@@ -243,7 +352,7 @@ pub(super) fn conflict(model: &Model<'_, '_, '_>, members: &[usize]) -> Conflict
     let is_spare = |unit: &usize| model.can_be_spared(&draft.units[*unit]);
     let is_pinned = |unit: &Unit<'_, '_>| model.setting.wishes.keep_times.contains(&unit.id());
     let has_limits = model.daily().is_some() && units().any(|unit| !unit.has_fixed_time());
-    let can_drop = movable().any(is_spare) && !model.setting.wishes.drop;
+    let can_drop = members.iter().any(is_spare) && !model.setting.wishes.drop;
     let remedies = [
         (can_drop, format!("let {one} be dropped")),
         (movable().next().is_some(), format!("replace {one}")),
@@ -266,4 +375,22 @@ pub(super) fn conflict(model: &Model<'_, '_, '_>, members: &[usize]) -> Conflict
     let mut refs: Vec<String> = units().map(Unit::id).collect();
     refs.dedup();
     Conflict { refs, can_drop, message: format!("{message}. To free that, {remedy}") }
+}
+
+/// For a search that found no plan, and could not prove that there is none.
+pub(super) fn without_room(model: &Model<'_, '_, '_>, homeless: &[usize]) -> Conflict {
+    let units = || homeless.iter().map(|unit| &model.draft.units[*unit]);
+    let mut names: Vec<String> = units().take(MOST_DESCRIBED).map(Unit::name).collect();
+    names.extend(
+        (homeless.len() > MOST_DESCRIBED).then(|| format!("{} more", homeless.len() - MOST_DESCRIBED)),
+    );
+    let can_drop = units().any(|unit| model.can_be_spared(unit)) && !model.setting.wishes.drop;
+    let what = if names.is_empty() { "all that is booked or fixed".to_owned() } else { listed(names, "and") };
+    let remedy =
+        if can_drop { "let some stops be dropped, or add a day" } else { "take something out, or add a day" };
+    Conflict {
+        refs: units().map(Unit::id).collect(),
+        can_drop,
+        message: format!("the best plan that was found has no room for {what}. To free that, {remedy}"),
+    }
 }

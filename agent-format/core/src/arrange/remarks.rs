@@ -18,6 +18,10 @@ const OF_THE_DAY: &[&str] = &[
     "check out", "pack", "hotel",
 ];
 
+/// A note with one of these is about its date, whatever is done then.
+const OF_THE_DATE: &[&str] =
+    &["tomorrow", "check in", "check out", "checkout", "pack", "flight", "birthday", "anniversary"];
+
 /// An item that takes no part in the search: a note, a choice among notes, or something cancelled.
 pub(super) struct Remark<'t, 'a> {
     pub entry: &'t Entry<'a>,
@@ -32,6 +36,12 @@ pub(super) struct Remark<'t, 'a> {
 impl<'t, 'a> Remark<'t, 'a> {
     pub fn new(entry: &'t Entry<'a>, follows: Option<usize>, is_on_the_way: bool) -> Self {
         Self { entry, beside: follows, is_before: is_on_the_way, about: None }
+    }
+
+    /// Whether it goes along when its day trades places with another.
+    pub fn is_of_the_plan(&self, date: Date) -> bool {
+        self.entry.subject.id().is_none()
+            && !self.texts().any(|text| names_date(text, date) || Words::of([text]).has_any(OF_THE_DATE))
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &'a str> {
@@ -72,6 +82,23 @@ pub(super) fn is_named_in(unit: &Unit<'_, '_>, text: &str) -> bool {
             && own.text.len() > 3
             && text.iter().any(|word| word.text.starts_with(&own.text))
     })
+}
+
+/// Whether a text promises a kind of place, such as a museum, that this unit is and none of the others.
+pub(super) fn promises_its_kind<'u, 't: 'u, 'a: 't>(
+    unit: &Unit<'_, '_>,
+    others: impl Iterator<Item = &'u Unit<'t, 'a>>,
+    text: &str,
+) -> bool {
+    let kinds = |unit: &Unit<'_, '_>| {
+        unit.stops()
+            .iter()
+            .flat_map(|stop| words(&stop.name))
+            .filter_map(|word| word.kind())
+            .collect::<Vec<_>>()
+    };
+    let (own, left) = (kinds(unit), others.flat_map(kinds).collect::<Vec<_>>());
+    words(text).iter().filter_map(|word| word.kind()).any(|kind| own.contains(&kind) && !left.contains(&kind))
 }
 
 /// Whether a text speaks of this date, other than as a day on which a place is closed.

@@ -7,6 +7,8 @@ use serde::Serialize;
 pub enum ChangeKind {
     /// A stop is on no day any more.
     Dropped,
+    /// Two days have each other's plans.
+    Traded,
     /// A stop is on another day.
     Moved,
     /// A stop has another place in its day.
@@ -19,6 +21,8 @@ pub enum ChangeKind {
     Estimated,
     /// A route is not travelled any more.
     Removed,
+    /// The trip costs something else.
+    Total,
 }
 
 impl ChangeKind {
@@ -26,6 +30,8 @@ impl ChangeKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Dropped => "dropped",
+            Self::Traded => "traded",
+            Self::Total => "total",
             Self::Moved => "moved",
             Self::Reordered => "reordered",
             Self::Retimed => "retimed",
@@ -33,11 +39,6 @@ impl ChangeKind {
             Self::Estimated => "estimated",
             Self::Removed => "removed",
         }
-    }
-
-    /// Whether it changes the plan, and does not only follow from such a change.
-    pub fn is_a_move(self) -> bool {
-        self <= Self::Retimed
     }
 }
 
@@ -50,6 +51,28 @@ pub struct Change {
     pub id: String,
     /// The change and its reason, in words.
     pub message: String,
+    /// Whether it changes the plan, and does not only follow from another change.
+    pub is_a_move: bool,
+}
+
+impl Change {
+    pub(super) fn made(kind: ChangeKind, id: impl ToString, message: String) -> Self {
+        Self { kind, id: id.to_string(), message, is_a_move: true }
+    }
+
+    pub(super) fn following(kind: ChangeKind, id: impl ToString, message: String) -> Self {
+        Self { is_a_move: false, ..Self::made(kind, id, message) }
+    }
+}
+
+/// What a plan is like to travel, for choosing between several.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gauge {
+    /// How many minutes more it travels than the draft.
+    pub travel: i32,
+    /// The minutes of visits and travel on the fullest of the days that it changes, and on the emptiest.
+    pub fullest: i32,
+    pub emptiest: i32,
 }
 
 /// Things that cannot all hold, though they can without any one of them.

@@ -1,10 +1,12 @@
 //! Where in the trip a unit may go. Beds, stations and journeys divide each day into stages.
 
 use super::draft::Draft;
+use super::presence::Presence;
 use super::towns::Towns;
 use super::unit::{Freedom, Unit};
 use crate::model::{Status, Stop};
 use crate::timeline::whereabouts::SAME_TOWN_KM;
+use crate::world::sun::noon;
 
 /// The farthest that a lone outing can be from its bed and still be made on any day that is spent there.
 const OUTING_KM: f64 = 60.0;
@@ -13,6 +15,7 @@ pub(super) struct Stages<'d, 't, 'a> {
     draft: &'d Draft<'t, 'a>,
     days: Vec<Vec<Stage<'a>>>,
     towns: Towns<'a>,
+    presence: Presence<'d, 't, 'a>,
 }
 
 #[derive(Default)]
@@ -29,15 +32,18 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
     pub fn new(draft: &'d Draft<'t, 'a>) -> Self {
         let mut last_place = None;
         let mut of_day = |day: usize| {
-            let barriers: Vec<&Unit<'_, 'a>> = draft.units_of(day).filter(|unit| unit.is_barrier).collect();
+            let barriers: Vec<&Unit<'_, 'a>> =
+                draft.units_of(day).filter(|unit| unit.divides_its_day()).collect();
             let mut stages = vec![Stage { is_open: barriers.is_empty(), ..Stage::default() }];
             for unit in draft.units_of(day) {
                 let count = stages.len();
                 let stage = &mut stages[count - 1];
-                if unit.is_barrier {
+                if unit.divides_its_day() {
                     stage.ends.extend(unit.places[0]);
                     stage.is_open |= count > 1 && (unit.is_bed() || barriers[count - 2].is_bed());
                     stages.push(Stage { ends: Vec::from_iter(unit.places[1]), ..Stage::default() });
+                } else if unit.outing.is_some_and(|it| it.can_move) {
+                    stage.is_open = true;
                 } else if unit.freedom == Freedom::Free || !unit.is_wished() {
                     stage.visited.extend(unit.places[0]);
                     stage.is_open = true;
@@ -61,6 +67,7 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
         Self {
             days: (0..draft.days.len()).map(&mut of_day).collect(),
             towns: Towns::new(draft.timeline),
+            presence: Presence::new(draft),
             draft,
         }
     }
@@ -102,7 +109,7 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
         have_one_bed || first.iter().all(|places| second.iter().all(|others| is_shared(places, others)))
     }
 
-    /// Whether a stop is the only place that its day goes out of town for.
+    /// Whether a stop is the only place that its day goes out of town for, with no route to say how.
     fn is_a_lone_outing(&self, stop: &Stop, day: usize) -> bool {
         let visited = self.days[day].iter().flat_map(|stage| &stage.visited);
         let mut others = visited.filter(|other| other.id != stop.id);
@@ -112,6 +119,30 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
                     .and_then(|it| self.km(stop, it))
                     .is_some_and(|km| km <= OUTING_KM)
             })
+    }
+
+    /// Whether a stage has a place on the clock that a unit had.
+    fn keeps_its_clock(&self, unit: &Unit<'_, 'a>, stage: &Stage<'a>, day: usize) -> bool {
+        let timeline = self.draft.timeline;
+        let offset = |day: usize, stop: &'a Stop| {
+            Some(
+                timeline
+                    .catalogue
+                    .zone(timeline.days[day].day, stop)?
+                    .rules()
+                    .to_offset(noon(unit.date(timeline))),
+            )
+        };
+        let Some(own) = unit.listed_on.zip(unit.places[0]).and_then(|(day, stop)| offset(day, stop)) else {
+            return true;
+        };
+        let mut places = stage.ends.iter().chain(&stage.visited).peekable();
+        match places.peek() {
+            Some(_) => places.any(|stop| offset(day, stop).is_none_or(|it| it == own)),
+            None => timeline.days[day]
+                .zone
+                .is_none_or(|zone| zone.rules().to_offset(noon(unit.date(timeline))) == own),
+        }
     }
 
     fn is_spent_near(&self, stop: &Stop, stage: &Stage<'_>, from_day: usize) -> bool {
@@ -137,30 +168,42 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
 
     /// The stages of a day that can take a unit, as bits. For a barrier, the one that it ends.
     pub fn allowed(&self, index: usize, day: usize) -> u64 {
+        // An outing goes wherever the place that it sets out from is near.
+        let index = self.draft.units[index].outing.filter(|it| it.can_move).map_or(index, |it| it.first);
         let unit = &self.draft.units[index];
         let bit = |stage: usize| 1u64.checked_shl(stage as u32).unwrap_or(0);
-        let stages = |is_allowed: &dyn Fn(&Stage<'_>) -> bool| {
-            let open = self.days[day].iter().enumerate().filter(|(_, it)| it.is_open && is_allowed(it));
+        let stages = |is_allowed: &dyn Fn(usize, &Stage<'a>) -> bool| {
+            let open =
+                self.days[day].iter().enumerate().filter(|(index, it)| it.is_open && is_allowed(*index, it));
             open.fold(0, |all, (index, _)| all | bit(index))
         };
-        let near =
-            || stages(&|stage| unit.places[0].is_some_and(|it| self.is_spent_near(it, stage, unit.day)));
-        let Some(position) = self.draft.days[day].units.iter().position(|other| *other == index) else {
-            return near();
+        let before = self.draft.days[unit.day].units.iter().take_while(|other| **other != index);
+        let own = before.filter(|it| self.draft.units[**it].divides_its_day()).count();
+        let near = || {
+            stages(&|number, stage| {
+                unit.places[0].is_some_and(|it| self.is_spent_near(it, stage, unit.day))
+                    && self.keeps_its_clock(unit, stage, day)
+                    && (unit.is_wished() || self.presence.is_the_same(unit, [(unit.day, own), (day, number)]))
+            })
         };
-
-        let own = self.draft.units_of(day).take(position).filter(|it| it.is_barrier).count();
-        if unit.is_barrier {
+        if day != unit.day {
+            return near();
+        }
+        if unit.divides_its_day() {
             return bit(own);
         }
-        if unit.is_wished() && unit.freedom != Freedom::Free && !unit.is_placed {
-            return [near(), stages(&|_| true)].into_iter().find(|it| *it != 0).unwrap_or(bit(own));
+        if unit.is_wished()
+            && unit.freedom != Freedom::Free
+            && !unit.is_placed
+            && unit.outing.is_none_or(|it| it.can_move)
+        {
+            return [near(), stages(&|_, _| true)].into_iter().find(|it| *it != 0).unwrap_or(bit(own));
         }
         // Someone else's journey is no barrier to it.
         let barriers: Vec<bool> = self
             .draft
             .units_of(day)
-            .filter(|it| it.is_barrier)
+            .filter(|it| it.divides_its_day())
             .map(|it| it.party.meets(unit.party))
             .collect();
         let first = barriers[..own].iter().rposition(|is_its_own| *is_its_own).map_or(0, |last| last + 1);

@@ -2,6 +2,7 @@
 
 use oitin_solver::Minutes;
 
+use super::outings::Part;
 use crate::model::{Category, Stop};
 use crate::timeline::intent::Meal;
 use crate::timeline::party::Party;
@@ -39,6 +40,7 @@ pub(super) struct Unit<'t, 'a> {
     pub is_placed: bool,
     /// Whether an edit has taken away the route to it, so that it needs another.
     pub is_cut_off: bool,
+    pub outing: Option<Part>,
     pub meal: Option<Meal>,
     /// Its stated start and end.
     pub start: Option<Minutes>,
@@ -95,6 +97,7 @@ impl<'a> Unit<'_, 'a> {
             is_barrier: true,
             is_placed: false,
             is_cut_off: false,
+            outing: None,
             meal: None,
             start: None,
             end: None,
@@ -105,6 +108,15 @@ impl<'a> Unit<'_, 'a> {
             ignores_hours: true,
             ignores_the_sun: true,
         }
+    }
+
+    /// Whether it is a barrier that stays where it is.
+    pub fn divides_its_day(&self) -> bool {
+        self.is_barrier && !self.outing.is_some_and(|it| it.can_move)
+    }
+
+    pub fn can_change_day(&self) -> bool {
+        self.freedom == Freedom::Free && self.outing.is_none_or(|it| it.can_move)
     }
 
     pub fn is_bed(&self) -> bool {

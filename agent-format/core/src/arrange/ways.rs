@@ -7,13 +7,14 @@ use oitin_solver::Minutes;
 use super::towns::Towns;
 use super::{HOUR, minutes};
 use crate::model::{Id, Mode, Stop};
+use crate::timeline::whereabouts::SAME_TOWN_KM;
 use crate::timeline::{Leg, Subject, Timeline};
 use crate::world::{Journey, StreetWay, Streets};
 
 /// Streets are about this much longer than the straight line, or less.
 const DETOUR: f64 = 1.4;
 const LONGEST_WALK_KM: f64 = 1.5;
-/// For a traveller whose walking is limited.
+/// For a traveller whose limit on walking leaves no other way.
 const SHORT_WALK_KM: f64 = 0.5;
 /// Public transport is not counted on beyond this.
 const LONGEST_TRANSIT_KM: f64 = 30.0;
@@ -59,6 +60,9 @@ pub(super) struct Ways<'w, 'a> {
     /// How most of the trip's short ways are covered.
     usual: Mode,
     longest_walk: f64,
+    limits_walking: bool,
+    /// For each stop, the quickest route of the trip that reaches or leaves it.
+    nearest: FxHashMap<&'a Id, (Minutes, Leg<'a>)>,
 }
 
 /// The door-to-door time for a straight line, to five minutes above.
@@ -108,9 +112,9 @@ impl<'w, 'a> Ways<'w, 'a> {
             [Mode::Transit, Mode::Drive, Mode::Bike].into_iter().filter(is_allowed).collect();
         let of_the_trip = commonest(all(), &vehicles).or(vehicles.first().copied()).unwrap_or(Mode::Walk);
         let local: Vec<Mode> = vehicles.iter().copied().chain(Some(Mode::Walk).filter(is_allowed)).collect();
-        let limits_walking =
-            request.and_then(|it| it.daily.as_ref()).is_some_and(|daily| daily.walk.is_some());
-        let longest_walk = if limits_walking { SHORT_WALK_KM } else { LONGEST_WALK_KM };
+        let most_on_foot = request.and_then(|it| it.daily.as_ref()?.walk).map(|km| km.to_f64());
+        let longest_walk =
+            most_on_foot.map_or(LONGEST_WALK_KM, |km| (km / 4.0).clamp(SHORT_WALK_KM, LONGEST_WALK_KM));
         let mut ways = Self {
             timeline,
             measured: FxHashMap::default(),
@@ -123,7 +127,17 @@ impl<'w, 'a> Ways<'w, 'a> {
                 .collect(),
             usual: commonest(all(), &local).unwrap_or(of_the_trip),
             longest_walk: if is_allowed(&Mode::Walk) { longest_walk } else { -1.0 },
+            limits_walking: most_on_foot.is_some(),
+            nearest: FxHashMap::default(),
         };
+        for leg in timeline.catalogue.definitions().filter(|it| !it.is_called_off()).filter_map(Subject::leg)
+        {
+            let Some(length) = ways.least(leg).0.filter(|_| leg.route.mode != Mode::Fly) else { continue };
+            for end in [&leg.route.from, &leg.route.to] {
+                let known = ways.nearest.entry(end).or_insert((length, leg));
+                *known = if length < known.0 { (length, leg) } else { *known };
+            }
+        }
         map.into_iter().for_each(|map| ways.measure(map));
         ways
     }
@@ -165,8 +179,50 @@ impl<'w, 'a> Ways<'w, 'a> {
         }
     }
 
+    /// Rides more of the short ways, for a traveller whose walking is limited. False if that is done already.
+    pub fn walk_less(&mut self) -> bool {
+        let can = self.limits_walking && self.longest_walk > SHORT_WALK_KM;
+        self.longest_walk = if can { SHORT_WALK_KM } else { self.longest_walk };
+        can
+    }
+
+    /// Between two positions, or between the middles of two different towns.
     pub fn straight_km(&self, from: &Stop, to: &Stop) -> Option<f64> {
-        Some(self.timeline.catalogue.position(from)?.km_to(self.timeline.catalogue.position(to)?))
+        let [from, to] = [self.timeline.catalogue.disc(from)?, self.timeline.catalogue.disc(to)?];
+        Some(from.middle.km_to(to.middle)).filter(|km| from.km + to.km == 0.0 || *km > SAME_TOWN_KM)
+    }
+
+    pub fn least_km(&self, from: &Stop, to: &Stop) -> Option<f64> {
+        Some(self.timeline.catalogue.disc(from)?.least_km_to(self.timeline.catalogue.disc(to)?).max(0.0))
+    }
+
+    /// A guess never replaces a longer known journey. If even the quickest route to a stop is slow, so are other ways to it.
+    fn no_quicker_than_known(&self, guess: Passage<'a>, stop: &'a Stop) -> Passage<'a> {
+        let Some(&(known, leg)) = self.nearest.get(&stop.id).filter(|(known, _)| *known > guess.minutes)
+        else {
+            return guess;
+        };
+        let its_own_guess = leg
+            .from
+            .zip(leg.to)
+            .and_then(|(from, to)| self.straight_km(from, to))
+            .map(|km| estimate(leg.route.mode, km));
+        match its_own_guess.zip(guess.km) {
+            _ if matches!(guess.source, Source::Map) => guess,
+            Some((guessed, _)) if known < 2 * guessed => guess,
+            Some((guessed, _)) => {
+                let slowed = i64::from(guess.minutes) * i64::from(known) / i64::from(guessed);
+                Passage { minutes: slowed.min(known.into()) as Minutes, ..guess }
+            }
+            None => {
+                let has_a_timetable = matches!(leg.route.mode, Mode::Train | Mode::Bus | Mode::Ferry);
+                Passage {
+                    minutes: known,
+                    mode: if has_a_timetable { Mode::Other } else { leg.route.mode },
+                    ..guess
+                }
+            }
+        }
     }
 
     /// What a route takes at the least, by its own word and by what the rules ask of its distance.
@@ -221,7 +277,9 @@ impl<'w, 'a> Ways<'w, 'a> {
                     Some(km) if km > LONGEST_TRANSIT_KM && self.vehicles[day] == Mode::Transit => Mode::Other,
                     Some(_) => self.vehicles[day],
                 };
-                self.by(mode, from, to)
+                [from, to]
+                    .into_iter()
+                    .fold(self.by(mode, from, to), |guess, stop| self.no_quicker_than_known(guess, stop))
             },
         )
     }

@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::stages::Stages;
 use super::unit::{Freedom, Unit};
 use crate::diagnostic::wording::{nearest, quoted};
-use crate::model::{Itinerary, Mode, StatedTime, Stop};
+use crate::model::{Itinerary, StatedTime, Stop};
 use crate::timeline::Subject;
 
 /// What the traveller asks of an arrangement, beyond that it can be travelled.
@@ -25,6 +25,10 @@ pub struct Wishes {
     pub drop: bool,
     /// Whether less travel counts for more than the order and the times.
     pub shortest: bool,
+    /// Whether to offer up to three plans that differ in kind, and change nothing.
+    pub choices: bool,
+    /// Which of those to take, counting from 1.
+    pub choose: Option<usize>,
     /// The days that an edit has touched. A fault on any other is left as it is.
     #[doc(hidden)]
     pub around: Option<Vec<Date>>,
@@ -80,6 +84,16 @@ pub(super) fn apply(draft: &mut Draft<'_, '_>, wishes: &Wishes) -> Result<(), St
         let day = open_day(draft, date)?;
         put(draft, &wish.id, day)?;
         wish.after.iter().try_for_each(|after| place(draft, day, &wish.id, after))?;
+        let is_new_here = |unit: &Unit<'_, '_>| {
+            has_stop(unit, &wish.id) && unit.outing.is_none() && (unit.is_wished() || unit.is_placed)
+        };
+        if let Some(index) = draft.days[day].units.iter().copied().find(|it| is_new_here(&draft.units[*it])) {
+            draft.settle_beside_outings(index);
+        }
+    }
+    // The shortest way does not lead past a stop that is called off.
+    for day in draft.days.iter_mut().filter(|day| wishes.shortest && !day.is_left_alone) {
+        day.units.retain(|it| !draft.units[*it].subject.is_called_off() || draft.units[*it].outing.is_some());
     }
     for index in 0..draft.units.len() {
         let date = draft.units[index].listed_on.map(|day| draft.date(day));
@@ -106,6 +120,13 @@ fn place(draft: &mut Draft<'_, '_>, day: usize, id: &str, after: &str) -> Result
         found.ok_or_else(|| format!("{} is not on {}", quoted(id), draft.date(day)))
     };
     let from = position(draft, id)?;
+    let is_in_one_outing =
+        |a: usize, b: usize| draft.going_with(draft.days[day].units[a]).contains(&draft.days[day].units[b]);
+    if draft.units[draft.days[day].units[from]].outing.is_some()
+        && !is_in_one_outing(from, position(draft, after)?)
+    {
+        return Err(format!("{} is part of an outing, and {} is not", quoted(id), quoted(after)));
+    }
     let index = draft.days[day].units.remove(from);
     let to = position(draft, after)? + 1;
     draft.days[day].units.insert(to, index);
@@ -163,22 +184,12 @@ fn swap(draft: &mut Draft<'_, '_>, days: [usize; 2]) -> Result<(), String> {
     }
     let plans = days.map(|day| {
         let all = &draft.days[day].units;
-        let goes = |(index, unit): &(usize, &usize)| {
-            let unit = &draft.units[**unit];
-            // A day trip takes its trains and stations along, unless they have a timetable.
-            let is_on_the_way = (1..all.len() - 1).contains(index) && !unit.is_bed() && unit.is_barrier;
-            let is_loose = unit.freedom == Freedom::WithinItsDay || (unit.is_transport() && !unit.is_timed());
-            let is_local =
-                unit.entry.is_some_and(|it| it.subject.leg().is_some() && !draft.timeline.leaves_town(it));
-            let is_a_ferry = unit.subject.leg().is_some_and(|leg| leg.route.mode == Mode::Ferry);
-            unit.freedom == Freedom::Free
-                || (is_on_the_way && is_loose && (!is_local || is_a_ferry) && !has_a_timetable(draft, day))
-        };
+        let goes = |(_, unit): &(usize, &usize)| draft.units[**unit].can_change_day();
         all.iter().enumerate().filter(goes).map(|(index, unit)| (index, *unit)).collect::<Vec<_>>()
     });
     for (own, other) in [(0, 1), (1, 0)] {
         let day = days[own];
-        let has_a_start = draft.units_of(day).next().is_some_and(|unit| unit.is_barrier);
+        let has_a_start = draft.units_of(day).next().is_some_and(Unit::divides_its_day);
         let at = plans[own].first().map_or(usize::from(has_a_start), |(index, _)| *index);
         let units = &mut draft.days[day].units;
         units.retain(|unit| !plans[own].iter().any(|(_, gone)| gone == unit));
@@ -187,10 +198,6 @@ fn swap(draft: &mut Draft<'_, '_>, days: [usize; 2]) -> Result<(), String> {
         draft.days[day].swapped_with = Some(days[other]);
     }
     Ok(())
-}
-
-fn has_a_timetable(draft: &Draft<'_, '_>, day: usize) -> bool {
-    draft.units_of(day).any(|unit| unit.subject.leg().is_some() && unit.freedom <= Freedom::Fixed)
 }
 
 fn put(draft: &mut Draft<'_, '_>, id: &str, day: usize) -> Result<(), String> {
@@ -238,7 +245,12 @@ fn put(draft: &mut Draft<'_, '_>, id: &str, day: usize) -> Result<(), String> {
             draft.units.last_mut().into_iter().for_each(|unit| unit.settle_meal(timeline));
             draft.units.len() - 1
         }
-        [only] if draft.units[only].freedom == Freedom::Free => only,
+        [only] if draft.units[only].can_change_day() && !draft.units[only].is_barrier => only,
+        [only] if draft.units[only].outing.is_some_and(|it| !it.can_move) => {
+            return Err(format!(
+                "{name} is part of an outing with a booking or a timetable, which keeps its day"
+            ));
+        }
         [_, _, ..] => {
             return Err(format!("{name} is listed more than once; move the listing that you mean by hand"));
         }
@@ -248,20 +260,22 @@ fn put(draft: &mut Draft<'_, '_>, id: &str, day: usize) -> Result<(), String> {
             ));
         }
     };
-    let unit = &mut draft.units[index];
+    let (unit, going) = (&draft.units[index], draft.going_with(index));
     let from = &mut draft.days[unit.day];
     if from.is_left_alone {
         return Err(format!("{name} is on {}, which is not among the days to arrange", unit.date(timeline)));
     }
-    from.units.retain(|other| *other != index);
-    (unit.day, unit.freedom) =
-        (day, if subject.is_promised() { Freedom::Fixed } else { Freedom::WithinItsDay });
+    from.units.retain(|other| !going.contains(other));
+    let freedom = if subject.is_promised() { Freedom::Fixed } else { Freedom::WithinItsDay };
+    going.iter().for_each(|it| (draft.units[*it].day, draft.units[*it].freedom) = (day, freedom));
     let has_an_end =
-        draft.days[day].units.len() > 1 && draft.units_of(day).next_back().is_some_and(|it| it.is_barrier);
+        draft.days[day].units.len() > 1 && draft.units_of(day).next_back().is_some_and(Unit::divides_its_day);
     let start = draft.units[index].start;
-    let is_later = |unit: &Unit<'_, '_>| !unit.is_bed() && start.is_some() && unit.start > start;
+    let is_later = |unit: &Unit<'_, '_>| {
+        !unit.is_bed() && start.is_some() && unit.start > start && (going.len() == 1 || unit.outing.is_none())
+    };
     let last = draft.days[day].units.len() - usize::from(has_an_end);
     let position = draft.units_of(day).position(is_later).unwrap_or(last).min(last);
-    draft.days[day].units.insert(position, index);
+    draft.days[day].units.splice(position..position, going);
     Ok(())
 }

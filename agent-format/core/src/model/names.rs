@@ -200,6 +200,13 @@ impl FromStr for Currency {
 text_leaf!(Currency, Kind::Currency);
 
 impl Id {
+    /// `stem`, or else the first of `stem-2`, `stem-3` and so on that is not taken.
+    #[doc(hidden)]
+    pub fn unused(stem: &str, is_taken: impl Fn(&str) -> bool) -> Self {
+        let mut ids = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
+        Self(ids.find(|id| !is_taken(id)).unwrap_or_default())
+    }
+
     /// For an id that oitin makes up itself, and that needs no check.
     #[doc(hidden)]
     pub fn generated(id: impl Into<String>) -> Self {

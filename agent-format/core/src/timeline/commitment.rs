@@ -10,7 +10,7 @@ pub enum Commitment {
     CalledOff,
     /// Its day and its times are the plan's to choose.
     Planned,
-    /// They are not, though nothing says that it is booked: it is `fixed`, a meeting, or has a booking with no reference.
+    /// They are not, though nothing says that it is booked: it is `fixed`, a meeting, from a calendar, or has a booking that is not confirmed.
     Promised,
     /// Confirmed, or it has a reference and no status.
     Booked,
@@ -27,6 +27,7 @@ impl Subject<'_> {
             Some(Status::Confirmed) => Commitment::Booked,
             None if self.has_a_reference() => Commitment::Booked,
             None if self.booking().is_some() => Commitment::Promised,
+            _ if self.has_a_reference() || self.is_an_appointment() => Commitment::Promised,
             _ if is_promised() => Commitment::Promised,
             _ => Commitment::Planned,
         }
@@ -44,6 +45,11 @@ impl Subject<'_> {
     /// Whether a supplier knows of it, even as held or as cancelled.
     pub fn is_with_a_supplier(self) -> bool {
         self.is_booked() || self.has_a_reference()
+    }
+
+    fn is_an_appointment(self) -> bool {
+        let is_timed = self.arr().is_some() || self.dep().is_some();
+        is_timed && self.fixed() != Some(false) && self.origin().is_some_and(|origin| origin.kind == "ics")
     }
 
     fn has_a_reference(self) -> bool {

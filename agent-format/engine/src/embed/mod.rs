@@ -11,7 +11,7 @@ use serde::Serialize;
 pub use options::Options;
 
 use crate::check::{Checked, Finding, feedback};
-use crate::engine::{Change, Ending, Outcome, Refusal, Step};
+use crate::engine::{Change, Choice, Ending, Outcome, Refusal, Step};
 use crate::parse::Parsed;
 use crate::prompt::{Notation, prompt_to_transcribe};
 use oitin_core::diagnostic::wording::counted;
@@ -70,6 +70,8 @@ pub struct Edited {
     pub summary: String,
     /// What was done and why, or what stands in the way.
     pub changes: Vec<Step>,
+    /// The plans to choose from, if `choices` asked for them.
+    pub choices: Vec<Choice>,
     /// Whether a trip that is impossible could be arranged with `drop`.
     pub can_drop: bool,
     /// The new text, and its check.
@@ -85,6 +87,7 @@ impl Edited {
             result: outcome.result,
             summary: outcome.summary.clone(),
             changes: outcome.changes.iter().cloned().chain(conflict).collect(),
+            choices: outcome.choices.clone(),
             can_drop: outcome.conflict.as_ref().is_some_and(|conflict| conflict.can_drop),
             verdict: Verdict::of(&outcome.checked, &outcome.notices, listener),
         }
@@ -116,7 +119,7 @@ pub fn edit(text: &str, changes: &str, options: &Options) -> Result<Edited, Refu
     apply(text, &options.editing(changes), options)
 }
 
-/// Mends a trip by the least change, and grants the wishes among the options.
+/// Mends a trip, and grants the wishes among the options.
 pub fn arrange(text: &str, options: &Options) -> Result<Edited, Refusal> {
     apply(text, &options.arranging()?, options)
 }

@@ -49,6 +49,10 @@ pub struct Options {
     pub drop: Option<bool>,
     /// Whether arranging takes the least travel, and not the least change of order.
     pub shortest: Option<bool>,
+    /// Whether arranging offers up to three plans, and changes nothing.
+    pub choices: Option<bool>,
+    /// Which of those to take, counting from 1.
+    pub choose: Option<usize>,
     /// Whether an edit leaves the days unmended.
     pub as_is: Option<bool>,
     /// Whether messages name no option, line or rule.
@@ -177,6 +181,7 @@ impl Options {
             wishes.put.push(Put { id: id.clone(), date: Some(date("put", day)?), after: None });
         }
         (wishes.drop, wishes.shortest) = (self.drop == Some(true), self.shortest == Some(true));
+        (wishes.choices, wishes.choose) = (self.choices == Some(true), self.choose);
         Ok(Change::Arrange(wishes))
     }
 

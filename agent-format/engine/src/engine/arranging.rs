@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::needs::{Facts, Need};
-use super::{Change, Ending, Engine, Outcome, Refusal, Step, Work};
+use super::choices::{self, MOST_CHOICES, dates_of_stops};
+use super::mending::{Asked, Mended, Mending};
+use super::needs::Facts;
+use super::{Change, Ending, Engine, Outcome, Refusal, Work};
 use crate::change;
 use crate::check::{Checked, Checker};
-use oitin_core::arrange::{self, ChangeKind, Conflict, Setting, Solution, Wishes};
+use oitin_core::arrange::{ChangeKind, Conflict, Leaning, Wishes};
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::diagnostic::{Diagnostic, Group, Notices, Severity};
 use oitin_core::model::Itinerary;
@@ -51,10 +53,27 @@ fn changed_night(old: &Itinerary, new: &Itinerary) -> Option<jiff::civil::Date> 
     old.days.iter().zip(&new.days).find(loses_its_bed).map(|(old, _)| old.day.date)
 }
 
-fn is_a_move(step: &Step) -> bool {
-    [ChangeKind::Dropped, ChangeKind::Moved, ChangeKind::Reordered, ChangeKind::Retimed]
+/// An arrangement may bring no error that the trip did not have. A total that was too high may change.
+fn new_fault(old: &Itinerary, before: &Checked, plan: &Mended) -> Option<String> {
+    let error = new_errors(before, &plan.checked).find(|(it, has_more)| is_about_times(it) || *has_more);
+    let night = || changed_night(old, &plan.trip).map(|date| format!("the night of {date} has another bed"));
+    error.map(|(error, _)| error.message).or_else(night)
+}
+
+/// The warnings about its times that a plan has, by each rule that now has more.
+fn new_warnings(before: &Checked, plan: &Mended) -> usize {
+    let warnings = |checked: &Checked| -> Vec<&'static str> {
+        checked
+            .diagnostics()
+            .filter(|it| it.severity == Severity::Warning && is_about_times(it))
+            .map(|it| it.rule.name())
+            .collect()
+    };
+    let mut known = warnings(before);
+    warnings(&plan.checked)
         .iter()
-        .any(|it| it.name() == step.kind)
+        .filter(|rule| known.iter().position(|it| it == *rule).map(|at| known.swap_remove(at)).is_none())
+        .count()
 }
 
 fn impossible(conflict: Conflict, checked: Checked) -> Outcome {
@@ -67,71 +86,84 @@ impl Work<'_> {
     pub(super) fn arrange(
         self,
         wishes: &Wishes,
-        map: Option<&mut Facts>,
+        mut map: Option<&mut Facts>,
         work: u64,
     ) -> Result<Outcome, Refusal> {
-        let (document, options) = (self.document(), &self.checker.options);
-        let old = document.editable().map_err(Refusal::at(self.name, self.text))?;
-        let before = self.check(self.text);
-        let faults: Vec<_> = errors(&before).filter(is_about_times).map(|finding| finding.span).collect();
-        let setting = Setting {
-            wishes,
-            map: map.as_ref().map(|facts| &facts.streets),
-            allows: &|rule, span| document.allows(rule, span, &options.levels),
-            has_comment: &|span| document.has_comment(span),
-            errors: &faults,
-            work,
-        };
-        let mut notices = Notices::default();
-        let solution =
-            document.with_context(old, options, |it| arrange::arrange(it.timeline, &setting, &mut notices));
-        let outcome = match solution.map_err(Refusal::Wrong)? {
-            Solution::Needs(journeys) => {
-                map.into_iter().for_each(|facts| facts.needs = vec![Need::Ways(journeys.clone())]);
-                return Err(Refusal::Waiting);
-            }
-            Solution::GaveUp => {
-                let summary = "Gave up before an arrangement was found, so nothing changed".to_owned();
-                Outcome::new(Ending::GaveUp, summary, before)
-            }
-            Solution::Impossible(conflict) => impossible(conflict, before),
-            Solution::Found { trip, changes, is_optimal } => {
-                // A request from another file binds the plan, and is no part of it.
-                let new = Itinerary { request: old.request.clone(), ..*trip };
-                let outcome = match new == *old {
-                    true => Outcome::new(Ending::Unchanged, "Nothing to arrange".to_owned(), before),
-                    false => {
-                        self.judged([old, &new], (!wishes.as_is).then_some(&before), changes, is_optimal)?
-                    }
-                };
-                Outcome { optimal: is_optimal, ..outcome }
+        let (old, before) = (self.trip()?, self.check(self.text));
+        let asked = Asked { wishes, leaning: Leaning::Best, work };
+        let best = match self.mend(asked, &before, &mut map)? {
+            Mending::Done(best) => *best,
+            Mending::Impossible(conflict, true) => return Ok(impossible(conflict, before)),
+            Mending::Impossible(conflict, false) => {
+                let summary = "No arrangement was found, so nothing changed".to_owned();
+                return Ok(Outcome { result: Ending::GaveUp, summary, ..impossible(conflict, before) });
             }
         };
-        Ok(Outcome { notices, ..outcome })
+        if best.trip == old {
+            let unchanged = Outcome::new(Ending::Unchanged, "Nothing to arrange".to_owned(), before);
+            return Ok(Outcome { notices: best.notices, optimal: best.is_optimal, ..unchanged });
+        }
+        let mut plans =
+            if wishes.as_is { vec![best] } else { self.sound_plans(asked, &before, best, &mut map)? };
+        if wishes.choices && wishes.choose.is_none() {
+            let summary = format!("Found {}, and changed nothing", counted(plans.len(), "plan"));
+            let news = Some(before.clone().since(&before));
+            return Ok(Outcome {
+                choices: choices::described(&plans),
+                news,
+                ..Outcome::new(Ending::Offered, summary, before)
+            });
+        }
+        let number = wishes.choose.unwrap_or(1);
+        if !(1..=plans.len()).contains(&number) {
+            return Err(Refusal::Wrong(format!(
+                "there is no choice {number}; this trip has {}",
+                plans.len()
+            )));
+        }
+        let plan = plans.swap_remove(number - 1);
+        let doubt = if plan.is_optimal || number > 1 { "" } else { ", the best that was found" };
+        let summary = format!("Arranged with {}{doubt}", counted(plan.moves(), "move"));
+        let (changes, optimal) = (plan.steps(), plan.is_optimal && number == 1);
+        Ok(Outcome {
+            changes,
+            optimal,
+            notices: plan.notices,
+            ..Outcome::new(Ending::Arranged, summary, plan.checked)
+        })
     }
 
-    /// An arrangement may bring no error that the trip did not have `before`. A total that was too high may change.
-    fn judged(
+    /// The best plan in which the rules find nothing new, and then others that differ in kind, if choices are wanted.
+    fn sound_plans(
         self,
-        [old, new]: [&Itinerary; 2],
-        before: Option<&Checked>,
-        changes: Vec<arrange::Change>,
-        is_optimal: bool,
-    ) -> Result<Outcome, Refusal> {
-        let checked = self.check(&self.text_of(new)?);
-        if let Some(before) = before {
-            let error = new_errors(before, &checked).find(|(it, has_more)| is_about_times(it) || *has_more);
-            let night = || changed_night(old, new).map(|date| format!("the night of {date} has another bed"));
-            if let Some(fault) = error.map(|(error, _)| error.message).or_else(night) {
-                return Err(Refusal::Unsound(fault));
+        asked: Asked<'_>,
+        before: &Checked,
+        best: Mended,
+        map: &mut Option<&mut Facts>,
+    ) -> Result<Vec<Mended>, Refusal> {
+        let old = self.trip()?;
+        let (wants_several, fault) =
+            (asked.wishes.choices || asked.wishes.choose.is_some(), new_fault(&old, before, &best));
+        if !wants_several && fault.is_none() && new_warnings(before, &best) == 0 {
+            return Ok(vec![best]);
+        }
+        let dropped = |plan: &Mended| plan.changes.iter().filter(|it| it.kind == ChangeKind::Dropped).count();
+        let moved: Vec<_> = dates_of_stops(&best.trip).difference(&dates_of_stops(&old)).cloned().collect();
+        let (fewest, mut plans) = (dropped(&best), vec![best]);
+        for leaning in [Leaning::FewestChanges, Leaning::WholeDays, Leaning::Against(&moved)] {
+            if let Mending::Done(plan) = self.mend(Asked { leaning, ..asked }, before, map)? {
+                plans.extend(Some(Mended { is_optimal: false, ..*plan }).filter(|it| dropped(it) <= fewest));
             }
         }
-        let step = |it: arrange::Change| Step { id: Some(it.id), ..Step::new(it.kind.name(), it.message) };
-        let changes: Vec<Step> = changes.into_iter().map(step).collect();
-        let moves = counted(changes.iter().filter(|step| is_a_move(step)).count(), "move");
-        let summary =
-            format!("Arranged with {moves}{}", if is_optimal { "" } else { ", the best that was found" });
-        Ok(Outcome { changes, ..Outcome::new(Ending::Arranged, summary, checked) })
+        plans.retain(|plan| new_fault(&old, before, plan).is_none());
+        plans.sort_by_cached_key(|plan| new_warnings(before, plan));
+        let mut seen = HashSet::new();
+        plans.retain(|plan| seen.len() < MOST_CHOICES && seen.insert(dates_of_stops(&plan.trip)));
+        // One other plan is worth showing for comparison. A third must have something for it.
+        if choices::described(&plans).get(2).is_some_and(|it| it.gains.is_empty()) {
+            plans.pop();
+        }
+        fault.filter(|_| plans.is_empty()).map_or(Ok(plans), |fault| Err(Refusal::Unsound(fault)))
     }
 
     pub(super) fn edit(
@@ -194,10 +226,11 @@ impl Checker {
             return None;
         }
         let work = Work { checker: self, name: checked.name(), text: checked.text() };
-        let arranged = work.arrange(&Wishes::default(), None, WORK_FOR_AN_OFFER).ok()?;
+        let asked = Asked { wishes: &Wishes::default(), leaning: Leaning::Best, work: WORK_FOR_AN_OFFER };
+        let Mending::Done(arranged) = work.mend(asked, checked, &mut None).ok()? else { return None };
         let [before, after] = [checked, &arranged.checked].map(|it| it.mendable().count());
-        let moves = arranged.changes.iter().filter(|step| is_a_move(step));
-        let mut moves: Vec<String> = moves.map(|step| format!("{} {}", step.kind, step.message)).collect();
+        let moves = arranged.changes.iter().filter(|it| it.is_a_move);
+        let mut moves: Vec<String> = moves.map(|it| format!("{} {}", it.kind.name(), it.message)).collect();
         if moves.len() > MOST_MOVES_OFFERED {
             let rest = moves.split_off(MOST_MOVES_OFFERED).len();
             moves.push(format!("and {rest} more"));
@@ -207,6 +240,7 @@ impl Checker {
         } else {
             counted(before.saturating_sub(after), "finding")
         };
-        (after < before && !moves.is_empty()).then(|| format!("would mend {mended} ({})", moves.join("; ")))
+        (after < before && !moves.is_empty() && new_fault(&work.trip().ok()?, checked, &arranged).is_none())
+            .then(|| format!("would mend {mended} ({})", moves.join("; ")))
     }
 }

@@ -1,12 +1,15 @@
 //! The one way to change a trip. A front end gives it a text and a change, answers its needs, and shows the outcome.
 
 mod arranging;
+mod choices;
+mod mending;
 mod needs;
 mod outcome;
 mod view;
 
 use jiff::civil::Date;
 
+pub use choices::Choice;
 pub use needs::{Answer, Need, Sources};
 pub use outcome::{Ending, Outcome, Refusal, Step};
 pub use view::{DayView, LegView, StopView, View};
@@ -93,10 +96,7 @@ impl Engine {
     ///
     /// After [`Refusal::Waiting`], answer the [needs](Self::needs) and apply the same change again.
     pub fn apply(&mut self, change: &Change) -> Result<Outcome, Refusal> {
-        let result = match change {
-            Change::Repair => Ok(self.repair()),
-            change => self.repair_and(change),
-        };
+        let result = self.repair_and(change);
         if !matches!(result, Err(Refusal::Waiting)) {
             self.facts = Facts::default();
         }
@@ -145,7 +145,8 @@ impl Engine {
     }
 
     fn repair_and(&mut self, change: &Change) -> Result<Outcome, Refusal> {
-        let repaired = self.checker.fix.then(|| self.checker.check(&self.name, &self.text));
+        let repaired = (self.checker.fix && !matches!(change, Change::Repair))
+            .then(|| self.checker.check(&self.name, &self.text));
         let text = repaired.as_ref().map_or(self.text.as_str(), Checked::text);
         let work = Work { checker: &self.checker, name: &self.name, text };
         let map = self.sources.map.then_some(&mut self.facts);

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::Choice;
 use crate::check::Checked;
 use crate::locate::Located;
 use oitin_core::arrange::Conflict;
@@ -25,6 +26,8 @@ pub enum Ending {
     Edited,
     /// The trip holds now.
     Arranged,
+    /// There are plans to choose from, and nothing has changed yet.
+    Offered,
     /// The sources are in it.
     Merged,
     /// It is on its new dates.
@@ -35,7 +38,7 @@ pub enum Ending {
     Doubtful,
     /// The days cannot hold it, so nothing changed.
     Impossible,
-    /// The search ran out of work, so nothing changed.
+    /// No plan was found, though there may be one, so nothing changed.
     GaveUp,
 }
 
@@ -70,7 +73,9 @@ pub struct Outcome {
     pub changes: Vec<Step>,
     /// Why it is impossible.
     pub conflict: Option<Conflict>,
-    /// Whether it is proved that no smaller mending would do.
+    /// The plans to choose from, if those were asked for.
+    pub choices: Vec<Choice>,
+    /// Whether it is proved that no plan is better.
     pub optimal: bool,
     /// What the traveller should look at.
     pub notices: Notices,
@@ -90,6 +95,7 @@ impl Outcome {
             summary,
             changes: Vec::new(),
             conflict: None,
+            choices: Vec::new(),
             optimal: false,
             notices: Notices::default(),
             checked,
@@ -110,6 +116,7 @@ impl Outcome {
             |it: Diagnostic| it.severity == Severity::Error && super::arranging::is_about_times(&it);
         match self.result {
             Ending::Doubtful | Ending::Impossible | Ending::GaveUp => false,
+            Ending::Offered => true,
             Ending::Unchanged | Ending::Edited | Ending::Arranged => {
                 !self.checked.diagnostics().any(is_grave)
             }
@@ -127,6 +134,7 @@ impl Outcome {
             "result": self.result,
             "optimal": self.optimal,
             "changes": self.changes,
+            "choices": self.choices,
             "conflict": self.conflict,
             "notices": self.notices,
             "findings": self.checked.findings(),
@@ -141,9 +149,15 @@ impl fmt::Display for Outcome {
             return f.write_str(report);
         }
         self.changes.iter().try_for_each(|step| writeln!(f, "{:<10} {}", step.kind, step.message))?;
-        self.conflict
-            .iter()
-            .try_for_each(|conflict| writeln!(f, "{:<10} {}.", "impossible", conflict.message))
+        for (number, choice) in (1..).zip(&self.choices) {
+            writeln!(f, "{number}. {choice}")?;
+            choice
+                .changes
+                .iter()
+                .try_for_each(|step| writeln!(f, "   {:<10} {}", step.kind, step.message))?;
+        }
+        let word = if self.result == Ending::GaveUp { "no room" } else { "impossible" };
+        self.conflict.iter().try_for_each(|conflict| writeln!(f, "{word:<10} {}.", conflict.message))
     }
 }
 

@@ -259,9 +259,7 @@ impl Editor {
             return Err(format!("{} has no alternative {}; it has {known}", quoted(&of.name), quoted(name)));
         };
         let stem = Some(Id::slug(&alt.name)).filter(|it| !it.is_empty()).unwrap_or(format!("{}-alt", of.id));
-        let mut ids = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        let id =
-            ids.find(|id| self.trip.stop(id).is_none()).and_then(|id| id.parse().ok()).unwrap_or_default();
+        let id = Id::unused(&stem, |id| self.trip.stop(id).is_some());
         let stop = Stop {
             cat: alt.cat,
             addr: alt.addr,

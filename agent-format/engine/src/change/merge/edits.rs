@@ -21,8 +21,11 @@ pub(super) fn free_id(trip: &Itinerary, wanted: &Id) -> Id {
     let base = base.map_or(wanted.as_str(), |(base, _)| base);
     let used = excerpt::subjects(trip).filter_map(Subject::id).map(Id::as_str);
     let used: HashSet<&str> = used.filter(|id| id.starts_with(base)).collect();
-    let mut ids = std::iter::once(wanted.to_string()).chain((2..).map(|number| format!("{base}-{number}")));
-    Id::generated(ids.find(|id| !used.contains(id.as_str())).unwrap_or_default())
+    if used.contains(wanted.as_str()) {
+        Id::unused(base, |id| id == base || used.contains(id))
+    } else {
+        wanted.clone()
+    }
 }
 
 /// Defines an item a second time, under a new id.

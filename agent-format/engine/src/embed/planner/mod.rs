@@ -97,6 +97,8 @@ pub(super) struct Report {
     lines: Vec<String>,
     notices: Vec<String>,
     can_drop: bool,
+    /// Each plan to choose from, in a line.
+    choices: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -137,9 +139,16 @@ pub fn answer(text: &str, question: &str, options: &Options) -> Result<Value, Re
     })
 }
 
-fn report(Edited { summary, changes, can_drop, verdict, .. }: Edited) -> Report {
+fn report(Edited { summary, changes, choices, can_drop, verdict, .. }: Edited) -> Report {
     let lines = changes.iter().map(|step| format!("{} · {}", step.kind, step.message)).collect();
-    Report { text: verdict.text, summary, lines, notices: verdict.notices, can_drop }
+    Report {
+        text: verdict.text,
+        summary,
+        lines,
+        notices: verdict.notices,
+        can_drop,
+        choices: choices.iter().map(ToString::to_string).collect(),
+    }
 }
 
 fn inspect(text: &str, options: &Options) -> Result<Inspected, Refusal> {
@@ -166,6 +175,7 @@ fn open(text: &str, options: &Options) -> Result<Report, Refusal> {
         lines: Vec::new(),
         notices: Vec::new(),
         can_drop: false,
+        choices: Vec::new(),
     };
     if !Document::read(text, &options.reading()?).format().is_native() {
         let written = super::convert(text, "kdl", options)?;

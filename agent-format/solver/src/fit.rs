@@ -1,4 +1,6 @@
-//! Which day each visit is on. Some visit must leave a day that does not fit, so the search branches on which and where.
+//! Whether all visits fit at all, and how few must be dropped. It assumes that one more visit never makes a day easier.
+//!
+//! Some visit must leave a day that does not fit, so the search branches on which and where.
 //!
 //! It first takes the best move each time. Later rounds may differ from that at more and more turns, until one has
 //! left nothing untried.
@@ -7,13 +9,10 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::day::{Day, Member, Timed};
+use crate::day::Member;
 use crate::order::{self, FULL_WIDTH, Goal};
-use crate::problem::{Answer, Cost, MOST_VISITS_A_DAY, Plan, Problem};
-use crate::rounding::rounded;
-
-/// The width of the search of a day that may not be chosen.
-const TRIAL_WIDTH: usize = 200;
+use crate::problem::{Cost, MOST_VISITS_A_DAY, Problem};
+use crate::routes::{Known, Stop};
 /// On a day with more visits than this, the first round tries only one that is known to help by leaving.
 const MOST_TRIED_FIRST: usize = 12;
 /// Once there is a plan, this part of the work is spent on finding a better one.
@@ -27,28 +26,20 @@ type Move = (usize, Option<usize>);
 /// A day's visits with their slots, in the order of the problem.
 type Visits = Vec<(usize, usize)>;
 
-/// The best order that was found for a day that fits.
-#[derive(Clone)]
-struct Ordered {
-    order: Vec<usize>,
-    timed: Timed,
-    /// Whether a wider search would find no better one.
-    is_final: bool,
-}
-
 /// What is known of a day with some set of visits.
 struct Assessment {
-    /// Its cost if it fits, else the least that those who must leave it cost. `None` if their leaving cannot help.
+    /// The least that those who must leave it cost. `None` if their leaving cannot help.
     bound: Option<Cost>,
     /// A visit that is among the fewest who must leave. `None` if it fits.
     leaver: Option<usize>,
     /// Whether no fewer need leave.
     is_proved: bool,
-    /// Whether no order costs less.
-    is_optimal: bool,
+    /// Those who stay, in an order that holds.
+    stops: Vec<Stop>,
 }
 
 pub(crate) struct Search<'p> {
+    known: &'p Known<'p>,
     problem: &'p Problem<'p>,
     /// Visits that need not happen, while a conflict is narrowed down. Then any plan will do.
     waived: Option<Vec<bool>>,
@@ -57,70 +48,59 @@ pub(crate) struct Search<'p> {
     days: Vec<Visits>,
     verdicts: Vec<Rc<Assessment>>,
     known_verdicts: FxHashMap<(usize, Vec<Member>), Rc<Assessment>>,
-    known_orders: FxHashMap<Visits, Ordered>,
+
     /// How often each day was a dead end. The worst is taken first, so that a hopeless day shows early.
     dead_ends: Vec<u32>,
     tried: FxHashSet<Vec<Move>>,
-    best: Option<(Cost, Vec<Move>)>,
+    best: Option<Vec<Vec<Stop>>>,
+    /// A plan is of use only if it drops fewer than this.
+    too_many: i32,
     /// Whether this round left a move untried.
     was_cut: bool,
     is_proved: bool,
-    is_optimal: bool,
     work: u64,
     /// The search ends when no more work than this is left.
     reserve: u64,
 }
 
 impl<'p> Search<'p> {
-    pub fn new(problem: &'p Problem<'p>) -> Self {
-        let mut days = vec![Vec::new(); problem.limits.len()];
-        problem.visits.iter().enumerate().for_each(|(index, it)| days[it.slots[0].day].push((index, 0)));
+    pub fn new(known: &'p Known<'p>) -> Self {
+        let days: Vec<Visits> =
+            known.given.iter().map(|visits| visits.iter().map(|visit| (*visit, 0)).collect()).collect();
+        let problem = known.problem;
         Self {
+            known,
             problem,
+            too_many: i32::MAX,
             waived: None,
             moves: Vec::new(),
             dead_ends: vec![0; days.len()],
             days,
             verdicts: Vec::new(),
             known_verdicts: FxHashMap::default(),
-            known_orders: FxHashMap::default(),
+
             tried: FxHashSet::default(),
             best: None,
             was_cut: false,
             is_proved: true,
-            is_optimal: true,
             work: problem.work,
             reserve: 0,
         }
     }
 
-    pub fn best_plan(mut self) -> Answer {
-        self.run();
-        let Some((_, moves)) = self.best.take() else {
-            return if self.is_proved { Answer::Impossible } else { Answer::GaveUp };
-        };
-        self.apply(&moves);
-        let mut plan =
-            Plan { days: Vec::new(), cost: self.spent(), is_optimal: self.is_proved && self.is_optimal };
-        for day in 0..self.days.len() {
-            let Some(mut known) = self.known_orders.get(&self.days[day]).cloned() else {
-                return Answer::GaveUp;
-            };
-            let whole = Day::new(self.problem, day, &self.members(day));
-            if !known.is_final {
-                known = self.cheapest(&whole, &known.order, FULL_WIDTH);
-            }
-            plan.cost = plan.cost + known.timed.cost;
-            let step = self.problem.round_to;
-            let rounded = (step > 1).then(|| rounded(whole, &known.order, &known.timed.placed, step));
-            plan.days.push(rounded.flatten().unwrap_or(known.timed.placed));
+    /// The stops of each day, if it finds such a plan. Also whether it is proved that none drops fewer.
+    pub fn dropping_fewer_than(mut self, count: Option<i32>) -> (Option<Vec<Vec<Stop>>>, bool) {
+        if let Some(count) = count {
+            self.too_many = count;
+            self.reserve = self.work - self.work / PART_TO_IMPROVE;
         }
-        Answer::Plan(plan)
+        self.run();
+        (self.best, self.is_proved)
     }
 
     /// Whether it is proved that no plan holds all the visits that are not waived.
     pub fn is_impossible_without(&mut self, waived: Vec<bool>) -> bool {
-        (self.waived, self.best, self.is_proved) = (Some(waived), None, true);
+        (self.waived, self.best, self.too_many, self.is_proved) = (Some(waived), None, i32::MAX, true);
         self.work > 0 && {
             self.run();
             self.best.is_none() && self.is_proved
@@ -128,7 +108,10 @@ impl<'p> Search<'p> {
     }
 
     fn run(&mut self) {
+        // A day by itself gets all the work that it needs.
+        let reserve = std::mem::take(&mut self.reserve);
         self.verdicts = (0..self.days.len()).map(|day| self.verdict(day)).collect();
+        self.reserve = reserve.min(self.work.saturating_sub(self.problem.work / PART_TO_IMPROVE));
         let mut detours = 0;
         loop {
             self.was_cut = false;
@@ -160,17 +143,18 @@ impl<'p> Search<'p> {
     }
 
     fn is_promising(&self, bound: Cost) -> bool {
-        self.best.as_ref().is_none_or(|(best, _)| bound < *best)
+        bound.dropped < self.too_many
     }
 
     fn descend(&mut self, detours: usize) {
-        let Some(bound) = self.bound() else { return };
+        let Some(bound) = self.bound().filter(|bound| self.is_promising(*bound)) else { return };
         let unfit = (0..self.days.len()).filter(|day| self.verdicts[*day].leaver.is_some());
         let Some(day) = unfit.rev().max_by_key(|day| self.dead_ends[*day]) else {
             if self.best.is_none() && self.waived.is_none() {
                 self.reserve = self.work.saturating_sub(self.problem.work / PART_TO_IMPROVE);
             }
-            self.best = Some((bound, self.moves.clone()));
+            self.best = Some(self.verdicts.iter().map(|verdict| verdict.stops.clone()).collect());
+            self.too_many = bound.dropped;
             return;
         };
         let mut state = self.moves.clone();
@@ -210,10 +194,10 @@ impl<'p> Search<'p> {
         leavers.sort_unstable();
         let mut options: Vec<(Cost, Vec<Move>)> = Vec::new();
         for (least, visit) in leavers {
-            if self.best.as_ref().is_some_and(|(best, _)| best.of_leaving() < least.of_leaving()) {
+            if !self.is_promising(least) {
                 break;
             }
-            if detours == 0 && options.iter().any(|(bound, _)| bound.of_leaving() < least.of_leaving()) {
+            if detours == 0 && options.iter().any(|(bound, _)| *bound < least) {
                 self.was_cut = true;
                 break;
             }
@@ -226,22 +210,12 @@ impl<'p> Search<'p> {
     }
 
     fn ways_out(&self, index: usize) -> Vec<Vec<Move>> {
-        let visits = &self.problem.visits;
-        let visit = &visits[index];
-        let mut ways: Vec<Vec<Move>> = Vec::new();
-        for (slot, there) in visit.slots.iter().enumerate().skip(1) {
-            let own = (index, Some(slot));
-            if visit.trades.is_none() {
-                ways.push(vec![own]);
-                continue;
-            }
-            for &(other, _) in self.days[there.day].iter().filter(|(_, slot)| *slot == 0) {
-                let back = visits[other].slots.iter().position(|it| it.day == visit.slots[0].day);
-                if visits[other].trades == visit.trades && (back.is_some() || self.is_waived(other)) {
-                    ways.push(vec![own, (other, back)]);
-                }
-            }
-        }
+        let visit = &self.problem.visits[index];
+        let members = visit.outing.map_or(index..=index, |outing| outing.first..=outing.last);
+        let is_still_there = |member: &usize| self.moves.iter().all(|(moved, _)| moved != member);
+        let to_slot =
+            |slot: usize| members.clone().filter(is_still_there).map(|member| (member, Some(slot))).collect();
+        let mut ways: Vec<Vec<Move>> = (1..visit.slots.len()).map(to_slot).collect();
         ways.extend(visit.may_drop.then(|| vec![(index, None)]));
         ways
     }
@@ -305,39 +279,23 @@ impl<'p> Search<'p> {
             verdict
         });
         self.is_proved &= verdict.is_proved;
-        self.is_optimal &= verdict.is_optimal;
+
         verdict
     }
 
     fn judge(&mut self, index: usize, members: &[Member]) -> Assessment {
         if members.len() > MOST_VISITS_A_DAY {
-            return Assessment { bound: None, leaver: None, is_proved: false, is_optimal: false };
+            return Assessment { bound: None, leaver: None, is_proved: false, stops: Vec::new() };
         }
-        let day = Day::new(self.problem, index, members);
+        let day = self.known.day(index, index, members);
         let order::Found { best, is_proved } =
             order::search(&day, Goal::Fit, None, FULL_WIDTH, &mut self.work);
-        let hopeless = Assessment { bound: None, leaver: None, is_proved, is_optimal: true };
+        let hopeless = Assessment { bound: None, leaver: None, is_proved, stops: Vec::new() };
         let Some((absences, order)) = best else { return hopeless };
         let is_left_out =
             |(node, it): &(usize, &Member)| !order.contains(node) && it.absence != Some(Cost::NONE);
         let leaver = members.iter().enumerate().find(is_left_out).map(|(_, member)| member.visit);
-        if leaver.is_some() || self.waived.is_some() {
-            return Assessment { bound: Some(absences), leaver, ..hopeless };
-        }
-        // A day as it was given is searched to the end, since it is likely to stay so.
-        let width = if self.moves.is_empty() { FULL_WIDTH } else { TRIAL_WIDTH };
-        let known = self.cheapest(&day, &order, width);
-        let verdict =
-            Assessment { bound: Some(known.timed.cost), is_optimal: known.timed.is_optimal, ..hopeless };
-        self.known_orders.insert(self.days[index].clone(), known);
-        verdict
-    }
-
-    fn cheapest(&mut self, day: &Day, known: &[usize], width: usize) -> Ordered {
-        let found = order::search(day, Goal::Cheapest, Some(known), width, &mut self.work);
-        let order = found.best.map_or(known.to_vec(), |(_, order)| order);
-        let mut timed = day.timed(&order);
-        timed.is_optimal &= found.is_proved;
-        Ordered { order, timed, is_final: found.is_proved || width == FULL_WIDTH }
+        let stops = order.iter().map(|node| (members[*node].visit, members[*node].slot)).collect();
+        Assessment { bound: Some(absences), leaver, is_proved, stops }
     }
 }
