@@ -218,7 +218,7 @@ fn broken_law(text: &str, wishes: &Wishes, result: &Outcome) -> Option<String> {
     let mut of_stops =
         difference.changes.iter().filter(|it| old_trip.stops.iter().any(|stop| stop.name == it.name));
     if let Some(untold) = of_stops.find(|it| {
-        !report.contains(&it.name) && !(is_only_overtaken(&it.name) && report.contains("reordered"))
+        !(report.contains(&it.name) || is_only_overtaken(&it.name) && report.contains("reordered"))
     }) {
         return Some(format!("untold: {} {}", untold.kind, untold.name));
     }

@@ -108,8 +108,7 @@ impl<'a> Timeline<'a> {
     fn sojourns(&self, day: &Day, stop: &Stop) -> impl Iterator<Item = &Sojourn> {
         let known = self.whereabouts.get_or_init(|| self.read_whereabouts());
         let visit = self.trip.days.element_offset(day).zip(self.trip.stops.element_offset(stop));
-        let keys =
-            visit.and_then(|it| Some([Some(it.0), None].map(|day| Some((*known.stays.get(&it)?, day)))));
+        let keys = visit.map(|it| [Some(it.0), None].map(|day| Some((*known.stays.get(&it)?, day))));
         keys.into_iter().flatten().flatten().filter_map(|key| known.sojourns.get(&key))
     }
 
