@@ -81,7 +81,7 @@ def arrange(
     """Mends a trip that cannot be travelled, and checks the result as `check` does.
 
     `day` names the only dates that may change, `swap` the dates that exchange their plans, and `put` the date for
-    each stop's id. `choices` offers up to three plans and changes nothing, and `choose` takes one by its number, from 1.
+    each stop's id. `choices` offers up to three plans and changes nothing, and `choose` takes one, counting from 1.
     Raises `Error` if the trip cannot be read, or for a wrong wish.
     """
     wishes = {"day": day, "swap": swap, "put": dict(put or {}), "drop": drop, "shortest": shortest}
