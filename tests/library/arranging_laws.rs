@@ -189,7 +189,9 @@ fn broken_law(text: &str, wishes: &Wishes, result: &Outcome) -> Option<String> {
     let (new, report) = (result.checked.text(), result.to_string());
     let [old_trip, new_trip] = [text, new].map(trip);
     if facts(&new_trip) != facts(&old_trip)
-        || ["//", "Tip ", "Or not "].iter().any(|it| new.matches(it).count() != text.matches(it).count())
+        || ["//", "Tip "].iter().any(|it| new.matches(it).count() != text.matches(it).count())
+        || new.matches("Or not ").count() + report.matches("its option \"Or not ").count()
+            != text.matches("Or not ").count()
     {
         return Some("a fact, a comment or a note is lost".to_owned());
     }

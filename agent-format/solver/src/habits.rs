@@ -39,11 +39,17 @@ impl Habits {
     pub fn of_each(problem: &Problem<'_>, days: &[Vec<usize>]) -> Vec<Self> {
         let fill = |visit: &usize| filling(&problem.visits[*visit], problem.visits[*visit].slots[0].length);
         let fullness: Vec<Minutes> = days.iter().map(|visits| visits.iter().map(fill).sum()).collect();
+        let is_a_heap = |own: Minutes| own > FULL_DAY * 3 / 2;
+        let kept = |own: &Minutes| if is_a_heap(*own) { FULL_DAY } else { *own };
+        // What a heap cannot keep is for all the days to share, however far off they are.
+        let share =
+            fullness.iter().map(|own| own - kept(own)).sum::<Minutes>() / days.len().max(1) as Minutes;
         let of_day = |(day, visits): (usize, &Vec<usize>)| {
             let around =
                 &fullness[day.saturating_sub(NEIGHBOURING_DAYS)..days.len().min(day + NEIGHBOURING_DAYS + 1)];
-            let (own, mean) = (fullness[day], around.iter().sum::<Minutes>() / around.len() as Minutes);
-            let is_a_heap = own > FULL_DAY * 3 / 2;
+            let (own, mean) =
+                (fullness[day], share + around.iter().map(kept).sum::<Minutes>() / around.len() as Minutes);
+            let is_a_heap = is_a_heap(own);
             let own = if is_a_heap { mean } else { own };
             Self {
                 fullness: (own.min(mean), own.min(FULL_DAY).max(mean)),

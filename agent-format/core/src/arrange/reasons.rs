@@ -14,6 +14,7 @@ use super::rewrite::{Arranged, Spot};
 use super::unit::{Freedom, Unit};
 use crate::diagnostic::Notices;
 use crate::diagnostic::wording::{counted, listed, quoted};
+use crate::timeline::Subject;
 use crate::timeline::durations::spoken;
 use crate::words::spoken_date;
 
@@ -153,7 +154,13 @@ pub(super) fn moves(model: &Model<'_, '_, '_>, arranged: &Arranged, notices: &mu
         let because = |otherwise: &str| cause(model, index).unwrap_or(otherwise.to_owned());
         let to_fit = if model.setting.wishes.shortest { "for a shorter way" } else { "to make the day fit" };
         let Some(spot) = spots.get(&index) else {
-            let message = format!("{name}: from {from}, {}", because("to make room"));
+            let mut message = format!("{name}: from {from}, {}", because("to make room"));
+            // A stop stays in the file, but an option that is only a line of text goes with its choice.
+            for option in unit.entry.into_iter().flat_map(|entry| entry.with_options()) {
+                if let Subject::Note(text) = option.subject {
+                    message += &format!("; its option \"{text}\" goes with it");
+                }
+            }
             changes.push(Change::made(ChangeKind::Dropped, unit.id(), message));
             stale_notes(draft, arranged, index, notices);
             continue;
