@@ -62,7 +62,7 @@ fn unread_kind(bytes: &[u8]) -> Option<(&'static str, Notice)> {
 
 /// Decodes a file. With the `sheets` feature, a workbook or a KMZ file gives its cells or its map as text.
 ///
-/// Any other encoding is refused rather than guessed at, as a wrong guess changes names.
+/// A map is read in the encoding that it declares. Any other encoding is refused rather than guessed at, as a wrong guess changes names.
 ///
 /// ```
 /// let saved_by_notepad = b"\xff\xfeh\0i\0".to_vec();
@@ -73,7 +73,7 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Error> {
     check_size(bytes.len())?;
     #[cfg(feature = "sheets")]
     if let Some(unpacked) = oitin_import::unpack(&bytes) {
-        let text = unpacked.map_err(|why| {
+        bytes = unpacked.map_err(|why| {
             let rule = if why.contains("limit") {
                 &oitin_core::diagnostic::format_rules::INPUT_LIMIT
             } else {
@@ -84,7 +84,6 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Error> {
                     .help("save the sheet as CSV, or the map as KML"),
             ])
         })?;
-        return Ok(Decoded { text, encoding: UTF_8, has_mark: false });
     }
     if let Some((kind, way_on)) = unread_kind(&bytes) {
         let finding = Diagnostic::new(
@@ -99,6 +98,8 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<Decoded, Error> {
     let without_mark = match bytes[..] {
         [1..0x80, 0, _, 0, ..] => UTF_16LE,
         [0, 1..0x80, 0, ..] => UTF_16BE,
+        #[cfg(feature = "sheets")]
+        [b'<', ..] => oitin_import::declared_encoding(&bytes).unwrap_or(UTF_8),
         _ => UTF_8,
     };
     let (text, encoding, has_errors) = without_mark.decode(&bytes);

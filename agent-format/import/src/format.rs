@@ -29,7 +29,7 @@ pub enum Format {
     SchemaOrg,
     /// A saved email that holds reservations or calendars.
     Eml,
-    /// A spreadsheet: cells with commas, tabs or semicolons between them, or a workbook once it is decoded.
+    /// A spreadsheet: cells with commas, tabs or semicolons between them, a table in Markdown, or a workbook once it is decoded.
     Csv,
     /// The placemarks of a map.
     Kml,
@@ -98,6 +98,8 @@ pub struct ReadOptions {
     pub between: Option<RangeInclusive<Date>>,
     /// The date of day 1, for a sheet or a map whose days have only numbers, or dates with no year.
     pub start: Option<Date>,
+    /// What a sheet's columns are, in the place of any guess: each heading or letter, with a field such as `date`.
+    pub columns: Vec<(String, String)>,
     /// Set where the text is read to be merged, so that a message that adds no item is of use too.
     #[doc(hidden)]
     pub merging_into: Option<KnownTrip>,

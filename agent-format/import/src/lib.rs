@@ -27,7 +27,7 @@ use oitin_core::read::{Allow, Reading};
 use oitin_core::rules::Request;
 use oitin_core::syntax::{self, Dialect, Node, NodeKind, Tree, yaml};
 #[cfg(feature = "sheets")]
-pub use sheet::unpack;
+pub use sheet::{declared_encoding, unpack};
 use source::{At, Source};
 pub use trip_intent::offers;
 
@@ -193,6 +193,12 @@ fn from_tree(root: &Node<'_>, format: Format, options: &ReadOptions, source: Sou
         Format::TravelSchedule => calendar::from_schedule(at),
         _ => trip_file::import(at),
     };
+    if trip.is_none() && options.from.is_none() && matches!(format, Format::TripFile | Format::TravelSkill) {
+        source.explain_errors(&format!(
+        "its key `trip` made oitin take this for the format {}; if the layout is your own, have a model write it down",
+        format.name()
+    ));
+    }
     at.report_unread();
     finish(format, trip, source)
 }

@@ -65,6 +65,13 @@ impl Source {
         self.report(Diagnostic::new(&INVALID_VALUE, span, message).help(help));
     }
 
+    /// Says, after the errors, what the file was taken for.
+    pub(super) fn explain_errors(&self, what: &str) {
+        let (message, help) = what.split_once("; ").unwrap_or((what, ""));
+        let span = self.findings.borrow().last().map_or(Span::at(0), |finding| finding.span);
+        self.missing(span, message, Notice::with(help, oitin_core::diagnostic::Remedy::Transcribe));
+    }
+
     pub(super) fn over_limit(&self, span: Span, message: &str) {
         self.report(
             Diagnostic::new(&INPUT_LIMIT, span, message)

@@ -71,6 +71,15 @@ pub struct Source {
     /// The date of day 1, for a sheet or a map whose days have only numbers, or dates with no year
     #[arg(long, value_name = "DATE")]
     start: Option<Date>,
+    /// What a sheet's column is, by its heading or its letter, as in Päivä=date or C=activity; may be repeated
+    #[arg(long = "column", value_name = "HEADING=FIELD", value_parser = heading_and_field)]
+    columns: Vec<(String, String)>,
+}
+
+fn heading_and_field(text: &str) -> Result<(String, String), &'static str> {
+    let (heading, field) =
+        text.rsplit_once('=').ok_or("write a heading, `=` and a field, as in C=activity")?;
+    Ok((heading.to_owned(), field.to_owned()))
 }
 
 impl Source {
@@ -80,6 +89,7 @@ impl Source {
             trip: self.trip.clone(),
             bundle: self.bundle.clone(),
             start: self.start,
+            columns: self.columns.clone(),
             age: input.age(),
             ..Default::default()
         }

@@ -174,7 +174,13 @@ impl fmt::Display for Money {
             code => write!(f, "{code} ")?,
         }
         let mut amount = self.amount.normalize().abs();
-        amount.rescale(amount.scale().max(self.currency.minor_units()));
+        // Cents of an unknown currency are written as most currencies write them.
+        let places = if self.currency == Currency::default() && amount.scale() > 0 {
+            2
+        } else {
+            self.currency.minor_units()
+        };
+        amount.rescale(amount.scale().max(places));
         let digits = amount.to_string();
         let (whole, decimals) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
         if self.amount < Decimal::ZERO {

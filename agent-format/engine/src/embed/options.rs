@@ -37,6 +37,8 @@ pub struct Options {
     pub trip: Option<String>,
     /// The date of the first day: of a sheet whose days have only numbers, or of a trip that is shifted.
     pub start: Option<String>,
+    /// What a sheet's columns are: a field such as `date`, by heading or letter.
+    pub columns: Option<BTreeMap<String, String>>,
     /// By how many days to shift a trip.
     pub days: Option<i32>,
     /// The only dates to arrange.
@@ -106,6 +108,7 @@ impl Options {
     pub(super) fn reading(&self) -> Result<ReadOptions, Refusal> {
         Ok(ReadOptions {
             trip: self.trip.clone(),
+            columns: self.columns.clone().into_iter().flatten().collect(),
             start: self.start.as_ref().map(|it| date("start", it)).transpose()?,
             ..Default::default()
         })

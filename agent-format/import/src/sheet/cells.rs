@@ -1,10 +1,10 @@
 //! Times, prices and choices, as people type them into cells.
 
-use jiff::ToSpan;
 use jiff::civil::{Date, Time};
 use jiff::tz::Offset;
 use rust_decimal::Decimal;
 
+use super::grid::{Cell, Kind};
 use crate::parts::time_range;
 use crate::patterns::pattern;
 use oitin_core::model::record::{HasKind, Literal};
@@ -13,13 +13,15 @@ use oitin_core::read::spelling::{self, Spelling};
 
 pattern!(DAYS_LATER = r"\s*(?:\(([+-][0-9])\)|(\+[0-9]))\s*$");
 pattern!(HALF_OF_THE_DAY = r"(?:(上午|早上|오전|午前)|下午|晚上|오후|午後) ?([0-9:]+)");
+pattern!(TWO_READINGS = r"(^|[^0-9.,])([1-9][0-9]{0,2})([.,])([0-9]{3})($|[^0-9.,])");
+pattern!(DECIMALS = r"[0-9]([.,])[0-9]{1,2}(?:$|[^0-9.,])");
 pattern!(RANGE_OF_PRICES = r"([0-9])\s*(?:-|–|—|~|to)\s*[^\s0-9]?[0-9][0-9.,]*");
 
 /// A time of day, and how many dates after its row's it is.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct CellTime {
-    time: Time,
-    days_later: i8,
+    pub time: Time,
+    pub days_later: i32,
 }
 
 /// What a cell says of a clock.
@@ -44,7 +46,9 @@ impl CellTime {
         let date = date.filter(|_| self.days_later != 0 || clock.offset.is_some());
         let dated = date.and_then(|date| {
             StatedTime::dated(
-                date.checked_add(self.days_later.days()).ok()?.to_datetime(self.time),
+                date.checked_add(jiff::Span::new().try_days(self.days_later).ok()?)
+                    .ok()?
+                    .to_datetime(self.time),
                 clock.offset,
             )
         });
@@ -81,13 +85,54 @@ pub(super) struct Price {
     pub is_partial: bool,
 }
 
-/// `30`, `€12,50`, `$30`, or the least of `45–90`.
-pub(super) fn price(cell: &str) -> Option<Price> {
-    let least = RANGE_OF_PRICES.replace(cell.trim_start_matches(['~', '≈']), "$1");
-    let sign = least.chars().find(|c| "$£¥".contains(*c));
-    let (amount, currency) =
-        spelling::price(&least).or_else(|| spelling::price(&least.replacen(sign?, "", 1)))?;
-    Some(Price { amount, currency, sign: sign.filter(|_| currency.is_none()), is_partial: least != cell })
+/// What the prices of a column show of how they are written.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Digits {
+    /// Whether some price has one reading, and so not three decimals.
+    has_a_plain_price: bool,
+    decimal_mark: Option<char>,
+}
+
+impl Digits {
+    pub fn of(cells: &[&Cell]) -> Self {
+        let texts =
+            || cells.iter().filter(|it| it.kind == Kind::Text && it.text.len() < 40).map(|it| &it.text);
+        let is_plain =
+            |text: &String| text.contains(|c: char| c.is_ascii_digit()) && !TWO_READINGS.is_match(text);
+        let decimal_mark = texts().find_map(|text| DECIMALS.captures(text)?[1].chars().next());
+        Self { has_a_plain_price: texts().any(is_plain), decimal_mark }
+    }
+}
+
+pub(super) enum NoPrice {
+    Unread,
+    /// As `1,200` is, with nothing to settle it.
+    TwoReadings,
+}
+
+/// `30`, `€12,50`, `$30`, or the least of `45–90`. `usual` is the currency of its row or its column.
+pub(super) fn price(cell: &Cell, usual: Option<Currency>, digits: Digits) -> Result<Price, NoPrice> {
+    let text = cell.value().ok_or(NoPrice::Unread)?;
+    let least = RANGE_OF_PRICES.replace(text.trim_start_matches(['~', '≈']), "$1");
+    let mark = TWO_READINGS.captures(&least).and_then(|it| it[3].chars().next());
+    let whole = TWO_READINGS.replace(&least, "${1}${2}${4}${5}").replace('￥', "¥");
+    let sign = whole.chars().find(|c| "$£¥".contains(*c));
+    let read = spelling::price(&whole).or_else(|| spelling::price(&whole.replacen(sign?, "", 1)));
+    let (amount, own) = read.ok_or(NoPrice::Unread)?;
+    let currency = own.or(usual.filter(|usual| sign.is_none_or(|sign| usual.is_written(sign))));
+    let has_three_decimals = currency.is_some_and(|it| it.minor_units() >= 3);
+    let has_fewer = currency.is_some() || sign.is_some() || digits.has_a_plain_price;
+    let amount = match mark {
+        None => amount,
+        Some('.') if cell.kind == Kind::Number || has_three_decimals => amount / Decimal::ONE_THOUSAND,
+        Some(_) if !has_three_decimals && has_fewer && digits.decimal_mark != mark => amount,
+        Some(_) => return Err(NoPrice::TwoReadings),
+    };
+    Ok(Price { amount, currency, sign: sign.filter(|_| currency.is_none()), is_partial: least != text })
+}
+
+pub(super) fn currency(cell: &str) -> Option<Currency> {
+    cell.replace('€', "EUR").to_uppercase().parse().ok()
 }
 
 /// The value of an enumeration that a cell names, in any spelling that `--fix` would take.

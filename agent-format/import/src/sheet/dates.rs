@@ -3,6 +3,7 @@
 use jiff::ToSpan;
 use jiff::civil::{Date, Weekday};
 
+use super::cells::times;
 use crate::patterns::pattern;
 use crate::source::Source;
 use oitin_core::diagnostic::Notice;
@@ -10,33 +11,44 @@ use oitin_core::diagnostic::Remedy;
 use oitin_core::diagnostic::Span;
 use oitin_core::diagnostic::wording::{MONTHS, quoted};
 use oitin_core::model::parse_date;
+use oitin_core::place_names::words::is_among;
 
 pattern!(YEAR_FIRST = r"\b([0-9]{4}) ?[-/.年년] ?([0-9]{1,2}) ?[-/.月월] ?([0-9]{1,2})[日일]?");
 pattern!(MONTH_FIRST = r"([0-9]{1,2}) ?[月월] ?([0-9]{1,2}) ?[日일]?");
 pattern!(NUMBERS = r"\b([0-9]{1,2})([-/.])([0-9]{1,2})(?:[-/.]([0-9]{4}|[0-9]{2})\b|\b)");
 pattern!(
-    IN_WORDS = r"(?i)(?:\b([0-9]{1,2})(?:st|nd|rd|th|\.)?[ -]*(?:of |de )?(\p{L}{3,})|\b(\p{L}{3,})\.? +([0-9]{1,2})(?:st|nd|rd|th)?\b)(?:\.?[, -]+(?:de )?([0-9]{4})\b)?"
+    IN_WORDS = r"(?i)(?:\b([0-9]{1,2})(?:st|nd|rd|th|er|\.)?[ -]?(?:of |de )?(\p{L}{3,})|\b(\p{L}{3,})\.?[ -]+([0-9]{1,2})(?:st|nd|rd|th)?\b)(?:\.?[, -]+(?:de )?([0-9]{4})\b|(?:-|,? ')([0-9]{2})\b)?"
 );
 pattern!(
     NUMBERED = r"(?i)(?:\b(?:day|tag|día|dia|jour|d)[ _#]*([0-9]{1,3})\b|第? ?([0-9]{1,3}) ?(?:天|일차|日目)|^([0-9]{1,3})$)"
 );
+pattern!(DAYS_THEN_MONTH = r"(^|[ (])([0-9]{1,2})\.? ?[-–] ?([0-9]{1,2})(\.? (?:de )?)(\p{L}{3,})");
+pattern!(MONTH_THEN_DAYS = r"(\p{L}{3,})(\.? )([0-9]{1,2}) ?[-–] ?([0-9]{1,2})($|[ ,)])");
 pattern!(YEAR = r"\b20[0-9]{2}\b");
 
-/// German and Spanish, where they do not begin as in English.
-#[rustfmt::skip]
-const OTHER_MONTHS: [(&str, i8); 22] = [
-    ("januar", 1), ("enero", 1), ("februar", 2), ("febrero", 2), ("märz", 3), ("marzo", 3), ("abril", 4), ("mai", 5),
-    ("mayo", 5), ("juni", 6), ("junio", 6), ("juli", 7), ("julio", 7), ("agosto", 8), ("septiembre", 9), ("oktober", 10),
-    ("octubre", 10), ("noviembre", 11), ("dezember", 12), ("diciembre", 12), ("sept", 9), ("okt", 10),
+/// German, Spanish, French, Italian and Portuguese, where they do not begin as in English.
+const OTHER_MONTHS: [&str; 12] = [
+    "januar enero ene janvier janv gennaio janeiro",
+    "februar febrero février févr febbraio fevereiro",
+    "märz marzo mars março",
+    "abril abr avril avr aprile",
+    "mai mayo maggio maio",
+    "juni junio juin giugno junho",
+    "juli julio juillet juil luglio julho",
+    "agosto août",
+    "septiembre septembre settembre setembro",
+    "oktober okt octubre octobre ottobre outubro",
+    "noviembre novembre novembro",
+    "dezember dez diciembre dic décembre déc dicembre dezembro",
 ];
 const WEEKDAYS: [&str; 7] = [
-    "monday mon mo montag lunes 一 月 월 월요일 星期一 週一 周一",
-    "tuesday tue tues tu dienstag di martes 二 火 화 화요일 星期二 週二 周二",
-    "wednesday wed we mittwoch mi miércoles 三 水 수 수요일 星期三 週三 周三",
-    "thursday thu thur thurs th donnerstag do jueves 四 木 목 목요일 星期四 週四 周四",
-    "friday fri fr freitag viernes 五 金 금 금요일 星期五 週五 周五",
-    "saturday sat sa samstag sábado 六 土 토 토요일 星期六 週六 周六",
-    "sunday sun su sonntag so domingo 日 일 일요일 星期日 週日 周日",
+    "monday mon mo montag lunes lundi lunedì lun 一 月 월 월요일 星期一 週一 周一",
+    "tuesday tue tues tu dienstag di martes mardi martedì mar 二 火 화 화요일 星期二 週二 周二",
+    "wednesday wed we mittwoch mi miércoles mié mercredi mercoledì mer 三 水 수 수요일 星期三 週三 周三",
+    "thursday thu thur thurs th donnerstag do jueves jue jeudi jeu giovedì gio 四 木 목 목요일 星期四 週四 周四",
+    "friday fri fr freitag viernes vie vendredi venerdì ven 五 金 금 금요일 星期五 週五 周五",
+    "saturday sat sa samstag sábado sáb samedi sam sabato sab 六 土 토 토요일 星期六 週六 周六",
+    "sunday sun su sonntag so domingo dimanche dim domenica dom 日 일 일요일 星期日 週日 周日",
 ];
 /// Days that are further apart than this in one reading, and are not in the other, are read the other way.
 const USUAL_GAP: i32 = 14;
@@ -53,10 +65,14 @@ struct Written {
 #[derive(Clone, Default)]
 pub(super) struct DayName {
     written: Option<Written>,
+    /// The last date, if it names a range.
+    until: Option<Written>,
     number: Option<i16>,
     weekday: Option<Weekday>,
     /// The words beside those, as in `Day 2: the coast`.
     pub title: Option<String>,
+    /// Whether no other word comes before the day.
+    pub leads: bool,
     /// What is left of a date's cell, which may be a time.
     pub rest: String,
     text: String,
@@ -66,9 +82,7 @@ pub(super) struct DayName {
 fn month(word: &str) -> Option<i8> {
     let word = word.to_lowercase();
     let in_english = (1..).zip(MONTHS).find(|(_, name)| name.to_lowercase().starts_with(&word));
-    in_english
-        .map(|(month, _)| month)
-        .or(OTHER_MONTHS.iter().find(|(name, _)| *name == word).map(|(_, month)| *month))
+    in_english.or((1..).zip(OTHER_MONTHS).find(|(_, names)| is_among(&word, names))).map(|(month, _)| month)
 }
 
 /// The date in a text, and where it stands.
@@ -87,7 +101,10 @@ fn written(text: &str) -> Option<(Written, std::ops::Range<usize>)> {
     let starts = text.char_indices().map(|(start, _)| start).take(60);
     let in_words = starts.filter_map(|start| IN_WORDS.captures_at(text, start)).find_map(|it| {
         let month = month(it.get(2).or(it.get(3))?.as_str())?;
-        Some((sure(year(it.get(5)), month, number(it.get(1).or(it.get(4)))?), it.get(0)?.range()))
+        Some((
+            sure(year(it.get(5).or(it.get(6))), month, number(it.get(1).or(it.get(4)))?),
+            it.get(0)?.range(),
+        ))
     });
     in_words.or_else(|| {
         let it = NUMBERS.captures(text)?;
@@ -101,34 +118,116 @@ fn written(text: &str) -> Option<(Written, std::ops::Range<usize>)> {
     })
 }
 
+fn is_a_mark(c: char) -> bool {
+    c.is_whitespace() || ",.:-–—|·()（）".contains(c)
+}
+
+fn leading_weekday(text: &str) -> Option<(Weekday, std::ops::Range<usize>)> {
+    let start = text.len() - text.trim_start_matches(is_a_mark).len();
+    let word = text[start..].split(is_a_mark).next()?;
+    let mut weekdays = WEEKDAYS.iter().zip(Weekday::Monday.cycle_forward());
+    weekdays
+        .find(|(names, _)| is_among(&word.to_lowercase(), names))
+        .map(|(_, day)| (day, start..start + word.len()))
+}
+
+/// `14-16 June` as `14 June - 16 June`.
+fn with_whole_ends(text: &str) -> String {
+    let spelt_out = |pattern: &regex::Regex, month_at: usize, whole: &str| {
+        let found = pattern.captures(text).filter(|it| month(&it[month_at]).is_some());
+        found.map(|_| pattern.replace(text, whole).into_owned())
+    };
+    spelt_out(&DAYS_THEN_MONTH, 5, "${1}${2}${4}${5} - ${3}${4}${5}")
+        .or_else(|| spelt_out(&MONTH_THEN_DAYS, 1, "${1}${2}${3} - ${1}${2}${4}${5}"))
+        .unwrap_or(text.to_owned())
+}
+
+impl Written {
+    /// The year in which a range began that ends on this date.
+    fn year_of(self, first: Self) -> Option<i16> {
+        let runs_into_a_new_year = (0..2).all(|order| self.readings[order].0 < first.readings[order].0);
+        Some(self.year? - i16::from(runs_into_a_new_year))
+    }
+}
+
 impl DayName {
     /// `None` unless the text has a date, a day's number or a weekday.
     pub fn read(text: &str, span: Span) -> Option<Self> {
         let mut name = Self { text: text.to_owned(), span, ..Self::default() };
         let mut rest: String = text.chars().take(200).collect();
         let cut_off = text[rest.len()..].to_owned();
+        let mut first_at = usize::MAX;
+        let mut take = |rest: &mut String, range: std::ops::Range<usize>| {
+            first_at = first_at.min(rest[..range.start].chars().filter(|c| c.is_alphanumeric()).count());
+            rest.replace_range(range, " ");
+        };
         if let Some(it) = NUMBERED.captures(&rest) {
             name.number = it.iter().skip(1).flatten().next()?.as_str().parse().ok();
-            rest.replace_range(it.get(0)?.range(), " ");
+            let range = it.get(0)?.range();
+            take(&mut rest, range);
+        }
+        rest = with_whole_ends(&rest);
+        // "mar. 15/06" is a Tuesday, and "Mar 15" is in March.
+        if let Some((weekday, range)) = leading_weekday(&rest)
+            && written(rest[range.end..].trim_start_matches(is_a_mark)).is_some_and(|(_, at)| at.start == 0)
+        {
+            name.weekday = Some(weekday);
+            take(&mut rest, range);
         }
         if let Some((date, range)) = written(&rest) {
-            name.written = Some(date);
-            rest.replace_range(range, " ");
+            let after =
+                rest[range.end..].trim_start().trim_start_matches(['-', '–', '~']).trim_start_matches("to ");
+            let end = rest.len() - after.trim_start().len();
+            let until = written(&rest[end..])
+                .filter(|(_, at)| at.start == 0 && after.len() < rest[range.end..].trim_start().len());
+            name.written = Some(Written {
+                year: date.year.or(until.as_ref().and_then(|(it, _)| it.year_of(date))),
+                ..date
+            });
+            name.until = until.as_ref().map(|(until, _)| *until);
+            take(&mut rest, range.start..until.map_or(range.end, |(_, at)| end + at.end));
         }
-        let is_a_mark = |c: char| c.is_whitespace() || ",.:-–—|·()（）".contains(c);
-        let first = rest.split(is_a_mark).find(|word| !word.is_empty()).unwrap_or_default();
-        let weekdays = || WEEKDAYS.iter().zip(Weekday::Monday.cycle_forward());
-        name.weekday = weekdays()
-            .find(|(names, _)| names.split(' ').any(|it| it == first.to_lowercase()))
-            .map(|(_, day)| day);
         // "Sun and sand" names no day.
-        let others = rest.replacen(first, "", 1);
-        name.weekday.take_if(|_| {
-            first.len() <= 3 && first.is_ascii() && others.trim_start().starts_with(char::is_alphabetic)
-        });
-        rest = if name.weekday.is_some() { others } else { rest };
+        if let Some((weekday, range)) = leading_weekday(&rest).filter(|_| name.weekday.is_none())
+            && !(range.len() <= 3
+                && rest[range.clone()].is_ascii()
+                && rest[range.end..].trim_start().starts_with(char::is_alphabetic))
+        {
+            name.weekday = Some(weekday);
+            take(&mut rest, range);
+        }
+        name.leads = first_at == 0;
         name.rest = rest.trim_matches(is_a_mark).to_owned() + &cut_off;
         (name.is_dated() || name.weekday.is_some()).then_some(name)
+    }
+
+    /// The date in a cell for a time, where `9.30` and `6-7` are no dates.
+    pub fn beside_a_time(text: &str, span: Span) -> Option<Self> {
+        let is_sure = |name: &Self| {
+            name.written.is_some_and(|it| it.year.is_some())
+                || name.has_a_date()
+                    && (name.rest.is_empty() && text.contains(char::is_alphabetic)
+                        || times(&name.rest).is_some() && text.contains(['/', ' ']))
+        };
+        times(text).is_none().then(|| Self::read(text, span))?.filter(|name| name.leads && is_sure(name))
+    }
+
+    pub fn has_a_date(&self) -> bool {
+        self.written.is_some()
+    }
+
+    pub fn is_a_range(&self) -> bool {
+        self.until.is_some()
+    }
+
+    /// Its last date, in the reading that is soonest from `first` on.
+    pub fn last_date(&self, first: Date) -> Option<Date> {
+        let last = self.until.or(self.written)?;
+        let years = last.year.map_or([first.year(), first.year() + 1], |year| [year; 2]);
+        let dates = years
+            .into_iter()
+            .flat_map(|year| last.readings.map(|(month, day)| Date::new(year, month, day).ok()));
+        dates.flatten().filter(|date| *date >= first).min()
     }
 
     /// For a line of its own, whose other words are about the day.

@@ -1,300 +1,107 @@
-//! A sheet as text: CSV, or cells with tabs or semicolons between them. A workbook is unpacked to the same.
+//! A sheet as text: CSV, or cells with tabs or semicolons between them.
 
-use std::rc::Rc;
-
-use super::columns::{Column, Heading, header};
-use super::dates::DayName;
-use super::table::{NO_DAY, Row, Table};
+use super::columns;
+use super::grid::{Cell, Line, Place, Sheet};
+use super::layout::LINES_SEARCHED;
 use crate::patterns::pattern;
-use crate::source::Source;
-use oitin_core::diagnostic::Notice;
-use oitin_core::diagnostic::Remedy;
 use oitin_core::diagnostic::Span;
-use oitin_core::diagnostic::wording::{counted, listed, quoted};
 
-/// Begins the row that stands before each sheet of a workbook, and holds its name.
-pub(super) const SHEET_MARK: &str = "# Sheet: ";
-/// Begin each cell of a row or a column that its workbook hides. Neither is ever typed.
-pub(super) const HIDDEN_ROW: char = '\u{2063}';
-pub(super) const HIDDEN_COLUMN: char = '\u{2064}';
-/// A header is looked for in this many rows and bytes of a sheet.
-const ROWS_SEARCHED: usize = 40;
+/// The separator is told from this much of a text.
 const BYTES_SEARCHED: usize = 32_000;
-pub(super) const MOST_COLUMNS: usize = 200;
 
-pattern!(
-    TOTAL = r"(?i)^(?:(?:grand|sub|day|trip|estimated) ?)?(?:totals?|sum|summe|gesamt|合計|合计|總計|总计|합계)(?: ?(?:cost|costs|price|budget))?\W*(?:\(.*\))?\W*$"
-);
+pattern!(DATED_ROW = r"[\r\n][0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}([,;\t])");
 
-type Record = (Vec<String>, Span);
-
-fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
+fn lines(text: &str, separator: u8) -> impl Iterator<Item = Line> {
     let reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(separator)
         .from_reader(text.as_bytes());
-    reader.into_records().flatten().map(|record| {
+    let mut follows_empty_cells = false;
+    reader.into_records().flatten().filter_map(move |record| {
         let start = text.floor_char_boundary(record.position().map_or(0, |it| it.byte() as usize));
-        let line = text[start..].trim_start_matches(['\r', '\n']);
-        let start = text.len() - line.len();
-        (
-            record.iter().map(str::to_owned).collect(),
-            Span::new(start, start + line.find(['\r', '\n']).unwrap_or(line.len())),
-        )
+        let rest = text[start..].trim_start_matches(['\r', '\n']);
+        let start = text.len() - rest.len();
+        let cells: Vec<Cell> = record.iter().map(cell).collect();
+        let is_empty = cells.iter().all(Cell::is_empty) || cells[0].text.starts_with("sep=");
+        let is_apart = std::mem::replace(&mut follows_empty_cells, is_empty)
+            || ["\n\n", "\n\r\n", "\r\r"].iter().any(|gap| text[..start].ends_with(gap));
+        (!is_empty).then(|| Line {
+            cells,
+            is_hidden: false,
+            place: if is_apart { Place::AfterAGap } else { Place::Next },
+            span: Span::new(start, start + rest.find(['\r', '\n']).unwrap_or(rest.len())),
+        })
     })
 }
 
 /// Without the mark with which a CSV keeps text from being taken for a formula.
-fn cleaned(cell: &str) -> String {
-    let cell = cell
-        .trim_matches(|c: char| c.is_whitespace() || ['\u{feff}', HIDDEN_ROW, HIDDEN_COLUMN].contains(&c));
-    cell.strip_prefix('\'')
-        .filter(|text| text.starts_with(['=', '+', '-', '@', '\'']))
-        .unwrap_or(cell)
-        .to_owned()
+fn cell(text: &str) -> Cell {
+    let mut cell = Cell::of(text);
+    if cell.text.strip_prefix('\'').is_some_and(|text| text.starts_with(['=', '+', '-', '@', '\''])) {
+        cell.text.remove(0);
+    }
+    cell
 }
 
-fn header_of(cells: &[String]) -> Option<Vec<Heading>> {
-    let cells: Vec<String> = cells.iter().take(MOST_COLUMNS).map(|cell| cleaned(cell)).collect();
-    header(&cells[..cells.iter().rposition(|cell| !cell.is_empty())? + 1])
+/// How many cells a line has, if they are short and nearly all the lines below have as many.
+fn common_width(lines: &[Line]) -> Option<usize> {
+    let is_short =
+        |cell: &Cell| cell.text.split(' ').count() <= 5 && !cell.text.contains(['=', '{', '"', '[']);
+    let first = lines.iter().take(5).position(|line| line.filled().count() >= 2)?;
+    let (width, below) = (lines[first].cells.len(), &lines[first + 1..]);
+    let alike = below.iter().filter(|line| line.cells.len() == width && line.filled().count() >= 2).count();
+    (lines[first].filled().all(is_short) && alike > 0 && alike * 3 >= below.len() * 2).then_some(width)
 }
 
-/// The one that gives a header with the most columns that we know.
-fn separator(text: &str) -> Option<u8> {
+/// The one that gives the most headings that we know, or else the widest table. `None` if the text is no table.
+pub(super) fn separator(text: &str) -> Option<u8> {
     let start = &text[..text.floor_char_boundary(BYTES_SEARCHED)];
-    let known = |separator: u8| {
-        let headings =
-            records(start, separator).take(ROWS_SEARCHED).find_map(|(cells, _)| header_of(&cells))?;
-        Some((headings.iter().filter(|it| it.column != Column::Unknown).count(), separator))
+    let fit = |separator: u8| {
+        let lines: Vec<Line> = lines(start, separator).take(LINES_SEARCHED).collect();
+        let known = lines.iter().find_map(|line| columns::header(line, &[])).map(|it| columns::known(&it));
+        let width = common_width(&lines);
+        (known.is_some() || width.is_some()).then_some((known, width, separator))
     };
-    [b'\t', b';', b',']
-        .into_iter()
-        .filter_map(known)
-        .max_by_key(|(count, _)| *count)
-        .map(|(_, separator)| separator)
+    [b'\t', b';', b','].into_iter().filter_map(fit).max().map(|(.., separator)| separator)
 }
 
-pub(super) fn is_a_sheet(text: &str) -> bool {
-    let is_code =
-        |line: &str| line.trim_end().ends_with('{') || (line.starts_with("itinerary ") && line.contains('{'));
-    let mut lines = text.split(['\n', '\r']).take(2 * ROWS_SEARCHED);
-    text.starts_with(SHEET_MARK)
-        || (!text.starts_with(['{', '[']) && !lines.any(is_code) && separator(text).is_some())
+/// Whether its first line is a header, so that a table in Markdown is only the text of a cell.
+pub(super) fn names_its_columns(text: &str) -> bool {
+    let first = text.trim_start().lines().next().filter(|line| !line.contains('|')).unwrap_or_default();
+    separator(first).is_some()
 }
 
-pub(super) fn table(text: &str, source: &Source) -> Option<Table> {
-    let is_a_workbook = text.starts_with(SHEET_MARK);
-    let separator = if is_a_workbook { b',' } else { separator(text).unwrap_or(b',') };
-    let mut sheets: Vec<(String, Vec<Record>)> = Vec::new();
-    for record in records(text, separator) {
-        match (record.0[0].strip_prefix(SHEET_MARK).filter(|_| is_a_workbook), sheets.last_mut()) {
-            (Some(name), _) => sheets.push((name.to_owned(), Vec::new())),
-            (None, Some((_, records))) => records.push(record),
-            (None, None) => sheets.push((String::new(), vec![record])),
-        }
-    }
-    // A sheet that says when things happen comes before one that only lists them.
-    let rank = |(name, records): &(String, Vec<Record>)| {
-        let is_asked_for = source
-            .options
-            .trip
-            .as_ref()
-            .is_none_or(|asked| !is_a_workbook || asked.eq_ignore_ascii_case(name));
-        let headings = records
-            .iter()
-            .take(ROWS_SEARCHED)
-            .find_map(|(cells, _)| header_of(cells))
-            .filter(|_| is_asked_for)?;
-        Some(!headings.iter().any(|it| matches!(it.column, Column::Date | Column::Day | Column::Start)))
+/// The error is a line whose quote takes in the rows below it.
+pub(super) fn sheet(text: &str) -> Result<Sheet, Span> {
+    let separator = separator(text).unwrap_or(b',');
+    let lines: Vec<Line> = lines(text, separator).collect();
+    let holds_a_row =
+        |cell: &Cell| DATED_ROW.captures_iter(&cell.text).any(|row| row[1].as_bytes() == [separator]);
+    // A mark after the end of the text joins the last cell only if that is still open.
+    let is_never_closed = |line: &&Line| {
+        let marked = format!("{}\n.", &text[line.span.start()..]);
+        self::lines(&marked, separator).count() == 1
+            && line.cells.iter().any(|it| it.text.contains(['\n', '\r']))
     };
-    let names = |sheets: &[(String, Vec<Record>)]| listed(sheets.iter().map(|(name, _)| quoted(name)), "and");
-    let Some((_, index)) =
-        sheets.iter().enumerate().filter_map(|(index, sheet)| Some((rank(sheet)?, index))).min()
-    else {
-        let among =
-            if is_a_workbook { format!("; its sheets are {}", names(&sheets)) } else { String::new() };
-        let help = "name the columns in a row above them, such as Date, Time, Activity, Location and Cost";
-        source.missing(
-            Span::at(0),
-            format!("found no sheet with a row of headings that oitin knows{among}"),
-            help,
-        );
-        return None;
+    let starts_with_a_date = |line: &Line| DATED_ROW.is_match(&format!("\n{},", line.cells[0].text));
+    let runs_on = |line: &&Line| {
+        starts_with_a_date(line) && line.cells.iter().any(holds_a_row) && !is_well_quoted(line, text)
     };
-    let (name, records) = sheets.remove(index);
-    if !sheets.is_empty() {
-        let read = format!("read the sheet {}, and left out {}", quoted(&name), names(&sheets));
-        source.notice(Notice::with(read, Remedy::ChooseSheet));
+    match lines.iter().find(runs_on).or(lines.last().filter(is_never_closed)) {
+        Some(line) => Err(line.span),
+        None => Ok(Sheet { name: None, lines, separator: Some(separator.into()) }),
     }
-    let mut reader = Reader {
-        table: Table::default(),
-        headings: None,
-        day: None,
-        hidden_rows: 0,
-        separator: separator.into(),
-        source,
-    };
-    records.into_iter().for_each(|record| reader.record(record));
-    if reader.hidden_rows > 0 {
-        source.notice(format!("took {} as private", counted(reader.hidden_rows, "hidden row")));
-    }
-    Some(reader.table)
 }
 
-struct Reader<'s> {
-    table: Table,
-    headings: Option<Rc<[Heading]>>,
-    /// The day of the rows that name none.
-    day: Option<usize>,
-    hidden_rows: usize,
-    separator: char,
-    source: &'s Source,
-}
-
-impl Reader<'_> {
-    fn record(&mut self, (mut cells, span): Record) {
-        cells.truncate(cells.iter().rposition(|cell| !cleaned(cell).is_empty()).map_or(0, |last| last + 1));
-        let filled: Vec<String> =
-            cells.iter().map(|cell| cleaned(cell)).filter(|cell| !cell.is_empty()).collect();
-        let Some(first) = filled.first().filter(|first| !first.starts_with("sep=")) else { return };
-        // Below the first header, "Dinner" and "Hotel" are values. A fresh header begins as the one before it did.
-        let is_like_the_last = |headings: &Rc<[Heading]>| {
-            headings
-                .iter()
-                .find(|it| !it.text.is_empty())
-                .is_some_and(|it| it.text.eq_ignore_ascii_case(first))
-        };
-        if self.headings.as_ref().is_none_or(is_like_the_last)
-            && let Some(headings) = header_of(&cells)
-        {
-            return self.begin(headings, &cells);
-        }
-        let is_hidden = cells.iter().any(|cell| cell.contains(HIDDEN_ROW));
-        let has_a_hidden_cell = is_hidden || cells.iter().any(|cell| cell.contains(HIDDEN_COLUMN));
-        self.hidden_rows += usize::from(is_hidden);
-        let Some(headings) = self.headings.clone() else {
-            return self.banner(&filled.join(" "), has_a_hidden_cell, span);
-        };
-        if TOTAL.is_match(first) || (filled.len() <= 3 && filled.get(1).is_some_and(|it| TOTAL.is_match(it)))
-        {
-            return self.source.notice(format!("left out the total {}", quoted(filled.join(" "))));
-        }
-        // A comma in the last column is often not quoted.
-        if cells.len() > headings.len() {
-            let rest = cells.split_off(headings.len() - 1).join(&self.separator.to_string());
-            cells.push(rest);
-        }
-        let mut row = Row {
-            headings,
-            cells: cells.iter().map(|cell| cleaned(cell)).collect(),
-            day: None,
-            when_else: Vec::new(),
-            is_hidden,
-            span,
-        };
-        let is_only_a_first_cell = filled.len() == 1 && row.cells[0] == *first;
-        let is_a_name = matches!(row.headings[0].column, Column::What | Column::Place);
-        let names_a_day = || {
-            DayName::read(first, span).is_some_and(|name| {
-                name.is_dated() && first.starts_with(|c: char| c.is_ascii_digit() || "Dd".contains(c))
-            })
-        };
-        if is_only_a_first_cell && (!is_a_name || names_a_day()) {
-            return self.banner(first, has_a_hidden_cell, span);
-        }
-        self.date(&mut row);
-        self.table.rows.push(row);
-    }
-
-    fn begin(&mut self, mut headings: Vec<Heading>, cells: &[String]) {
-        // With no column for what happens, the nearest thing to one stands in.
-        let says_what =
-            |it: &Heading| matches!(it.column, Column::What | Column::Part | Column::To | Column::Bed);
-        if !headings.iter().any(says_what) {
-            let position =
-                |column: Column| headings.iter().position(|it| it.column == column && !it.text.is_empty());
-            let stand_in = [Column::Place, Column::Note, Column::Town].into_iter().find_map(position);
-            let first =
-                Some(0).filter(|_| headings[0].column == Column::Unknown && position(Column::Link).is_some());
-            let only = position(Column::Unknown)
-                .filter(|_| headings.iter().filter(|it| it.column == Column::Unknown).count() == 1);
-            first.or(stand_in).or(only).into_iter().for_each(|index| headings[index].column = Column::What);
-        }
-        // What is hidden is private, unless it only says where a row belongs and who may see it.
-        for (heading, _) in headings.iter_mut().zip(cells).filter(|(_, cell)| cell.contains(HIDDEN_COLUMN)) {
-            use Column::{Date, Day, Mark, Private, Visibility, Who};
-            if !matches!(heading.column, Date | Day | Mark | Private | Visibility | Who) {
-                heading.column = Column::Unknown;
-            }
-        }
-        let texts =
-            |headings: &[Heading]| headings.iter().map(|it| it.text.to_lowercase()).collect::<Vec<_>>();
-        if self.headings.as_ref().is_none_or(|last| texts(last) != texts(&headings)) {
-            let (known, unknown): (Vec<&Heading>, Vec<_>) = headings
-                .iter()
-                .filter(|it| !it.text.is_empty() && it.column != Column::Mark)
-                .partition(|it| it.column != Column::Unknown);
-            let read = listed(
-                known.iter().map(|it| format!("{} as {}", quoted(&it.text), it.column.meaning())),
-                "and",
-            );
-            let rest =
-                (!unknown.is_empty()).then(|| listed(unknown.iter().map(|it| quoted(&it.text)), "and"));
-            let rest = rest.map(|names| format!("; {names} went to the private note")).unwrap_or_default();
-            self.source.notice(format!("read {read}{rest}"));
-        }
-        self.headings = Some(headings.into());
-    }
-
-    /// A line across the sheet: its title, the start of a day, or a remark.
-    fn banner(&mut self, text: &str, is_hidden: bool, span: Span) {
-        // Above the headings, a line with other words before its dates is the title.
-        let is_a_day = |name: &DayName| {
-            self.headings.is_some()
-                || name.rest.is_empty()
-                || !text.starts_with(name.rest.split(' ').next().unwrap_or_default())
-                    && !name.rest.contains(|c: char| c.is_ascii_digit())
-        };
-        match DayName::read(text, span).filter(is_a_day) {
-            Some(name) if is_hidden => {
-                self.day = Some(self.table.begin_day(name));
-                self.table.asides.push(text.to_owned());
-            }
-            Some(name) => self.day = Some(self.table.begin_day(name.titled())),
-            None if !is_hidden && self.headings.is_none() && self.table.title.is_none() => {
-                self.table.title = Some(text.to_owned())
-            }
-            None => self.table.asides.push(text.to_owned()),
-        }
-    }
-
-    /// Gives a row the day that it names, or else that of the row above.
-    fn date(&mut self, row: &mut Row) {
-        let mut name: Option<DayName> = None;
-        let mut unread = Vec::new();
-        for (column, cell) in
-            [Column::Date, Column::Day].into_iter().filter_map(|it| Some((it, row.get(it)?)))
-        {
-            match (DayName::read(cell, row.span), &mut name) {
-                (Some(more), Some(name)) => name.learn_from(more),
-                (Some(first), None) => name = Some(first),
-                (None, _) => unread.push((column, cell.to_owned())),
-            }
-        }
-        let rest = name.as_ref().map(|name| name.rest.clone()).filter(|rest| !rest.is_empty());
-        if let Some(name) = name {
-            self.day = Some(self.table.begin_day(name));
-        } else if let Some((_, cell)) =
-            unread.iter().find(|(column, _)| *column == Column::Date || !row.has_column(Column::Date))
-        {
-            if cell != NO_DAY {
-                self.source.notice(format!("{} is no date, so its rows are on no day", quoted(cell)));
-            }
-            self.day = None;
-        }
-        row.day = self.day;
-        row.when_else =
-            unread.into_iter().map(|(_, cell)| cell).filter(|cell| cell != NO_DAY).chain(rest).collect();
-    }
+/// Whether each cell of several lines is written as a program writes it, with a quote at each end.
+fn is_well_quoted(line: &Line, text: &str) -> bool {
+    let size: usize = line.cells.iter().map(|cell| 2 * cell.text.len() + 16).sum();
+    let start = line.span.start();
+    let written = &text[start..text.floor_char_boundary(start + size)];
+    let mut long = line.cells.iter().filter(|cell| cell.text.contains(['\n', '\r']));
+    long.all(|cell| {
+        let inner = cell.text.replace('"', "\"\"");
+        written.split_once(&inner).is_some_and(|(_, after)| after.trim_start().starts_with('"'))
+    })
 }

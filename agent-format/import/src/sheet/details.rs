@@ -1,90 +1,61 @@
-//! What a row says besides its name and its day. A cell that cannot be read is kept as text.
+//! What a row says besides its name and its day. The first stop or route of a row takes it.
 
 use jiff::civil::Date;
 
-use super::cells::{self, Clock};
+use super::cells::{self, CellTime, Clock, NoPrice};
 use super::columns::Column;
 use super::items::Reader;
 use super::table::Row;
 use crate::parts;
-use oitin_core::diagnostic::wording::quoted;
 use oitin_core::model::record::Spans;
 use oitin_core::model::{
-    Amount, Booking, Coord, Cost, Duration, OpeningHours, Origin, Route, StatedTime, Status, Stop, Url,
-    Visibility,
+    Amount, Booking, Coord, Cost, Duration, Origin, Route, StatedTime, Status, Stop, Url, Visibility,
 };
 
 #[derive(Default)]
 pub(super) struct Details {
     pub start: Option<StatedTime>,
     pub end: Option<StatedTime>,
+    /// The date on which it ends, if that is a later one.
+    pub until: Option<Date>,
     pub clock: Clock,
     pub end_clock: Clock,
-    pub cost: Option<Cost>,
     pub visibility: Option<Visibility>,
     pub notes: Vec<String>,
-    pub private: Vec<String>,
+    cost: Option<Cost>,
+    private: Vec<String>,
     dur: Option<Duration>,
-    venue: Option<String>,
-    addr: Option<String>,
-    coord: Option<Coord>,
     url: Option<Url>,
-    hours: Option<OpeningHours>,
     status: Option<Status>,
     reference: Option<String>,
     who: Vec<String>,
 }
 
 impl Reader<'_> {
-    /// What `read` makes of a column's cell. If that is nothing, the cell goes to `texts`.
-    fn cell<T>(
-        &mut self,
-        row: &Row,
-        column: Column,
-        texts: &mut Vec<String>,
-        read: impl FnOnce(&str) -> Option<T>,
-    ) -> Option<T> {
-        let (heading, cell) = row.all(column).next()?;
-        let value = read(cell);
-        if value.is_none() {
-            *self.unread.entry(format!("cells of {}", quoted(&heading.text))).or_default() += 1;
-            texts.push(format!("{}: {cell}", heading.text));
-        }
-        value
-    }
-
-    pub fn cost(&mut self, row: &Row, column: Column, private: &mut Vec<String>) -> Option<Cost> {
-        let (own, mut sign) = (row.currency(column), self.sign);
-        // Prices with two signs cannot be added up under no currency.
+    fn cost(&mut self, row: &Row, column: Column, private: &mut Vec<String>) -> Option<Cost> {
         let known = self.source.known().map_or(&[][..], |trip| &trip.currencies);
         let of_the_trip = |sign: char| {
             let written_so: Vec<_> = known.iter().filter(|currency| currency.is_written(sign)).collect();
             if let [only] = written_so[..] { Some(*only) } else { None }
         };
-        let counts = |price: &cells::Price| {
-            own.is_some()
-                || price.sign.is_none_or(|it| of_the_trip(it).is_some() || *sign.get_or_insert(it) == it)
-        };
-        let (amt, price) = self.cell(row, column, private, |cell| {
-            let price = cells::price(cell).filter(counts)?;
-            Some((Amount::new(price.amount)?, price))
+        // A price that is merged over several rows is paid once.
+        row.take_with(column, |_, cell| cell.is_merged.then_some(()));
+        let (amt, price, text) = row.take_with(column, |heading, cell| {
+            let price = cells::price(cell, row.currency(heading), heading.digits);
+            if matches!(price, Err(NoPrice::TwoReadings)) {
+                self.left.in_doubt.push(cell.text.clone());
+            }
+            // Prices with two signs cannot be added up under no currency.
+            let counts = |sign: char| of_the_trip(sign).is_some() || *self.sign.get_or_insert(sign) == sign;
+            let price = price.ok().filter(|it| it.sign.is_none_or(counts))?;
+            Some((Amount::new(price.amount)?, price, &cell.text))
         })?;
-        self.sign = sign;
-        let unknown = row.get(Column::Currency).filter(|_| own.is_none());
-        if price.is_partial || unknown.is_some() {
-            private.push(
-                format!("Price: {} {}", row.get(column)?, unknown.unwrap_or_default()).trim_end().to_owned(),
-            );
-        }
+        private.extend(price.is_partial.then(|| format!("Price: {text}")));
+        row.take_as(Column::Currency, |cell| cells::currency(cell).filter(|it| Some(*it) == price.currency));
         // In a trip, a price with no currency would be in the trip's own.
         let by_sign =
             price.sign.filter(|_| !known.is_empty()).map(|sign| of_the_trip(sign).unwrap_or_default());
-        Some(Cost {
-            amt,
-            cur: price.currency.or(own).or(by_sign),
-            spans: Spans::at(row.span),
-            ..Cost::default()
-        })
+        Some(Cost { amt, cur: price.currency.or(by_sign), spans: Spans::at(row.span), ..Cost::default() })
     }
 
     /// What tells a row from the others when the sheet is merged again.
@@ -94,98 +65,112 @@ impl Reader<'_> {
         *count += 1;
         parts::origin(self.format, Some(if *count > 1 { format!("{uid} {count}") } else { uid }))
     }
-}
 
-impl Details {
-    pub fn read(row: &Row, date: Option<Date>, reader: &mut Reader<'_>) -> Self {
-        let (mut notes, mut private) = (Vec::new(), Vec::new());
-        let text = |column: Column| row.get(column).map(str::to_owned);
-        let clock = reader.cell(row, Column::Zone, &mut private, Clock::read).unwrap_or_default();
-        let end_clock = reader.cell(row, Column::EndZone, &mut private, Clock::read).unwrap_or(clock.clone());
-        // A time may stand beside the date, or under "From" and "To".
-        let (beside_the_date, unread): (Vec<_>, Vec<_>) =
-            row.when_else.iter().partition(|it| cells::times(it).is_some());
-        private.extend(unread.into_iter().cloned());
-        let elsewhere =
-            beside_the_date.first().map(|it| it.as_str()).or(row.get(Column::From)).and_then(cells::times);
-        let times = reader.cell(row, Column::Start, &mut notes, cells::times).or(elsewhere);
-        let end = reader
-            .cell(row, Column::End, &mut notes, cells::times)
-            .or(row.get(Column::To).and_then(cells::times));
-        let end = end.map(|(end, _)| end).or(times.and_then(|(_, end)| end));
+    /// `prices` are the columns that may hold its price, the likeliest first.
+    pub fn details(&mut self, row: &Row, date: Option<Date>, prices: &[Column]) -> Details {
+        let mut notes = Vec::new();
+        // Who goes and on which clock hold for everything in the row.
+        let zone =
+            |column: Column| row.take_as(column, Clock::read).or_else(|| Clock::read(row.get(column)?));
+        let clock = zone(Column::Zone).unwrap_or_default();
+        let end_clock = zone(Column::EndZone).unwrap_or(clock.clone());
+        let who = row.take(Column::Who).or(row.get(Column::Who)).unwrap_or_default();
+        let who = who.split([';', ',', '&']).map(str::trim).filter(|it| !it.is_empty());
 
-        let mut dur = reader.cell(row, Column::Duration, &mut notes, |cell| parts::duration(cell, row.span));
+        let (start, end) = self.clocks.take(row, date, &mut notes);
+        let until = row
+            .until
+            .as_ref()
+            .zip(date)
+            .and_then(|(until, date)| until.last_date(date).filter(|it| *it > date));
+        let days_later = until.zip(date).map(|(until, date)| (until - date).get_days());
+        let end = end.map(|end| CellTime { days_later: days_later.unwrap_or(end.days_later), ..end });
+        let mut dur = row.take_with(Column::Duration, |heading, cell| {
+            let with_its_unit = || parts::duration(&format!("{} {}", cell.text, heading.unit?), row.span);
+            parts::duration(&cell.text, row.span).or_else(with_its_unit)
+        });
         dur.iter_mut().for_each(|dur| dur.max = dur.max.filter(|max| Some(*max) != dur.min));
-        let lng = row.get(Column::Lng).unwrap_or_default().replace(',', ".");
-        let is_no_position =
-            [row.get(Column::Lat), Some(&lng)].iter().all(|it| it.is_some_and(|it| it.parse() == Ok(0.0)));
-        let position = |lat: &str| {
-            parts::position(&lat.replace(',', "."), &lng, row.span)
-                .map(Some)
-                .or(is_no_position.then_some(None))
-        };
-        let coord = reader.cell(row, Column::Lat, &mut private, position).flatten();
-        notes.extend(row.all(Column::Note).map(|(_, cell)| cell.to_owned()));
-        private.extend(row.all(Column::PrivateNote).map(|(_, cell)| cell.to_owned()));
-        private.extend(
-            row.all(Column::Unknown).map(|(heading, cell)| {
-                format!("{}: {cell}", heading.text).trim_start_matches(": ").to_owned()
-            }),
+        // "After dinner" is of use to whoever reads the plan.
+        notes.extend(
+            [Column::Start, Column::End, Column::Duration].into_iter().filter_map(|it| row.take_labelled(it)),
         );
-        let addr = [Column::Address, Column::Town]
-            .into_iter()
-            .filter_map(|it| row.get(it))
-            .collect::<Vec<_>>()
-            .join(", ");
-        let who = row
-            .get(Column::Who)
-            .unwrap_or_default()
-            .split([';', ',', '&'])
-            .map(str::trim)
-            .filter(|it| !it.is_empty());
-        Self {
-            start: times.map(|(start, _)| start.stated(date, &clock)),
-            end: end.map(|end| end.stated(date, &end_clock)),
-            cost: reader.cost(row, Column::Cost, &mut private),
+        notes.extend(std::iter::from_fn(|| row.take(Column::Note)).map(str::to_owned));
+
+        let mut private: Vec<String> =
+            std::iter::from_fn(|| row.take(Column::PrivateNote)).map(str::to_owned).collect();
+        let linked = || {
+            let link = |column: Column| row.cell(column)?.1.link.as_ref()?.parse().ok();
+            [Column::Link, Column::What, Column::Place]
+                .into_iter()
+                .find_map(link)
+                .filter(|_| self.subject.is_none())
+        };
+        Details {
+            start: start.map(|it| it.stated(date, &clock)),
+            end: end.map(|it| it.stated(date, &end_clock)),
+            url: row.take_as(Column::Link, |cell| cell.parse().ok()).or_else(linked),
+            cost: prices.iter().find_map(|column| self.cost(row, *column, &mut private)),
             visibility: row.visibility(),
-            status: reader.cell(row, Column::Status, &mut private, cells::status).flatten(),
-            url: reader.cell(row, Column::Link, &mut private, |cell| cell.parse().ok()),
-            hours: reader.cell(row, Column::Hours, &mut notes, |cell| cell.parse().ok()),
-            venue: text(Column::Place),
-            addr: Some(addr).filter(|it| !it.is_empty()),
-            reference: text(Column::Reference),
+            status: row.take_as(Column::Status, cells::status).flatten(),
+            reference: row.take(Column::Reference).map(str::to_owned),
             who: who.map(str::to_owned).collect(),
+            until,
             clock,
             end_clock,
             dur,
-            coord,
             notes,
             private,
         }
     }
+}
 
-    /// What holds for everything else in its row too.
-    pub fn for_the_rest(&self) -> Self {
-        Self {
-            visibility: self.visibility,
-            who: self.who.clone(),
-            clock: self.clock.clone(),
-            ..Self::default()
+pub(super) fn take_position(row: &Row) -> Option<Coord> {
+    let [lat, lng] = [Column::Lat, Column::Lng].map(|it| row.get(it).unwrap_or_default().replace(',', "."));
+    let coord = parts::position(&lat, &lng, row.span);
+    let is_none = [lat, lng].iter().all(|it| it.parse() == Ok(0.0));
+    row.take_as(Column::Lat, |_| (coord.is_some() || is_none).then(|| row.get(Column::Lng)))?;
+    row.take(Column::Lng);
+    coord
+}
+
+fn take_address(row: &Row) -> Option<String> {
+    let parts: Vec<&str> =
+        [Column::Address, Column::Town].into_iter().filter_map(|it| row.take(it)).collect();
+    Some(parts.join(", ")).filter(|it| !it.is_empty())
+}
+
+impl Details {
+    /// An end that is days away goes into the note, as other things will happen before it.
+    pub fn note_a_far_end(&mut self, date: Option<Date>) {
+        let Some((until, date)) = self.until.zip(date) else { return };
+        let is_within_a_day = self.start.as_ref().zip(self.end.as_ref()).is_some_and(|(start, end)| {
+            until.to_datetime(end.time()).duration_since(date.to_datetime(start.time())).as_hours() < 24
+        });
+        if !is_within_a_day {
+            let time =
+                self.end.take().map(|end| end.time().strftime(", %H:%M").to_string()).unwrap_or_default();
+            self.notes.insert(0, format!("Until {}{time}", until.strftime("%-d %B")));
         }
     }
 
-    pub fn into_stop(self, stop: &mut Stop) {
-        stop.venue = self.venue.filter(|venue| !stop.name.contains(venue));
+    pub fn into_stop(mut self, stop: &mut Stop, row: &Row) {
+        stop.venue = row.take(Column::Place).filter(|venue| !stop.name.contains(venue)).map(str::to_owned);
+        stop.hours = row.take_as(Column::Hours, |cell| cell.parse().ok());
+        self.notes.extend(row.take_labelled(Column::Hours));
         (stop.arr, stop.dep, stop.tz, stop.dur) = (self.start, self.end, self.clock.zone, self.dur);
-        (stop.addr, stop.coord, stop.url, stop.hours) = (self.addr, self.coord, self.url, self.hours);
+        (stop.addr, stop.coord, stop.url) = (take_address(row), take_position(row), self.url);
         (stop.cost, stop.status, stop.visibility, stop.who) =
             (self.cost, self.status, self.visibility, self.who);
         (stop.note, stop.private_note) = (parts::note(self.notes), parts::note(self.private));
         stop.booking = parts::booking(Booking { reference: self.reference, ..Booking::default() });
     }
 
-    pub fn into_route(mut self, route: &mut Route, number: Option<&str>) {
-        self.notes.extend(self.venue.into_iter().chain(self.addr).filter(|it| !it.contains('→')));
+    pub fn into_route(mut self, route: &mut Route, number: Option<&str>, row: &Row) {
+        let whereabouts = row.take(Column::Place).map(str::to_owned).into_iter().chain(take_address(row));
+        self.notes.extend(whereabouts);
+        self.notes.extend(
+            self.until.filter(|_| self.end.is_none()).map(|it| it.strftime("Until %-d %B").to_string()),
+        );
         (route.dep, route.arr, route.dur, route.url) = (self.start, self.end, self.dur, self.url);
         (route.cost, route.status, route.visibility, route.who) =
             (self.cost, self.status, self.visibility, self.who);

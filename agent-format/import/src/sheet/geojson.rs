@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use super::columns::Column;
 use super::table::{Row, Table};
+use crate::patterns::pattern;
 use crate::source::Source;
 use oitin_core::diagnostic::Span;
-use oitin_core::diagnostic::wording::counted;
+use oitin_core::diagnostic::wording::{counted, shortened};
 
 /// The properties that fill each column, the likeliest first.
 const PROPERTIES: [(Column, &[&str]); 5] = [
@@ -17,15 +18,35 @@ const PROPERTIES: [(Column, &[&str]); 5] = [
     (Column::Kind, &["cat", "category"]),
 ];
 
-/// Every value below this one, with its own key.
-fn flatten(key: &str, value: &Value, into: &mut Vec<(String, String)>) {
+pattern!(QUERY = r"^https?://[^/?]*google\.[^?]*\?(?:[^#]*&)?q=([^&#]+)");
+
+/// Every value below this one, with its path. Saved places have their name and address under `location`.
+fn flatten(path: &str, value: &Value, into: &mut Vec<(String, String)>) {
     match value {
-        Value::Object(members) => members.iter().for_each(|(key, value)| flatten(key, value, into)),
+        Value::Object(members) => {
+            let is_its_own =
+                path.is_empty() || ["location", "tags"].iter().any(|it| it.eq_ignore_ascii_case(path));
+            let (inner, plain): (Vec<_>, Vec<_>) = members.iter().partition(|(_, value)| value.is_object());
+            for (key, value) in plain.into_iter().chain(inner) {
+                flatten(
+                    &if is_its_own { key.clone() } else { format!("{} {key}", shortened(path)) },
+                    value,
+                    into,
+                );
+            }
+        }
         Value::Null => {}
         Value::String(text) if text.trim().is_empty() => {}
-        Value::String(text) => into.push((key.to_owned(), text.clone())),
-        other => into.push((key.to_owned(), other.to_string())),
+        Value::String(text) => into.push((path.to_owned(), text.clone())),
+        other => into.push((path.to_owned(), other.to_string())),
     }
+}
+
+/// What a link to a map searches for, unless that is only a position.
+fn name_in(link: &str) -> Option<String> {
+    let query = QUERY.captures(link)?[1].replace('+', " ");
+    let name = percent_encoding::percent_decode_str(&query).decode_utf8().ok()?.into_owned();
+    name.contains(char::is_alphabetic).then_some(name)
 }
 
 pub(super) fn table(text: &str, source: &Source) -> Option<Table> {
@@ -46,8 +67,11 @@ pub(super) fn table(text: &str, source: &Source) -> Option<Table> {
         };
         let mut known: Vec<_> =
             PROPERTIES.iter().filter_map(|(column, names)| Some((*column, take(names)?))).collect();
-        let address = known.iter().find(|(column, _)| *column == Column::Address).map(|(_, it)| it.clone());
-        known.push((Column::What, address.unwrap_or(format!("Place {}", index + 1))));
+        let of = |column: Column| known.iter().find(|(own, _)| *own == column).map(|(_, text)| text.clone());
+        if of(Column::What).is_none() {
+            let name = of(Column::Address).or_else(|| name_in(&of(Column::Link)?));
+            known.push((Column::What, name.unwrap_or(format!("Place {}", index + 1))));
+        }
         if let [lng, lat, ..] = feature["geometry"]["coordinates"].as_array().map_or(&[][..], Vec::as_slice) {
             let text = |number: &Value| number.as_str().map_or_else(|| number.to_string(), str::to_owned);
             known.extend([(Column::Lat, text(lat)), (Column::Lng, text(lng))]);

@@ -1,23 +1,38 @@
-//! Trip sheets and lists of places. Each format is turned into rows, and one reader makes a trip of those.
+//! Trip sheets and lists of places.
+//!
+//! A workbook, a CSV and a table in Markdown each become a [`grid`] of cells, whose [`layout`] gives rows. A map gives
+//! rows at once. One reader makes a trip of those.
 
 mod cells;
+mod choice;
+mod clocks;
 mod columns;
 mod dates;
 #[cfg(feature = "sheets")]
 mod delimited;
 mod details;
-mod geojson;
 #[cfg(feature = "sheets")]
-mod hidden;
+mod extras;
+mod geojson;
+mod grid;
 mod items;
+mod layout;
 #[cfg(feature = "sheets")]
 mod maps;
 #[cfg(feature = "sheets")]
+mod markdown;
+#[cfg(feature = "sheets")]
+mod number_formats;
+#[cfg(feature = "sheets")]
 mod packed;
+mod rows;
 mod table;
+mod totals;
+#[cfg(feature = "sheets")]
+mod workbook;
 
 #[cfg(feature = "sheets")]
-pub use packed::unpack;
+pub use {maps::declared_encoding, packed::unpack};
 
 use crate::Format;
 use crate::source::Source;
@@ -25,6 +40,14 @@ use oitin_core::diagnostic::Span;
 use oitin_core::model::Itinerary;
 use oitin_core::syntax;
 use table::Table;
+
+/// A list for a notice, cut short if it is long.
+fn some_of(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter();
+    let first: Vec<String> = items.by_ref().take(12).collect();
+    let more = Some(items.count()).filter(|it| *it > 0).map(|count| format!("{count} more"));
+    oitin_core::diagnostic::wording::listed(first.into_iter().chain(more), "and")
+}
 
 /// The format of a text that is a sheet, or a map in XML.
 pub(crate) fn recognise(text: &str) -> Option<Format> {
@@ -52,10 +75,49 @@ fn recognise_bare(text: &str) -> Option<Format> {
         };
     }
     #[cfg(feature = "sheets")]
-    if delimited::is_a_sheet(start) {
+    if is_a_sheet(start) {
         return Some(Format::Csv);
     }
     None
+}
+
+#[cfg(feature = "sheets")]
+fn is_a_sheet(text: &str) -> bool {
+    let is_code =
+        |line: &str| line.trim_end().ends_with('{') || (line.starts_with("itinerary ") && line.contains('{'));
+    let has_code = |lines: usize| text.split(['\n', '\r']).take(lines).any(is_code);
+    if text.starts_with(grid::WORKBOOK_MARK) {
+        return true;
+    }
+    if text.starts_with(['{', '[']) || has_code(2 * layout::LINES_SEARCHED) {
+        return false;
+    }
+    if !markdown::has_a_table(text) {
+        return delimited::separator(text).is_some();
+    }
+    // A plan in prose often ends with a table of costs, which is not the plan.
+    let is_a_plan = || {
+        let headings = layout::find(&markdown::sheet(text).lines, &[]).headings;
+        layout::says_when(&headings) || layout::is_readable(&headings)
+    };
+    !has_code(usize::MAX) && is_a_plan() || delimited::names_its_columns(text)
+}
+
+#[cfg(feature = "sheets")]
+fn sheets(text: &str, source: &Source) -> Option<Vec<grid::Sheet>> {
+    let fault =
+        |message: &'static str, help: &'static str| move |span: Span| source.invalid(span, message, help);
+    if text.starts_with(grid::WORKBOOK_MARK) {
+        grid::stored_sheets(text)
+            .map_err(fault("this is no row of a workbook", "give the workbook itself"))
+            .ok()
+    } else if markdown::has_a_table(text) && !delimited::names_its_columns(text) {
+        Some(vec![markdown::sheet(text)])
+    } else {
+        let fault =
+            fault("a quote in this row is not closed, and takes in the rows below", "close it, or remove it");
+        delimited::sheet(text).map(|sheet| vec![sheet]).map_err(fault).ok()
+    }
 }
 
 pub(crate) fn import(text: &str, format: Format, source: &Source) -> Option<Itinerary> {
@@ -68,7 +130,7 @@ pub(crate) fn import(text: &str, format: Format, source: &Source) -> Option<Itin
     let table: Table = match format {
         Format::GeoJson => geojson::table(text, source)?,
         #[cfg(feature = "sheets")]
-        Format::Csv => delimited::table(text, source)?,
+        Format::Csv => choice::table(sheets(text, source)?, source)?,
         #[cfg(feature = "sheets")]
         Format::Kml | Format::Gpx => maps::table(text, source)?,
         _ => {

@@ -1,50 +1,49 @@
 //! Rows as the stops, routes and beds of a trip, in the order of the table.
 
 mod beds;
+mod days;
 mod journeys;
+mod left;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::civil::Date;
 
 use super::cells::{self, CellTime};
+use super::clocks::Clocks;
 use super::columns::{Column, Heading};
 use super::dates;
-use super::details::Details;
 use super::table::{NO_DAY, Row, Table};
 use crate::Format;
-use crate::builder::{Builder, Order};
+use crate::builder::Builder;
 use crate::parts;
 use crate::patterns::pattern;
 use crate::sift::append;
 use crate::source::Source;
-use journeys::journey;
+use days::Listed;
+use left::Left;
 use oitin_core::diagnostic::Span;
-use oitin_core::model::{Category, Flex, Id, Item, Itinerary, Pick, Stop};
+use oitin_core::diagnostic::wording::quoted;
+use oitin_core::model::{Category, Id, Item, Itinerary, Stop};
 use oitin_core::read::SheetRow;
 
-pattern!(
-    NIGHT = r"(?i)^\W*(?:night|stay|overnight|hotel|hostel|accom+odation|lodging|sleep|住宿|숙소|숙박|unterkunft|übernachtung|alojamiento)\W*$"
-);
-pattern!(
-    BEFORE_A_BED = r"(?i)^(?:check[- ]?(in|out)\b(?: (?:at|to|of|from)\b|:| -)?|(?:stay|overnight|night)(?: at| in|:)) *"
-);
 pattern!(
     LINE = r"^[\s•*·-]*(?:([0-9]{1,2}:[0-9]{2}(?: ?[apAP][mM])?(?: ?[-–] ?[0-9]{1,2}:[0-9]{2}(?: ?[apAP][mM])?)?)[\s:–-]+)?(.+)$"
 );
 
-/// A day's items, each with the text that groups it into a choice.
-#[derive(Default)]
-struct Listed {
-    items: Vec<(Item, Option<String>, Span)>,
-    beds: Vec<(Id, Span)>,
+/// The first stop or route that a row made.
+pub(super) enum Subject {
+    Stop(Id),
+    Route(usize),
 }
 
 pub(super) struct Reader<'s> {
     builder: Builder,
     pub source: &'s Source,
     pub format: Format,
-    days: HashMap<Date, Listed>,
+    days: BTreeMap<Date, Listed>,
+    pub subject: Option<Subject>,
+    pub clocks: Clocks,
     /// The latest stop of each name.
     places: HashMap<String, Id>,
     /// The stop that the last journey made for its end, which the next row may be about.
@@ -53,8 +52,7 @@ pub(super) struct Reader<'s> {
     pub origins: HashMap<String, usize>,
     /// The one shared sign whose prices are counted.
     pub sign: Option<char>,
-    /// How many cells of each column could not be read.
-    pub unread: HashMap<String, usize>,
+    pub left: Left,
 }
 
 pub(super) fn trip(table: Table, format: Format, source: &Source) -> Option<Itinerary> {
@@ -77,12 +75,14 @@ pub(super) fn trip(table: Table, format: Format, source: &Source) -> Option<Itin
         builder: Builder::default(),
         source,
         format,
-        days: HashMap::new(),
+        days: BTreeMap::new(),
+        subject: None,
+        clocks: Clocks::of(&table.rows),
         places: HashMap::new(),
         reached: None,
         origins: HashMap::new(),
         sign: None,
-        unread: HashMap::new(),
+        left: Left::default(),
     };
     for (day, date) in table.days.iter().zip(&dates) {
         append(&mut reader.builder.day(*date, day.span).note, day.title.clone());
@@ -91,7 +91,8 @@ pub(super) fn trip(table: Table, format: Format, source: &Source) -> Option<Itin
     let date_of = |row: &Row| row.day.and_then(|day| dates.get(day)).copied();
     for (index, row) in table.rows.iter().enumerate() {
         if !source.known().is_some_and(|trip| trip.own_rows.contains(&index)) {
-            reader.row(row, date_of(row));
+            let goes_on = index > 0 && table.rows[index - 1].day == row.day;
+            reader.row(row, date_of(row), goes_on);
         }
     }
     if source.is_for_merging() && table.rows.first().is_some_and(has_our_headings) {
@@ -106,7 +107,7 @@ fn has_our_headings(row: &Row) -> bool {
 }
 
 fn as_text(row: &Row, date: Option<Date>) -> SheetRow {
-    let cells = row.cells.iter().cloned().chain(std::iter::repeat(String::new()));
+    let cells = row.cells.iter().map(|cell| cell.text.clone()).chain(std::iter::repeat(String::new()));
     let cell = |(heading, cell): (&Heading, String)| match heading.column {
         Column::Date => (heading.text.clone(), date.map_or(NO_DAY.to_owned(), |date| date.to_string())),
         _ => (heading.text.clone(), cell),
@@ -115,105 +116,69 @@ fn as_text(row: &Row, date: Option<Date>) -> SheetRow {
 }
 
 impl Reader<'_> {
-    fn row(&mut self, row: &Row, date: Option<Date>) {
-        let mut details = Details::read(row, date, self);
-        let what = row.get(Column::What);
-        let kind = row.get(Column::Kind).unwrap_or_default().to_lowercase();
-        if let (Some(date), Some(text), "note" | "day") = (date, what, kind.as_str()) {
-            match kind.as_str() {
-                _ if details.visibility.is_some() => details.notes.insert(0, text.to_owned()),
-                "day" => append(&mut self.builder.day(date, row.span).note, [text.to_owned()]),
-                _ => self.list(date, Item::note(text), row),
-            }
-            return self.leftovers(details, Some(date), row);
-        }
-        let is_about_a_bed = NIGHT.is_match(&kind)
-            || kind == "base"
-            || what.is_some_and(|it| {
-                NIGHT.is_match(it) && (row.get(Column::Place).is_some() || row.get(Column::Bed).is_some())
-            });
-        if is_about_a_bed
-            && let Some(name) = row
-                .get(Column::Bed)
-                .or(what.filter(|it| !NIGHT.is_match(it)))
-                .or(row.get(Column::Place))
-                .or(what)
-        {
-            let checks_out = what
-                .and_then(|it| BEFORE_A_BED.captures(it)?.get(1))
-                .is_some_and(|it| it.as_str().eq_ignore_ascii_case("out"));
-            if checks_out && details.end.is_none() {
-                details.end = details.start.take();
-            }
-            return self.bed(name, details, kind != "base" && !checks_out, date, row);
-        }
-
-        let rest = details.for_the_rest();
-        let mut details = Some(details);
-
-        let mut what = what.or(row.get(Column::Place).filter(|_| !row.has_column(Column::Part)));
-        if let Some((ends, mode)) = journey(row) {
-            // On a row for a whole day, the activities are not about the journey.
-            let is_about_it = |what: &str| {
-                what.contains(ends[1])
-                    || cells::mode(what).is_some()
-                    || cells::mode(&kind).is_some()
-                    || row.get(Column::Start).is_some()
-            };
-            let title = what.take_if(|it| is_about_it(it) || row.get(Column::What).is_none());
-            self.journey(ends, mode, title, details.take().unwrap_or_else(|| rest.for_the_rest()), date, row);
-        }
-        let parts = row.all(Column::Part).map(|(heading, cell)| (Some(heading.text.as_str()), cell));
-        for (part, cell) in what.map(|cell| (None, cell)).into_iter().chain(parts) {
-            let is_one = date.is_none() || details.as_ref().is_some_and(|it| it.start.is_some());
-            for line in if is_one { vec![cell] } else { cell.lines().collect() } {
-                let line = LINE
-                    .captures(line)
-                    .filter(|_| !is_one && cell.contains('\n'))
-                    .map_or((None, line), |it| (it.get(1), it.get(2).map_or(line, |it| it.as_str())));
-                if !line.1.trim().is_empty() {
-                    let times = line.0.and_then(|it| cells::times(it.as_str()));
-                    self.visit(
-                        line.1.trim(),
-                        part,
-                        times,
-                        details.take().unwrap_or_else(|| rest.for_the_rest()),
-                        date,
-                        row,
-                    );
-                }
+    /// `goes_on` says that the row above is on the same day.
+    fn row(&mut self, row: &Row, date: Option<Date>, goes_on: bool) {
+        // What is merged over several hours happens once, and the rest of its rows is about it.
+        let mut is_merged = false;
+        for column in [Column::What, Column::Part, Column::Bed] {
+            while row.take_with(column, |_, cell| (goes_on && cell.is_merged).then_some(())).is_some() {
+                is_merged |= column == Column::What;
             }
         }
-        if let Some(name) = row.get(Column::Bed) {
-            let mut own = details.take().unwrap_or_else(|| rest.for_the_rest());
-            own.cost = self.cost(row, Column::BedCost, &mut own.private).or(own.cost);
-            self.bed(name, own, true, date, row);
+        self.subject.take_if(|_| !is_merged);
+        if !is_merged && !self.only_a_line(row, date) && !self.only_a_bed(row, date) {
+            self.journey(row, date);
+            self.visits(row, date);
+            row.take(Column::Bed).into_iter().for_each(|name| self.bed(name, true, false, date, row));
         }
-        details.into_iter().for_each(|details| self.leftovers(details, date, row));
+        if let Some(date) = date.filter(|_| self.subject.is_none() && row.visibility().is_none()) {
+            let notes = parts::note(std::iter::from_fn(|| row.take(Column::Note)).map(str::to_owned));
+            notes.into_iter().for_each(|note| self.list(date, Item::note(note), row));
+        }
+        if let Some(price) = row.get(Column::Cost).filter(|_| date.is_none() && self.subject.is_some()) {
+            self.left
+                .on_no_day
+                .push(format!("{} ({price})", quoted(row.get(Column::What).unwrap_or("a row"))));
+        }
+        self.keep_what_is_left(row, date);
     }
 
-    /// Keeps what a row says that has no stop or route to say it of.
-    fn leftovers(&mut self, details: Details, date: Option<Date>, row: &Row) {
-        let is_text = |column: Column| {
-            use Column::{Choice, Date, Day, Kind, Mark, Note, Private, Visibility, What};
-            !matches!(column, Date | Day | Kind | What | Note | Choice | Mark | Private | Visibility)
+    /// Adds the text of a row that is a day's title or a line in it. False if it is no such row.
+    fn only_a_line(&mut self, row: &Row, date: Option<Date>) -> bool {
+        let is_a_title = |kind: &str| {
+            ["note", "day"].iter().position(|it| it.eq_ignore_ascii_case(kind)).map(|it| it == 1)
         };
-        let cells =
-            row.headings.iter().zip(&row.cells).filter(|(it, cell)| is_text(it.column) && !cell.is_empty());
-        let mut private: Vec<String> =
-            cells.map(|(heading, cell)| format!("{}: {cell}", heading.text)).collect();
-        // A cell that could not be read is among the notes already.
-        private.retain(|cell| !details.notes.contains(cell));
-        match (parts::note(details.notes), date) {
-            (Some(note), Some(date)) if details.visibility.is_none() => {
-                self.list(date, Item::note(note), row)
-            }
-            (note, _) => private.extend(note),
+        let Some(date) = date.filter(|_| row.get(Column::What).is_some()) else { return false };
+        let Some(is_a_title) = row.take_as(Column::Kind, is_a_title) else { return false };
+        match row.take_as(Column::What, |text| row.visibility().is_none().then(|| text.to_owned())) {
+            Some(text) if is_a_title => append(&mut self.builder.day(date, row.span).note, [text]),
+            Some(text) => self.list(date, Item::note(text), row),
+            None => {}
         }
-        if !private.is_empty() {
-            *self.unread.entry("a row that names nothing".to_owned()).or_default() += 1;
-            let when = date.map(|date| format!("{date}: ")).unwrap_or_default();
-            append(&mut self.builder.trip.private_note, [when + &private.join("; ")]);
+        true
+    }
+
+    fn visits(&mut self, row: &Row, date: Option<Date>) {
+        let has_only_a_place = row.get(Column::What).is_none() && !row.has_column(Column::Part);
+        let what = row.take(if has_only_a_place { Column::Place } else { Column::What });
+        let part = || {
+            row.take_with(Column::Part, |heading, cell| {
+                Some((Some(heading.text.as_str()), cell.text.as_str()))
+            })
+        };
+        for (part, cell) in what.map(|cell| (None, cell)).into_iter().chain(std::iter::from_fn(part)) {
+            let has_a_time =
+                self.subject.is_none() && row.get(Column::Start).and_then(cells::times).is_some();
+            if date.is_none() || has_a_time || !cell.contains('\n') {
+                self.visit(cell, part, None, date, row);
+                continue;
+            }
+            for line in
+                cell.lines().filter_map(|line| LINE.captures(line)).filter(|it| !it[2].trim().is_empty())
+            {
+                let times = line.get(1).and_then(|it| cells::times(it.as_str()));
+                self.visit(line[2].trim(), part, times, date, row);
+            }
         }
     }
 
@@ -230,24 +195,17 @@ impl Reader<'_> {
         name: &str,
         part: Option<&str>,
         times: Option<(CellTime, Option<CellTime>)>,
-        mut details: Details,
         date: Option<Date>,
         row: &Row,
     ) {
+        let mut details = self.details(row, date, &[Column::Cost]);
+        details.note_a_far_end(date);
         if let Some((start, end)) = times {
             (details.start, details.end) =
                 (Some(start.stated(date, &details.clock)), end.map(|it| it.stated(date, &details.clock)));
         }
-        let kind = part.or(row.get(Column::Kind));
-        let cat = kind.and_then(cells::choice::<Category>);
-        match (part, kind) {
-            (Some(part), _) if cat.is_none() => details.notes.insert(0, part.to_owned()),
-            (None, Some(kind)) if cat.is_none() => details.private.push(format!("Kind: {kind}")),
-            _ => {}
-        }
-        details.private.extend(
-            row.get(Column::Mode).filter(|_| journey(row).is_none()).map(|mode| format!("Mode: {mode}")),
-        );
+        let cat = part.map_or_else(|| row.take_as(Column::Kind, cells::choice), cells::choice::<Category>);
+        details.notes.splice(..0, part.filter(|_| cat.is_none()).map(str::to_owned));
         let goal = if cat == Some(Category::Food) {
             "Meal"
         } else if date.is_some() {
@@ -257,8 +215,9 @@ impl Reader<'_> {
         };
         let mut stop = parts::stop(name, goal, cat, row.span);
         stop.origin = self.origin(date, name);
-        details.into_stop(&mut stop);
+        details.into_stop(&mut stop, row);
         let id = self.add(stop);
+        self.subject.get_or_insert(Subject::Stop(id.clone()));
         date.into_iter().for_each(|date| self.list(date, Item::stop(id.clone()), row));
     }
 
@@ -278,47 +237,22 @@ impl Reader<'_> {
     }
 
     fn finish(mut self, table: Table, has_no_dates: bool) -> Option<Itinerary> {
-        for (date, Listed { mut items, beds }) in std::mem::take(&mut self.days) {
-            let last_place = items
-                .iter()
-                .rev()
-                .find_map(|(item, choice, _)| item.listing().filter(|_| choice.is_none()))
-                .map(|it| it.id.clone());
-            let is_away = beds.iter().all(|(bed, _)| Some(bed) != last_place.as_ref());
-            items.extend(
-                beds.into_iter().filter(|_| is_away).map(|(bed, span)| (Item::stop(bed), None, span)),
-            );
-
-            for group in items.chunk_by(|a, b| a.1.is_some() && a.1 == b.1) {
-                let (first, choice, span) = group[0].clone();
-                let pick = choice.map(|text| {
-                    text.split(' ').next().and_then(|it| it.parse().ok()).unwrap_or(1).clamp(1, group.len())
-                });
-                let options = || group.iter().map(|(item, ..)| item.clone()).collect();
-                let item = pick
-                    .and_then(Pick::new)
-                    .map_or(first, |pick| Item::Flex(Flex { pick, ..Flex::new(options()) }));
-                self.builder.list(date, Order::Next, item, span);
-            }
-        }
+        days::list(std::mem::take(&mut self.days), &mut self.builder);
         let source = self.source;
         if has_no_dates {
             let day = source.options.start.unwrap_or(Itinerary::NO_DATE);
             self.builder.day(day, Span::at(0));
+            self.left.on_no_day.clear();
             if !source.is_for_merging() {
                 source.notice("the places are on no day");
             }
         }
 
-        let mut unread: Vec<String> =
-            self.unread.iter().map(|(name, count)| format!("{name} ({count})")).collect();
-        unread.extend(
-            (!table.asides.is_empty()).then(|| format!("lines across the sheet ({})", table.asides.len())),
+        self.left.counts.extend(
+            (!table.asides.is_empty()).then(|| ("text outside the rows".to_owned(), table.asides.len())),
         );
-        unread.sort();
-        if !unread.is_empty() {
-            source.notice(format!("kept as text in a note: {}", unread.join(", ")));
-        }
+        self.left.report(source);
+        self.clocks.report(source);
         if let Some(sign) = self.sign {
             source.notice(format!(
                 "several currencies are written {sign}, so those prices have none; add a Currency column"
