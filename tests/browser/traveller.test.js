@@ -181,7 +181,17 @@ test("an import shows its notices and its choices, and no message names a flag",
   await page.frameLocator("iframe").getByRole("heading", { name: "Alps by rail" }).waitFor();
   await press(page, "Clear");
   await drop(page, read("sheets/porto.csv"));
-  await page.locator("#notices").getByText('read "Date" as the date').waitFor();
+  await page.locator("#notices").getByText(/read "Date" as .?date/).waitFor();
+  await press(page, "Clear");
+  const foreign = "Nap,Mit,Hol\n2027.09.07,Piac,Eger\n";
+  await drop(page, foreign);
+  await page.getByRole("dialog").getByText('under "Columns of a sheet"').waitFor();
+  await press(page, "Close");
+  await page.locator("summary", { hasText: "Columns of a sheet" }).click();
+  await page.locator("#columns").fill("Mit=activity, C=town");
+  await drop(page, foreign);
+  await page.frameLocator("iframe").getByText("Piac").first().waitFor();
+  await page.locator("#columns").fill("");
   await press(page, "Clear");
   for (const [bytes, words] of [
     [[0x89, 0x50, 0xff], "is not UTF-8"],

@@ -87,7 +87,7 @@ def parts(schema):
 
 
 SAMPLES = {"tz": "Europe/Lisbon", "cur": "EUR", "date": "2027-04-16", "hours": "24/7", "url": "https://example.org"}
-SAMPLES |= {"arr": "10:00", "dep": "09:00"}
+SAMPLES |= {"arr": "10:00", "dep": "09:00", "needs": "food:thai"}
 
 
 def sample(schema, is_full, name=""):
@@ -102,7 +102,7 @@ def sample(schema, is_full, name=""):
     if schema["type"] == "array":
         kinds = schema["items"].get("anyOf", [schema["items"]])
         return (
-            [sample(kind, is_full) for kind in kinds]
+            [sample(kind, is_full, name) for kind in kinds]
             if is_full or name in ("stops", "routes", "days", "items", "opts")
             else []
         )
@@ -125,3 +125,11 @@ def test_each_schema_keeps_to_its_vendors_limits():
     assert sum("anyOf" in it for it in every) <= 16
     assert not any({"oneOf", "minimum", "maximum"} & set(it) for it in every)
     assert types.Schema.model_validate(oitin.schema("gemini")).properties["stops"].items.required[0] == "id"
+
+
+def test_columns_say_what_a_sheet_holds():
+    sheet = "Nap,Mit,Hol\n2027.09.07,Piac,Eger\n"
+    with pytest.raises(oitin.Error, match="`columns`"):
+        oitin.show(sheet)
+    with pytest.warns(oitin.Notice):
+        assert "• Piac" in oitin.convert(sheet, "text", columns={"Mit": "activity", "C": "town"})

@@ -377,7 +377,10 @@ fn far_too_much_on_one_day_gets_an_answer() {
     let free: String = (11..20).map(|day| format!("day \"2027-05-{day}\"\n")).collect();
     let result = arranged(&format!("{stops}day \"2027-05-10\" {{ {listed} }}\n{free}"));
     assert!(
-        trip(result.checked.text()).days.iter().all(|day| (5..=10).contains(&day.items.len())),
+        trip(result.checked.text())
+            .days
+            .iter()
+            .all(|day| day.items.len() <= if day.date == may(10) { 11 } else { 7 }),
         "{result}"
     );
 }

@@ -34,6 +34,7 @@ mod released;
 mod repairs;
 mod requests;
 mod safekeeping;
+mod sheet_cells;
 mod sheets;
 mod slips;
 mod sound_trips;

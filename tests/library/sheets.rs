@@ -10,14 +10,14 @@ use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 
 use crate::{in_lisbon, read, trip};
 
-fn parsed(text: &str, start: Option<&str>) -> Result<oitin_engine::Parsed, String> {
+pub fn parsed(text: &str, start: Option<&str>) -> Result<oitin_engine::Parsed, String> {
     let options = ReadOptions { start: start.map(|it| it.parse().unwrap()), ..Default::default() };
     oitin_engine::parse(text, &options)
         .map_err(|error| format!("{error} ({:?})", error.diagnostics()[0].help))
 }
 
 /// Each day as `06-14 09:30-11:00 Market, Inn (night)`.
-fn outline(trip: &Itinerary) -> String {
+pub fn outline(trip: &Itinerary) -> String {
     let timeline = Timeline::new(trip);
     let days = timeline.days.iter().map(|day| {
         let items = day.entries.iter().map(|entry| {
@@ -36,7 +36,7 @@ fn outline(trip: &Itinerary) -> String {
     days.collect::<Vec<_>>().join(" | ")
 }
 
-fn sheet(text: &str) -> String {
+pub fn sheet(text: &str) -> String {
     outline(&parsed(text, None).unwrap_or_else(|error| panic!("{error}\n{text}")).itinerary)
 }
 
@@ -63,13 +63,13 @@ fn beds_and_journeys_are_found_in_rows_and_in_columns() {
     let by_day = "Day,Date,From,To,Morning,Dinner,Accomodation,Hotel cost (EUR)\n0,2027-06-13,Lisbon,Faro,,Tasca,Inn,80\n1,,,,\"Market\nBeach\",,Inn,90\n2,,,,Tower,,,";
     assert_eq!(
         sheet(by_day),
-        "06-13 other Lisbon>Faro, Tasca, Inn [Inn] | 06-14 Market, Beach, Inn [Inn] | 06-15 Tower"
+        "06-13 other Lisbon>Faro, Faro, Tasca, Inn [Inn] | 06-14 Market, Beach, Inn [Inn] | 06-15 Tower"
     );
     assert_eq!(Timeline::new(&trip(by_day)).total().unwrap().to_string(), "€170.00");
     let by_item = "Date,Time,Type,Activity\n2027-06-14,20:55 - 5:35(+1),Flight,JFK → LIS\n2027-06-15,15:00,Hotel,Check in at Inn\n,20:00,Food,Tasca\n2027-06-16,10:00,Hotel,Check-out: Inn\n,,,Train Lisbon to Porto\n,,,Walk to the tower";
     assert_eq!(
         sheet(by_item),
-        "06-14 20:55-05:35 on 15 Jun fly JFK>LIS | 06-15 15:00 Inn, 20:00 Tasca, Inn [Inn] | 06-16 10:00 Inn, train Lisbon>Porto, Walk to the tower"
+        "06-14 20:55-05:35 on 15 Jun fly JFK>LIS | 06-15 15:00 Inn, 20:00 Tasca, Inn [Inn] | 06-16 10:00 Inn, Lisbon, train Lisbon>Porto, Porto, Walk to the tower"
     );
 }
 
@@ -117,7 +117,7 @@ fn no_cell_is_lost_and_none_that_is_unknown_is_shared() {
     assert_eq!(outline(&parsed.itinerary), "06-14 Boat");
     let notices = parsed.notices.words(Default::default()).join("\n");
     assert!(
-        notices.contains("\"Price\" as the price") && notices.contains("\"Name\" went to the private note"),
+        notices.contains("\"Price\" as `cost`") && notices.contains("\"Name\" went to the private note"),
         "{notices}"
     );
     assert!(notices.contains("\"TBD\" is no date"), "{notices}");

@@ -194,10 +194,7 @@ fn from_tree(root: &Node<'_>, format: Format, options: &ReadOptions, source: Sou
         _ => trip_file::import(at),
     };
     if trip.is_none() && options.from.is_none() && matches!(format, Format::TripFile | Format::TravelSkill) {
-        source.explain_errors(&format!(
-        "its key `trip` made oitin take this for the format {}; if the layout is your own, have a model write it down",
-        format.name()
-    ));
+        source.tell_the_format(format);
     }
     at.report_unread();
     finish(format, trip, source)

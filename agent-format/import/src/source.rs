@@ -65,11 +65,16 @@ impl Source {
         self.report(Diagnostic::new(&INVALID_VALUE, span, message).help(help));
     }
 
-    /// Says, after the errors, what the file was taken for.
-    pub(super) fn explain_errors(&self, what: &str) {
-        let (message, help) = what.split_once("; ").unwrap_or((what, ""));
-        let span = self.findings.borrow().last().map_or(Span::at(0), |finding| finding.span);
-        self.missing(span, message, Notice::with(help, oitin_core::diagnostic::Remedy::Transcribe));
+    /// Adds to the first error what the file was taken for, in case it is no such file.
+    pub(super) fn tell_the_format(&self, format: crate::Format) {
+        let mut findings = self.findings.borrow_mut();
+        let Some(first) = findings.iter_mut().find(|finding| finding.blocks_reading()) else { return };
+        let help = format!(
+            "{}. The file was taken for the format {}; if the layout is your own, have a model write it down",
+            first.help.as_deref().unwrap_or("correct it"),
+            format.name()
+        );
+        *first = first.clone().help(Notice::with(help, oitin_core::diagnostic::Remedy::Transcribe));
     }
 
     pub(super) fn over_limit(&self, span: Span, message: &str) {

@@ -22,6 +22,8 @@ export interface CheckOptions {
   trip?: string;
   /** The date of day 1, for a sheet whose days have only numbers. */
   start?: string;
+  /** What a sheet's columns are: a field such as `date`, by heading or letter. */
+  columns?: Record<string, string>;
 }
 
 export interface ArrangeOptions extends CheckOptions {
@@ -49,6 +51,7 @@ export interface CopyOptions {
   request?: string;
   trip?: string;
   start?: string;
+  columns?: Record<string, string>;
   /** Is told what was left out or had to be chosen. Without it, that goes to `console.warn`. */
   onNotice?: (notice: string) => void;
 }

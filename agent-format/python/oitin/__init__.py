@@ -32,14 +32,24 @@ def check(
     since: str | None = None,
     request: str | None = None,
     start: Date | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> Verdict:
     """Repairs a trip and checks it. Any text gets a verdict.
 
     `config` is the text of an oitin.toml, `since` that of the trip before its last repair,
-    and `request` that of a request. `start` dates a sheet whose days have only numbers.
+    and `request` that of a request. `start` dates a sheet whose days have only numbers, and `columns` says
+    what its columns are, by heading or letter.
     """
     options = _json(
-        fix=fix, strict=strict, today=today, config=config, trip=trip, since=since, request=request, start=start
+        fix=fix,
+        strict=strict,
+        today=today,
+        config=config,
+        trip=trip,
+        since=since,
+        request=request,
+        start=start,
+        columns=columns,
     )
     return Verdict(**json.loads(_native.check(text, options)))
 
@@ -91,10 +101,18 @@ def arrange(
 
 
 def merge(
-    text: str, source: str, *, trip: str | None = None, start: Date | None = None, config: str | None = None
+    text: str,
+    source: str,
+    *,
+    trip: str | None = None,
+    start: Date | None = None,
+    columns: Mapping[str, str] | None = None,
+    config: str | None = None,
 ) -> Edited:
     """Brings the bookings and places of an email, a calendar, a sheet or a map into a trip."""
-    return Edited(**json.loads(_native.merge(text, source, _json(trip=trip, start=start, config=config))))
+    return Edited(
+        **json.loads(_native.merge(text, source, _json(trip=trip, start=start, columns=columns, config=config)))
+    )
 
 
 def shift(text: str, *, days: int | None = None, start: Date | None = None, config: str | None = None) -> Edited:
@@ -117,9 +135,12 @@ def convert(
     request: str | None = None,
     trip: str | None = None,
     start: Date | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> str:
     """Writes a trip in another format. Raises `Error` if it cannot be read, and warns of each `Notice`."""
-    options = _json(audience=audience, layout=layout, traveller=traveller, request=request, trip=trip, start=start)
+    options = _json(
+        audience=audience, layout=layout, traveller=traveller, request=request, trip=trip, start=start, columns=columns
+    )
     return _text_of(_native.convert(text, to, options))
 
 
@@ -148,9 +169,10 @@ def show(
     request: str | None = None,
     trip: str | None = None,
     start: Date | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> str:
     """The timeline, nights and costs as plain text."""
-    options = _json(audience=audience, traveller=traveller, request=request, trip=trip, start=start)
+    options = _json(audience=audience, traveller=traveller, request=request, trip=trip, start=start, columns=columns)
     return _text_of(_native.show(text, options))
 
 

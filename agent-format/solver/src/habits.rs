@@ -40,8 +40,8 @@ impl Habits {
         let fill = |visit: &usize| filling(&problem.visits[*visit], problem.visits[*visit].slots[0].length);
         let fullness: Vec<Minutes> = days.iter().map(|visits| visits.iter().map(fill).sum()).collect();
         let is_a_heap = |own: Minutes| own > FULL_DAY * 3 / 2;
-        let kept = |own: &Minutes| if is_a_heap(*own) { FULL_DAY } else { *own };
-        // What a heap cannot keep is for all the days to share, however far off they are.
+        let kept = |own: &Minutes| if is_a_heap(*own) { 0 } else { *own };
+        // A heap is for all the days to share, however far off they are.
         let share =
             fullness.iter().map(|own| own - kept(own)).sum::<Minutes>() / days.len().max(1) as Minutes;
         let of_day = |(day, visits): (usize, &Vec<usize>)| {

@@ -46,6 +46,15 @@ export function request(fields: Fields): string | undefined {
   return Object.values(asked).some((it) => it !== undefined) ? JSON.stringify({ request: asked }) : undefined;
 }
 
+/** What the traveller has said of a sheet's columns, as in `A=date, B=activity`. */
+export function columns(): Record<string, string> {
+  const pairs = element<HTMLInputElement>("columns")
+    .value.split(",")
+    .filter((pair) => pair.trim())
+    .map((pair) => pair.split("="));
+  return Object.fromEntries(pairs.map(([heading = "", field = ""]) => [heading, field]));
+}
+
 export function prompt(fields: Fields): string {
   const asked = request(fields);
   const terms = asked ? `The plan will be checked against this, so write it as the request: ${asked}\n` : "";

@@ -4,7 +4,7 @@ import type { Answers, Options } from "./answers.js";
 import { ask } from "./checker.js";
 import { choose, element, say } from "./dom.js";
 import { type Draft, newKey, restore } from "./drafts.js";
-import { request } from "./form.js";
+import { columns, request } from "./form.js";
 import type { Report } from "./generated.js";
 import { History } from "./history.js";
 
@@ -84,7 +84,7 @@ export async function receive(source: string, name?: string, insert?: () => void
   const isShown = !hadATrip && !name;
   if (isShown) history.commit({ text: source, ...fresh });
 
-  const reading: Options = { start: history.draft.form.start || undefined };
+  const reading: Options = { start: history.draft.form.start || undefined, columns: columns() };
   const { is_native, is_a_plan, trips } = await ask("inspect", source, reading);
   if (trips.length) {
     reading.trip = await choose(

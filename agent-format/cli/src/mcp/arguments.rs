@@ -73,6 +73,8 @@ of_a_trip! {
         request: Option<String>,
         /// The date of day 1, for a sheet whose days have only numbers.
         start: Option<String>,
+        /// What a sheet's columns are, by heading or letter: {"A": "date", "C": "activity"}.
+        columns: Option<BTreeMap<String, String>>,
     }
 
     Convert {
@@ -87,6 +89,8 @@ of_a_trip! {
         request: Option<String>,
         /// The date of day 1, for a sheet whose days have only numbers.
         start: Option<String>,
+        /// What a sheet's columns are, by heading or letter: {"A": "date", "C": "activity"}.
+        columns: Option<BTreeMap<String, String>>,
         /// For `md`, `html` and `docx`: `days` (the default), `summary` or `bookings`.
         layout: Option<String>,
     }
@@ -127,6 +131,8 @@ of_a_trip! {
         choose: Option<String>,
         /// The date of day 1, for a sheet whose days have only numbers.
         start: Option<String>,
+        /// What a sheet's columns are, by heading or letter: {"A": "date", "C": "activity"}.
+        columns: Option<BTreeMap<String, String>>,
     }
 
     Shift {

@@ -28,7 +28,11 @@ impl Reader<'_> {
         let root = self.unwrapped(outer);
         if !is_itinerary(root) {
             let finding = Diagnostic::new(&MISSING_FIELD, root.head, "this JSON is not an itinerary");
-            self.report(finding.help("an itinerary is an object with \"name\", \"stops\" and \"days\""));
+            let help = "it was taken for Open Itinerary, an object with \"name\", \"stops\" and \"days\"; \
+                if the layout is your own, have a model write it down";
+            self.report(
+                finding.help(crate::diagnostic::Notice::with(help, crate::diagnostic::Remedy::Transcribe)),
+            );
             return None;
         }
         for other in others {

@@ -95,7 +95,13 @@ pub fn read(text: &str, tree: &mut Tree<'_>, portable: bool) -> Reading {
     } else if tree.dialect == Dialect::Kdl && is_prose(text) {
         let is_markdown =
             text.lines().any(|line| ["# ", "## ", "### ", "- **", "|"].iter().any(|it| line.starts_with(it)));
-        let kind = if is_markdown { "Markdown" } else { "prose" };
+        let kind = if is_yaml(text) {
+            "YAML in a layout that oitin does not know"
+        } else if is_markdown {
+            "Markdown"
+        } else {
+            "prose"
+        };
         let finding =
             Diagnostic::new(&MISSING_FIELD, Span::at(0), format!("this holds no itinerary, only {kind}"));
         let help = "if it is a refusal or a question, answer that; a trip is one block, itinerary \"Name\" { … }; \
@@ -112,6 +118,18 @@ pub fn read(text: &str, tree: &mut Tree<'_>, portable: bool) -> Reading {
         allows = allow::collect(text, &tree.comments, &tree.nodes);
     }
     Reading { itinerary, findings, allows, maybe_used: reader.unread, ..Reading::default() }
+}
+
+/// Whether a text begins with a key in lower case, and most of its lines have one.
+fn is_yaml(text: &str) -> bool {
+    let has_a_key = |line: &&str| {
+        let key = line.trim_start_matches([' ', '-']).split_once(':').map(|(key, _)| key);
+        key.is_some_and(|key| key.starts_with(char::is_lowercase) && !key.contains(' '))
+    };
+    let lines =
+        text.lines().filter(|line| !line.trim_matches([' ', '-']).is_empty() && !line.starts_with('#'));
+    lines.clone().take(1).any(|line| has_a_key(&line))
+        && lines.clone().filter(has_a_key).count() * 2 > lines.count()
 }
 
 /// Whether a text has words, and no line that opens or closes a block.

@@ -62,14 +62,18 @@ pub(super) fn times(cell: &str) -> Option<(CellTime, Option<CellTime>)> {
     let days_later =
         later.as_ref().and_then(|it| it.get(1).or(it.get(2))?.as_str().parse().ok()).unwrap_or(0);
     let text = &cell[..later.and_then(|it| it.get(0)).map_or(cell.len(), |it| it.start())];
-    let text = HALF_OF_THE_DAY.replace_all(text, |it: &regex::Captures<'_>| {
+    let (text, starts_later) = match text.split_once("(+1)") {
+        Some((start, end)) => (format!("{start}{end}"), 1),
+        None => (text.to_owned(), 0),
+    };
+    let text = HALF_OF_THE_DAY.replace_all(&text, |it: &regex::Captures<'_>| {
         format!("{}{}", &it[2], if it.get(1).is_some() { "am" } else { "pm" })
     });
     let text = text.trim_end_matches(" Uhr").replace("->", "-").replace(['→', '~', '～', '〜'], "-");
     let text = text.trim_matches([' ', '-', 'T']);
     if let Some([start, end]) = time_range(text) {
         return Some((
-            CellTime { time: start.time(), days_later: 0 },
+            CellTime { time: start.time(), days_later: starts_later },
             Some(CellTime { time: end.time(), days_later }),
         ));
     }
@@ -149,6 +153,7 @@ pub(super) fn choice<T: HasKind + std::str::FromStr>(cell: &str) -> Option<T> {
 /// The mode that one of the first words of a cell names.
 pub(super) fn mode(cell: &str) -> Option<Mode> {
     choice(cell)
+        .or_else(|| choice(cell.strip_suffix('s')?))
         .or_else(|| cell.split_whitespace().take(3).find_map(choice).filter(|mode| *mode != Mode::Other))
 }
 

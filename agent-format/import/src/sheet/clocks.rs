@@ -48,13 +48,14 @@ impl Clocks {
             })
         };
         let first = [Column::Start, Column::Date, Column::Day].into_iter().find_map(&mut take);
+        let end = [Column::End, Column::EndDate].into_iter().find_map(&mut take);
         let own_end = first.and_then(|((_, end), is_bare)| Some((end?, is_bare)));
-        let end = own_end.or_else(|| {
-            [Column::End, Column::EndDate]
-                .into_iter()
-                .find_map(&mut take)
-                .map(|((end, _), is_bare)| (end, is_bare))
-        });
+        // Beside an end of its own, a range is the time within which something starts or ends.
+        if end.is_some_and(|((_, latest), _)| latest.is_some() || own_end.is_some()) {
+            let written = [Column::Start, Column::End].into_iter().filter_map(|it| row.cell(it));
+            notes.extend(written.map(|(heading, cell)| format!("{}: {}", heading.text, cell.text)));
+        }
+        let end = end.map(|((end, _), is_bare)| (end, is_bare)).or(own_end);
 
         let last = self.last.filter(|(own, _)| *own == date).map(|(_, time)| time);
         let start = first.map(|((start, _), is_bare)| self.after(start, last.filter(|_| is_bare)));

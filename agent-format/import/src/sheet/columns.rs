@@ -53,8 +53,8 @@ pub(super) enum Column {
 const HEADINGS: &[(Column, &str, &str)] = &[
     (Column::Date, "date", "date|start date|dates|when|date time|日期|날짜|日付|datum|fecha|data"),
     (Column::EndDate, "end-date", "end date|until date|to date"),
-    (Column::Day, "day", "day|days|day no|day number|day id|weekday|day of week|tag|día|dia|jour|天|天數|일차|요일|星期"),
-    (Column::Start, "start", "start time|time|start|departure time|departure|depart|slot|time slot|時間|时间|시간|uhrzeit|zeit|hora|heure"),
+    (Column::Day, "day", "day|days|day no|day number|day id|weekday|day week|tag|día|dia|jour|天|天數|일차|요일|星期"),
+    (Column::Start, "start", "start time|time|start|departure time|departure|depart|slot|time slot|time day|時間|时间|시간|uhrzeit|zeit|hora|heure"),
     (Column::End, "end", "end time|end|until|finish|arrival time|arrival|arrive|ende"),
     (Column::Duration, "duration", "duration|length|dauer|duración|durée"),
     (Column::What, "activity", "activity|activities|title|subject|item|itinerary|event|plan|what|name|attraction|stop|sight|行程|活動|活动|景點|景点|일정|titel|aktivität|programm|actividad|título|titre|activité"),
@@ -64,17 +64,17 @@ const HEADINGS: &[(Column, &str, &str)] = &[
     (Column::Town, "town", "city|town|area|region|城市|도시|stadt|ciudad|ville"),
     (Column::Lat, "latitude", "lat|latitude"),
     (Column::Lng, "longitude", "lng|lon|long|longitude"),
-    (Column::From, "from", "from|from name|start location|origin|von|desde|origen|出發地|출발지"),
-    (Column::To, "to", "to|to name|end location|nach|bis|hasta|destino|目的地|도착지"),
+    (Column::From, "from", "from|start location|origin|von|desde|origen|出發地|출발지"),
+    (Column::To, "to", "to|end location|nach|bis|hasta|destino|目的地|도착지"),
     (Column::Mode, "mode", "mode|transport|transportation|travel mode|transport mode|交通|교통|verkehrsmittel|transporte"),
     (Column::Kind, "type", "type|category|kind|類型|类型|類別|구분|typ|kategorie|tipo|categoría"),
     (Column::Bed, "hotel", "accommodation|hotel|lodging|stay|overnight|sleep|住宿|숙소|unterkunft|alojamiento|hébergement"),
     (Column::BedCost, "hotel-cost", "hotel cost|hotel price|accommodation cost|accommodation price|lodging cost"),
-    (Column::Cost, "cost", "cost|price|amount|estimated cost|est cost|budget|費用|费用|비용|kosten|preis|precio|coste|costo|prix"),
+    (Column::Cost, "cost", "cost|price|amount|budget|費用|费用|비용|kosten|preis|precio|coste|costo|prix"),
     (Column::Currency, "currency", "currency|cur|幣別|통화|währung|moneda|devise"),
-    (Column::Status, "status", "status|booked|confirmed|reserved|gebucht|reservado"),
+    (Column::Status, "status", "status|booking status|booked|confirmed|reserved|gebucht|reservado"),
     (Column::Reference, "reference", "confirmation|confirmation number|confirmation no|confirmation code|booking reference|booking ref|booking number|booking id|reference|ref|pnr|buchungsnummer|localizador|예약번호"),
-    (Column::Note, "note", "notes|note|description|details|comment|comments|remarks|tips|備註|备注|메모|비고|notiz|notizen|bemerkung|kommentar|notas|nota|comentario"),
+    (Column::Note, "note", "notes|note|description|desc|details|comment|comments|remarks|tips|備註|备注|메모|비고|notiz|notizen|bemerkung|kommentar|notas|nota|comentario"),
     (Column::Link, "link", "url|link|links|website|map|google maps|map link"),
     (Column::Hours, "hours", "opening hours"),
     (Column::Zone, "time-zone", "time zone|timezone|tz"),
@@ -89,6 +89,8 @@ const HEADINGS: &[(Column, &str, &str)] = &[
 /// A shorter heading that is one letter off is another word.
 const SHORTEST_MISSPELT: usize = 7;
 const LONGEST_HEADING: usize = 40;
+/// A heading means the same without these.
+const FILLERS: &str = "name of the est estimated approx";
 /// These are currencies only in capitals.
 const PLAIN_WORDS: &str = "all top try cup pen mad bob sos gel mop rub ron";
 
@@ -160,7 +162,10 @@ fn words(text: &str) -> Vec<String> {
 
 fn read(text: &str) -> Heading {
     let short = if text.len() > LONGEST_HEADING { String::new() } else { text.replace('€', " eur ") };
-    let (all, main) = (words(&short), words(short.split(['(', '（', '[']).next().unwrap_or_default()));
+    let (all, mut main) = (words(&short), words(short.split(['(', '（', '[']).next().unwrap_or_default()));
+    if !main.iter().all(|word| is_among(word, FILLERS)) {
+        main.retain(|word| !is_among(word, FILLERS));
+    }
     let is_a_code = |word: &&String| {
         !is_among(word, PLAIN_WORDS)
             || (text.contains(&word.to_uppercase()) && text.contains(char::is_lowercase))
@@ -187,6 +192,9 @@ fn read(text: &str) -> Heading {
     let (column, rank) = look_up(&main.join(" "))
         .or_else(|| look_up(&measured.join(" ")).filter(has_a_unit))
         .or_else(numbered)
+        .or_else(|| {
+            look_up(&words(short.split_once('/')?.0).join(" ")).map(|(column, rank)| (column, rank + 100))
+        })
         .unwrap_or((Column::Unknown, usize::MAX));
     let unit = all.iter().find_map(unit_of);
     Heading { text: text.to_owned(), column, rank, currency, unit, digits: Digits::default() }

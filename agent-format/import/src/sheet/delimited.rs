@@ -11,18 +11,29 @@ const BYTES_SEARCHED: usize = 32_000;
 
 pattern!(DATED_ROW = r"[\r\n][0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}([,;\t])");
 
-fn lines(text: &str, separator: u8) -> impl Iterator<Item = Line> {
-    let reader = csv::ReaderBuilder::new()
+fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::StringRecord> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader
         .has_headers(false)
         .flexible(true)
         .delimiter(separator)
-        .from_reader(text.as_bytes());
+        .from_reader(text.as_bytes())
+        .into_records()
+        .flatten()
+}
+
+fn lines(text: &str, separator: u8) -> impl Iterator<Item = Line> {
+    // A CSV that was pasted into a sheet's first column is saved with each line in quotes.
+    let is_whole = |record: csv::StringRecord| record.len() == 1 && record[0].contains(char::from(separator));
+    let is_wrapped = records(text, separator).take(LINES_SEARCHED).all(is_whole);
     let mut follows_empty_cells = false;
-    reader.into_records().flatten().filter_map(move |record| {
+    records(text, separator).filter_map(move |record| {
         let start = text.floor_char_boundary(record.position().map_or(0, |it| it.byte() as usize));
         let rest = text[start..].trim_start_matches(['\r', '\n']);
         let start = text.len() - rest.len();
-        let cells: Vec<Cell> = record.iter().map(cell).collect();
+        let inner =
+            if is_wrapped && record.len() == 1 { records(&record[0], separator).next() } else { None };
+        let cells: Vec<Cell> = inner.unwrap_or(record).iter().map(cell).collect();
         let is_empty = cells.iter().all(Cell::is_empty) || cells[0].text.starts_with("sep=");
         let is_apart = std::mem::replace(&mut follows_empty_cells, is_empty)
             || ["\n\n", "\n\r\n", "\r\r"].iter().any(|gap| text[..start].ends_with(gap));

@@ -56,8 +56,12 @@ pub(super) fn says_when(headings: &[Heading]) -> bool {
 }
 
 fn is_a_day(text: &str) -> bool {
+    let is_all = |name: DayName| {
+        name.is_dated() && (name.rest.chars().count() <= 3 || cells::times(&name.rest).is_some())
+    };
     text.parse::<f64>().is_err()
-        && DayName::read(text, Span::at(0)).is_some_and(|it| it.is_dated() && it.leads)
+        && !text.ends_with("/5")
+        && DayName::read(text, Span::at(0)).is_some_and(is_all)
 }
 
 /// What most cells of a column are.
@@ -113,13 +117,23 @@ pub(super) fn decide(header: Option<&Line>, rows: &[Line], chosen: &Chosen) -> V
         match by_letter.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(&letters(index))) {
             Some((_, column)) => (heading.column, heading.rank) = (*column, 0),
             None if heading.rank == 0 => {}
-            None if is_hidden && !places_a_row(heading.column) => heading.column = Column::PrivateNote,
+            None if is_hidden && !places_a_row(heading.column) => {
+                (heading.column, heading.rank) = (Column::Unknown, 1)
+            }
             None => heading.column = by_values(heading.column, values[index]),
         }
     }
+    // "To" follows "From", even if little stands under it.
+    let is_a_start = |it: &Heading| it.column == Column::Start && it.text.to_lowercase().starts_with("from");
+    if judged.iter().any(is_a_start) && judged.iter().all(|it| it.column != Column::From) {
+        judged
+            .iter_mut()
+            .filter(|it| it.column == Column::To && it.rank != 0)
+            .for_each(|it| it.column = Column::End);
+    }
     keep_the_best(judged, &values);
     guess_the_missing(judged, &values);
-    order_the_times(judged, &sample);
+    order_the_times(judged, &values, &sample);
     headings
 }
 
@@ -181,8 +195,11 @@ fn guess_the_missing(headings: &mut [Heading], values: &[Values]) {
     }
     if !headings.iter().any(|it| it.column.says_what()) {
         let words = with(headings, Values::Words);
-        let stand_in =
-            [Column::Place, Column::Note, Column::Town].into_iter().find_map(|it| position(headings, it));
+        // Notes stand in only where no other column could be the names.
+        let describes =
+            |index: &usize| words.is_empty() || headings[*index].text.to_lowercase().starts_with("de");
+        let note = position(headings, Column::Note).filter(describes);
+        let stand_in = position(headings, Column::Place).or(note).or(position(headings, Column::Town));
         // A saved list has each place's name first, in any language.
         let first =
             words.first().copied().filter(|it| *it == 0 && position(headings, Column::Link).is_some());
@@ -192,16 +209,15 @@ fn guess_the_missing(headings: &mut [Heading], values: &[Values]) {
 }
 
 /// A ship arrives and then departs, so of "Arrival" and "Departure" the one that is first and earlier is the start.
-fn order_the_times(headings: &mut [Heading], rows: &[&Line]) {
+fn order_the_times(headings: &mut [Heading], values: &[Values], rows: &[&Line]) {
     let position = |column: Column| headings.iter().position(|it| it.column == column && it.rank != 0);
     let (Some(start), Some(end)) = (position(Column::Start), position(Column::End)) else { return };
     let time = |line: &Line, index: usize| Some(cells::times(line.cells.get(index)?.value()?)?.0.time);
     let pairs: Vec<_> = rows.iter().filter_map(|line| time(line, start).zip(time(line, end))).collect();
     let are_journeys = headings.iter().any(|it| it.column == Column::To);
-    if end < start
-        && !are_journeys
-        && pairs.iter().filter(|(start, end)| end < start).count() * 2 > pairs.len()
-    {
+    let is_earlier = values[end] == Values::Days
+        || pairs.iter().filter(|(start, end)| end < start).count() * 2 > pairs.len();
+    if end < start && !are_journeys && is_earlier {
         (headings[start].column, headings[end].column) = (Column::End, Column::Start);
     }
 }

@@ -12,7 +12,7 @@ use super::totals::Totals;
 use crate::patterns::pattern;
 use crate::source::Source;
 use oitin_core::diagnostic::wording::{counted, quoted};
-use oitin_core::diagnostic::{Notice, Remedy};
+use oitin_core::diagnostic::{Notice, Remedy, Span};
 
 pattern!(
     DITTO = r#"(?i)^(?:same|same as (?:above|before|yesterday)|same hotel|as above|ditto|idem|["〃″]|同上)$"#
@@ -21,7 +21,9 @@ pattern!(
 /// What a line is, before its words are read.
 enum Entry {
     Row(Row, Place),
-    /// A title, the start of a day, a remark, or a row of a table that is no plan.
+    /// A line above the headings: a title, the start of a day or a remark.
+    Above(Line),
+    /// The start of a day, a remark, or a row of a table that is no plan.
     Across(Line),
 }
 
@@ -40,7 +42,8 @@ pub(super) fn table(sheet: Sheet, layout: Layout, chosen: &Chosen, source: &Sour
     let mut totals = Totals::default();
     for (entry, (next_needs_a_day, ends_a_group)) in entries.into_iter().zip(ahead) {
         match entry {
-            Entry::Across(line) => reader.across(&line, next_needs_a_day),
+            Entry::Above(line) => reader.across(&line, true, next_needs_a_day),
+            Entry::Across(line) => reader.across(&line, false, next_needs_a_day),
             Entry::Row(row, _) if totals.take(&row, ends_a_group, source) => {
                 reader.table.asides.push(row.whole_text())
             }
@@ -48,6 +51,14 @@ pub(super) fn table(sheet: Sheet, layout: Layout, chosen: &Chosen, source: &Sour
         }
     }
     totals.report(source);
+    // Times with no day at all are those of one day.
+    if reader.table.days.is_empty()
+        && source.options.start.is_some()
+        && reader.table.rows.iter().any(Row::has_a_time)
+    {
+        reader.table.days.extend(DayName::read("Day 1", Span::at(0)));
+        reader.table.rows.iter_mut().for_each(|row| row.day = Some(0));
+    }
     let hidden = reader.table.rows.iter().filter(|row| row.is_hidden).count();
     if hidden > 0 {
         source.notice(format!("took {} as private", counted(hidden, "hidden row")));
@@ -79,7 +90,7 @@ fn entries(sheet: Sheet, layout: Layout, chosen: &Chosen, source: &Source) -> Ve
     // Each table, with the lines up to the next. Headings that are repeated begin no new one.
     let mut tables: Vec<(Option<Line>, Vec<Line>)> =
         vec![(above.pop_if(|_| layout.has_a_header), Vec::new())];
-    let mut entries: Vec<Entry> = above.into_iter().map(Entry::Across).collect();
+    let mut entries: Vec<Entry> = above.into_iter().map(Entry::Above).collect();
     for line in below {
         let last = tables.len() - 1;
         if !is_a_fresh_header(&line, &layout.headings, chosen) {
@@ -167,10 +178,10 @@ struct Reader<'s> {
 }
 
 impl Reader<'_> {
-    fn across(&mut self, line: &Line, next_needs_a_day: bool) {
+    fn across(&mut self, line: &Line, is_on_top: bool, next_needs_a_day: bool) {
         let text = line.text();
         let is_hidden = line.is_hidden || line.cells.iter().any(|cell| cell.is_hidden);
-        let is_on_top = self.table.rows.is_empty() && self.table.days.is_empty();
+
         // A date among other words begins a day only if the next row has none. A range on top is the whole trip's.
         let is_a_day = |name: &DayName| {
             line.place != Place::Head

@@ -158,6 +158,10 @@ impl Row {
         texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" ")
     }
 
+    pub fn has_a_time(&self) -> bool {
+        self.get(Column::Start).and_then(cells::times).is_some()
+    }
+
     pub fn has_column(&self, column: Column) -> bool {
         self.headings.iter().any(|heading| heading.column == column)
     }

@@ -37,8 +37,7 @@ impl Totals {
             priced.and_then(|(heading, cell)| cells::price(cell, row.currency(heading), heading.digits).ok());
         let amount = price.map(|it| it.amount);
         let mut words = row.cells.iter().filter_map(|cell| cell.value()).take(3).filter(|it| it.len() < 60);
-        let is_called_one = row.get(Column::Start).is_none_or(|it| cells::times(it).is_none())
-            && words.any(|it| TOTAL.is_match(it));
+        let is_called_one = !row.has_a_time() && words.any(|it| TOTAL.is_match(it));
         let is_a_sum = priced
             .is_some_and(|(_, it)| it.kind == Kind::NoResult && it.text.to_uppercase().starts_with("=SUM("));
         let adds_up =
@@ -49,8 +48,7 @@ impl Totals {
                 && !cell.is_merged
                 && !matches!(heading.column, Column::Cost | Column::BedCost | Column::Currency)
         });
-        let is_bare =
-            ends_a_group && labels.count() <= 1 && row.get(Column::Start).and_then(cells::times).is_none();
+        let is_bare = ends_a_group && labels.count() <= 1 && !row.has_a_time();
 
         if !(is_called_one || is_bare && (is_a_sum || adds_up(2))) {
             if let Some(day) = row.get(Column::Date).or(row.get(Column::Day)).filter(|it| *it != self.day) {

@@ -1,12 +1,12 @@
 use crate::diagnostic::wording::shortened;
 use crate::diagnostic::{Diagnostic, Edit, Findings, rule};
 use crate::model::record::Record;
-use crate::model::{Coord, Day, Key, Stop};
+use crate::model::{Category, Coord, Day, Key, Stop};
 use crate::rules::Context;
 use crate::timeline::catalogue::AIRPORT_TO_CITY_KM;
 use crate::timeline::distance::{time_at, top_speed};
 use crate::timeline::intent::Words;
-use crate::timeline::{Subject, Timeline};
+use crate::timeline::{Entry, Subject, Timeline};
 use crate::world::sun::noon;
 use crate::world::{Position, areas};
 
@@ -14,7 +14,8 @@ rule! {
     /// A position in the open ocean, far from its airport, or with its numbers swapped or a sign lost.
     ///
     /// A swap or a sign is named if it would bring the stop to its airport, beside the trip's other stops, or into
-    /// its own zone. A stop whose text speaks of the sea may be at sea.
+    /// its own zone. A stop whose text speaks of the sea may be at sea. A sight over 100 km from the sights just before
+    /// and after it, which lie together, may have the position of its namesake.
     ///
     /// Bad:
     /// ```kdl
@@ -28,6 +29,7 @@ rule! {
 }
 
 const BESIDE_KM: f64 = 60.0;
+const NAMESAKE_KM: f64 = 100.0;
 const APART_KM: f64 = 200.0;
 /// How many stops on either side in the catalogue count as the trip's others.
 const NEIGHBOURS: usize = 4;
@@ -44,6 +46,31 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
         }
         findings.push(finding);
     }
+    for day in &context.timeline.days {
+        findings.extend(day.entries.windows(3).filter_map(|three| namesake(context.timeline, three)));
+    }
+}
+
+fn namesake(timeline: &Timeline<'_>, three: &[Entry<'_>]) -> Option<Diagnostic> {
+    let placed = |index: usize| {
+        let entry =
+            Some(&three[index]).filter(|it| it.party == three[0].party && !it.subject.is_called_off())?;
+        let stop = entry
+            .subject
+            .stop()
+            .filter(|it| !it.is_accommodation() && it.cat != Some(Category::Transport))?;
+        Some((stop, timeline.catalogue.stated_position(stop)?))
+    };
+    let [(before, from), (stop, position), (after, to)] = [placed(0)?, placed(1)?, placed(2)?];
+    let km = position.km_to(from).min(position.km_to(to));
+    let is_told = || Words::of_stop(stop).has_any(AT_SEA) || finding(timeline, stop).is_some();
+    if km < NAMESAKE_KM || from.km_to(to) > km / 5.0 || before.id == after.id || is_told() {
+        return None;
+    }
+    let message =
+        format!("{} is placed {km:.0} km from the stops just before and after it", shortened(&stop.name));
+    let help = "its position may be that of a namesake; correct it, or add the routes there and back";
+    Some(Diagnostic::new(&RULE, stop.locate(Key::Coord), message).help(help))
 }
 
 /// The same numbers, swapped or with other signs.

@@ -13,12 +13,12 @@ use crate::sift::append;
 use oitin_core::model::{Amount, Category, Coord, Cost, CostBasis, Item, Listing, Stop};
 
 pattern!(
-    NIGHT = r"(?i)^\W*(?:night|stay|overnight|hotel|hostel|accom+odation|lodging|sleep|住宿|숙소|숙박|unterkunft|übernachtung|alojamiento)\W*$"
+    NIGHT = r"(?i)^\W*(?:night|stay|overnight|hotel|hostel|accom+odation|lodging|sleep|住宿|숙소|숙박|unterkunft|übernachtung|alojamiento)s?\W*$"
 );
 pattern!(
-    AROUND_A_BED = r"(?i)^(?:check[- ]?(?:in|out)\b(?: (?:at|to|of|from)\b|:| -)?|(?:stay|overnight|night)(?: at| in|:)) *|[ :(–-]+check[- ]?(?:in|out)\)?$"
+    AROUND_A_BED = r"(?i)^\W*(?:check[- ]?(?:in|out)\b(?: (?:at|to|of|from)\b|:| -)?|(?:stay|overnight|night)(?: at| in|:)) *|[ :(–-]+check[- ]?(?:in|out)\)?$"
 );
-pattern!(CHECK_OUT = r"(?i)^check[- ]?out\b|\bcheck[- ]?out\)?$");
+pattern!(CHECK_OUT = r"(?i)^\W*check[- ]?out\b|\bcheck[- ]?out\)?$");
 
 impl Reader<'_> {
     /// Adds the bed of a row that is about nothing else. False if it is no such row.
@@ -27,16 +27,19 @@ impl Reader<'_> {
         let names_a_bed = row.get(Column::Bed).or(row.get(Column::Place)).is_some();
         let says_so = |column: Column| {
             row.get(column).is_some_and(|text| match column {
-                Column::What => names_a_bed && NIGHT.is_match(text),
+                Column::What => names_a_bed && NIGHT.is_match(&AROUND_A_BED.replace_all(text, "")),
                 // As a time, "Night" is only late.
                 Column::Start => NIGHT.is_match(text) && !text.eq_ignore_ascii_case("night"),
-                _ => is_a_base || NIGHT.is_match(text),
+                Column::Kind if is_a_base => true,
+                _ => NIGHT.is_match(text),
             })
         };
-        let marks: Vec<Column> =
-            [Column::Kind, Column::Start, Column::What].into_iter().filter(|it| says_so(*it)).collect();
+        let marks: Vec<Column> = [Column::Kind, Column::Mode, Column::Start, Column::What]
+            .into_iter()
+            .filter(|it| says_so(*it))
+            .collect();
         let is_named_in = |column: &Column| row.get(*column).is_some() && !marks.contains(column);
-        let named_in = [Column::Bed, Column::What, Column::Place].into_iter().find(is_named_in);
+        let named_in = [Column::Bed, Column::What, Column::Place, Column::To].into_iter().find(is_named_in);
         let Some(name) = named_in.filter(|_| !marks.is_empty()).and_then(|column| row.take(column)) else {
             return false;
         };

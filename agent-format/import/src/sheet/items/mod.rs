@@ -167,8 +167,7 @@ impl Reader<'_> {
             })
         };
         for (part, cell) in what.map(|cell| (None, cell)).into_iter().chain(std::iter::from_fn(part)) {
-            let has_a_time =
-                self.subject.is_none() && row.get(Column::Start).and_then(cells::times).is_some();
+            let has_a_time = self.subject.is_none() && row.has_a_time();
             if date.is_none() || has_a_time || !cell.contains('\n') {
                 self.visit(cell, part, None, date, row);
                 continue;
