@@ -17,6 +17,16 @@ pattern!(TWO_READINGS = r"(^|[^0-9.,])([1-9][0-9]{0,2})([.,])([0-9]{3})($|[^0-9.
 pattern!(DECIMALS = r"[0-9]([.,])[0-9]{1,2}(?:$|[^0-9.,])");
 pattern!(RANGE_OF_PRICES = r"([0-9])\s*(?:-|–|—|~|to)\s*[^\s0-9]?[0-9][0-9.,]*");
 
+/// With plain spaces, digits and letters in the place of no-break and full-width ones.
+pub(super) fn narrowed(text: &str) -> String {
+    let narrow = |c: char| match c {
+        '\u{a0}' | '\u{202f}' => ' ',
+        '０'..='９' | 'Ａ'..='Ｚ' | 'ａ'..='ｚ' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+        _ => c,
+    };
+    text.chars().map(narrow).collect()
+}
+
 /// A time of day, and how many dates after its row's it is.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct CellTime {
@@ -58,6 +68,7 @@ impl CellTime {
 
 /// `9:30`, `6 - 7:30 PM` or `20:55 → 5:35(+1)`, as a start and perhaps an end.
 pub(super) fn times(cell: &str) -> Option<(CellTime, Option<CellTime>)> {
+    let cell = &narrowed(cell).replace('：', ":");
     let later = DAYS_LATER.captures(cell);
     let days_later =
         later.as_ref().and_then(|it| it.get(1).or(it.get(2))?.as_str().parse().ok()).unwrap_or(0);
@@ -116,7 +127,7 @@ pub(super) enum NoPrice {
 
 /// `30`, `€12,50`, `$30`, or the least of `45–90`. `usual` is the currency of its row or its column.
 pub(super) fn price(cell: &Cell, usual: Option<Currency>, digits: Digits) -> Result<Price, NoPrice> {
-    let text = cell.value().ok_or(NoPrice::Unread)?;
+    let text = narrowed(cell.value().ok_or(NoPrice::Unread)?).replace('．', ".");
     let least = RANGE_OF_PRICES.replace(text.trim_start_matches(['~', '≈']), "$1");
     let mark = TWO_READINGS.captures(&least).and_then(|it| it[3].chars().next());
     let whole = TWO_READINGS.replace(&least, "${1}${2}${4}${5}").replace('￥', "¥");
@@ -136,7 +147,7 @@ pub(super) fn price(cell: &Cell, usual: Option<Currency>, digits: Digits) -> Res
 }
 
 pub(super) fn currency(cell: &str) -> Option<Currency> {
-    cell.replace('€', "EUR").to_uppercase().parse().ok()
+    narrowed(cell).replace('€', "EUR").to_uppercase().parse().ok()
 }
 
 /// The value of an enumeration that a cell names, in any spelling that `--fix` would take.

@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 use jiff::civil::{Date, Weekday};
 
-use super::cells::times;
+use super::cells::{narrowed, times};
 use crate::patterns::pattern;
 use crate::source::Source;
 use oitin_core::diagnostic::Notice;
@@ -156,6 +156,7 @@ impl DayName {
         let mut name = Self { text: text.to_owned(), span, ..Self::default() };
         let mut rest: String = text.chars().take(200).collect();
         let cut_off = text[rest.len()..].to_owned();
+        rest = narrowed(&rest);
         let mut first_at = usize::MAX;
         let mut take = |rest: &mut String, range: std::ops::Range<usize>| {
             first_at = first_at.min(rest[..range.start].chars().filter(|c| c.is_alphanumeric()).count());

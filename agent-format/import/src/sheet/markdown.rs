@@ -6,7 +6,7 @@ use super::grid::{Cell, Line, Place, Sheet};
 use crate::patterns::pattern;
 use oitin_core::diagnostic::Span;
 
-pattern!(RULE = r"(?m)^[ >]*\|? *:?-+:? *\|(?: *:?-+:? *\|?)+\s*$");
+pattern!(RULE = r"(?mR)^[ >]*\|? *:?-+:? *\|(?: *:?-+:? *\|?)+\s*$");
 
 pub(super) fn has_a_table(text: &str) -> bool {
     text.contains('|') && RULE.is_match(text)
