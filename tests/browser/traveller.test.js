@@ -181,7 +181,10 @@ test("an import shows its notices and its choices, and no message names a flag",
   await page.frameLocator("iframe").getByRole("heading", { name: "Alps by rail" }).waitFor();
   await press(page, "Clear");
   await drop(page, read("sheets/porto.csv"));
-  await page.locator("#notices").getByText(/read "Date" as .?date/).waitFor();
+  await page
+    .locator("#notices")
+    .getByText(/read "Date" as .?date/)
+    .waitFor();
   await press(page, "Clear");
   const foreign = "Nap,Mit,Hol\n2027.09.07,Piac,Eger\n";
   await drop(page, foreign);

@@ -74,6 +74,8 @@ fn a_column_is_what_its_values_are() {
         ),
         ("Date,From (time),To (time),ActivityName\n2027-09-07,07:30,16:00,Quay", "09-07 07:30-16:00 Quay"),
         ("\"Date,Time,Activity\"\n\"2027-09-07,07:30,Quay\"", "09-07 07:30 Quay"),
+        ("Check-in,Check-out,Hotel\n2027-09-07,2027-09-09,Inn", "09-07 Inn [Inn] | 09-08 Inn [Inn]"),
+        ("Date,Activity,Flight time\n2027-09-07,Quay,2:30", "09-07 Quay"),
         ("Arrival,Departure,City\n7 Sep 2027,9 Sep 2027,Ghent", "09-07 Ghent"),
         ("Date,Start,End date,End,Item\n2027-09-07,07:30,2027-09-10,16:00,Car hire", "09-07 07:30 Car hire"),
         ("Date,Time,Item\n2027-09-07,6:10 PM PDT,Quay\n,Overnight,Inn", "09-07 18:10 Quay, Inn [Inn]"),
@@ -139,6 +141,9 @@ fn a_row_that_adds_up_is_a_total_in_any_language() {
     let rows = "Date,Activity,Cost\n2027-09-07,A,€15\n,B,€20\n,Yhteensä,€35\n2027-09-08,C,€6\n";
     assert_eq!(totals(&format!("{rows},Kaikki,€41")), "€41.00");
     assert_eq!(sheet(&format!("{rows},Kaikki,€41")), "09-07 A, B | 09-08 C");
+    assert_eq!(totals(&format!("{rows},D,€1\n,Yhteensä,€7\n,Kaikki,€42")), "€42.00");
+    // With no sum at its end, a sheet has none in its middle.
+    assert_eq!(totals(&rows.replace("Yhteensä", "Boat")), "€76.00");
     assert!(notices(&format!("{rows},Total,€45")).contains("add up to 41"));
     assert_eq!(totals("Date,Time,Activity,Cost\n2027-09-07,,A,€15\n,,B,€20\n,19:00,Dinner,€35"), "€70.00");
 }
@@ -161,6 +166,7 @@ fn what_cannot_be_read_is_told_what_it_was_taken_for() {
     for (text, told) in [
         ("Date,Activity,Notes\n2027-09-07,A,\"early\n2027-09-08,B,late", "quote"),
         ("Date,Activity,Notes\n2027-09-07,A,\"early\n2027-09-08,B,\"late\"\n2027-09-09,C,", "quote"),
+        ("Hello Jo, thanks\nSee you soon, Ann\n", "prose"),
         ("title: Coast\ndays:\n  - place: Mill\n", "YAML"),
         ("trip: Coast\nplan: []\n", "taken for the format trip-file"),
         ("{\"title\": \"Coast\"}", "taken for Open Itinerary"),

@@ -71,7 +71,9 @@ pub(super) fn separator(text: &str) -> Option<u8> {
     let fit = |separator: u8| {
         let lines: Vec<Line> = lines(start, separator).take(LINES_SEARCHED).collect();
         let known = lines.iter().find_map(|line| columns::header(line, &[])).map(|it| columns::known(&it));
-        let width = common_width(&lines);
+        // A comma with a space after it is that of a sentence.
+        let width = common_width(&lines)
+            .filter(|_| separator != b',' || start.matches(", ").count() * 2 < start.matches(',').count());
         (known.is_some() || width.is_some()).then_some((known, width, separator))
     };
     [b'\t', b';', b','].into_iter().filter_map(fit).max().map(|(.., separator)| separator)

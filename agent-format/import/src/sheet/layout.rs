@@ -186,7 +186,11 @@ fn guess_the_missing(headings: &mut [Heading], values: &[Values]) {
         (Values::Times, &[Column::Start, Column::End], Column::End),
         (Values::Prices, &[Column::Cost], Column::BedCost),
     ] {
-        let found = with(headings, kind);
+        let mut found = with(headings, kind);
+        // After the activity, such a column is as likely to be a flight's length or the day of booking.
+        found.retain(|index| {
+            kind == Values::Prices || position(headings, Column::What).is_none_or(|what| *index < what)
+        });
         if found.len() <= columns.len()
             && position(headings, columns[0]).or(position(headings, in_its_place)).is_none()
         {

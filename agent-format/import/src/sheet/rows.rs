@@ -8,7 +8,7 @@ use super::dates::DayName;
 use super::grid::{Cell, Kind, Line, Place, Sheet};
 use super::layout::{self, Chosen, Layout};
 use super::table::{NO_DAY, Row, Table};
-use super::totals::Totals;
+use super::totals;
 use crate::patterns::pattern;
 use crate::source::Source;
 use oitin_core::diagnostic::wording::{counted, quoted};
@@ -29,7 +29,7 @@ enum Entry {
 
 pub(super) fn table(sheet: Sheet, layout: Layout, chosen: &Chosen, source: &Source) -> Option<Table> {
     let entries = entries(sheet, layout, chosen, source);
-    // Whether the next row leaves its day unsaid, and whether any row comes next.
+    // Whether the next row leaves its day unsaid, and whether a new day, a gap or the end is next.
     let ahead = |index: usize| match entries.get(index + 1) {
         Some(Entry::Row(row, place)) => {
             let names_a_day = [Column::Date, Column::Day].into_iter().any(|it| row.get(it).is_some());
@@ -39,18 +39,22 @@ pub(super) fn table(sheet: Sheet, layout: Layout, chosen: &Chosen, source: &Sour
     };
     let ahead: Vec<(bool, bool)> = (0..entries.len()).map(ahead).collect();
     let mut reader = Reader { table: Table::default(), day: None, source };
-    let mut totals = Totals::default();
-    for (entry, (next_needs_a_day, ends_a_group)) in entries.into_iter().zip(ahead) {
+    let rows = entries.iter().zip(&ahead).filter_map(|(entry, (_, ends_a_group))| match entry {
+        Entry::Row(row, _) => Some((row, *ends_a_group)),
+        _ => None,
+    });
+    let mut is_a_total = totals::find(&rows.collect::<Vec<_>>(), source).into_iter();
+    for (entry, (next_needs_a_day, _)) in entries.into_iter().zip(ahead) {
         match entry {
             Entry::Above(line) => reader.across(&line, true, next_needs_a_day),
             Entry::Across(line) => reader.across(&line, false, next_needs_a_day),
-            Entry::Row(row, _) if totals.take(&row, ends_a_group, source) => {
+            Entry::Row(row, _) if is_a_total.next() == Some(true) => {
                 reader.table.asides.push(row.whole_text())
             }
             Entry::Row(row, _) => reader.row(row)?,
         }
     }
-    totals.report(source);
+
     // Times with no day at all are those of one day.
     if reader.table.days.is_empty()
         && source.options.start.is_some()

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::cells;
 use super::columns::Column;
-use super::grid::Kind;
+use super::grid::{Cell, Kind};
 use super::table::Row;
 use crate::patterns::pattern;
 use crate::source::Source;
@@ -21,69 +21,76 @@ struct Sum {
     count: usize,
 }
 
-#[derive(Default)]
-pub(super) struct Totals {
-    /// Of all the rows so far, of those since the last total, and of those since the last that named a day.
-    sums: [Sum; 3],
-    day: String,
-    left_out: Vec<String>,
-}
-
-impl Totals {
-    /// Whether a row is a total. `ends_a_group` says that a new day, a gap or the end comes next.
-    pub fn take(&mut self, row: &Row, ends_a_group: bool, source: &Source) -> bool {
-        let priced = row.cell(Column::Cost).filter(|(_, cell)| !cell.is_merged);
-        let price =
-            priced.and_then(|(heading, cell)| cells::price(cell, row.currency(heading), heading.digits).ok());
-        let amount = price.map(|it| it.amount);
-        let mut words = row.cells.iter().filter_map(|cell| cell.value()).take(3).filter(|it| it.len() < 60);
-        let is_called_one = !row.has_a_time() && words.any(|it| TOTAL.is_match(it));
-        let is_a_sum = priced
-            .is_some_and(|(_, it)| it.kind == Kind::NoResult && it.text.to_uppercase().starts_with("=SUM("));
-        let adds_up =
-            |least: usize| self.sums.iter().any(|sum| Some(sum.amount) == amount && sum.count >= least);
-        // A dinner can cost as much as the two things before it, but a total has no more than a label.
-        let labels = row.headings.iter().zip(&row.cells).filter(|(heading, cell)| {
-            cell.value().is_some()
-                && !cell.is_merged
-                && !matches!(heading.column, Column::Cost | Column::BedCost | Column::Currency)
-        });
-        let is_bare = ends_a_group && labels.count() <= 1 && !row.has_a_time();
-
-        if !(is_called_one || is_bare && (is_a_sum || adds_up(2))) {
-            if let Some(day) = row.get(Column::Date).or(row.get(Column::Day)).filter(|it| *it != self.day) {
-                (self.day, self.sums[2]) = (day.to_owned(), Sum::default());
-            }
-            for (sum, amount) in
-                self.sums.iter_mut().zip(std::iter::repeat(amount.filter(|it| !it.is_zero())))
-            {
-                *sum = amount
-                    .map_or(*sum, |it| Sum { amount: sum.amount.saturating_add(it), count: sum.count + 1 });
-            }
-            return false;
-        }
-        match amount {
-            Some(amount) if !amount.is_zero() && !adds_up(1) => {
-                let nearest =
-                    self.sums.iter().map(|it| it.amount).min_by_key(|it| it.saturating_sub(amount).abs());
-                let sum = nearest.unwrap_or_default().normalize();
-                source.notice(format!(
-                    "left out the total {}, though the prices that could be read above it add up to {sum}",
-                    quoted(row.whole_text())
-                ));
-            }
-            _ => self.left_out.push(quoted(row.whole_text())),
-        }
-        self.sums[1] = Sum::default();
-        true
+/// Which rows are totals. Each comes with whether a new day, a gap or the end is next.
+pub(super) fn find(rows: &[(&Row, bool)], source: &Source) -> Vec<bool> {
+    let mut found = sums_above(rows, true);
+    // A boat can cost as much as the two things before it. A sheet that sums one day also sums its last.
+    let last_priced = rows.iter().rposition(|(row, _)| row.cell(Column::Cost).is_some());
+    if last_priced.is_none_or(|last| found[last].is_none()) {
+        found = sums_above(rows, false);
     }
-
-    pub fn report(self, source: &Source) {
-        if !self.left_out.is_empty() {
-            source.notice(format!(
-                "took for the sheet's own sums, and left out: {}",
-                super::some_of(self.left_out)
+    let (mut agreeing, mut others) = (Vec::new(), Vec::new());
+    for ((row, _), sum) in rows.iter().zip(&found).filter_map(|(row, sum)| Some((row, (*sum)?))) {
+        let text = quoted(row.whole_text());
+        if amount(row).is_none_or(|own| own == sum) {
+            agreeing.push(text);
+        } else {
+            others.push(format!(
+                "{text}, though the prices that could be read above it add up to {}",
+                sum.normalize()
             ));
         }
     }
+    for totals in [agreeing, others].into_iter().filter(|it| !it.is_empty()) {
+        source.notice(format!("took for the sheet's own sums, and left out: {}", super::some_of(totals)));
+    }
+    found.iter().map(Option::is_some).collect()
+}
+
+fn amount(row: &Row) -> Option<Decimal> {
+    let (heading, cell) = row.cell(Column::Cost).filter(|(_, cell)| !cell.is_merged)?;
+    let price = cells::price(cell, row.currency(heading), heading.digits).ok()?;
+    Some(price.amount).filter(|it| !it.is_zero())
+}
+
+/// Whether its words or its formula say so.
+fn is_called_a_total(row: &Row) -> bool {
+    let mut words = row.cells.iter().filter_map(|cell| cell.value()).take(3).filter(|it| it.len() < 60);
+    let is_a_sum = |cell: &Cell| cell.kind == Kind::NoResult && cell.text.to_uppercase().starts_with("=SUM(");
+    let has_the_formula =
+        row.cell(Column::Cost).is_some_and(|(_, cell)| is_a_sum(cell)) && has_only_a_label(row);
+    has_the_formula || words.any(|it| TOTAL.is_match(it))
+}
+
+fn has_only_a_label(row: &Row) -> bool {
+    let is_money = |column: Column| matches!(column, Column::Cost | Column::BedCost | Column::Currency);
+    let cells = row.headings.iter().zip(&row.cells);
+    cells.filter(|(it, cell)| cell.value().is_some() && !cell.is_merged && !is_money(it.column)).count() <= 1
+}
+
+/// For each row that is a total, the sum above it that is nearest to its own.
+fn sums_above(rows: &[(&Row, bool)], trusts_arithmetic: bool) -> Vec<Option<Decimal>> {
+    let (mut all, mut since_a_total, mut of_the_day) = (Sum::default(), Sum::default(), Sum::default());
+    let (mut found, mut day) = (Vec::new(), None);
+    for (index, (row, ends_a_group)) in rows.iter().enumerate() {
+        let (own, sums) = (amount(row), [all, since_a_total, of_the_day]);
+        let adds_up = trusts_arithmetic && sums.iter().any(|sum| Some(sum.amount) == own && sum.count >= 2);
+        let is_last =
+            || *ends_a_group || rows.get(index + 1).and_then(|(next, _)| amount(next)) == Some(all.amount);
+        if (is_called_a_total(row) || adds_up && has_only_a_label(row) && is_last()) && !row.has_a_time() {
+            let distance = |sum: &Decimal| sum.saturating_sub(own.unwrap_or_default()).abs();
+            found.push(sums.iter().map(|sum| sum.amount).min_by_key(distance));
+            since_a_total = Sum::default();
+            continue;
+        }
+        let named = row.get(Column::Date).or(row.get(Column::Day));
+        if named.is_some() && named != day {
+            (day, of_the_day) = (named, Sum::default());
+        }
+        for sum in [&mut all, &mut since_a_total, &mut of_the_day] {
+            *sum = own.map_or(*sum, |it| Sum { amount: sum.amount.saturating_add(it), count: sum.count + 1 });
+        }
+        found.push(None);
+    }
+    found
 }
