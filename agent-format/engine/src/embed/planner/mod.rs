@@ -214,7 +214,10 @@ fn headline(checked: &Checked, is_bent: bool, has_gaps: bool) -> (Tone, String) 
         0 => String::new(),
         count => format!(", with {}", counted(count, "finding")),
     };
-    match (checked.passes(), is_bent, has_gaps) {
+    let is_another_error =
+        |it: Diagnostic| it.severity == Severity::Error && it.rule.name() != weakened::NAME;
+    let passes = if is_bent { !checked.diagnostics().any(is_another_error) } else { checked.passes() };
+    match (passes, is_bent, has_gaps) {
         _ if checked.text().trim().is_empty() => (Tone::None, "There is no trip yet.".to_owned()),
         (false, ..) => (Tone::Fails, format!("The trip does not pass{findings}.")),
         (_, true, _) => (Tone::Fails, "The trip passes only because a fact was changed.".to_owned()),
