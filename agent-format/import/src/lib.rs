@@ -107,12 +107,19 @@ fn yaml_format(root: &Node<'_>) -> Format {
 struct Importers {
     text: fn(&str, Format, &ReadOptions) -> Loaded,
     json: fn(Tree<'_>, Format, &ReadOptions) -> Loaded,
+    #[cfg(feature = "sheets")]
+    has_a_plan_in_markdown: fn(&str) -> bool,
 }
 
 static IMPORTERS: Part<Importers> = Part::new("importers");
 
 fn importers() -> Importers {
-    Importers { text: read_text, json: read_json }
+    Importers {
+        text: read_text,
+        json: read_json,
+        #[cfg(feature = "sheets")]
+        has_a_plan_in_markdown: sheet::has_a_plan_in_markdown,
+    }
 }
 
 /// For the host of a module whose parts are [apart](oitin_core::apart).

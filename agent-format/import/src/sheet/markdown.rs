@@ -3,13 +3,13 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::grid::{Cell, Line, Place, Sheet};
-use crate::patterns::pattern;
+
 use oitin_core::diagnostic::Span;
 
-pattern!(RULE = r"(?mR)^[ >]*\|? *:?-+:? *\|(?: *:?-+:? *\|?)+\s*$");
-
 pub(super) fn has_a_table(text: &str) -> bool {
-    text.contains('|') && RULE.is_match(text)
+    let is_a_rule =
+        |line: &str| line.contains('|') && line.contains('-') && line.chars().all(|c| " >|:-".contains(c));
+    text.contains('|') && text.split(['\n', '\r']).any(is_a_rule)
 }
 
 pub(super) fn sheet(text: &str) -> Sheet {

@@ -95,12 +95,16 @@ fn is_a_sheet(text: &str) -> bool {
     if !markdown::has_a_table(text) {
         return delimited::separator(text).is_some();
     }
-    // A plan in prose often ends with a table of costs, which is not the plan.
-    let is_a_plan = || {
-        let headings = layout::find(&markdown::sheet(text).lines, &[]).headings;
-        layout::says_when(&headings) || layout::is_readable(&headings)
-    };
-    !has_code(usize::MAX) && is_a_plan() || delimited::names_its_columns(text)
+    let is_a_plan =
+        || crate::IMPORTERS.get(crate::importers).is_some_and(|it| (it.has_a_plan_in_markdown)(text));
+    delimited::names_its_columns(text) || !has_code(usize::MAX) && is_a_plan()
+}
+
+/// A plan in prose often ends with a table of costs, which is not the plan.
+#[cfg(feature = "sheets")]
+pub(crate) fn has_a_plan_in_markdown(text: &str) -> bool {
+    let headings = layout::find(&markdown::sheet(text).lines, &[]).headings;
+    layout::says_when(&headings) || layout::is_readable(&headings)
 }
 
 #[cfg(feature = "sheets")]
