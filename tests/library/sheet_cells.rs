@@ -111,6 +111,7 @@ fn its_owner_says_what_the_columns_are() {
     };
     assert_eq!(with(text, &[("mit", "activity"), ("C", "hotel")]), "09-07 Vár, Fogadó [Fogadó] | 09-08 Piac");
     assert_eq!(with("Date,Activity,Notes\n2027-09-07,A,B", &[("Notes", "activity")]), "09-07 B");
+    assert_eq!(with("Nap,Mit,Hol,Mikor\n2027.09.07,Vár,Eger,10:00", &[("B", "activity")]), "09-07 10:00 Vár");
     assert!(with(text, &[("Ár", "cost")]).contains("no column \"Ár\""));
     assert!(with(text, &[("B", "fun")]).contains("\"fun\" is no field"));
 }

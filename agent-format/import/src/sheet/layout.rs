@@ -187,10 +187,9 @@ fn guess_the_missing(headings: &mut [Heading], values: &[Values]) {
         (Values::Prices, &[Column::Cost], Column::BedCost),
     ] {
         let mut found = with(headings, kind);
-        // After the activity, such a column is as likely to be a flight's length or the day of booking.
-        found.retain(|index| {
-            kind == Values::Prices || position(headings, Column::What).is_none_or(|what| *index < what)
-        });
+        // After an activity in a language that we know, such a column is as likely to be a flight's length or the day of booking.
+        let what = position(headings, Column::What).filter(|what| headings[*what].rank != 0);
+        found.retain(|index| kind == Values::Prices || what.is_none_or(|what| *index < what));
         if found.len() <= columns.len()
             && position(headings, columns[0]).or(position(headings, in_its_place)).is_none()
         {
