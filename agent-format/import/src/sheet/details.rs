@@ -94,10 +94,9 @@ impl Reader<'_> {
         notes.extend(
             [Column::Start, Column::End, Column::Duration].into_iter().filter_map(|it| row.take_labelled(it)),
         );
-        notes.extend(std::iter::from_fn(|| row.take(Column::Note)).map(str::to_owned));
+        notes.extend(row.take_all(Column::Note));
 
-        let mut private: Vec<String> =
-            std::iter::from_fn(|| row.take(Column::PrivateNote)).map(str::to_owned).collect();
+        let mut private: Vec<String> = row.take_all(Column::PrivateNote).collect();
         let linked = || {
             let link = |column: Column| row.cell(column)?.1.link.as_ref()?.parse().ok();
             [Column::Link, Column::What, Column::Place]

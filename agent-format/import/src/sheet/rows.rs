@@ -224,7 +224,7 @@ impl Reader<'_> {
         let dated_by = if row.has_column(Column::Date) { Column::Date } else { Column::Day };
         for column in [Column::Date, Column::Day, Column::Start] {
             let span = row.span;
-            let Some(cell) = row.cell_mut(column).filter(|cell| !cell.is_blank()) else { continue };
+            let Some(cell) = row.cell_mut(column) else { continue };
             if cell.kind == Kind::NoResult && column == dated_by {
                 let message = format!("the date {} is a formula with no result", quoted(&cell.text));
                 self.source.invalid(span, message, "open the workbook in a spreadsheet program, and save it");

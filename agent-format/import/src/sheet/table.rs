@@ -138,6 +138,11 @@ impl Row {
         self.take_with(column, |_, cell| Some(cell.text.as_str()))
     }
 
+    /// The cells of a column that a sheet may have several times.
+    pub fn take_all(&self, column: Column) -> impl Iterator<Item = String> {
+        std::iter::from_fn(move || self.take(column)).map(str::to_owned)
+    }
+
     /// A cell with its heading, as a line of a note.
     pub fn take_labelled(&self, column: Column) -> Option<String> {
         self.take_with(column, |heading, cell| Some(format!("{}: {}", heading.text, cell.text)))

@@ -132,7 +132,7 @@ impl Reader<'_> {
             row.take(Column::Bed).into_iter().for_each(|name| self.bed(name, true, false, date, row));
         }
         if let Some(date) = date.filter(|_| self.subject.is_none() && row.visibility().is_none()) {
-            let notes = parts::note(std::iter::from_fn(|| row.take(Column::Note)).map(str::to_owned));
+            let notes = parts::note(row.take_all(Column::Note));
             notes.into_iter().for_each(|note| self.list(date, Item::note(note), row));
         }
         if let Some(price) = row.get(Column::Cost).filter(|_| date.is_none() && self.subject.is_some()) {
@@ -145,8 +145,10 @@ impl Reader<'_> {
 
     /// Adds the text of a row that is a day's title or a line in it. False if it is no such row.
     fn only_a_line(&mut self, row: &Row, date: Option<Date>) -> bool {
-        let is_a_title = |kind: &str| {
-            ["note", "day"].iter().position(|it| it.eq_ignore_ascii_case(kind)).map(|it| it == 1)
+        let is_a_title = |kind: &str| match kind.to_ascii_lowercase().as_str() {
+            "day" => Some(true),
+            "note" => Some(false),
+            _ => None,
         };
         let Some(date) = date.filter(|_| row.get(Column::What).is_some()) else { return false };
         let Some(is_a_title) = row.take_as(Column::Kind, is_a_title) else { return false };
