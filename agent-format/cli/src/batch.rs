@@ -3,7 +3,7 @@
 use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 
 const QUIET_FOR: Duration = Duration::from_secs(1);
@@ -19,6 +19,14 @@ impl Progress {
     pub fn new(length: u64) -> Self {
         let bar = ProgressBar::with_draw_target(Some(length), ProgressDrawTarget::hidden());
         Self { bar, started: Instant::now(), reveal: Once::new() }
+    }
+
+    pub fn of_bytes(length: u64) -> Self {
+        let progress = Self::new(length);
+        let style =
+            ProgressStyle::with_template("{wide_bar} {decimal_bytes} of {decimal_total_bytes}, {eta} left");
+        style.into_iter().for_each(|style| progress.bar.set_style(style));
+        progress
     }
 
     pub fn advance(&self) {

@@ -17,6 +17,9 @@ mod pdf;
 mod report;
 mod settings;
 mod sources;
+mod store;
+
+pub use store::stored_maps;
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.
 pub fn main(arguments: Vec<std::ffi::OsString>) -> u8 {

@@ -70,6 +70,9 @@ pub struct ConvertOptions {
     pub request: Option<Request>,
     /// How long ago an imported file was written, which [`show_json`] reports.
     pub age: Option<jiff::SignedDuration>,
+    /// The map that a page is drawn on.
+    #[doc(hidden)]
+    pub scenery: Option<std::sync::Arc<dyn oitin_core::world::scenery::Scenery>>,
 }
 
 /// The result of a conversion.
@@ -171,7 +174,12 @@ fn write(trip: &Itinerary, target: Target, options: &ConvertOptions) -> Result<C
         Target::Markdown => {
             markdown::write(&sheet::blocks(&Agenda::new(&view(notices)?, &copy).for_reading(), layout))
         }
-        Target::Html => html::write(&Agenda::new(&view(notices)?, &copy).for_reading(), layout),
+        Target::Html => html::write(
+            &Agenda::new(&view(notices)?, &copy).for_reading(),
+            layout,
+            options.scenery.as_deref(),
+            notices,
+        ),
         Target::Text => text::write(&Agenda::new(&view(notices)?, &copy).for_reading()),
         Target::GeoJson => geojson::write(&view(notices)?, notices),
         Target::Gpx => gpx::write(&view(notices)?, notices),

@@ -1,7 +1,7 @@
 //! The part of a map that some journeys need.
 
 use rstar::primitives::Rectangle;
-use rstar::{AABB, Envelope, RTree};
+use rstar::{AABB, RTree};
 
 use crate::{Journey, Measured, Point, Traveller, in_space, metres_between};
 
@@ -19,10 +19,7 @@ pub struct Area {
     far: Boxes,
 }
 
-struct Boxes {
-    tree: RTree<Rectangle<Point>>,
-    all: AABB<Point>,
-}
+struct Boxes(RTree<Rectangle<Point>>);
 
 impl Boxes {
     fn new(mut boxes: Vec<[i32; 4]>) -> Self {
@@ -32,12 +29,11 @@ impl Boxes {
             let [south, west, north, east] = cells.map(|cell| f64::from(cell) * GRID);
             Rectangle::from_corners([south, west], [north, east])
         };
-        let tree = RTree::bulk_load(boxes.into_iter().map(rectangle).collect());
-        Self { all: tree.root().envelope(), tree }
+        Self(RTree::bulk_load(boxes.into_iter().map(rectangle).collect()))
     }
 
-    fn contain(&self, point: Point) -> bool {
-        self.all.contains_point(&point) && self.tree.locate_at_point_int(point).is_some()
+    fn touch(&self, [low, high]: [Point; 2]) -> bool {
+        self.0.locate_in_envelope_intersecting(AABB::from_corners(low, high)).next().is_some()
     }
 }
 
@@ -80,29 +76,24 @@ impl Area {
         Self { near: Boxes::new(near), far: Boxes::new(far) }
     }
 
-    /// Whether every street here is needed.
-    pub fn is_near(&self, point: Point) -> bool {
-        self.near.contain(point)
+    /// Whether every street between these two corners is needed.
+    pub fn is_near(&self, corners: [Point; 2]) -> bool {
+        self.near.touch(corners)
     }
 
-    /// Whether the main roads here are.
-    pub fn is_on_the_way(&self, point: Point) -> bool {
-        self.far.contain(point)
-    }
-
-    pub fn needs_main_roads(&self) -> bool {
-        self.far.tree.size() > 0
+    /// Whether the main roads there are.
+    pub fn is_on_the_way(&self, corners: [Point; 2]) -> bool {
+        self.near.touch(corners) || self.far.touch(corners)
     }
 
     /// Whether a wider area might hold a way, or a shorter one.
-    pub fn may_be_too_small(journey: &Journey, measured: Measured, widening: f64) -> bool {
-        match measured {
+    pub fn may_be_too_small(journey: &Journey, measured: &Measured, widening: f64) -> bool {
+        match *measured {
             Measured::Found { metres, .. } => {
                 metres > straight_metres(journey) + 2.0 * margin(journey, widening)
             }
             Measured::Unconnected => true,
-            // A long straight road may pass an end and have no node near it.
-            Measured::OffTheMap => widening <= 1.0,
+            Measured::OffTheMap => false,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Who may use a street, in which direction and how fast, by its tags.
 
+use crate::tags::{Access, Tags};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Traveller {
     Walker,
@@ -14,6 +16,10 @@ pub(crate) struct Pace {
     pub kmh: f32,
     /// A second here weighs this much in the choice of a way.
     pub dislike: f32,
+    /// And turning into it weighs this many seconds, less those of the street before.
+    pub toll: f32,
+    /// Whether it is a bike on foot.
+    pub is_pushed: bool,
 }
 
 /// A way that someone may use. A ferry is none.
@@ -31,77 +37,6 @@ pub(crate) const WALKING: f32 = 4.7;
 const CYCLING: f32 = 15.0;
 /// Traffic keeps to about this part of the limit, between junctions.
 const OF_THE_LIMIT: f32 = 0.9;
-
-#[derive(Clone, Copy)]
-struct Tags<'t>(&'t [(&'t str, &'t str)]);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Access {
-    Yes,
-    /// Only for those who have business there.
-    Private,
-    Destination,
-    Dismount,
-    No,
-}
-
-impl<'t> Tags<'t> {
-    fn get(self, key: &str) -> &'t str {
-        self.0.iter().find(|(own, _)| *own == key).map_or("", |(_, value)| value)
-    }
-
-    /// By the first of `keys` that has a value. A plain `access` only takes away, as `access=yes` lets no car on a path.
-    fn access(self, keys: &[&str], by_default: Access) -> Access {
-        let read = |key: &str| match self.get(key).split(';').next()? {
-            "yes" | "designated" | "permissive" | "official" => Some(Access::Yes),
-            "destination" | "customers" | "delivery" | "use_sidepath" | "discouraged" => {
-                Some(Access::Destination)
-            }
-            "private" | "permit" | "residents" => Some(Access::Private),
-            "dismount" => Some(Access::Dismount),
-            "no" | "agricultural" | "forestry" | "military" | "emergency" | "psv" | "bus" => Some(Access::No),
-            _ => None,
-        };
-        let general = read("access").filter(|it| *it != Access::Yes && by_default != Access::No);
-        keys.iter().find_map(|key| read(key)).or(general).unwrap_or(by_default)
-    }
-
-    /// Whether traffic may go along the way, and against it.
-    fn directions(self, key: &str) -> Option<[bool; 2]> {
-        match self.get(key) {
-            "yes" | "true" | "1" => Some([true, false]),
-            "-1" | "reverse" => Some([false, true]),
-            "no" | "false" | "0" | "alternating" => Some([true, true]),
-            "reversible" => Some([false, false]),
-            _ => None,
-        }
-    }
-
-    fn for_cars(self) -> [bool; 2] {
-        let is_implied =
-            matches!(self.get("junction"), "roundabout" | "circular") || self.get("highway") == "motorway";
-        self.directions("oneway").unwrap_or([true, !is_implied])
-    }
-
-    fn is_rough(self) -> bool {
-        let rough =
-            ["unpaved", "gravel", "dirt", "earth", "ground", "grass", "sand", "mud", "rock", "pebblestone"];
-        rough.contains(&self.get("surface"))
-            || (self.get("highway") == "track" && !matches!(self.get("tracktype"), "grade1" | "grade2"))
-    }
-
-    fn is_a_mountain_path(self) -> bool {
-        !matches!(self.get("sac_scale"), "" | "hiking" | "strolling")
-    }
-
-    fn speed_limit(self) -> Option<f32> {
-        let limit = self.get("maxspeed");
-        let kmh = limit
-            .strip_suffix("mph")
-            .map_or_else(|| limit.parse().ok(), |mph| Some(mph.trim().parse::<f32>().ok()? * 1.609));
-        kmh.filter(|kmh| (5.0..=200.0).contains(kmh))
-    }
-}
 
 /// What a road of this class allows where it has no limit, and the most that it does where it has one, in km/h.
 fn road_speeds(highway: &str) -> Option<(f32, f32)> {
@@ -123,20 +58,23 @@ fn road_speeds(highway: &str) -> Option<(f32, f32)> {
 }
 
 fn pace(access: Access, kmh: f32, dislike: f32) -> Option<Pace> {
-    let dislike = match access {
+    let (dislike, toll) = match access {
         Access::No => return None,
-        Access::Private => dislike * 6.0,
-        Access::Destination => dislike * 1.5,
-        Access::Yes | Access::Dismount => dislike,
+        Access::Private => (dislike * 6.0, 300.0),
+        Access::Destination => (dislike * 1.5, 120.0),
+        Access::Yes | Access::Dismount => (dislike, 0.0),
     };
-    Some(Pace { kmh, dislike })
+    Some(Pace { kmh, dislike, toll, is_pushed: false })
 }
 
 fn on_foot(tags: Tags<'_>, highway: &str) -> Option<Pace> {
-    let is_for_cars = highway.starts_with("motorway") || tags.get("motorroad") == "yes";
+    let is_for_cars =
+        highway.starts_with("motorway") || highway == "busway" || tags.get("motorroad") == "yes";
     let access = tags.access(&["foot"], if is_for_cars { Access::No } else { Access::Yes });
     match highway {
-        "steps" => pace(access, WALKING * 0.6, 1.0),
+        "steps" => pace(access, WALKING * 0.6, 1.0).map(|it| Pace { toll: it.toll + 20.0, ..it }),
+        // A way through a station or a mall is hard to find, and is shut at night.
+        _ if tags.is_indoors() => pace(access, WALKING, 1.5).map(|it| Pace { toll: it.toll + 20.0, ..it }),
         _ if tags.is_a_mountain_path() => pace(access, WALKING * 0.7, 2.0),
         "service" if matches!(tags.get("service"), "driveway" | "alley") => pace(access, WALKING, 2.0),
         "trunk" | "trunk_link" | "cycleway" | "bridleway" if tags.get("foot").is_empty() => {
@@ -154,13 +92,16 @@ fn in_a_wheelchair(tags: Tags<'_>, highway: &str) -> Option<Pace> {
     Some(Pace {
         kmh: walking.kmh.min(4.0),
         dislike: walking.dislike * if tags.is_rough() { 3.0 } else { 1.0 },
+        ..walking
     })
 }
 
 fn by_bike(tags: Tags<'_>, highway: &str) -> [Option<Pace>; 2] {
     let by_default = match highway {
-        _ if highway.starts_with("motorway") || tags.get("motorroad") == "yes" => Access::No,
-        "footway" | "pedestrian" | "steps" | "corridor" | "platform" | "elevator" | "bridleway" => {
+        _ if highway.starts_with("motorway") || highway == "busway" || tags.get("motorroad") == "yes" => {
+            Access::No
+        }
+        "footway" | "pier" | "pedestrian" | "steps" | "corridor" | "platform" | "elevator" | "bridleway" => {
             Access::Dismount
         }
         _ if tags.is_a_mountain_path() => Access::Dismount,
@@ -168,18 +109,26 @@ fn by_bike(tags: Tags<'_>, highway: &str) -> [Option<Pace>; 2] {
     };
     let access = tags.access(&["bicycle", "vehicle"], by_default);
     // A bike can be pushed wherever one may walk.
-    let pushed = on_foot(tags, highway)
-        .map(|it| Pace { dislike: it.dislike * if highway == "steps" { 18.0 } else { 6.0 }, ..it });
+    let pushed = on_foot(tags, highway).map(|it| Pace {
+        dislike: it.dislike * if highway == "steps" { 30.0 } else { 10.0 },
+        toll: it.toll + 120.0,
+        is_pushed: true,
+        ..it
+    });
     let lanes = ["cycleway", "cycleway:both", "cycleway:left", "cycleway:right"].map(|key| tags.get(key));
     let has_a_lane = lanes.iter().any(|lane| matches!(*lane, "lane" | "track"));
     let dislike = match highway {
         "cycleway" => 1.0,
-        _ if has_a_lane || tags.get("bicycle") == "designated" => 1.1,
+        _ if tags.get("bicycle") == "designated" => 1.1,
+        _ if has_a_lane => 1.2,
         "trunk" | "trunk_link" | "primary" | "primary_link" => 2.0,
-        "secondary" | "secondary_link" | "service" => 1.7,
-        _ => 1.25,
+        "secondary" | "secondary_link" | "service" => 1.5,
+        _ => 1.3,
     };
-    let ridden = pace(access, if tags.is_rough() { CYCLING * 0.7 } else { CYCLING }, dislike);
+    let is_slow = tags.is_rough() || highway == "pedestrian" || tags.get("area") == "yes";
+    // Nobody turns a bike away from a street that is for its residents' cars.
+    let access = if access == Access::Destination { Access::Yes } else { access };
+    let ridden = pace(access, if is_slow { CYCLING * 0.7 } else { CYCLING }, dislike);
     let ridden = ridden.filter(|_| access != Access::Dismount && highway != "steps");
     let has_contraflow = lanes.iter().any(|lane| lane.starts_with("opposite"));
     let directions =
@@ -187,37 +136,43 @@ fn by_bike(tags: Tags<'_>, highway: &str) -> [Option<Pace>; 2] {
     directions.map(|may_ride| ridden.filter(|_| may_ride).or(pushed))
 }
 
-fn by_car(tags: Tags<'_>, highway: &str) -> [Option<Pace>; 2] {
-    let Some((usual, most)) = road_speeds(highway).filter(|_| tags.get("area") != "yes") else {
-        return [None; 2];
-    };
-    let kmh = tags.speed_limit().map_or(usual, |limit| (limit * OF_THE_LIMIT).min(most));
+fn by_car(tags: Tags<'_>, highway: &str, is_against: bool) -> Option<Pace> {
+    let by_default = if road_speeds(highway).is_some() { Access::Yes } else { Access::No };
+    let (usual, most) = road_speeds(highway).or((highway == "pedestrian").then_some((8.0, 15.0)))?;
+    let kmh = tags.speed_limit(is_against).map_or(usual, |limit| (limit * OF_THE_LIMIT).min(most));
     let dislike = match highway {
-        "track" | "service" | "living_street" => 2.0,
+        "track" | "service" | "living_street" | "pedestrian" => 2.0,
         "residential" | "unclassified" | "road" => 1.2,
         _ => 1.0,
     };
-    let access = tags.access(&["motorcar", "motor_vehicle", "vehicle"], Access::Yes);
-    let pace = pace(access, if tags.is_rough() { kmh.min(40.0) } else { kmh }, dislike);
-    tags.for_cars().map(|may_go| pace.filter(|_| may_go))
+    let access = tags.access(&["motorcar", "motor_vehicle", "vehicle"], by_default);
+    let may_go = tags.for_cars()[usize::from(is_against)] && tags.get("area") != "yes";
+    pace(access, if tags.is_rough() { kmh.min(40.0) } else { kmh }, dislike).filter(|_| may_go)
 }
 
 impl Street {
     pub fn new(tags: &[(&str, &str)]) -> Option<Self> {
         let tags = Tags(tags);
-        let highway = tags.get("highway");
-        let paths = [
-            "footway",
-            "path",
-            "pedestrian",
-            "steps",
-            "cycleway",
-            "bridleway",
-            "corridor",
-            "platform",
-            "elevator",
-        ];
-        if road_speeds(highway).is_none() && !paths.contains(&highway) {
+        let highway = if tags.get("highway").is_empty() && tags.get("man_made") == "pier" {
+            "pier"
+        } else {
+            tags.get("highway")
+        };
+        let is_a_path = matches!(
+            highway,
+            "footway"
+                | "path"
+                | "pedestrian"
+                | "steps"
+                | "cycleway"
+                | "bridleway"
+                | "corridor"
+                | "platform"
+                | "elevator"
+                | "pier"
+                | "busway"
+        );
+        if road_speeds(highway).is_none() && !is_a_path {
             return None;
         }
         let class = highway.trim_end_matches("_link");
@@ -226,7 +181,7 @@ impl Street {
                 [on_foot(tags, highway); 2],
                 [in_a_wheelchair(tags, highway); 2],
                 by_bike(tags, highway),
-                by_car(tags, highway),
+                [false, true].map(|is_against| by_car(tags, highway, is_against)),
             ],
             is_a_main_road: matches!(class, "motorway" | "trunk" | "primary" | "secondary" | "tertiary"),
             has_no_doors: class == "motorway" || tags.get("tunnel") == "yes",
@@ -236,18 +191,6 @@ impl Street {
     pub(crate) fn pace(&self, traveller: Traveller, is_against: bool) -> Option<Pace> {
         self.paces[traveller as usize][usize::from(is_against)]
     }
-}
-
-/// Whether a node with these tags closes its street to cars.
-pub fn stops_cars(tags: &[(&str, &str)]) -> bool {
-    let tags = Tags(tags);
-    let by_default = match tags.get("barrier") {
-        "" => return false,
-        "bollard" | "block" | "cycle_barrier" | "stile" | "kissing_gate" | "turnstile" | "jersey_barrier"
-        | "bus_trap" => Access::No,
-        _ => Access::Yes,
-    };
-    tags.access(&["motorcar", "motor_vehicle", "vehicle"], by_default) == Access::No
 }
 
 #[cfg(test)]
@@ -269,6 +212,15 @@ mod tests {
             ("highway=primary,maxspeed=50,oneway=-1", Driver, [0, 45]),
             ("highway=primary,maxspeed=30 mph", Driver, [43, 43]),
             ("highway=primary,maxspeed=signals,junction=roundabout", Driver, [65, 0]),
+            ("highway=primary,maxspeed=DE:zone30", Driver, [27, 27]),
+            ("highway=primary,maxspeed=GB:zone:20", Driver, [29, 29]),
+            ("highway=primary,maxspeed:type=RO:urban,maxspeed:backward=30 km/h", Driver, [45, 27]),
+            ("highway=primary,maxspeed=70;walk", Driver, [6, 6]),
+            ("highway=pedestrian", Driver, [0, 0]),
+            ("highway=pedestrian,motor_vehicle=yes", Driver, [8, 8]),
+            ("highway=busway", Walker, [0, 0]),
+            ("highway=busway,foot=yes", Walker, [5, 5]),
+            ("man_made=pier", Walker, [5, 5]),
             ("highway=motorway", Driver, [100, 0]),
             ("highway=motorway,access=yes", Walker, [0, 0]),
             ("highway=residential,access=no,foot=yes", Walker, [5, 5]),

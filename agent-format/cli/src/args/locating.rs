@@ -1,9 +1,11 @@
-//! The arguments of `locate`, and the sources that it asks.
+//! The arguments of `locate`, `maps` and `find`, and the sources that they ask.
 
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, Subcommand};
+use jiff::civil::DateTime;
+use oitin_engine::locate::find::local_time;
 use url::Url;
 
 use super::OutputFormat;
@@ -18,6 +20,9 @@ pub struct Locate {
     /// Replace what the file says with what the sources say, and pass over the cache
     #[arg(long)]
     pub refresh: bool,
+    /// Fetch the maps that the trip lacks, without asking
+    #[arg(long)]
+    pub download: bool,
     /// Also send stops whose visibility is admin or private to the servers
     #[arg(long)]
     pub send_private: bool,
@@ -28,12 +33,62 @@ pub struct Locate {
     pub sources: Sources,
 }
 
+#[derive(Subcommand)]
+pub enum MapsCommand {
+    /// Keep the map of an extract, a town, a region or a trip
+    Add {
+        /// An .osm.pbf file, the name of a town or a region, or a trip
+        #[arg(value_name = "FILE|TOWN|TRIP", required = true)]
+        what: Vec<String>,
+        /// Fetch without asking
+        #[arg(long)]
+        download: bool,
+    },
+    /// Say which maps are kept, with their sources, dates and licences
+    List,
+    /// Make maps anew from their sources
+    Update {
+        /// Their names [default: all]
+        names: Vec<String>,
+        /// Fetch without asking
+        #[arg(long)]
+        download: bool,
+    },
+    /// Delete maps
+    Remove {
+        /// Their names
+        #[arg(required = true)]
+        names: Vec<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct Find {
+    /// A name, or a kind such as museum, pharmacy or sushi
+    #[arg(required = true)]
+    pub words: Vec<String>,
+    /// The nearest to a town, a place or LAT,LNG come first
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    pub near: Option<String>,
+    /// Only those that the map says are open at this local time, as in 2027-05-10T11:00
+    #[arg(long, value_name = "WHEN", value_parser = local_time)]
+    pub open: Option<DateTime>,
+    /// The most places to give
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=200))]
+    pub limit: u32,
+    /// How to report
+    #[arg(long, value_enum, default_value_t)]
+    pub format: OutputFormat,
+    #[command(flatten)]
+    pub maps: Maps,
+}
+
 /// A source that may be empty, so that `OITIN_MAP=` switches it off. The alias keeps clap from unwrapping it.
 type Source<T> = Option<T>;
 
 #[derive(Args, Clone, Default)]
 pub struct Maps {
-    /// An OpenStreetMap extract, which needs no network; repeat it for a trip that needs several
+    /// An OpenStreetMap extract, in place of the stored maps; repeat it for a trip that needs several
     #[arg(long, value_name = "FILE.osm.pbf", env = "OITIN_MAP", value_parser = path)]
     #[arg(default_value = "", hide_default_value = true)]
     map: Vec<Source<PathBuf>>,

@@ -32,6 +32,21 @@ pub struct Cli {
     pub command: Command,
 }
 
+#[derive(clap::Args)]
+pub struct Hook {
+    /// Apply the certain fixes, and tell the agent that the file changed
+    #[arg(long)]
+    pub fix: bool,
+    /// Write in what the stored maps know of its places and ways; nothing is fetched
+    #[arg(long)]
+    pub locate: bool,
+    /// If the check cannot run, tell the user and the model, and exit with 0; agents hide an exit with 1
+    #[arg(long)]
+    pub tell_failures: bool,
+    #[command(flatten)]
+    pub today: Today,
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Check itineraries against every rule
@@ -71,12 +86,31 @@ pub enum Command {
 
     /// Find a trip's places on OpenStreetMap, and write their positions and hours into it
     #[command(after_help = "Examples:
-  oitin locate trip.oitinerary.kdl                 Only airports and time zones, which need no source
+  oitin locate trip.oitinerary.kdl                 On the stored maps; it offers to fetch those that it lacks
   oitin locate --map portugal.osm.pbf --diff trip.oitinerary.kdl
   oitin locate --geocoder http://localhost:8080 --router http://localhost:8002 trip.oitinerary.kdl
 
 Exit status: 0 fine, 1 something needs a person, 2 a source failed and nothing was changed.")]
     Locate(Box<Locate>),
+
+    /// Keep maps on this machine, for every command to use
+    #[command(after_help = "Examples:
+  oitin maps add Porto                             Offers the smallest region around it
+  oitin maps add trip.oitinerary.kdl --download
+  oitin maps add portugal-latest.osm.pbf
+
+OITIN_MAPS names the folder that they are kept in.")]
+    Maps {
+        #[command(subcommand)]
+        command: MapsCommand,
+    },
+
+    /// Find real places on the stored maps, by name or by kind
+    #[command(after_help = "Examples:
+  oitin find museum --near Helsinki --open 2027-05-10T11:00
+  oitin find vegan restaurant --near 60.170,24.944
+  oitin find kiasma")]
+    Find(Find),
 
     /// Add, change, move or remove stops, routes and days, and mend the days around them
     #[command(after_help = r#"Changes:
@@ -146,16 +180,7 @@ Exit status: 0 the same trip, 1 they differ, 2 one of them cannot be read.")]
     /// error with exit status 2, which makes the agent correct them.
     #[command(after_help = r#"Example:
   echo '{"tool_input": {"file_path": "trip.oitinerary.kdl"}}' | oitin hook --fix"#)]
-    Hook {
-        /// Apply the certain fixes, and tell the agent that the file changed
-        #[arg(long)]
-        fix: bool,
-        /// If the check cannot run, tell the user and the model, and exit with 0; agents hide an exit with 1
-        #[arg(long)]
-        tell_failures: bool,
-        #[command(flatten)]
-        today: Today,
-    },
+    Hook(Hook),
 
     /// Serve the check to a chat app, by the Model Context Protocol on standard input and output
     #[command(after_help = "Example:\n  claude mcp add oitin -- oitin mcp")]

@@ -100,6 +100,8 @@ pub struct Convert {
     #[arg(long)]
     pub portable: bool,
     #[command(flatten)]
+    pub maps: super::Maps,
+    #[command(flatten)]
     pub sharing: Sharing,
     #[command(flatten)]
     pub source: Source,

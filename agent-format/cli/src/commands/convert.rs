@@ -2,15 +2,16 @@
 
 use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use oitin_engine::{Converted, Layout, Target, change};
 
 use super::load::{load, read_with, tell};
-use crate::args::{Beside, Convert, Output};
+use crate::args::{Beside, Convert, Output, Sources};
 use crate::console::{Status, Stream, counted, notice, print};
 use crate::files::{self, Input};
-use crate::{exports, pdf, report};
+use crate::{exports, pdf, report, sources};
 
 pub fn run(args: &Convert) -> Result<Status> {
     let input = Input(args.file.clone());
@@ -42,6 +43,10 @@ pub fn run(args: &Convert) -> Result<Status> {
     options.layout = args.layout;
     options.allowed = parsed.allowed;
     options.now = jiff::Timestamp::try_from(std::time::SystemTime::now()).ok();
+    if target == Target::Html && kind != Output::Docx && args.layout == Layout::Days {
+        options.scenery =
+            Some(Arc::new(sources::maps(&Sources { maps: args.maps.clone(), ..Sources::default() })?));
+    }
     let trip = &parsed.itinerary;
     let parts = |converted: Converted| (converted.text.into_bytes(), converted.notices);
     let converted = match kind {
@@ -143,6 +148,7 @@ pub fn plain(file: PathBuf, target: Target, output: Option<PathBuf>, force: bool
         portable: false,
         sharing: Default::default(),
         source: Default::default(),
+        maps: Default::default(),
     }
 }
 

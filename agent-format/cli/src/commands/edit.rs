@@ -14,6 +14,7 @@ use crate::files::{self, Input};
 use crate::report::{self, Reporter};
 use crate::settings::Finder;
 use crate::sources;
+use crate::store::Consent;
 
 pub fn edit(args: &args::Edit) -> Result<Status> {
     let changes = args.changes.join("\n");
@@ -71,7 +72,9 @@ pub fn shift(args: &args::Shift) -> Result<Status> {
 
 pub fn locate(args: &args::Locate) -> Result<Status> {
     let change = Change::Locate(locate::Options { refresh: args.refresh, send_private: args.send_private });
-    Job { format: args.format, sources: args.sources.clone(), ..Job::new(&args.file, args.diff) }.run(&change)
+    let consent = (!args.sources.has_any()).then(|| Consent::new(args.download));
+    Job { format: args.format, sources: args.sources.clone(), consent, ..Job::new(&args.file, args.diff) }
+        .run(&change)
 }
 
 struct Job<'a> {
@@ -81,12 +84,14 @@ struct Job<'a> {
     format: OutputFormat,
     request: Option<&'a Path>,
     sources: Sources,
+    /// To fetch the maps that the trip lacks, if they are to be offered.
+    consent: Option<Consent>,
 }
 
 impl Job<'_> {
     fn new(file: &Path, is_preview: bool) -> Self {
         let (input, format) = (Input(file.to_owned()), OutputFormat::Human);
-        Self { input, is_preview, format, request: None, sources: Sources::default() }
+        Self { input, is_preview, format, request: None, sources: Sources::default(), consent: None }
     }
 
     fn run(&self, change: &Change) -> Result<Status> {
@@ -103,7 +108,11 @@ impl Job<'_> {
             old = Some(decoded);
         }
         let mut engine = Engine::open(&self.input.name(), old.as_ref().map_or("", Decoded::text), checker);
-        let outcome = match sources::apply(&mut engine, change, &self.sources)? {
+        if let Some((consent, trip)) = self.consent.and_then(|consent| Some((consent, engine.trip()?))) {
+            super::maps::complete(&self.input.name(), &trip, consent)?;
+        }
+        let maps = if change.may_need_a_map() { sources::maps(&self.sources)? } else { Default::default() };
+        let outcome = match sources::apply(&mut engine, change, &self.sources, &maps)? {
             Err(Refusal::Unreadable { name, text, error }) => {
                 Stream::Err.write(report::refusal(&name, &text, &error))?;
                 return Ok(if name == CHANGES { Status::Failed } else { Status::BadInput });
@@ -114,7 +123,7 @@ impl Job<'_> {
         if self.format == OutputFormat::Json {
             self.stream().write(outcome.to_json())?;
         } else {
-            self.report(change, &outcome)?;
+            self.report(change, &outcome, engine.sources.map || self.sources.has_any())?;
         }
         Ok(if outcome.holds() { Status::Fine } else { Status::BadInput })
     }
@@ -139,9 +148,9 @@ impl Job<'_> {
         if is_taken { Stream::Err } else { Stream::Out }
     }
 
-    fn report(&self, change: &Change, outcome: &Outcome) -> Result<()> {
+    fn report(&self, change: &Change, outcome: &Outcome, has_used_a_map: bool) -> Result<()> {
         let (stream, name) = (self.stream(), self.input.name());
-        let credit = if self.sources.has_any() { format!("{}\n", locate::CREDIT) } else { String::new() };
+        let credit = if has_used_a_map { format!("{}\n", locate::CREDIT) } else { String::new() };
         stream.write(format!("{outcome}{credit}"))?;
         // Each may name something that the trip has lost, so none is left unsaid.
         outcome.notices.iter().for_each(|it| notice(it.source().unwrap_or(&name), it));

@@ -6,24 +6,24 @@ use anyhow::{Context, Result};
 use oitin_engine::{Change, Checked, Checker, Engine};
 use serde_json::{Value, json};
 
-use crate::args::Today;
+use crate::args::Hook;
 use crate::console::{self, Status, Stream};
 use crate::files::{self, Input};
-use crate::{cache, discover, settings};
+use crate::{cache, discover, settings, store};
 
 /// The agent shows the model what is on standard error.
 const BLOCK: Status = Status::Failed;
 /// The agent only tells its user that the hook broke.
 const HOOK_BROKE: Status = Status::BadInput;
 
-pub fn run(fix: bool, tell_failures: bool, today: Today) -> Status {
+pub fn run(args: &Hook) -> Status {
     let event = serde_json::from_reader(std::io::stdin().lock()).ok().filter(Value::is_object);
     let result = event
         .as_ref()
         .context("standard input is not a hook event in JSON")
-        .and_then(|event| respond(event, fix, today));
+        .and_then(|event| respond(event, args));
     let told = |error: anyhow::Error| {
-        let Some(event) = event.as_ref().filter(|_| tell_failures) else { return Err(error) };
+        let Some(event) = event.as_ref().filter(|_| args.tell_failures) else { return Err(error) };
         let message = format!("oitin could not check this write: {error:#}");
         let mut reply = context(event, &message);
         reply["systemMessage"] = json!(message);
@@ -41,7 +41,8 @@ fn context(event: &Value, text: &str) -> Value {
     json!({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}})
 }
 
-fn respond(event: &Value, fix: bool, today: Today) -> Result<Status> {
+fn respond(event: &Value, args: &Hook) -> Result<Status> {
+    let mut from_the_map = String::new();
     let mut finder = settings::Finder::default();
     let mut files = Vec::new();
     for path in named_files(event).into_iter().filter(|path| discover::is_itinerary(path) && path.is_file()) {
@@ -51,13 +52,13 @@ fn respond(event: &Value, fix: bool, today: Today) -> Result<Status> {
         let input = Input(path);
         if let Some(settings) = finder.unless_excluded(&input)? {
             let mut checker = settings.checker.clone();
-            checker.fix = fix;
+            checker.fix = args.fix;
             checker.offers_moves = true;
-            checker.options.today = today.date();
-            files.push(check(&input, &name, checker)?);
+            checker.options.today = args.today.date();
+            files.push(check(&input, &name, checker, args.locate.then_some(&mut from_the_map))?);
         }
     }
-    let feedback = oitin_engine::feedback_after_write(&files);
+    let feedback = oitin_engine::feedback_after_write(&files) + &from_the_map;
     if !files.iter().all(Checked::passes) {
         Stream::Err.write(feedback)?;
         return Ok(BLOCK);
@@ -89,7 +90,26 @@ fn named_files(event: &Value) -> Vec<PathBuf> {
     paths
 }
 
-fn check(input: &Input, name: &str, mut checker: Checker) -> Result<Checked> {
+/// Writes in what the stored maps know, and gives what the model should be told of that.
+fn locate(name: &str, engine: &mut Engine) -> Result<String> {
+    let (maps, before) = (store::stored_maps()?.for_the_trip(engine)?, engine.text().to_owned());
+    if maps.is_empty() {
+        return Ok(String::new());
+    }
+    // If the trip cannot be read, the check says why.
+    let located = maps
+        .apply_alone(engine, &Change::Locate(Default::default()))?
+        .ok()
+        .and_then(|outcome| outcome.located);
+    Ok(located.map(|it| it.feedback(name, engine.text() != before)).unwrap_or_default())
+}
+
+fn check(
+    input: &Input,
+    name: &str,
+    mut checker: Checker,
+    from_the_map: Option<&mut String>,
+) -> Result<Checked> {
     let decoded = match input.read()? {
         Ok(decoded) => decoded,
         Err(error) => return Ok(Checked::refused(name, error)),
@@ -97,12 +117,21 @@ fn check(input: &Input, name: &str, mut checker: Checker) -> Result<Checked> {
     let key = format!("trip {}", input.0.canonicalize()?.display());
     checker.options.since = cache::get(&key).and_then(|bytes| String::from_utf8(bytes).ok());
     let mut engine = Engine::open(name, decoded.text(), checker);
-    let checked = if engine.checker.fix { engine.apply(&Change::Repair)?.checked } else { engine.check() };
+    let mut checked =
+        if engine.checker.fix { engine.apply(&Change::Repair)?.checked } else { engine.check() };
+    if let Some(from_the_map) = from_the_map {
+        *from_the_map += &locate(name, &mut engine)
+            .unwrap_or_else(|error| format!("{name} was not looked up on a map: {error:#}\n"));
+        if engine.text() != checked.text() {
+            *from_the_map += &checked.told_of_repairs().map(|line| line + "\n").unwrap_or_default();
+            checked = engine.check();
+        }
+    }
     // A text that cannot be read has lost no fact yet. Without a cache, each version is only checked on its own.
     if !checked.diagnostics().any(|finding| finding.blocks_reading()) {
         _ = cache::put(&key, checked.text().as_bytes());
     }
-    if checked.repairs().len() > 0 {
+    if checked.text() != decoded.text() {
         files::rewrite(&input.0, &decoded, checked.text())?;
     }
     Ok(checked)

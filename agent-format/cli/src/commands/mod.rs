@@ -7,6 +7,7 @@ mod explain;
 mod fmt;
 mod hook;
 mod load;
+mod maps;
 
 mod rank;
 
@@ -40,6 +41,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Convert(args) => convert::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Locate(args) => edit::locate(&args),
+        Command::Maps { command } => maps::run(&command),
+        Command::Find(args) => maps::find(&args),
         Command::Edit(args) => edit::edit(&args),
         Command::Arrange(args) => edit::arrange(&args),
         Command::Merge(args) => edit::merge(&args),
@@ -47,7 +50,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Shift(args) => edit::shift(&args),
         Command::Rank(args) => rank::run(&args),
         Command::Explain { rule } => explain::run(rule.as_deref()),
-        Command::Hook { fix, tell_failures, today } => Ok(hook::run(fix, tell_failures, today)),
+        Command::Hook(args) => Ok(hook::run(&args)),
         Command::Mcp { sources } => crate::mcp::run(*sources),
         Command::Lsp { .. } => crate::lsp::run(),
         Command::Prompt { transcribe: true, .. } => print(oitin_engine::prompt_to_transcribe()),

@@ -44,6 +44,17 @@ pub struct Guide {
     transcribe: Option<bool>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Find {
+    /// A name, or a kind such as `museum`, `sushi` or `vegan restaurant`.
+    pub words: String,
+    /// A town, a place, or `LAT,LNG`.
+    pub near: Option<String>,
+    /// The local time at which it must be open, as YYYY-MM-DDTHH:MM.
+    pub open: Option<String>,
+}
+
 of_a_trip! {
     Check {
         /// The text that was checked last, if the server has not seen it.

@@ -1,10 +1,11 @@
 //! One call on one trip: finding its version, and keeping the next.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::{Result, anyhow, bail};
 use oitin_engine::embed::{Edited, Options, Verdict};
 use oitin_engine::{Change, Checked, Document, Finding, Listener, Outcome, locate};
+use oitin_maps::MapSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -21,6 +22,8 @@ const WEAKENED: &str = "weakened";
 pub struct Desk {
     pub sources: Sources,
     pub shelf: Mutex<Shelf>,
+    /// The maps of the extracts that were named, once they have been read.
+    pub extracts: OnceLock<MapSet>,
 }
 
 /// The trip of a call, and the call's options.
@@ -42,6 +45,15 @@ fn title(text: &str) -> Option<String> {
 impl Desk {
     pub fn shelf(&self) -> MutexGuard<'_, Shelf> {
         self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The store is opened for each call, as the user may add to it meanwhile.
+    pub fn maps(&self) -> Result<MapSet> {
+        if let Some(maps) = self.extracts.get() {
+            return Ok(maps.clone());
+        }
+        let maps = sources::maps(&self.sources)?;
+        Ok(if self.sources.has_any() { self.extracts.get_or_init(|| maps).clone() } else { maps })
     }
 
     pub fn open(&self, arguments: &impl OfATrip) -> Result<Call> {
@@ -82,7 +94,8 @@ impl Desk {
 
     pub fn apply(&self, call: Call, change: &Change) -> Result<Value> {
         let mut engine = Options { since: None, ..call.options.clone() }.engine(&call.version.text)?;
-        let mut outcome: Outcome = sources::apply(&mut engine, change, &self.sources)??;
+        let maps = if change.may_need_a_map() { self.maps()? } else { MapSet::default() };
+        let mut outcome: Outcome = sources::apply(&mut engine, change, &self.sources, &maps)??;
         let news: Vec<String> = outcome.news().diagnostics().map(|it| it.message).collect();
         let handle;
         (handle, outcome.checked) = self.keep(&call, engine.text().into())?;
@@ -104,6 +117,8 @@ impl Desk {
         if let Some(located) = outcome.located {
             (result["stops"], result["routes"]) = (json!(located.stops), json!(located.routes));
             result["credit"] = json!(locate::CREDIT);
+            // They would only say the same again.
+            result["changes"] = json!([]);
         }
         result["trip"] = json!(handle);
         Ok(result)

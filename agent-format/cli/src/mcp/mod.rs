@@ -22,7 +22,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt, tool, tool_handler,
 
 use crate::args::Sources;
 use crate::console::Status;
-use arguments::{Arrange, Check, Convert, Diff, Edit, Guide, Locate, Merge, OfATrip, Shift, Show};
+use crate::store;
+use arguments::{Arrange, Check, Convert, Diff, Edit, Find, Guide, Locate, Merge, OfATrip, Shift, Show};
 use desk::Desk;
 use shelf::Kept;
 
@@ -48,7 +49,11 @@ const EXPORTED: &str = "oitin://exports/";
 
 pub fn run(sources: Sources) -> Result<Status> {
     let mut tools = Server::tool_router();
-    if !sources.has_any() {
+    let has_maps = if sources.has_any() { !sources.maps.paths().is_empty() } else { store::has_maps() };
+    if !has_maps {
+        tools.remove_route("find");
+    }
+    if !has_maps && !sources.has_any() {
         tools.remove_route("locate");
     }
     let desk = Arc::new(Desk { sources, ..Desk::default() });
@@ -155,6 +160,19 @@ impl Server {
         self.apply(arguments, |_, _| Ok(Change::Locate(Default::default()))).await
     }
 
+    /// Real places on OpenStreetMap, nearest first, with their opening hours. Plan from these, and replace a place that is
+    /// shut with one. Give a stop the `place_id`, and `locate` writes the rest.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn find(&self, Parameters(arguments): Parameters<Find>) -> CallToolResult {
+        self.run(move |desk| {
+            let options = Options { near: arguments.near, open: arguments.open, ..Options::default() };
+            Ok(CallToolResult::structured(serde_json::from_str(
+                &desk.maps()?.search(&arguments.words, &options)?.to_json(),
+            )?))
+        })
+        .await
+    }
+
     /// An itinerary's local times, nights and costs, day by day.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn show(&self, Parameters(arguments): Parameters<Show>) -> CallToolResult {
@@ -170,7 +188,11 @@ impl Server {
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn convert(&self, Parameters(arguments): Parameters<Convert>) -> CallToolResult {
         self.run(move |desk| {
-            let call = desk.open(&arguments)?;
+            let mut call = desk.open(&arguments)?;
+            // A map is far too large for a model to read.
+            if arguments.to == "html" && call.is_by_handle {
+                call.options.scenery = Some(Arc::new(desk.maps()?));
+            }
             let export = EXPORTS.into_iter().find(|(name, ..)| *name == arguments.to && call.is_by_handle);
             let Some((to, ending, media_type)) = export else {
                 return Ok(written(embed::convert(&call.version.text, &arguments.to, &call.options)?));

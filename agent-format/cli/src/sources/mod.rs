@@ -1,46 +1,57 @@
-//! Where the engine's needs are answered: an extract on disk, or a server.
+//! Where the engine's needs are answered: the maps on this machine, or a server.
 
-mod extract;
-mod pbf;
+pub mod http;
 mod server;
-mod streets;
 
-use anyhow::{Context, Result};
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
 use oitin_engine::{Answer, Change, Engine, Need, Outcome, Refusal};
+use oitin_maps::{Index, MapSet};
 
 use crate::args::Sources;
+use crate::store;
 use server::Server;
 
+/// The maps that were named, or the stored ones if no source was.
+pub fn maps(sources: &Sources) -> Result<MapSet> {
+    if !sources.has_any() {
+        return store::stored_maps();
+    }
+    let open = |path: &Path| open(path).with_context(|| format!("cannot read the map {}", path.display()));
+    Ok(MapSet::given(sources.maps.paths().into_iter().map(open).collect::<Result<_>>()?))
+}
+
+/// An index as it is, or an extract as an index that is not kept.
+fn open(path: &Path) -> Result<Index> {
+    let (mut file, mut start) = (File::open(path)?, Vec::new());
+    file.by_ref().take(16).read_to_end(&mut start)?;
+    file.rewind()?;
+    if oitin_maps::is_an_index(&start) {
+        return Index::open(BufReader::new(file));
+    }
+    let mut index = Vec::new();
+    store::index(file, store::label_of(path), &mut index)?;
+    Index::open(Cursor::new(index))
+}
+
 /// Applies a change, and finds out whatever it needs. The outer error is that of a source.
-pub fn apply(engine: &mut Engine, change: &Change, sources: &Sources) -> Result<Result<Outcome, Refusal>> {
-    let maps = sources.maps.paths();
-    engine.sources = oitin_engine::Sources {
-        map: !maps.is_empty(),
-        geocoder: sources.geocoder.is_some(),
-        router: sources.router.is_some(),
-    };
+pub fn apply(
+    engine: &mut Engine,
+    change: &Change,
+    sources: &Sources,
+    maps: &MapSet,
+) -> Result<Result<Outcome, Refusal>> {
+    (engine.sources.geocoder, engine.sources.router) = (sources.geocoder.is_some(), sources.router.is_some());
     let refresh = matches!(change, Change::Locate(options) if options.refresh);
     let server = |url: &Option<_>| url.as_ref().map(|url| Server::new(url, sources, refresh));
     let (mut geocoder, mut router) = (server(&sources.geocoder), server(&sources.router));
-    let mut has_asked = false;
-    loop {
-        let result = engine.apply(change);
-        if !matches!(result, Err(Refusal::Waiting)) {
-            // A broken map is an error even for a trip that happens to need none of its ways.
-            if matches!(change, Change::Arrange(_)) && !has_asked {
-                streets::measure(&maps, &[])?;
-            }
-            return Ok(result);
+    maps.apply(engine, change, |need| match (need, &mut geocoder, &mut router) {
+        (Need::Geocoder(requests), Some(server), _) | (Need::Router(requests), _, Some(server)) => {
+            server.ask(requests).map(Answer::Replies)
         }
-        let answer = match engine.needs().first().context("the change waits for nothing")? {
-            Need::Places(search) => Answer::Places(extract::read(&maps, search)?),
-            Need::Ways(journeys) => Answer::Ways(streets::measure(&maps, journeys)?),
-            Need::Geocoder(requests) => {
-                Answer::Replies(geocoder.as_mut().context("no geocoder")?.ask(requests)?)
-            }
-            Need::Router(requests) => Answer::Replies(router.as_mut().context("no router")?.ask(requests)?),
-        };
-        engine.supply(answer);
-        has_asked = true;
-    }
+        _ => bail!("there is no server to ask"),
+    })
 }

@@ -1,22 +1,22 @@
 //! Asking a server as its operator would wish: by name, slowly, once, and not again after a refusal.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, bail};
 use oitin_engine::locate::{Reply, Request};
 use ureq::Agent;
 use ureq::http::Response;
-use ureq::tls::TlsConfig;
-use url::{Host, Url};
+use url::Url;
+
+use super::http::{self, is_on_this_machine};
 
 use crate::args::Sources;
 use crate::batch::Progress;
 use crate::cache;
 use crate::console::notice;
 
-const USER_AGENT: &str = concat!("oitin/", env!("CARGO_PKG_VERSION"), " (travel itinerary checker)");
 /// Forty places with their names in every language take a tenth of this.
 const MOST_BYTES: u64 = 4 << 20;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -33,15 +33,6 @@ pub struct Server {
     writes_cache: bool,
 }
 
-fn is_on_this_machine(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
-}
-
 fn interval(url: &Url, rate: Option<f64>) -> Duration {
     match rate {
         Some(rate) => Duration::from_secs_f64(1.0 / rate),
@@ -52,19 +43,11 @@ fn interval(url: &Url, rate: Option<f64>) -> Duration {
 
 impl Server {
     pub fn new(url: &Url, sources: &Sources, refresh: bool) -> Self {
-        #[allow(deprecated, reason = "the provider with post-quantum keys has far more C code to build")]
-        let crypto = rustls::crypto::ring::default_provider();
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(crypto));
-        let mut config = Agent::config_builder()
-            .user_agent(USER_AGENT)
+        let config = http::settings_for(url)
             .timeout_global(Some(Duration::from_secs(sources.timeout)))
             .http_status_as_error(false)
             // A redirect would send the trip's places to a server that the user did not choose.
-            .max_redirects(0)
-            .tls_config(tls.build());
-        if is_on_this_machine(url) {
-            config = config.proxy(None);
-        }
+            .max_redirects(0);
         Self {
             url: url.clone(),
             agent: config.build().into(),

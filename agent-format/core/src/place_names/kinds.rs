@@ -135,6 +135,11 @@ const TAGS: &[(&str, &str, Option<Kind>)] = &[
 pub const FORMER: [&str; 7] =
     ["disused:", "abandoned:", "was:", "closed:", "demolished:", "removed:", "razed:"];
 
+/// Whether a tag with this key may say what a place is.
+pub fn tells_a_kind(key: &str) -> bool {
+    TAGS.iter().any(|row| row.0 == key)
+}
+
 /// The kinds that these tags give, the most telling first. `prefix` is empty, or one of [`FORMER`].
 pub fn kinds<'t>(tag: impl Fn(&str) -> Option<&'t str>, prefix: &str) -> Vec<Kind> {
     let mut kinds = Vec::new();
@@ -219,6 +224,23 @@ impl Kind {
                 | Station
                 | Settlement
         )
+    }
+
+    /// The category of a stop that is a visit to such a place.
+    pub fn category(self) -> Option<Category> {
+        Some(match self {
+            Lodging => Category::Accommodation,
+            Restaurant | Cafe => Category::Food,
+            Bar | Winery => Category::Drink,
+            Shop | Market => Category::Shopping,
+            Viewpoint => Category::Viewpoint,
+            Park | Mountain | Water | Beach | Island => Category::Nature,
+            Baths | Stadium | Theatre => Category::Activity,
+            Station | Airport | Harbour | Halt | Parking => Category::Transport,
+            Museum | Library | Worship | Castle | Monument | TownHall | Parliament | Tower | Bridge
+            | Square | Zoo | Cemetery | Sight => Category::Attraction,
+            Hut | School | Building | Lift | Street | Settlement | Other => return None,
+        })
     }
 
     pub fn fit(self, category: Option<Category>) -> Fit {

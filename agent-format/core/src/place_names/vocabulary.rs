@@ -103,9 +103,11 @@ pub const PAIRS: &[(&str, &str, &str)] = &[
 pub const FILLERS: &str = "the of and at in on to for by de del della di da do dos das du des la le les el los las il l d \
     der die dem den von vom zum zur am im und et y e ja och";
 
-/// What a traveller does at a place, written before its name or after it.
-pub const DOINGS: &str = "breakfast brunch lunch dinner supper drinks drink coffee tea snack picnic dessert meal \
-    nightcap cocktails tasting visit visiting tour guided explore exploring see walk walking stroll hike shopping browse \
+/// What a traveller eats or drinks at a place.
+pub const MEALS: &str = "breakfast brunch lunch dinner supper drinks drink coffee tea snack picnic dessert meal nightcap cocktails";
+
+/// What else they do there. Both are written before its name or after it.
+pub const DOINGS: &str = "tasting visit visiting tour guided explore exploring see walk walking stroll hike shopping browse \
     sunset sunrise photo photos check checkin checkout out stay overnight night arrive arrival depart departure return \
     back morning afternoon evening farewell welcome quick late early free time break rest relax meet meeting concert \
     show swim climb up around through along a";

@@ -1,10 +1,11 @@
 //! A name as a list of words that can be compared across spellings and languages.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use super::kinds::Kind;
 use super::vocabulary::{DESCRIPTIONS, FILLERS, KINDS, PAIRS, QUALIFIERS, RIVERS};
+use crate::model::digest;
 use crate::sensitive::folded::Folded;
 
 /// No real name is longer, and comparing two takes the product of their lengths.
@@ -44,15 +45,28 @@ static KNOWN: LazyLock<HashMap<String, (&str, Role)>> = LazyLock::new(|| {
     known
 });
 
+static IS_A_FILLER: LazyLock<HashSet<&str>> = LazyLock::new(|| FILLERS.split(' ').collect());
+
+/// It changes whenever the vocabulary does, and with it the [keys](Word::key) that an index has of names.
+pub fn vocabulary_digest() -> u64 {
+    digest(format!("{KINDS:?}{QUALIFIERS:?}{DESCRIPTIONS:?}{RIVERS:?}{PAIRS:?}{FILLERS}"))
+}
+
 /// "Loewen" is how "Löwen" is typed without an umlaut, so both become "lowen".
 pub(crate) fn without_umlauts(word: &str) -> String {
-    word.replace("ae", "a")
-        .replace("oe", "o")
-        .replace("ue", "u")
-        .replace('æ', "a")
-        .replace('œ', "o")
-        .replace(['ð', 'đ'], "d")
-        .replace('þ', "th")
+    let mut plain = String::with_capacity(word.len());
+    let mut before = ' ';
+    for letter in word.chars() {
+        match (std::mem::replace(&mut before, letter), letter) {
+            ('a' | 'o' | 'u', 'e') => {}
+            (_, 'æ') => plain.push('a'),
+            (_, 'œ') => plain.push('o'),
+            (_, 'ð' | 'đ') => plain.push('d'),
+            (_, 'þ') => plain.push_str("th"),
+            _ => plain.push(letter),
+        }
+    }
+    plain
 }
 
 pub fn is_among(word: &str, list: &str) -> bool {
@@ -80,7 +94,7 @@ pub fn words(name: &str) -> Vec<Word> {
             spelled.next();
             text = (*joined).to_owned();
         }
-        if !is_among(&text, FILLERS) {
+        if !IS_A_FILLER.contains(text.as_str()) {
             push_parts(&without_umlauts(&text), &mut words);
         }
     }

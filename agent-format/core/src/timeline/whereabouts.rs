@@ -113,7 +113,8 @@ impl<'a> Timeline<'a> {
     }
 
     /// Where the traveller is at a stop on a day. For one that does not say, that is only likely.
-    pub(crate) fn town_at(&self, day: &Day, stop: &Stop) -> Option<Disc> {
+    #[doc(hidden)]
+    pub fn town_at(&self, day: &Day, stop: &Stop) -> Option<Disc> {
         self.catalogue.disc(stop).or_else(|| {
             let around = self.sojourns(day, stop).find(|it| it.disc.is_some())?;
             let disc = around.disc.filter(|_| !around.is_in_several_towns)?;

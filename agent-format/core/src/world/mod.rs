@@ -11,6 +11,7 @@ mod journey;
 pub(crate) mod lands;
 mod opening;
 mod position;
+pub mod scenery;
 pub(crate) mod sun;
 mod table;
 mod towns;
@@ -18,7 +19,7 @@ mod towns;
 pub use airports::Airport;
 pub use journey::{Journey, StreetWay, Streets};
 pub(crate) use opening::LocalHours;
-pub use opening::hours_agree;
+pub use opening::{hours_agree, is_open_at};
 pub use position::{Disc, Position};
 pub use towns::{Region, Town, supply_towns};
 

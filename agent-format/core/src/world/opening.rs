@@ -46,6 +46,19 @@ pub fn hours_agree(values: [&OpeningHours; 2], position: Position, first: Date) 
     (0..7).map(|days| days_after(first, days)).all(|date| a.open_around(date) == b.open_around(date))
 }
 
+/// Whether a place is open at a local time. `None` if its hours do not say.
+pub fn is_open_at(hours: &OpeningHours, position: Position, when: DateTime) -> Option<bool> {
+    let hours = LocalHours {
+        hours,
+        position: Some(position),
+        zone: None,
+        whereabouts: Some(Whereabouts::At(position)),
+    };
+    let open = hours.open_around(when.date()).filter(|_| !hours.are_only_days_off())?;
+    let is_open = open.iter().any(|span| span.contains(&when));
+    (!is_open || !hours.has_remark()).then_some(is_open)
+}
+
 impl LocalHours<'_> {
     /// The stretches of local time in which it may be open, from the day before `date` to the day after.
     /// `None` if they cannot be worked out.

@@ -104,6 +104,12 @@ impl Town {
         towns
     }
 
+    /// The large town of this name, unless it keeps another zone than the one given.
+    pub fn well_known(name: &str, zone: Option<&Zone>) -> Option<Self> {
+        let keeps_it = |town: &Self| zone.is_none() || town.zone().as_ref() == zone;
+        Self::named(name).into_iter().filter(keeps_it).find(|town| town.is_major)
+    }
+
     fn of_row(row: &'static str) -> Option<Self> {
         let mut fields = row.split(' ');
         let mut degrees = || Some(fields.next()?.parse::<f64>().ok()? / 100.0);
@@ -128,7 +134,7 @@ impl Town {
     }
 
     /// How far from its middle an address may still bear its name.
-    pub(crate) fn reach_km(self) -> f64 {
+    pub fn reach_km(self) -> f64 {
         12.0 + self.people.sqrt() / 55.0
     }
 

@@ -23,17 +23,20 @@ pub fn feedback_after_write(files: &[Checked]) -> String {
     )
 }
 
+impl Checked {
+    /// The line that tells a model that its file was repaired.
+    #[doc(hidden)]
+    pub fn told_of_repairs(&self) -> Option<String> {
+        let notices: String = self.notices().iter().map(|notice| format!(" {notice}")).collect();
+        let (slips, name) = (counted(self.repairs().len(), "slip"), self.name());
+        (self.repairs().len() > 0)
+            .then(|| format!("oitin fixed {slips} in {name}, so the file has changed; read it again before you edit it.{notices}"))
+    }
+}
+
 fn with_opening(files: &[Checked], opening: &str) -> String {
     let totals = Totals::of(files);
-    let changed: Vec<&Checked> = files.iter().filter(|file| file.repairs().len() > 0).collect();
-    let changes = changed.iter().map(|file| {
-        format!(
-            "oitin fixed {} in {}, so the file has changed; read it again before you edit it.{}",
-            counted(file.repairs().len(), "slip"),
-            file.name(),
-            file.notices().iter().map(|notice| format!(" {notice}")).collect::<String>()
-        )
-    });
+    let changes: Vec<String> = files.iter().filter_map(Checked::told_of_repairs).collect();
     let of_severity = |severity: Severity| {
         files.iter().flat_map(move |file| {
             let lines = file.lines();
@@ -56,10 +59,13 @@ fn with_opening(files: &[Checked], opening: &str) -> String {
         text += opening;
     }
     let offers: Vec<String> = files.iter().filter_map(Checked::offer).collect();
-    let mut left_out = changed.len() + totals.errors + offers.len() + totals.warnings;
+    let mut left_out = changes.len() + totals.errors + offers.len() + totals.warnings;
     let mut used = 0;
-    for line in
-        changes.chain(of_severity(Severity::Error)).chain(offers).chain(of_severity(Severity::Warning))
+    for line in changes
+        .into_iter()
+        .chain(of_severity(Severity::Error))
+        .chain(offers)
+        .chain(of_severity(Severity::Warning))
     {
         used += line.encode_utf16().count() + 1;
         if used > MOST_CHARACTERS {

@@ -110,7 +110,8 @@ pub fn check(text: &str, options: &Options) -> Result<Verdict, Refusal> {
     Ok(Verdict::of(&checked, checked.notices(), options.listener()))
 }
 
-fn apply(text: &str, change: &Change, options: &Options) -> Result<Edited, Refusal> {
+#[doc(hidden)]
+pub fn apply(text: &str, change: &Change, options: &Options) -> Result<Edited, Refusal> {
     Ok(Edited::of(&options.engine(text)?.apply(change)?, options.listener()))
 }
 

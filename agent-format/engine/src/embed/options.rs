@@ -1,6 +1,7 @@
 //! The options of the calls, and what the rest of the library takes for them.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use serde::Deserialize;
@@ -14,6 +15,7 @@ use oitin_core::arrange::{Put, Wishes};
 use oitin_core::diagnostic::Listener;
 use oitin_core::diagnostic::wording::{counted, listed, quoted};
 use oitin_core::rules::Request;
+use oitin_core::world::scenery::Scenery;
 use oitin_export::{Audience, ConvertOptions, Layout};
 use oitin_import::ReadOptions;
 
@@ -75,6 +77,18 @@ pub struct Options {
     pub transcribe: Option<bool>,
     /// `openai`, `anthropic` or `gemini`.
     pub vendor: Option<String>,
+    /// The town, place or `LAT,LNG` to find places near.
+    pub near: Option<String>,
+    /// The local time at which they must be open, as `2027-05-10T11:00`.
+    pub open: Option<String>,
+    /// The most places to find.
+    pub limit: Option<usize>,
+    /// Whether locating replaces what the trip says with what the map says.
+    pub refresh: Option<bool>,
+    /// The map that a page is drawn on.
+    #[serde(skip)]
+    #[doc(hidden)]
+    pub scenery: Option<Arc<dyn Scenery>>,
 }
 
 fn date(option: &str, text: &str) -> Result<Date, Refusal> {
@@ -164,6 +178,10 @@ impl Options {
         Ok(Change::Merge(vec![Source { name: "source".to_owned(), text: source.to_owned(), options }]))
     }
 
+    pub fn locating(&self) -> Change {
+        Change::Locate(crate::locate::Options { refresh: self.refresh == Some(true), send_private: false })
+    }
+
     pub fn shifting(&self) -> Result<Change, Refusal> {
         match (self.days, self.reading()?.start) {
             (Some(days), None) => Ok(Change::ShiftBy(days)),
@@ -194,6 +212,7 @@ impl Options {
                 .unwrap_or_default(),
             layout: named("layout", self.layout.as_deref(), Layout::ALL, Layout::name)?.unwrap_or_default(),
             traveller: self.traveller.clone(),
+            scenery: self.scenery.clone(),
             request: self.request()?,
             now: self.now.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok()),
             ..Default::default()

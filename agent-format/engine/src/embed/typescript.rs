@@ -6,6 +6,7 @@ use super::planner::{Inspected, Pasted, Question, Replied, Report, Review, Tone,
 use super::{Edited, Verdict, Written};
 use crate::check::{Edits, Finding, Place, PlacedText};
 use crate::engine::{Choice, DayView, Ending, LegView, Step, StopView, View};
+use crate::locate::find::{Found, Hit};
 
 macro_rules! declarations {
     ($($type:ty),+) => {
@@ -15,8 +16,9 @@ macro_rules! declarations {
 
 #[test]
 fn the_types_of_the_package_and_the_page_are_those_of_the_engine() {
-    let of_the_package =
-        declarations!(Place, PlacedText, Edits, Finding, Verdict, Ending, Step, Choice, Edited, Written);
+    let of_the_package = declarations!(
+        Place, PlacedText, Edits, Finding, Verdict, Ending, Step, Choice, Edited, Written, Hit, Found
+    );
     let of_the_page = declarations!(
         StopView, LegView, DayView, View, Question, Tone, Review, TripChoice, Inspected, Report, Replied,
         Pasted

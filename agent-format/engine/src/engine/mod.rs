@@ -49,6 +49,14 @@ pub enum Change {
     Locate(locate::Options),
 }
 
+impl Change {
+    /// Whether it has any use for a map.
+    #[doc(hidden)]
+    pub fn may_need_a_map(&self) -> bool {
+        matches!(self, Self::Edit(_) | Self::EditAsIs(_) | Self::Arrange(_) | Self::Locate(_))
+    }
+}
+
 /// A text to merge, in any format.
 #[derive(Clone, Debug, Default)]
 pub struct Source {
@@ -90,6 +98,12 @@ impl Engine {
     /// The text as it is now.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The trip that it says, as far as that can be read.
+    #[doc(hidden)]
+    pub fn trip(&self) -> Option<Itinerary> {
+        Document::read(&self.text, &Default::default()).trip().cloned()
     }
 
     /// Makes all of a change or none of it, and checks the result. Comments and layout stay.
@@ -263,6 +277,7 @@ impl<'w> Work<'w> {
         Ok(Outcome {
             result: if located.needs_a_person() { Ending::Doubtful } else { Ending::Located },
             summary: format!("{placed} of {} placed", counted(located.stops.len(), "stop")),
+            changes: located.steps(),
             report: Some(located.to_string()),
             located: Some(Box::new(located)),
             ..outcome

@@ -6,6 +6,8 @@ use oitin_core::world::areas;
 
 /// The countries that put the number before the street.
 const NUMBER_FIRST: &str = "US CA GB IE FR LU AU NZ ZA IN SG MY PH TH VN HK";
+/// In words.
+const LONGEST_NAME: usize = 8;
 const ABBREVIATIONS: [(&str, &str); 7] = [
     ("str", "strasse"),
     ("st", "street"),
@@ -29,6 +31,11 @@ fn spelled_out(text: &str) -> Vec<String> {
         None => word,
     };
     spellings(text).into_iter().map(spell).collect()
+}
+
+/// What an index lists the name of a street or a town under.
+pub(super) fn key(name: &str) -> String {
+    format!("@{}", spelled_out(name).concat())
 }
 
 fn number(word: &str) -> Option<u32> {
@@ -57,6 +64,12 @@ impl Address {
             }
             false
         })
+    }
+
+    /// The [key] of every street and town that it could mention.
+    pub(super) fn keys(&self) -> impl Iterator<Item = String> {
+        let runs = (1..=LONGEST_NAME).flat_map(|length| self.words.windows(length));
+        runs.map(|run| format!("@{}", run.concat()))
     }
 
     /// Whether it has a number that is too short for a postcode, and so names one building.

@@ -202,7 +202,7 @@ fn one_for_each_place<'a>(mut rest: Vec<Match<'a>>) -> Vec<Match<'a>> {
     places
 }
 
-fn is_one_place(a: &Place, b: &Place) -> bool {
+pub(super) fn is_one_place(a: &Place, b: &Place) -> bool {
     let gap = a.gap_km(b);
     let shares = |key: &str| a.tag(key).is_some() && a.tag(key) == b.tag(key);
     let both = |kind: Kind| a.is(kind) && b.is(kind);

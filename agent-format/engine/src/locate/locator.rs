@@ -5,13 +5,14 @@ use std::collections::{BTreeSet, HashMap};
 use super::atlas::{AddressMatch, Atlas};
 use super::judge::{Judgement, OtherStops};
 use super::nominatim::Query;
-use super::prefixes::PrefixIndex;
+use super::prefixes::{self, PrefixIndex};
 use super::request::Told;
 use super::routes::Way;
 use super::sought::Sought;
 
 use super::{
-    Located, Lookup, ObjectId, Place, Reply, Report, Request, judge, nominatim, routes, stops, valhalla,
+    Located, Lookup, ObjectId, Place, Reply, Report, Request, index, judge, nominatim, routes, stops,
+    valhalla,
 };
 use oitin_core::model::{Itinerary, Stop, Visibility};
 use oitin_core::timeline::{Subject, Timeline};
@@ -38,6 +39,13 @@ impl Search {
     pub fn wants(&self) -> impl Sync + Fn(ObjectId, &[(&str, &str)]) -> bool {
         let locator = Locator::new(&self.trip, &self.options, None);
         move |id, tags| locator.prefixes.wants(&locator.sought, id, tags.iter().copied())
+    }
+
+    /// Where an index has those objects.
+    #[doc(hidden)]
+    pub fn lookups(&self) -> Vec<index::Lookup> {
+        let all = Sought::all(&Timeline::new(&self.trip), &self.options);
+        all.iter().filter(|sought| sought.needs_a_map()).flat_map(prefixes::lookups).collect()
     }
 }
 
@@ -192,10 +200,14 @@ impl<'a> Locator<'a> {
             let route = &mut trip.routes[index];
             routes.push(match (question, self.learnt.ways.get(&index)) {
                 (Ok(journey), Some(way)) => routes::settle(*way, &journey, self.options.refresh, route),
-                (Err((outcome, reason)), _) if self.has_router || self.has_streets => {
-                    Report::new(&route.id, outcome, reason)
-                }
-                _ => Report::new(&route.id, Lookup::Skipped, "no router was asked"),
+                (Err((outcome, reason)), _) if self.has_router || self.has_streets => Report {
+                    goes_without_saying: outcome == Lookup::Skipped,
+                    ..Report::new(&route.id, outcome, reason)
+                },
+                _ => Report {
+                    goes_without_saying: true,
+                    ..Report::new(&route.id, Lookup::Skipped, "no router was asked")
+                },
             });
         }
         Located { trip, stops, routes }
@@ -215,7 +227,7 @@ impl<'a> Locator<'a> {
         if !sought.needs_a_map() {
             Some("its name is not that of a place")
         } else if !self.has_geocoder {
-            Some("no map or geocoder was given")
+            Some("there is no map of it")
         } else if !sought.may_be_sent {
             Some("it is not shared, and so was not sent to a server")
         } else if sought.pin.is_some() && sought.stated.is_some() && !self.options.refresh {

@@ -6,6 +6,9 @@
 mod address;
 mod atlas;
 mod candidates;
+pub mod destinations;
+pub mod find;
+pub mod index;
 mod judge;
 mod locator;
 mod names;

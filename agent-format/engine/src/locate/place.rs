@@ -5,9 +5,9 @@ use std::fmt;
 
 use super::standing::Standing;
 use oitin_core::diagnostic::wording::is_unprintable;
-use oitin_core::model::PlaceId;
+use oitin_core::model::{Category, OpeningHours, PlaceId};
 use oitin_core::place_names::kinds::{FORMER, Kind};
-use oitin_core::world::Position;
+use oitin_core::world::{Disc, Position};
 
 /// The id of an OpenStreetMap object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,6 +64,11 @@ pub struct Place {
     pub(super) geocoded_in: Option<String>,
 }
 
+/// Whether a tag says what was there before.
+pub(super) fn is_former(key: &str) -> bool {
+    FORMER.iter().any(|prefix| key.starts_with(prefix))
+}
+
 /// Whether a tag holds a name, in any language.
 pub(super) fn is_name(key: &str) -> bool {
     let key = FORMER.iter().find_map(|prefix| key.strip_prefix(prefix)).unwrap_or(key);
@@ -104,24 +109,25 @@ impl Place {
         tags: impl IntoIterator<Item = (String, String)>,
         points: &[(f64, f64)],
     ) -> Option<Self> {
-        let is_on_earth = |(lat, lng): &&(f64, f64)| lat.abs() <= 90.0 && lng.abs() <= 180.0;
-        let points: Vec<Position> =
-            points.iter().filter(is_on_earth).map(|&(lat, lng)| Position { lat, lng }).collect();
         let tags: BTreeMap<String, String> = tags.into_iter().collect();
-        let tag = |key: &str| tags.get(key).map(String::as_str);
+        let is_a_street = matches!(id, ObjectId::Way(_)) && tags.contains_key("highway");
+        Some(Self::within(id, tags, extent(points, is_a_street)?))
+    }
 
-        let Standing { kinds, is_gone } = Standing::of(tag);
-
-        // The middle of a line's extent may be far from the line.
-        let is_line =
-            matches!(id, ObjectId::Way(_)) && tag("highway").is_some() && points.first() != points.last();
-        let position = if is_line { points[points.len() / 2] } else { middle(&points)? };
-        let radius_km = points.iter().map(|point| position.km_to(*point)).fold(0.0, f64::max);
-        Some(Self { id, position, radius_km, kinds, is_gone, tags, geocoded_in: None })
+    /// An object whose [`extent`] is known.
+    #[doc(hidden)]
+    pub fn within(id: ObjectId, tags: BTreeMap<String, String>, extent: Disc) -> Self {
+        let Standing { kinds, is_gone } =
+            Standing::of(|key| tags.get(key).map(String::as_str), tags.keys().any(|key| is_former(key)));
+        Self { id, position: extent.middle, radius_km: extent.km, kinds, is_gone, tags, geocoded_in: None }
     }
 
     pub(super) fn tag(&self, key: &str) -> Option<&str> {
         self.tags.get(key).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub(super) fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.iter().map(|(key, value)| (key.as_str(), value.as_str()))
     }
 
     /// A tag's value on one line, to be written into a trip or a report.
@@ -137,8 +143,8 @@ impl Place {
     /// Its names in every language. An old name counts only for a landmark, as a restaurant's is its forerunner's.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         let counts = |key: &str| {
-            let is_former = key.starts_with("old_") || FORMER.iter().any(|prefix| key.starts_with(prefix));
-            is_name(key) && (!is_former || self.is_gone || self.is_notable())
+            let is_old = key.starts_with("old_") || is_former(key);
+            is_name(key) && (!is_old || self.is_gone || self.is_notable())
         };
         self.tags.iter().filter(move |(key, _)| counts(key)).flat_map(|(key, value)| names_in(key, value))
     }
@@ -163,6 +169,20 @@ impl Place {
         })
     }
 
+    /// Its opening hours, if it has any that can be read.
+    pub(super) fn hours(&self) -> Option<OpeningHours> {
+        OpeningHours::respelt(&self.text("opening_hours")?)
+    }
+
+    pub(super) fn category(&self) -> Option<Category> {
+        // A shop or a hotel that is tagged as an attraction too is still a shop or a hotel.
+        self.kinds
+            .iter()
+            .filter(|kind| **kind != Kind::Sight)
+            .chain(&self.kinds)
+            .find_map(|kind| kind.category())
+    }
+
     pub(super) fn is(&self, kind: Kind) -> bool {
         self.kinds.contains(&kind)
     }
@@ -184,6 +204,20 @@ impl Place {
     pub(super) fn gap_km(&self, other: &Self) -> f64 {
         self.position.km_to(other.position) - self.radius_km - other.radius_km
     }
+}
+
+/// Where an object with these latitudes and longitudes is, and how far it reaches.
+pub fn extent(points: &[(f64, f64)], is_a_street: bool) -> Option<Disc> {
+    let is_on_earth = |(lat, lng): &&(f64, f64)| lat.abs() <= 90.0 && lng.abs() <= 180.0;
+    let points: Vec<Position> =
+        points.iter().filter(is_on_earth).map(|&(lat, lng)| Position { lat, lng }).collect();
+    // The middle of a line's extent may be far from the line.
+    let middle = if is_a_street && points.first() != points.last() {
+        points[points.len() / 2]
+    } else {
+        middle(&points)?
+    };
+    Some(Disc { middle, km: points.iter().map(|point| middle.km_to(*point)).fold(0.0, f64::max) })
 }
 
 /// The middle of the extent, which may lie across the date line.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::index::Lookup;
 use super::place::{ObjectId, is_name, names_in};
 use super::sought::Sought;
 use oitin_core::place_names::kinds::Kind;
@@ -16,15 +17,37 @@ pub(super) struct PrefixIndex {
 }
 
 /// The words by which a name is looked up: all but those that too many names have.
-fn keys(name: &[Word]) -> Vec<String> {
+fn telling(name: &[Word]) -> impl Iterator<Item = &Word> {
     let has_proper = name.iter().any(|word| word.role == Role::Proper);
-    let telling = name.iter().filter(|word| !has_proper || word.role != Role::Description);
+    let telling = name.iter().filter(move |word| !has_proper || word.role != Role::Description);
     // A word such as "hotel" is in too many names to go by, unless the name has no other.
     let is_everywhere = |kind: Kind| {
         kind.is_business() || matches!(kind, Kind::Street | Kind::Building | Kind::Halt | Kind::Settlement)
     };
-    let telling = telling.filter(|word| name.len() == 1 || !word.kind().is_some_and(is_everywhere));
-    telling.map(|word| word.key().to_owned()).chain([run_together(name)]).collect()
+    telling.filter(move |word| name.len() == 1 || !word.kind().is_some_and(is_everywhere))
+}
+
+fn keys(name: &[Word]) -> Vec<String> {
+    telling(name).map(|word| word.key().to_owned()).chain([run_together(name)]).collect()
+}
+
+/// What to look up in an index for a stop.
+pub(super) fn lookups(sought: &Sought<'_>) -> Vec<Lookup> {
+    if let Some(pin) = sought.pin {
+        return vec![vec![pin.to_string()]];
+    }
+    let of_a_name = |name: &[Word]| {
+        let keys = |only_proper: bool| {
+            telling(name)
+                .filter(|word| !only_proper || word.role == Role::Proper)
+                .map(|word| word.key().to_owned())
+                .collect()
+        };
+        // The rarest word may be a town's or say what the place is, and the place's own name may lack either.
+        [keys(false), keys(true), vec![run_together(name)]]
+    };
+    let by_name = sought.readings.iter().flat_map(|reading| of_a_name(&reading.words));
+    by_name.chain(sought.address.keys().map(|key| vec![key])).collect()
 }
 
 impl PrefixIndex {

@@ -8,12 +8,15 @@ use serde_json::json;
 use super::address;
 use super::place::Place;
 use crate::check::Checked;
+use crate::engine::Step;
 use oitin_core::diagnostic::wording::{printable, shortened};
 use oitin_core::model::{Itinerary, MAP_CREDIT};
 use oitin_core::write::json::to_text;
 
 /// Enough to choose from in a terminal. The JSON report has them all.
 const CANDIDATES_SHOWN: usize = 8;
+/// A model hears of the rest once it has settled these.
+const MOST_TOLD: usize = 10;
 
 /// The trip with what was learnt, and how that went. As text it is a report for a person.
 #[derive(Clone, Debug)]
@@ -39,6 +42,9 @@ pub struct Report {
     pub written: Vec<&'static str>,
     /// The place that was found, those to choose from, or those with the nearest names.
     pub candidates: Vec<Candidate>,
+    /// Whether it is a route that nobody expects a source to know.
+    #[serde(skip)]
+    pub(super) goes_without_saying: bool,
 }
 
 /// What became of a stop or a route, in a word.
@@ -64,6 +70,7 @@ pub enum Lookup {
 
 /// A place on the map.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Candidate {
     /// Its id, as a stop's `place_id` would give it.
     pub place_id: String,
@@ -116,6 +123,7 @@ impl Report {
             message: message.into(),
             written: Vec::new(),
             candidates: Vec::new(),
+            goes_without_saying: false,
         }
     }
 
@@ -160,6 +168,44 @@ impl Located {
         self.stops.iter().chain(&self.routes).any(|report| report.result.needs_a_person())
     }
 
+    /// A step for each stop or route that has gained something or is in doubt.
+    pub(crate) fn steps(&self) -> Vec<Step> {
+        let step = |it: &Report| {
+            let candidates =
+                it.candidates.iter().filter(|_| matches!(it.result, Lookup::Ambiguous | Lookup::NotFound));
+            let message = candidates
+                .take(CANDIDATES_SHOWN)
+                .fold(it.message.clone(), |all, it| format!("{all}; place_id=\"{}\" for {it}", it.place_id));
+            Step { id: Some(it.id.clone()), ..Step::new(it.result.name(), message) }
+        };
+        self.stops
+            .iter()
+            .chain(&self.routes)
+            .filter(|it| it.result == Lookup::Found || it.result.needs_a_person())
+            .map(step)
+            .collect()
+    }
+
+    /// What to tell a model whose file was located behind its back.
+    #[doc(hidden)]
+    pub fn feedback(&self, name: &str, has_changed: bool) -> String {
+        let doubtful = |reports: &[Report]| {
+            reports.iter().filter(|it| it.result.needs_a_person()).take(MOST_TOLD).cloned().collect()
+        };
+        let doubts =
+            Self { trip: self.trip.clone(), stops: doubtful(&self.stops), routes: doubtful(&self.routes) }
+                .to_string();
+        let changed = format!(
+            "{name} now has positions, hours and travel times from the map. Read it again before you edit it, and keep them.\n"
+        );
+        let doubts = if doubts.is_empty() {
+            doubts
+        } else {
+            format!("The map leaves these in doubt in {name}:\n{doubts}")
+        };
+        if has_changed { changed + &doubts } else { doubts }
+    }
+
     /// The versioned report for programs, with the findings in the changed file.
     pub fn to_json(&self, checked: &Checked) -> String {
         let report = json!({"version": 1, "stops": self.stops, "routes": self.routes, "file": checked, "credit": MAP_CREDIT});
@@ -170,11 +216,8 @@ impl Located {
 impl fmt::Display for Located {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let stops = self.stops.iter().map(|report| ("stop", report));
-        let routes = self
-            .routes
-            .iter()
-            .filter(|report| report.result != Lookup::Skipped)
-            .map(|report| ("route", report));
+        let routes =
+            self.routes.iter().filter(|report| !report.goes_without_saying).map(|report| ("route", report));
         for (noun, report) in stops.chain(routes) {
             let written = if report.written.is_empty() {
                 String::new()

@@ -10,9 +10,10 @@ use super::place::ObjectId;
 use super::wanted::{Reading, readings};
 use oitin_core::model::{Category, Mode, Stop, Visibility, Zone};
 use oitin_core::place_names::kinds::Kind;
-use oitin_core::place_names::words::words;
+use oitin_core::place_names::vocabulary::MEALS;
+use oitin_core::place_names::words::{is_among, spellings, words};
 use oitin_core::timeline::catalogue::Catalogue;
-use oitin_core::timeline::{Subject, Timeline};
+use oitin_core::timeline::{Entry, Subject, Timeline};
 use oitin_core::world::{Airport, Position};
 
 #[derive(Debug)]
@@ -35,6 +36,10 @@ pub(super) struct Sought<'a> {
     /// The other stops that are on a day with it, with no long journey between.
     pub(super) companions: BTreeSet<usize>,
     pub(super) is_on_a_day: bool,
+    /// Whether a day begins or ends there.
+    bounds_a_day: bool,
+    /// Whether a ride begins or ends there.
+    bounds_a_ride: bool,
 }
 
 impl<'a> Sought<'a> {
@@ -57,6 +62,11 @@ impl<'a> Sought<'a> {
                 }
                 stretches.last_mut().into_iter().for_each(|stretch| stretch.extend(last));
             }
+            let tips = [
+                day.happening().find_map(Entry::first_place),
+                day.happening().rev().find_map(Entry::last_place),
+            ];
+            tips.into_iter().filter_map(index).for_each(|tip| all[tip].bounds_a_day = true);
             for stretch in &stretches {
                 for &member in stretch {
                     let sought = &mut all[member];
@@ -69,6 +79,10 @@ impl<'a> Sought<'a> {
             }
         }
         for leg in timeline.catalogue.definitions().filter_map(Subject::leg) {
+            let by_line = [leg.from, leg.to]
+                .into_iter()
+                .filter(|_| matches!(leg.route.mode, Mode::Fly | Mode::Train | Mode::Bus | Mode::Ferry));
+            by_line.filter_map(index).for_each(|end| all[end].bounds_a_ride = true);
             let on_foot =
                 [leg.from, leg.to].into_iter().filter(|_| matches!(leg.route.mode, Mode::Walk | Mode::Bike));
             on_foot
@@ -99,6 +113,8 @@ impl<'a> Sought<'a> {
             when: noon.and_then(|noon| jiff::tz::Offset::UTC.to_timestamp(noon).ok()).unwrap_or_default(),
             companions: BTreeSet::new(),
             is_on_a_day: false,
+            bounds_a_day: false,
+            bounds_a_ride: false,
         }
     }
 
@@ -117,6 +133,17 @@ impl<'a> Sought<'a> {
         Subject::Stop(self.stop).is_called_off()
     }
 
+    /// Whether the stop is there for what the place is. A drink at a hotel is no night, and lunch in a park is no hike.
+    pub(super) fn may_be(&self, category: Category) -> bool {
+        let is_a_meal = speaks_of_a_meal(self.stop);
+        match category {
+            Category::Food | Category::Drink => true,
+            Category::Accommodation => (self.bounds_a_day || !self.is_on_a_day) && !is_a_meal,
+            Category::Transport => self.bounds_a_ride,
+            _ => !is_a_meal,
+        }
+    }
+
     /// Whether a map could add to what is known of it.
     pub(super) fn needs_a_map(&self) -> bool {
         !self.is_called_off() && (self.pin.is_some() || (self.airport.is_none() && !self.readings.is_empty()))
@@ -125,6 +152,10 @@ impl<'a> Sought<'a> {
 
 /// More than any real day has, and few enough to keep a huge one from taking quadratic time.
 const MOST_COMPANIONS: usize = 64;
+
+fn speaks_of_a_meal(stop: &Stop) -> bool {
+    [&stop.name, &stop.goal].into_iter().flat_map(|text| spellings(text)).any(|word| is_among(&word, MEALS))
+}
 
 fn is_called_an_airport(stop: &Stop) -> bool {
     words(&stop.name).iter().any(|word| word.kind() == Some(Kind::Airport))

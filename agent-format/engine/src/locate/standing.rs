@@ -19,7 +19,7 @@ pub(super) struct Standing {
 }
 
 impl Standing {
-    pub(super) fn of<'t>(tag: impl Fn(&str) -> Option<&'t str> + Copy) -> Self {
+    pub(super) fn of<'t>(tag: impl Fn(&str) -> Option<&'t str> + Copy, has_a_past: bool) -> Self {
         let now = kinds(tag, "");
         let has_a_use = now.iter().any(|kind| *kind != Kind::Building)
             || USES.iter().any(|key| tag(key).is_some_and(|value| !matches!(value, "no" | "vacant")));
@@ -28,8 +28,11 @@ impl Standing {
         let is_vacant = tag("shop") == Some("vacant");
         let is_marked = is_out_of_use || is_vacant || matches!(tag("opening_hours"), Some("closed" | "off"));
 
-        let former =
-            FORMER.iter().map(|prefix| (*prefix, kinds(tag, prefix))).find(|(_, kinds)| !kinds.is_empty());
+        let former = FORMER
+            .iter()
+            .filter(|_| has_a_past)
+            .map(|prefix| (*prefix, kinds(tag, prefix)))
+            .find(|(_, kinds)| !kinds.is_empty());
         match former.filter(|_| !has_a_use) {
             Some((prefix, was)) => {
                 let is_gone = is_marked || has_ended(tag, prefix, was[0]);
@@ -81,7 +84,7 @@ mod tests {
             ("name=Forte historic=fort abandoned=yes", false),
         ] {
             let tag = |key: &str| tags.split(' ').find_map(|tag| tag.strip_prefix(key)?.strip_prefix('='));
-            assert_eq!(Standing::of(tag).is_gone, is_gone, "{tags}");
+            assert_eq!(Standing::of(tag, true).is_gone, is_gone, "{tags}");
         }
     }
 }

@@ -155,6 +155,10 @@ fn copy(found: &Match<'_>, sought: &Sought<'_>, writer: &mut FieldWriter, stop: 
         writer.put(Key::PlaceId, &mut stop.place_id, place.id.to_string().parse().ok());
     }
     writer.put(Key::Hours, &mut stop.hours, hours_on_the_map(found));
+    // What a stop is for is the plan's to say, so even a refresh leaves that.
+    if stop.cat.is_none() {
+        writer.put(Key::Cat, &mut stop.cat, place.category().filter(|it| sought.may_be(*it)));
+    }
     put_needs(found, writer, stop);
     // An address that agrees with the map may also give a floor or an entrance.
     if !sought.address.is_that_of(place) {
@@ -191,7 +195,7 @@ fn put_needs(found: &Match<'_>, writer: &mut FieldWriter, stop: &mut Stop) {
 
 /// `None` for a meal at a museum or a hotel, which keeps hours of its own.
 fn hours_on_the_map(found: &Match<'_>) -> Option<OpeningHours> {
-    OpeningHours::respelt(&found.place.text("opening_hours").filter(|_| !found.is_host)?)
+    found.place.hours().filter(|_| !found.is_host)
 }
 
 /// A remark for the report, if the file's hours are not the map's in the week of the visit.

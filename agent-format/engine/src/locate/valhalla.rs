@@ -20,8 +20,11 @@ pub(super) fn query(journey: &Journey) -> Query {
     let locations = [journey.from, journey.to]
         .map(|end| json!({"lat": end.lat, "lon": end.lng, "search_cutoff": FURTHEST_ROAD_METRES}));
     // By default a walk keeps off mountain paths, and so a hike would have no road.
-    let options =
-        json!({"pedestrian": {"max_hiking_difficulty": 6, "use_ferry": 0}, "bicycle": {"use_ferry": 0}});
+    let on_foot = match journey.avoids_steps {
+        true => json!({"type": "wheelchair", "use_ferry": 0}),
+        false => json!({"max_hiking_difficulty": 6, "use_ferry": 0}),
+    };
+    let options = json!({"pedestrian": on_foot, "bicycle": {"use_ferry": 0}});
     let request = json!({"locations": locations, "costing": costing, "costing_options": options, "units": "kilometers", "directions_type": "none"});
     ("route", vec![("json", request.to_string())])
 }

@@ -1,6 +1,6 @@
 //! What a stop's name asks for, once what the traveller does there is taken off.
 
-use oitin_core::place_names::vocabulary::{DOINGS, FILLERS, NOWHERE, PREPOSITIONS};
+use oitin_core::place_names::vocabulary::{DOINGS, FILLERS, MEALS, NOWHERE, PREPOSITIONS};
 use oitin_core::place_names::words::{Role, Word, is_among, spellings, words};
 
 /// One way to read a stop's name as the name of a place.
@@ -59,7 +59,7 @@ fn without_doings(name: &str) -> (String, bool) {
         spellings(word).iter().all(|part| lists.iter().any(|list| is_among(part, list)))
     };
     let opening =
-        written.iter().take_while(|word| is_in(word, &[DOINGS, PREPOSITIONS, "and the wine"])).count();
+        written.iter().take_while(|word| is_in(word, &[MEALS, DOINGS, PREPOSITIONS, "and the wine"])).count();
     let preposition =
         written[..opening].iter().rposition(|word| is_in(word, &[PREPOSITIONS]) && *word != "&");
     let is_verb = |word: &&&str| is_in(word, &["visit explore see tour browse climb hike"]);
@@ -78,7 +78,8 @@ fn without_doings(name: &str) -> (String, bool) {
 }
 
 fn names_a_place(text: &str) -> bool {
-    let is_empty_word = |word: &String| [DOINGS, NOWHERE, FILLERS].iter().any(|list| is_among(word, list));
+    let is_empty_word =
+        |word: &String| [MEALS, DOINGS, NOWHERE, FILLERS].iter().any(|list| is_among(word, list));
     let telling: Vec<String> = spellings(text).into_iter().filter(|word| !is_empty_word(word)).collect();
     match &words(&telling.join(" "))[..] {
         [] => false,

@@ -12,12 +12,13 @@ use oitin_core::rules::own_coverage;
 use oitin_core::timeline::deadlines::{Deadline, Lapse};
 use oitin_core::timeline::durations::spoken;
 use oitin_core::timeline::questions::question;
-use oitin_core::timeline::{Costs, Subject, Timeline};
+use oitin_core::timeline::{Commitment, Costs, Subject, Timeline};
 use oitin_core::words::{name, spoken_date, spoken_time};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Topic {
     ToBook,
+    Booked,
     Costs,
     Spent,
     Deadlines,
@@ -38,6 +39,7 @@ impl Section {
     pub(crate) fn title(&self) -> &'static str {
         match self.topic {
             Topic::ToBook => "Still to book",
+            Topic::Booked => "Booked",
             Topic::Costs => "Costs",
             Topic::Spent => "Spent",
             Topic::Deadlines => "Deadlines",
@@ -66,8 +68,10 @@ pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], copy: &Cop
         .map(|it| joined([Some(&it.name), it.phone.as_ref(), it.email.as_ref(), None, None]));
     let private_notes =
         trip.private_note.iter().flat_map(|note| note.lines()).map(|line| format!("Private: {line}"));
+    let [to_book, booked] = bookings(timeline, handles_bookings);
     let sections = [
-        (Topic::ToBook, to_book(timeline, handles_bookings)),
+        (Topic::ToBook, to_book),
+        (Topic::Booked, booked),
         (Topic::Costs, costs::lines(timeline, copy.lacks_a_price)),
         (Topic::Spent, spent(trip)),
         (Topic::Deadlines, deadlines(timeline)),
@@ -88,29 +92,37 @@ pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], copy: &Cop
     sections.into_iter().map(section).filter(|section| !section.lines.is_empty()).collect()
 }
 
-/// What is tentative and, once anything is booked, each flight and bed that is not. Only whoever `sees_bookings` can tell.
-fn to_book(timeline: &Timeline<'_>, sees_bookings: bool) -> Vec<String> {
-    let has_a_booking = |it: &Subject<'_>| it.booking().is_some() || it.status() == Some(Status::Confirmed);
-    let is_being_booked = sees_bookings && timeline.catalogue.definitions().any(|it| has_a_booking(&it));
+/// What is still to book, and what is booked. Between them they hold every bed and ticket, for whoever `sees_bookings`.
+fn bookings(timeline: &Timeline<'_>, sees_bookings: bool) -> [Vec<String>; 2] {
     let beds = timeline.days.iter().flat_map(|day| day.beds()).map(Subject::Stop);
     let happening = timeline.days.iter().flat_map(|day| day.happening()).map(|entry| entry.subject);
-    let flights = happening.filter(|it| it.leg().is_some_and(|leg| leg.route.mode == Mode::Fly));
-    let needed: HashSet<_> = beds.chain(flights).filter(|_| is_being_booked).map(Subject::key).collect();
-    let is_open = |it: &Subject<'_>| match it.status() {
-        Some(status) => status == Status::Tentative,
-        None => needed.contains(&it.key()) && !has_a_booking(it) && it.origin().is_none(),
+    let needs_a_ticket = |it: &Subject<'_>| {
+        it.leg()
+            .is_some_and(|leg| matches!(leg.route.mode, Mode::Fly | Mode::Train | Mode::Ferry | Mode::Bus))
     };
-    let open: Vec<Subject<'_>> = timeline.catalogue.definitions().filter(is_open).collect();
-    let days = if open.is_empty() { Default::default() } else { timeline.first_days() };
-    let mut open: Vec<_> = open
-        .into_iter()
-        .map(|it| (it.key().and_then(|key| days.get(&key)).map(|day| day.date), it))
-        .collect();
-    open.sort_by_key(|(date, _)| (date.is_none(), *date));
-    let line = |(date, subject): (Option<jiff::civil::Date>, _)| {
-        date.map(|it| spoken_date(it) + ": ").unwrap_or_default() + &name(subject)
+    let needed: HashSet<_> = beds.chain(happening.filter(needs_a_ticket)).map(Subject::key).collect();
+    let is_tentative = |it: &Subject<'_>| it.status() == Some(Status::Tentative);
+    let is_listed = |it: &Subject<'_>| {
+        is_tentative(it)
+            || (sees_bookings
+                && !it.is_called_off()
+                && (needed.contains(&it.key()) || it.booking().is_some()))
     };
-    open.into_iter().map(line).collect()
+    let mut all: Vec<(Option<jiff::civil::Date>, Subject<'_>)> =
+        timeline.catalogue.definitions().filter(is_listed).map(|it| (None, it)).collect();
+    let days = if all.is_empty() { Default::default() } else { timeline.first_days() };
+    all.iter_mut().for_each(|(date, it)| *date = it.key().and_then(|key| days.get(&key)).map(|day| day.date));
+    all.sort_by_key(|(date, _)| (date.is_none(), *date));
+    let mut lists = [Vec::new(), Vec::new()];
+    for (date, subject) in all {
+        // A calendar or a confirmation has it because it was booked.
+        let is_on_record = subject.status().is_none() && subject.origin().is_some() && subject.is_promised();
+        let is_booked = subject.commitment() >= Commitment::Booked || is_on_record;
+        let references = subject.bookings().filter_map(|it| it.reference.as_ref()).filter(|_| is_booked);
+        let line = date.map(|it| spoken_date(it) + ": ").unwrap_or_default() + &name(subject);
+        lists[usize::from(is_booked)].push(references.fold(line, |line, it| format!("{line}, {it}")));
+    }
+    lists
 }
 
 fn open_questions(timeline: &Timeline<'_>) -> Vec<String> {

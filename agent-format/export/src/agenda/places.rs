@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::AgendaDay;
 use super::directions::search;
 use super::row::Row;
-use oitin_core::model::{Day, Stop};
+use oitin_core::model::{Category, Day, Stop};
 use oitin_core::timeline::Timeline;
 
 pub(super) fn link_to_maps<'a>(timeline: &Timeline<'a>, days: &mut [AgendaDay<'a>]) {
@@ -26,7 +26,10 @@ fn link<'a>(timeline: &Timeline<'a>, day: &Day, row: &mut Row<'a>, linked: &mut 
             || stop.is_accommodation()
     };
     let Some(stop) = row.subject.stop().filter(is_a_place).filter(|_| !row.is_called_off()) else { return };
-    if linked.insert(stop.id.as_str()) {
+    // A bed or a station is linked once. Any other place has to be found again.
+    if linked.insert(stop.id.as_str())
+        || !(stop.is_accommodation() || stop.code.is_some() || stop.cat == Some(Category::Transport))
+    {
         let town = timeline.town_name_at(day, stop);
         let url = search(stop.coord.as_ref(), stop.place_name(), stop.addr.as_deref(), town.as_deref());
         row.maps.push(("Map".to_owned(), url));

@@ -6,6 +6,7 @@ use super::about::About;
 use super::places::link_to_maps;
 use super::row::{Purpose, Row, Time};
 use super::{Agenda, AgendaDay};
+use jiff::civil::Date;
 use oitin_core::model::record::{Leaf, Literal};
 use oitin_core::model::{Category, Mode, StatedTime, Stop};
 use oitin_core::rules::nights_without_a_bed;
@@ -52,7 +53,10 @@ impl<'a> Agenda<'a> {
                 }
             }
             day.rows = with_replaced_after(rows);
-            day.rows.iter_mut().chain(&mut day.to_schedule).for_each(repeat_the_address);
+            day.rows
+                .iter_mut()
+                .chain(&mut day.to_schedule)
+                .for_each(|row| repeat_the_address(row, day.timed.day.date));
             day.cost = day
                 .timed
                 .costs
@@ -73,12 +77,18 @@ fn renamed(row: &Row<'_>) -> Option<(String, String)> {
     row.maps.first().map(|(_, url)| (format!("Map of {}", row.title), url.clone()))
 }
 
-/// Whoever goes a second time still has to find it. A hotel's address is on its own card.
-fn repeat_the_address(row: &mut Row<'_>) {
+/// Whoever goes a second time still has to find it, and get in. A hotel has a card of its own.
+fn repeat_the_address(row: &mut Row<'_>, date: Date) {
     let is_a_visit = |stop: &&Stop| !stop.is_accommodation() && stop.cat != Some(Category::Transport);
-    if let Some(stop) = row.subject.stop().filter(is_a_visit).filter(|_| row.purpose == Purpose::Item) {
-        row.about.addr = stop.whereabouts().map(|addr| plain(&addr)).filter(|addr| !addr.is_empty());
+    if row.subject.stop().filter(is_a_visit).is_some()
+        && row.purpose == Purpose::Item
+        && row.about == About::default()
+    {
+        let About { addr, link, mut details, .. } = About::of(row.subject, Some(date));
+        details.retain(|detail| detail.starts_with("Open: ") || detail.starts_with("Booking: "));
+        row.about = About { addr, link, details, ..About::default() };
     }
+    row.options.iter_mut().for_each(|option| repeat_the_address(option, date));
 }
 
 /// Puts each cancelled item after the one that stands for it.

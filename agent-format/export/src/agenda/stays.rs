@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use super::Agenda;
 use super::directions::search;
 use super::words::plain_if_any;
-use oitin_core::model::Id;
+use oitin_core::model::{Booking, Id};
 use oitin_core::timeline::Moment;
 use oitin_core::words::{plain, spoken_date, spoken_moment};
 
@@ -18,10 +18,19 @@ pub(crate) struct StayCard<'a> {
     pub(crate) nights: usize,
     pub(crate) name: String,
     pub(crate) addr: Option<String>,
-    pub(crate) references: Vec<String>,
+    /// Each with whom it is for and who gave it, as "for Ana, with Booking.com".
+    pub(crate) references: Vec<(String, String)>,
     pub(crate) check_in: String,
     pub(crate) check_out: String,
     pub(crate) map: Option<String>,
+}
+
+fn whose(booking: &Booking) -> String {
+    let parts = [
+        booking.who.as_ref().map(|who| format!("for {who}")),
+        booking.provider.as_ref().map(|it| format!("with {it}")),
+    ];
+    plain(&Vec::from_iter(parts.into_iter().flatten()).join(", "))
 }
 
 impl<'a> Agenda<'a> {
@@ -41,7 +50,7 @@ impl<'a> Agenda<'a> {
                 addr: plain_if_any(stop.addr.as_deref()),
                 references: stop
                     .bookings()
-                    .filter_map(|booking| plain_if_any(booking.reference.as_deref()))
+                    .filter_map(|booking| Some((plain_if_any(booking.reference.as_deref())?, whose(booking))))
                     .collect(),
                 check_in: when(&dates.check_in, dates.nights.start),
                 check_out: when(&dates.check_out, dates.nights.end),

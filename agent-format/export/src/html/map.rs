@@ -1,20 +1,24 @@
-//! A sketch map: numbered stops and the legs between them, to scale, with no background to fetch.
+//! A map: numbered stops and the legs between them, to scale, with nothing to fetch.
 
 use std::collections::BTreeMap;
 
-use crate::geo::{Point, great_circle, point};
-use oitin_core::model::{Coord, Mode, Stop};
+use super::backdrop::{Backdrop, Dot, Drawn, stepped, thinned};
+use super::survey::Survey;
+use crate::geo::{Point, point};
+use oitin_core::model::{Mode, Stop};
 use oitin_core::words::plain;
+use oitin_core::world::Position;
+use oitin_core::world::scenery::Shape;
 
 pub(super) const WIDTH: f64 = 360.0;
-pub(super) const HEIGHT: f64 = 250.0;
+pub(super) const HEIGHT: f64 = 300.0;
 const PADDING: f64 = 34.0;
 /// Markers closer than this would overlap, so the later one is moved aside.
 const MARKER_SPACING: f64 = 25.0;
 /// More would fill the map, so they are drawn as dots.
 const MOST_MARKERS: usize = 45;
-/// A shorter line has no room for an arrow between its markers.
-const SHORTEST_ARROW: f64 = 38.0;
+/// A line of fewer steps has no room for an arrow between its markers.
+const SHORTEST_ARROW: usize = 10;
 const KM_PER_DEGREE: f64 = 111.2;
 /// About 500 m, so that a lone stop is not drawn at an endless scale.
 const LEAST_EXTENT: f64 = 0.005;
@@ -23,6 +27,7 @@ pub(super) struct Map {
     pub(super) markers: Vec<Marker>,
     pub(super) has_numbers: bool,
     pub(super) lines: Vec<Line>,
+    pub(super) backdrop: Backdrop,
     /// The scale bar's length on the page, and the distance that it stands for.
     pub(super) scale: (i32, String),
 }
@@ -63,14 +68,16 @@ fn free_place(spot: (i32, i32), markers: &[Marker]) -> (i32, i32) {
     places.find(is_free).unwrap_or(spot)
 }
 
-fn arrow(points: &[(i32, i32)]) -> Option<(i32, i32, i32)> {
-    if distance(*points.first()?, *points.last()?) < SHORTEST_ARROW {
-        return None;
-    }
-    let [from, to] = [points[points.len() / 2 - 1], points[points.len() / 2]];
-    let angle = f64::from(to.1 - from.1).atan2(f64::from(to.0 - from.0)).to_degrees();
+/// On a line that is given in even steps.
+fn arrow(steps: &[Dot]) -> Option<(i32, i32, i32)> {
     // Off the middle, so that the arrows of a way there and back do not meet.
-    Some(((2 * from.0 + 3 * to.0) / 5, (2 * from.1 + 3 * to.1) / 5, angle.round() as i32))
+    let at = Some(steps.len() * 3 / 5).filter(|_| steps.len() >= SHORTEST_ARROW)?;
+    let [from, [x, y], to] = [steps[at - 1], steps[at], steps[at + 1]];
+    Some((
+        x.round() as i32,
+        y.round() as i32,
+        (to[1] - from[1]).atan2(to[0] - from[0]).to_degrees().round() as i32,
+    ))
 }
 
 /// Equirectangular, true to scale at the middle latitude.
@@ -106,17 +113,34 @@ impl Projection {
         })
     }
 
-    fn place(&self, [lng, lat]: Point) -> (i32, i32) {
-        let x =
-            ((lng - self.west).rem_euclid(360.0) - self.middle[0]) * self.squeeze * self.pixels_per_degree;
-        (
-            (WIDTH / 2.0 + x).round() as i32,
-            (HEIGHT / 2.0 - (lat - self.middle[1]) * self.pixels_per_degree).round() as i32,
-        )
+    fn place(&self, [lng, lat]: Point) -> Dot {
+        let east = (lng - self.west - self.middle[0] + 180.0).rem_euclid(360.0) - 180.0;
+        [
+            WIDTH / 2.0 + east * self.squeeze * self.pixels_per_degree,
+            HEIGHT / 2.0 - (lat - self.middle[1]) * self.pixels_per_degree,
+        ]
+    }
+
+    fn metres_per_pixel(&self) -> f64 {
+        1000.0 * KM_PER_DEGREE / self.pixels_per_degree
+    }
+
+    fn shapes(&self, survey: &Survey<'_>) -> Vec<Drawn> {
+        let corner = |side: f64| Position {
+            lat: self.middle[1] + side * HEIGHT / self.pixels_per_degree,
+            lng: self.west + self.middle[0] + side * WIDTH / self.squeeze / self.pixels_per_degree,
+        };
+        let line = |line: Vec<Position>| line.into_iter().map(|it| self.place([it.lng, it.lat])).collect();
+        let drawn = |Shape { ground, name, lines }| Drawn {
+            ground,
+            name,
+            lines: lines.into_iter().map(line).collect(),
+        };
+        survey.shapes([-0.51, 0.51].map(corner), self.metres_per_pixel()).into_iter().map(drawn).collect()
     }
 
     fn scale_bar(&self) -> (i32, String) {
-        let metres_per_pixel = 1000.0 * KM_PER_DEGREE / self.pixels_per_degree;
+        let metres_per_pixel = self.metres_per_pixel();
         let round_lengths = (0..8).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u32.pow(power)));
         let metres = round_lengths
             .take_while(|metres| f64::from(*metres) / metres_per_pixel < WIDTH / 4.0)
@@ -137,14 +161,15 @@ impl Map {
     /// `None` with fewer than `least_stops` stops to show.
     pub(super) fn new(
         stops: BTreeMap<usize, &Stop>,
-        legs: Vec<(Mode, [&Coord; 2])>,
+        paths: Vec<(Mode, Vec<Point>)>,
         least_stops: usize,
+        survey: &Survey<'_>,
     ) -> Option<Self> {
         let stops: Vec<_> = stops
             .into_iter()
             .filter_map(|(number, stop)| Some((number, stop, point(stop.coord.as_ref()?))))
             .collect();
-        let paths: Vec<_> = legs.into_iter().map(|(mode, ends)| (mode, great_circle(ends))).collect();
+
         let points: Vec<Point> = stops
             .iter()
             .map(|(.., point)| *point)
@@ -155,7 +180,7 @@ impl Map {
         let has_numbers = stops.len() <= MOST_MARKERS;
         let mut markers: Vec<Marker> = Vec::new();
         for (number, stop, point) in stops {
-            let spot = projection.place(point);
+            let spot = projection.place(point).map(|it| it.round() as i32).into();
             let (x, y) = if has_numbers { free_place(spot, &markers) } else { spot };
             markers.push(Marker {
                 x,
@@ -166,19 +191,19 @@ impl Map {
                 is_bed: stop.is_accommodation(),
             });
         }
+        let spots: Vec<Dot> = markers.iter().map(|it| [it.x.into(), it.y.into()]).collect();
+        let foot = (0..36).map(|step| ([10.0 * f64::from(step), HEIGHT - 10.0], 14.0));
+        let mut taken: Vec<(Dot, f64)> = spots.iter().map(|it| (*it, 17.0)).chain(foot).collect();
         let line = |(mode, path): (Mode, Vec<Point>)| {
-            let points: Vec<(i32, i32)> = path.into_iter().map(|point| projection.place(point)).collect();
-            Line {
-                arrow: arrow(&points),
-                points: points.iter().map(|(x, y)| format!("{x},{y}")).collect::<Vec<_>>().join(" "),
-                mode,
-            }
+            let dots: Vec<Dot> = path.into_iter().map(|point| projection.place(point)).collect();
+            let steps = stepped(&dots);
+            taken.extend(steps.iter().map(|it| (*it, 5.0)));
+            let points: Vec<String> = thinned(&dots).iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
+            Line { arrow: arrow(&steps), points: points.join(" "), mode }
         };
-        Some(Self {
-            lines: paths.into_iter().map(line).collect(),
-            markers,
-            has_numbers,
-            scale: projection.scale_bar(),
-        })
+        let lines = paths.into_iter().map(line).collect();
+        let backdrop = Backdrop::new(projection.shapes(survey), &spots, taken);
+        survey.count(backdrop.bytes());
+        Some(Self { lines, backdrop, markers, has_numbers, scale: projection.scale_bar() })
     }
 }

@@ -1,7 +1,9 @@
 //! One self-contained page. The template escapes every value.
 
+mod backdrop;
 mod map;
 mod regions;
+mod survey;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -12,9 +14,12 @@ use super::agenda::{Agenda, Purpose, Row, Topic};
 use super::geo;
 use super::sheet::{self, Block, Layout};
 use map::Map;
-use oitin_core::model::{Id, Stop};
+use oitin_core::diagnostic::Notices;
+use oitin_core::model::{Id, MAP_CREDIT, Stop};
 use oitin_core::sensitive::contacts::{digits, phone_numbers};
 use oitin_core::timeline::{Entry, Subject};
+use oitin_core::world::scenery::Scenery;
+use survey::Survey;
 
 #[derive(Template)]
 #[template(path = "page.html")]
@@ -29,6 +34,8 @@ struct Page<'a> {
     stays: Vec<StayCard<'a>>,
     /// For each day's index and each bed that night, the index of its stay.
     stay_indices: HashMap<(usize, &'a Id), usize>,
+    /// That of the scenery, unless the trip has it already.
+    credit: Option<&'static str>,
 }
 
 /// The layouts that are a plain document.
@@ -39,7 +46,12 @@ struct Sheet<'a> {
     blocks: Vec<Block>,
 }
 
-pub(super) fn write(agenda: &Agenda<'_>, layout: Layout) -> String {
+pub(super) fn write(
+    agenda: &Agenda<'_>,
+    layout: Layout,
+    scenery: Option<&dyn Scenery>,
+    notices: &mut Notices,
+) -> String {
     if layout != Layout::Days {
         return Sheet { title: &agenda.title, blocks: sheet::blocks(agenda, layout) }
             .render()
@@ -52,7 +64,7 @@ pub(super) fn write(agenda: &Agenda<'_>, layout: Layout) -> String {
         let next = numbers.len() + 1;
         numbers.entry(&stop.id).or_insert(next);
     }
-    let regions = regions::of_stops(timeline);
+    let (regions, survey) = (regions::of_stops(timeline), Survey::new(timeline, scenery));
     let draw = |entries: Vec<&Entry<'_>>, least_stops: usize| {
         let mut parts: BTreeMap<usize, (BTreeMap<usize, &Stop>, Vec<_>)> = BTreeMap::new();
         for entry in entries {
@@ -64,14 +76,19 @@ pub(super) fn write(agenda: &Agenda<'_>, layout: Layout) -> String {
                 && let Some((region, ends)) = regions.get(&leg.route.from).zip(geo::ends(leg))
                 && regions.get(&leg.route.to) == Some(region)
             {
-                parts.entry(*region).or_default().1.push((leg.route.mode, ends));
+                parts
+                    .entry(*region)
+                    .or_default()
+                    .1
+                    .push((leg.route.mode, survey.path(leg).unwrap_or_else(|| geo::great_circle(ends))));
             }
         }
         parts
             .into_values()
-            .filter_map(|(stops, legs)| Map::new(stops, legs, least_stops))
+            .filter_map(|(stops, legs)| Map::new(stops, legs, least_stops, &survey))
             .collect::<Vec<Map>>()
     };
+    let overview = draw(timeline.entries().map(|(_, entry)| entry).collect(), 1);
     let has_day_maps = timeline.days.len() > 1;
     let maps = timeline
         .days
@@ -80,7 +97,9 @@ pub(super) fn write(agenda: &Agenda<'_>, layout: Layout) -> String {
             draw(day.entries.iter().flat_map(Entry::with_options).filter(|_| has_day_maps).collect(), 2)
         })
         .collect();
-    let overview = draw(timeline.entries().map(|(_, entry)| entry).collect(), 1);
+    notices
+        .extend(survey.lack.take().map(|why| format!("some of the page's maps have no streets, as {why}")));
+    let credit = (survey.is_used() && timeline.trip.map_credit().is_none()).then_some(MAP_CREDIT);
     let stays = agenda.stays();
     let nights = stays
         .iter()
@@ -88,7 +107,7 @@ pub(super) fn write(agenda: &Agenda<'_>, layout: Layout) -> String {
         .flat_map(|(index, stay)| stay.days.clone().map(move |day| ((day, stay.id), index)));
     let stay_indices = nights.collect();
     // Rendering to a string fails only if a value's own `Display` does.
-    Page { agenda, overview, maps, numbers, stays, stay_indices }.render().unwrap_or_default() + "\n"
+    Page { agenda, overview, maps, numbers, stays, stay_indices, credit }.render().unwrap_or_default() + "\n"
 }
 
 fn placed_stops<'a>(entry: &Entry<'a>) -> impl Iterator<Item = &'a Stop> + use<'a> {

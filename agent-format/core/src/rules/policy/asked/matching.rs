@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::area::{Area, Lying};
 use crate::model::{Category, Stop};
 use crate::place_names::kinds::Kind;
-use crate::place_names::vocabulary::DOINGS;
+use crate::place_names::vocabulary::{DOINGS, MEALS};
 use crate::place_names::words::{Role, Word, is_among, run_together, spellings, words};
 use crate::timeline::catalogue::Catalogue;
 use crate::world::Airport;
@@ -140,7 +140,10 @@ impl<'n> Wanted<'n> {
     }
 
     fn is_called(&self, stop: &Described<'_>, name: &[Word]) -> Is {
-        let own: Vec<&Word> = name.iter().filter(|word| !is_among(&word.text, DOINGS)).collect();
+        let own: Vec<&Word> = name
+            .iter()
+            .filter(|word| ![MEALS, DOINGS].iter().any(|list| is_among(&word.text, list)))
+            .collect();
         let found = match self.is_within(name) {
             true => Is::Surely,
             false if self.is_a_short_form(stop, name, &own) => Is::Likely,

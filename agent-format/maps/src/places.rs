@@ -1,0 +1,134 @@
+//! The places that a trip names, and those that a query asks for.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail, ensure};
+use oitin_core::diagnostic::wording::{listed, quoted};
+use oitin_core::world::{Disc, Position};
+use oitin_engine::locate::destinations::Destination;
+use oitin_engine::locate::find::{Found, Query};
+use oitin_engine::locate::{Place, Search};
+
+use crate::feature::Feature;
+use crate::format::{Layer, position};
+use crate::{Index, MapSet};
+
+/// Nothing farther is near.
+const FARTHEST_KM: f64 = 50.0;
+/// Places of one name that are farther apart are not one point to search from.
+const ONE_POINT_KM: f64 = 1.0;
+
+fn place(feature: &Feature<'_>) -> Option<Place> {
+    let extent = Disc {
+        middle: position(*feature.lines.first()?.first()?),
+        km: f64::from(feature.object?.2) / 1000.0,
+    };
+    let tags = feature.tags.iter().map(|(key, value)| ((*key).to_owned(), (*value).to_owned())).collect();
+    Some(Place::within(feature.id()?, tags, extent))
+}
+
+impl MapSet {
+    /// An object that two maps have is taken from the first.
+    pub(crate) fn places(&self, search: &Search) -> Result<Vec<Place>> {
+        let (lookups, wants) = (search.lookups(), search.wants());
+        let (mut places, mut seen) = (Vec::new(), HashSet::new());
+        for index in self.indices() {
+            let mut blocks = index.blocks_where(|block| block.layer == Layer::Cities)?;
+            blocks.extend(index.look_up(&lookups)?);
+            blocks.sort_unstable();
+            blocks.dedup();
+            let found = index
+                .features(&blocks, |it| Some((it.id().filter(|id| wants(*id, &it.tags))?, place(&it)?)))?;
+            places.extend(found.into_iter().filter(|(id, _)| seen.insert(*id)));
+        }
+        places.sort_by_key(|(id, _)| *id);
+        Ok(places.into_iter().map(|(_, place)| place).collect())
+    }
+
+    /// `near` is a position such as `60.17,24.94`, a town, or a place on a map.
+    pub fn find(&self, mut query: Query, near: Option<&str>) -> Result<Found> {
+        ensure!(!self.is_empty(), "there is no map to look in; `oitin maps add` keeps one");
+        query.near = near.map(|near| self.point(near)).transpose()?;
+        ensure!(
+            query.near.is_some() || !query.lookups().is_empty(),
+            "say where to look for that: near a town, a place or a position"
+        );
+        Ok(query.choose(&self.fitting(&query)?))
+    }
+
+    /// Blocks are read from the nearest outwards, until the next could hold nothing better.
+    fn fitting(&self, query: &Query) -> Result<Vec<Place>> {
+        let lookups = query.lookups();
+        let mut blocks: Vec<(f64, &Index, usize)> = Vec::new();
+        for index in self
+            .indices()
+            .filter(|it| query.near.is_none_or(|near| it.about.bounds.km_from(near) <= FARTHEST_KM))
+        {
+            let numbers = if lookups.is_empty() {
+                index.blocks_where(|it| it.layer <= Layer::Places)?
+            } else {
+                index.look_up(&lookups)?
+            };
+            let all = &index.contents()?.directory.blocks;
+            blocks.extend(
+                numbers
+                    .into_iter()
+                    .map(|it| (query.near.map_or(0.0, |near| all[it].bounds.km_from(near)), index, it)),
+            );
+        }
+        blocks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut places, mut reach) = (Vec::new(), FARTHEST_KM);
+        for (km, index, block) in blocks {
+            if km > reach {
+                break;
+            }
+            places.extend(index.features(&[block], |feature| {
+                let is_near = query.near.is_none_or(|near| feature.bounds().km_from(near) <= reach);
+                (is_near && query.may_want(&feature.tags))
+                    .then(|| place(&feature))
+                    .flatten()
+                    .filter(|it| query.fits(it))
+            })?);
+            let last =
+                query.near.and_then(|_| query.choose(&places).places.get(query.limit.checked_sub(1)?)?.km);
+            reach = last.map_or(reach, |km| km + 0.01);
+        }
+        Ok(places)
+    }
+
+    fn point(&self, near: &str) -> Result<Position> {
+        if let Some((Ok(lat), Ok(lng))) =
+            near.split_once(',').map(|(lat, lng)| (lat.trim().parse::<f64>(), lng.trim().parse::<f64>()))
+        {
+            ensure!(lat.abs() <= 90.0 && lng.abs() <= 180.0, "{} is no latitude and longitude", quoted(near));
+            return Ok(Position { lat, lng });
+        }
+        let town = Destination::town(near).map(|it| it.disc.middle);
+        if let Some(town) = town.filter(|town| self.covers(*town).unwrap_or(true)) {
+            return Ok(town);
+        }
+        let query = Query::new(near);
+        let mut places = if query.lookups().is_empty() { Vec::new() } else { self.fitting(&query)? };
+        // "Paris" does not mean a shop that has it in its name.
+        if town.is_some() || places.iter().any(|it| query.names(it)) {
+            places.retain(|it| query.names(it));
+        }
+        let hits = query.choose(&places).places;
+        let points: Vec<Position> =
+            hits.iter().map(|it| Position { lat: it.place.lat, lng: it.place.lng }).collect();
+        match points.first() {
+            None if town.is_some() => {
+                bail!("there is no map of {}; `oitin maps add` keeps one", quoted(near))
+            }
+            None => bail!("no map has a place called {}", quoted(near)),
+            Some(first) if points.iter().all(|it| it.km_to(*first) <= ONE_POINT_KM) => Ok(*first),
+            Some(_) => {
+                let each = hits
+                    .iter()
+                    .take(5)
+                    .map(|it| format!("{},{} for {}", it.place.lat, it.place.lng, it.place));
+                bail!("several places are called {}; give {}", quoted(near), listed(each, "or"))
+            }
+        }
+    }
+}
