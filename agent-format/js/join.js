@@ -18,3 +18,4 @@ append("split_shapes.wasm");
 append("split_towns.wasm");
 append("split_planner.wasm");
 append("split_importers.wasm");
+append("split_maps.wasm");

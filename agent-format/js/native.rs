@@ -1,5 +1,6 @@
 //! The WebAssembly part of the npm package and of the page. Options come and results go as JSON.
 
+mod maps;
 mod parts;
 
 use oitin_engine::Refusal;
@@ -28,12 +29,22 @@ pub fn check(text: &str, options: &str) -> Result<String, JsValue> {
 
 #[wasm_bindgen]
 pub fn edit(text: &str, changes: &str, options: &str) -> Result<String, JsValue> {
-    call(options, |options| embed::edit(text, changes, options))
+    call(options, |options| maps::change(text, &options.editing(changes), options))
 }
 
 #[wasm_bindgen]
 pub fn arrange(text: &str, options: &str) -> Result<String, JsValue> {
-    call(options, |options| embed::arrange(text, options))
+    call(options, |options| maps::change(text, &options.arranging()?, options))
+}
+
+#[wasm_bindgen]
+pub fn locate(text: &str, options: &str) -> Result<String, JsValue> {
+    call(options, |options| maps::change(text, &options.locating(), options))
+}
+
+#[wasm_bindgen]
+pub fn find(words: &str, options: &str) -> Result<String, JsValue> {
+    call(options, |options| maps::find(words, options))
 }
 
 #[wasm_bindgen]
@@ -53,7 +64,7 @@ pub fn diff(old: &str, text: &str, options: &str) -> Result<String, JsValue> {
 
 #[wasm_bindgen]
 pub fn convert(text: &str, to: &str, options: &str) -> Result<String, JsValue> {
-    call(options, |options| embed::convert(text, to, options))
+    call(options, |options| embed::convert(text, to, &maps::behind_a_page(to, options)?))
 }
 
 #[wasm_bindgen]
@@ -70,7 +81,8 @@ pub struct Saved {
 #[wasm_bindgen]
 pub fn to_bytes(text: &str, to: &str, options: &str) -> Result<Saved, JsValue> {
     let to_bytes = parts::files()?.to_bytes;
-    run(options, |options| to_bytes(text, to, options)).map(|(bytes, notices)| Saved { bytes, notices })
+    run(options, |options| to_bytes(text, to, &maps::behind_a_page(to, options)?))
+        .map(|(bytes, notices)| Saved { bytes, notices })
 }
 
 #[wasm_bindgen]

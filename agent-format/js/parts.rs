@@ -48,6 +48,11 @@ fn planner() {
     oitin_core::arrange::supply_planner();
 }
 
+#[wasm_split(maps)]
+fn maps() {
+    crate::maps::supply();
+}
+
 #[wasm_split(importers)]
 fn importers() {
     oitin_import::supply_importers();
@@ -78,4 +83,9 @@ pub fn supply_planner() {
 #[wasm_bindgen]
 pub fn supply_importers() {
     finish(importers());
+}
+
+#[wasm_bindgen]
+pub fn supply_maps() {
+    finish(maps());
 }

@@ -11,6 +11,7 @@ pyo3::create_exception!(
 mod _native {
     use oitin_engine::Refusal;
     use oitin_engine::embed::{self, Options};
+    use oitin_maps::MapSet;
     use pyo3::prelude::*;
 
     #[pymodule_export]
@@ -33,6 +34,20 @@ mod _native {
         run(py, options, |options| work(options).map(|value| serde_json::json!(value).to_string()))
     }
 
+    fn maps() -> Result<MapSet, Refusal> {
+        oitin_cli::stored_maps().map_err(|error| Refusal::Wrong(format!("{error:#}")))
+    }
+
+    #[pyfunction]
+    fn locate(py: Python<'_>, text: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| maps()?.change(text, &options.locating(), options))
+    }
+
+    #[pyfunction]
+    fn find(py: Python<'_>, words: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| maps()?.search(words, options))
+    }
+
     #[pyfunction]
     fn check(py: Python<'_>, text: &str, options: &str) -> PyResult<String> {
         call(py, options, |options| embed::check(text, options))
@@ -40,12 +55,12 @@ mod _native {
 
     #[pyfunction]
     fn edit(py: Python<'_>, text: &str, changes: &str, options: &str) -> PyResult<String> {
-        call(py, options, |options| embed::edit(text, changes, options))
+        call(py, options, |options| maps()?.change(text, &options.editing(changes), options))
     }
 
     #[pyfunction]
     fn arrange(py: Python<'_>, text: &str, options: &str) -> PyResult<String> {
-        call(py, options, |options| embed::arrange(text, options))
+        call(py, options, |options| maps()?.change(text, &options.arranging()?, options))
     }
 
     #[pyfunction]
@@ -65,7 +80,7 @@ mod _native {
 
     #[pyfunction]
     fn to_bytes(py: Python<'_>, text: &str, to: &str, options: &str) -> PyResult<(Vec<u8>, Vec<String>)> {
-        run(py, options, |options| embed::to_bytes(text, to, options))
+        run(py, options, |options| embed::to_bytes(text, to, &MapSet::behind_a_page(to, options, maps)?))
     }
 
     #[pyfunction]
@@ -75,7 +90,7 @@ mod _native {
 
     #[pyfunction]
     fn convert(py: Python<'_>, text: &str, to: &str, options: &str) -> PyResult<String> {
-        call(py, options, |options| embed::convert(text, to, options))
+        call(py, options, |options| embed::convert(text, to, &MapSet::behind_a_page(to, options, maps)?))
     }
 
     #[pyfunction]

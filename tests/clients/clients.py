@@ -1,6 +1,7 @@
 """What the tests of the front ends share."""
 
 import json
+import os
 import subprocess
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -26,7 +27,8 @@ def findings_of_the_command(text):
 
 @asynccontextmanager
 async def chat_app(*flags):
-    async with stdio_client(StdioServerParameters(command="oitin", args=["mcp", *flags])) as streams:
+    server = StdioServerParameters(command="oitin", args=["mcp", *flags], env={"OITIN_MAPS": os.environ["OITIN_MAPS"]})
+    async with stdio_client(server) as streams:
         async with ClientSession(*streams) as session:
             await session.initialize()
             yield session

@@ -1,7 +1,9 @@
-import type { Edited, Verdict, Written } from "./generated.js";
+import type { Edited, Found, Verdict, Written } from "./generated.js";
+import { type MapOptions, withMaps } from "./maps.js";
 import * as native from "./native.js";
 
-export type { Choice, Edited, Edits as Fix, Finding, Place, Step, Verdict } from "./generated.js";
+export type { Choice, Edited, Edits as Fix, Finding, Found, Hit, Place, Step, Verdict } from "./generated.js";
+export type { MapOptions } from "./maps.js";
 
 export type Target =
   "kdl" | "dense" | "json" | "ics" | "md" | "html" | "text" | "geojson" | "gpx" | "kml" | "csv" | "trip-file";
@@ -26,7 +28,7 @@ export interface CheckOptions {
   columns?: Record<string, string>;
 }
 
-export interface ArrangeOptions extends CheckOptions {
+export interface ArrangeOptions extends CheckOptions, MapOptions {
   /** The only dates that may change. */
   day?: string[];
   /** Pairs of dates that exchange their plans. */
@@ -43,7 +45,15 @@ export interface ArrangeOptions extends CheckOptions {
   choose?: number;
 }
 
-export interface CopyOptions {
+export interface FindOptions extends MapOptions {
+  /** A town, a place, or `LAT,LNG`. */
+  near?: string;
+  /** The local time at which a place must be open, as `2027-05-10T11:00`. */
+  open?: string;
+  limit?: number;
+}
+
+export interface CopyOptions extends MapOptions {
   audience?: "internal" | "team" | "exec" | "admin";
   layout?: "days" | "summary" | "bookings";
   traveller?: string;
@@ -67,7 +77,7 @@ function withTime(options: object): string {
 }
 
 function copy(call: (options: string) => string, { onNotice = console.warn, ...options }: CopyOptions): string {
-  const written: Written = JSON.parse(call(withTime(options)));
+  const written: Written = JSON.parse(withMaps(options, (others) => call(withTime(others))));
   for (const notice of written.notices) onNotice(notice);
   return written.text;
 }
@@ -78,13 +88,27 @@ export function check(text: string, options: CheckOptions = {}): Verdict {
 }
 
 /** Makes changes that are written in the trip's own notation, all or none. Unless `as_is`, the days are mended around them. */
-export function edit(text: string, changes: string, options: CheckOptions & { as_is?: boolean } = {}): Edited {
-  return JSON.parse(native.edit(string(text), string(changes), JSON.stringify(options)));
+export function edit(
+  text: string,
+  changes: string,
+  options: CheckOptions & MapOptions & { as_is?: boolean } = {},
+): Edited {
+  return JSON.parse(withMaps(options, (others) => native.edit(string(text), string(changes), JSON.stringify(others))));
 }
 
 /** Mends a trip that cannot be travelled. Throws if it cannot be read, or for a wrong wish. */
 export function arrange(text: string, options: ArrangeOptions = {}): Edited {
-  return JSON.parse(native.arrange(string(text), JSON.stringify(options)));
+  return JSON.parse(withMaps(options, (others) => native.arrange(string(text), JSON.stringify(others))));
+}
+
+/** Writes in the positions, hours and travel times that the maps know. Nothing is fetched. */
+export function locate(text: string, options: CheckOptions & MapOptions & { refresh?: boolean } = {}): Edited {
+  return JSON.parse(withMaps(options, (others) => native.locate(string(text), JSON.stringify(others))));
+}
+
+/** Real places on the maps, by name or by kind. */
+export function find(words: string, options: FindOptions = {}): Found {
+  return JSON.parse(withMaps(options, (others) => native.find(string(words), JSON.stringify(others))));
 }
 
 /** Brings the bookings and places of an email, a calendar, a sheet or a map into a trip. */
@@ -110,7 +134,7 @@ export function convert(text: string, to: Target, options: CopyOptions = {}): st
 /** The bytes of a workbook, a Word file, or any format of `convert`. */
 export function toBytes(text: string, to: Target | "xlsx" | "docx", options: CopyOptions = {}): Uint8Array {
   const { onNotice = console.warn, ...others } = options;
-  const saved = native.to_bytes(string(text), string(to), withTime(others));
+  const saved = withMaps(others, (rest) => native.to_bytes(string(text), string(to), withTime(rest)));
   const { bytes, notices } = saved;
   saved.free();
   for (const notice of notices) onNotice(notice);

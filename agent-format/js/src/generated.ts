@@ -176,3 +176,61 @@ text: string,
  * What was left out or had to be chosen. Tell the user.
  */
 notices: Array<string>, };
+
+/**
+ * A place that was found.
+ */
+export type Hit = {
+/**
+ * The `cat` of a stop there.
+ */
+cat: string | null,
+/**
+ * Its opening hours.
+ */
+hours: string | null,
+/**
+ * The straight line from the point that was given.
+ */
+km: number | null,
+/**
+ * Its id, as a stop's `place_id` would give it.
+ */
+place_id: string,
+/**
+ * Its name on the map.
+ */
+name: string,
+/**
+ * What it is, such as "museum".
+ */
+kind: string | null,
+/**
+ * Its address.
+ */
+addr: string | null,
+/**
+ * Degrees north.
+ */
+lat: number,
+/**
+ * Degrees east.
+ */
+lng: number,
+/**
+ * Whether the map says that it has closed for good.
+ */
+closed_for_good: boolean, };
+
+/**
+ * The answer to a [`Query`]. As text it is a list for a person.
+ */
+export type Found = {
+/**
+ * The nearest first.
+ */
+places: Array<Hit>,
+/**
+ * How many nearer places were left out because the map does not say whether they are open then.
+ */
+without_hours: number, };

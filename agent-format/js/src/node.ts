@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { partsWithin, share } from "./__wasm_split.js";
-import { initSync, supply_importers, supply_planner, supply_shapes, supply_towns } from "./native.js";
+import { useStore } from "./maps.js";
+import { initSync, supply_importers, supply_maps, supply_planner, supply_shapes, supply_towns } from "./native.js";
+import { storedMaps } from "./store.js";
 
 const module = new WebAssembly.Module(readFileSync(new URL("native_bg.wasm", import.meta.url)));
 const imports = share(initSync({ module }));
@@ -9,5 +11,7 @@ supply_shapes();
 supply_planner();
 supply_towns();
 supply_importers();
+supply_maps();
+useStore(storedMaps);
 
 export * from "./calls.js";

@@ -9,11 +9,11 @@ from typing import Any, Literal
 
 from . import _native
 from ._native import Error, decode
-from ._results import Choice, Edited, Finding, Notice, Step, StopsChecked, Verdict
+from ._results import Choice, Edited, Finding, Found, Hit, Notice, Step, StopsChecked, Verdict
 
 __all__ = ["Choice", "Edited", "Error", "Finding", "Notice", "Step", "StopsChecked", "Verdict"]
 __all__ += ["arrange", "check", "convert", "decode", "diff", "edit", "merge", "prompt", "schema", "shift", "show"]
-__all__ += ["to_bytes"]
+__all__ += ["Found", "Hit", "find", "locate", "to_bytes"]
 
 Audience = Literal["internal", "team", "exec", "admin"]
 Date = datetime.date | str
@@ -98,6 +98,17 @@ def arrange(
     wishes |= {"choices": choices, "choose": choose}
     options = _json(**wishes, strict=strict, today=today, config=config, since=since, request=request)
     return Edited(**json.loads(_native.arrange(text, options)))
+
+
+def locate(text: str, *, refresh: bool = False, strict: bool = False, config: str | None = None) -> Edited:
+    """Writes in the positions, hours and travel times that the stored maps know. Nothing is fetched."""
+    return Edited(**json.loads(_native.locate(text, _json(refresh=refresh, strict=strict, config=config))))
+
+
+def find(words: str, *, near: str | None = None, open: datetime.datetime | str | None = None, limit: int = 10) -> Found:
+    """Real places on the stored maps, by name or by kind. `near` is a town, a place or "LAT,LNG"."""
+    when = open.strftime("%Y-%m-%dT%H:%M") if isinstance(open, datetime.datetime) else open
+    return Found(**json.loads(_native.find(words, _json(near=near, open=when, limit=limit))))
 
 
 def merge(

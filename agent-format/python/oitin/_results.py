@@ -71,9 +71,41 @@ class Edited(Verdict):
     """A trip after a change: its new text, the check of that, and what was done or what stands in the way."""
 
     result: Literal[
-        "edited", "arranged", "offered", "unchanged", "impossible", "gave-up", "merged", "doubtful", "shifted"
+        "edited",
+        "arranged",
+        "offered",
+        "unchanged",
+        "impossible",
+        "gave-up",
+        "merged",
+        "located",
+        "doubtful",
+        "shifted",
     ]
     summary: str
     changes: list[Step]
     choices: list[Choice]
     can_drop: bool
+
+
+class Hit(TypedDict):
+    """A real place. `km` is the straight line from where the search was near."""
+
+    place_id: str
+    name: str
+    kind: str | None
+    cat: str | None
+    addr: str | None
+    lat: float
+    lng: float
+    hours: str | None
+    km: float | None
+    closed_for_good: bool
+
+
+@dataclass(frozen=True)
+class Found:
+    """The places, nearest first, and how many were left out as the map does not give their hours."""
+
+    places: list[Hit]
+    without_hours: int

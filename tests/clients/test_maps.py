@@ -1,0 +1,40 @@
+"""Each front end uses the maps that the command keeps."""
+
+import json
+import subprocess
+
+import oitin
+import pytest
+from clients import ROOT, chat_app, command
+
+TOWN = (ROOT / "fixtures/map/town.oitinerary.kdl").read_text()
+IN_NODE = """
+import { readFileSync } from "node:fs";
+import { convert, find, locate } from "./agent-format/js/dist/node.js";
+const [text, path] = process.argv.slice(1);
+const located = locate(text).text;
+const given = locate(text, { maps: [readFileSync(path)] }).text;
+const page = convert(located, "html", { onNotice() {} });
+console.log(JSON.stringify([located, given, locate(text, { maps: [] }).text, find("tide museum").places, page]));
+"""
+
+
+@pytest.mark.anyio
+@pytest.mark.filterwarnings("ignore::oitin.Notice")
+async def test_each_front_end_locates_and_finds_as_the_command_does(store):
+    command("maps", "add", ROOT / "fixtures/map/town.osm.pbf")
+    located = command("locate", "-", text=TOWN)
+    places = json.loads(command("find", "tide museum", "--format", "json"))["places"]
+    page = command("convert", "-", "--to", "html", text=located)
+    assert "osm:way/100" in located
+    assert places[0]["place_id"] == "osm:way/100"
+    assert 'class="scenery"' in page
+
+    assert [oitin.locate(TOWN).text, oitin.find("tide museum").places] == [located, places]
+    assert oitin.convert(located, "html") == page
+    node = ["node", "--input-type=module", "--eval", IN_NODE, TOWN, store / "town.map"]
+    in_node = json.loads(subprocess.run(node, cwd=ROOT, capture_output=True, check=True).stdout)
+    assert in_node == [located, located, TOWN, places, page]
+    async with chat_app() as app:
+        assert (await app.call_tool("locate", {"text": TOWN})).structured_content["text"] == located
+        assert (await app.call_tool("find", {"words": "tide museum"})).structured_content["places"] == places
