@@ -12,6 +12,7 @@ mod locate;
 mod manual;
 mod servers;
 mod settings;
+mod store;
 mod streets;
 
 use std::path::{Path, PathBuf};
@@ -43,11 +44,20 @@ struct Output {
     err: String,
 }
 
-fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Output {
+/// The binary, with nothing of the user's own within its reach.
+fn command(folder: &Path) -> assert_cmd::Command {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_oitin"));
     command.envs(["OITIN_MAP", "OITIN_GEOCODER", "OITIN_ROUTER"].map(|source| (source, "")));
-    command.env("XDG_CACHE_HOME", folder.join(".cache"));
-    command.env("XDG_STATE_HOME", folder.join(".cache"));
+    command.envs(["XDG_CACHE_HOME", "XDG_STATE_HOME"].map(|name| (name, folder.join(".cache"))));
+    command.env("OITIN_MAPS", folder.join(".cache/maps"));
+    command
+}
+
+fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Output {
+    finish(command(folder), folder, arguments, input)
+}
+
+fn finish(mut command: assert_cmd::Command, folder: &Path, arguments: &[&str], input: &str) -> Output {
     let done = command.args(arguments).current_dir(folder).write_stdin(input).output().unwrap();
     let [out, err] = [done.stdout, done.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Output { status: done.status.code().unwrap(), out, err }

@@ -92,3 +92,26 @@ fn a_broken_map_changes_nothing() {
         assert!(output.err.contains(reason), "{}", output.err);
     }
 }
+
+#[test]
+fn signs_squares_and_kerbs_count_and_a_street_of_two_maps_counts_once() {
+    let stops = "stop south Q1 Go lat=41.147 lng=-8.6; stop west Q2 Go lat=41.15 lng=-8.604; stop corner Q3 Go lat=41.152 lng=-8.607
+        stop beyond Q4 Go lat=41.152 lng=-8.609; stop a Q5 Go lat=41.151 lng=-8.605; stop b Q6 Go lat=41.151 lng=-8.606";
+    for (lines, expected) in [
+        ("route r south west drive", "1.6 km"),
+        ("route r west south drive", "0.67 km"),
+        ("route r south west bike", "0.67 km"),
+        ("route r west corner walk", "0.34 km"),
+        ("route r a b walk", "0.08 km"),
+        ("route r a corner walk", "0.2 km"),
+        ("route r corner beyond walk", "0.17 km"),
+        ("request { needs wheelchair; }; route r corner beyond walk", "0.48 km"),
+    ] {
+        let folder = with_map(&format!("{stops}\n{lines}\nday \"2027-04-20\""));
+        std::fs::copy(in_repository("fixtures/map/turns.osm.pbf"), folder.path("turns.osm.pbf")).unwrap();
+        let [once, twice] =
+            ["--map turns.osm.pbf --refresh", "--map turns.osm.pbf --map turns.osm.pbf --refresh"]
+                .map(|flags| locate(&folder, flags).1["routes"][0]["message"].as_str().unwrap().to_owned());
+        assert!(once.starts_with(expected) && once == twice, "{lines}: {once}, {twice}");
+    }
+}
