@@ -62,7 +62,10 @@ fn main() -> Result<()> {
         editing(inputs.with_hours[0])?;
     }
     if is_wanted("locate") {
-        locating()?;
+        maps::measure(&maps::MAPS)?;
+    }
+    if wanted.is_some_and(|wanted| wanted == "large") {
+        maps::measure(&maps::LARGE)?;
     }
     if is_wanted("streets") {
         streets::measure()?;
@@ -97,21 +100,6 @@ fn editing(path: &str) -> Result<()> {
     println!("\n| Keystrokes | Median | Slowest | `validate`, as a process |\n|---|---|---|---|");
     let count = times.len();
     println!("| {count} | {:.1} ms | {:.1} ms | {process} |", times[count / 2], times[count - 1]);
-    Ok(())
-}
-
-fn locating() -> Result<()> {
-    maps::write()?;
-    println!("\n| Extract | `locate`, 50 stops | `osmium tags-filter` | oitin takes |\n|---|---|---|---|");
-    for (map, _) in maps::MAPS {
-        let measured = side_by_side(&[
-            Call::new(&[OITIN, "locate", "--diff", "--map", map, maps::TRIP], 1),
-            Call::new(&["osmium", "tags-filter", map, "-e", maps::FILTERS, "-f", "opl"], 0),
-        ])?;
-        let megabytes = std::fs::metadata(map)?.len() as f64 / 1e6;
-        let ratio = measured[0].seconds / measured[1].seconds;
-        println!("| {megabytes:.0} MB | {} | {} | {ratio:.2}× |", measured[0], measured[1]);
-    }
     Ok(())
 }
 

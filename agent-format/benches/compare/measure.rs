@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 
 const LEAST_ROUNDS: usize = 9;
+/// Calls that take long are not repeated beyond this.
+const TOO_LONG: Duration = Duration::from_secs(20);
 const MOST_ROUNDS: usize = 101;
 const ENOUGH_TIME: Duration = Duration::from_secs(3);
 
@@ -61,7 +63,9 @@ pub fn side_by_side(calls: &[Call]) -> Result<Vec<Measured>> {
     let memory: Vec<f64> = calls.iter().map(Call::peak_megabytes).collect::<Result<_>>()?;
     let started = Instant::now();
     let mut times = vec![Vec::new(); calls.len()];
-    for _ in (0..MOST_ROUNDS).take_while(|round| *round < LEAST_ROUNDS || started.elapsed() < ENOUGH_TIME) {
+    for _ in (0..MOST_ROUNDS)
+        .take_while(|round| started.elapsed() < if *round < LEAST_ROUNDS { TOO_LONG } else { ENOUGH_TIME })
+    {
         for (call, times) in calls.iter().zip(&mut times) {
             times.push(call.run(&[])?);
         }

@@ -1,4 +1,4 @@
-//! From an extract to the ways between 30 stops: `arrange --map` beside Valhalla.
+//! The ways between 30 stops, from the store and from an extract, beside Valhalla. And how well the two agree.
 
 use std::fmt::Write;
 use std::fs;
@@ -32,7 +32,7 @@ fn write_stops() -> Result<()> {
 }
 
 pub fn measure() -> Result<()> {
-    maps::write()?;
+    maps::write(&MAPS)?;
     write_stops()?;
     // pyvalhalla needs Python 3.12.
     run(
@@ -41,23 +41,34 @@ pub fn measure() -> Result<()> {
     run(
         "valhalla/bin/valhalla_build_config --mjolnir-tile-dir tiles --mjolnir-tile-extract '' >valhalla.json",
     )?;
-    println!("\n| Extract | `arrange --map` | Valhalla | Its time over oitin's |\n|---|---|---|---|");
-    for map in [HELSINKI, MAPS[0].0] {
+    let arrange = ["arrange", "--diff", "thirty.kdl"];
+    println!(
+        "\n| Extract | From the store | With `--map` | Valhalla | Its time over the store's |\n|---|---|---|---|---|"
+    );
+    for map in [HELSINKI, MAPS[0].0, MAPS[1].0] {
+        run(&format!("OITIN_MAPS={map}.store {OITIN} maps add {map}"))?;
         let valhalla = format!(
             "rm -rf tiles && {PROGRAMS}/valhalla_build_tiles -c valhalla.json {map} && \
              {PROGRAMS}/valhalla_service valhalla.json sources_to_targets thirty.json | grep -q distance"
         );
         let measured = side_by_side(&[
-            Call::new(&[OITIN, "arrange", "--diff", "--map", map, "thirty.kdl"], 0),
+            maps::stored(map, &arrange, 0),
+            Call::new(&[&[OITIN], &arrange[..], &["--map", map]].concat(), 0),
             Call::new(&["sh", "-c", &valhalla], 0),
         ])?;
         let megabytes = fs::metadata(map)?.len() as f64 / 1e6;
         println!(
-            "| {megabytes:.1} MB | {} | {} | {:.1}× |",
+            "| {megabytes:.1} MB | {} | {} | {} | {:.0}× |",
             measured[0],
             measured[1],
-            measured[1].seconds / measured[0].seconds
+            measured[2],
+            measured[2].seconds / measured[0].seconds
         );
     }
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/agent-format/benches/compare/agreement.py");
+    println!(
+        "\n| Extract | Mode | Pairs | Lengths that agree | oitin's time over Valhalla's |\n|---|---|---|---|---|"
+    );
+    print!("{}", run(&format!("valhalla/bin/python {script} {OITIN} {HELSINKI} untuned"))?);
     Ok(())
 }
