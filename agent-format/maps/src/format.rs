@@ -64,6 +64,11 @@ impl Bounds {
         Self(spot([middle.lat - up, middle.lng - across]), spot([middle.lat + up, middle.lng + across]))
     }
 
+    pub fn widened(self, km: f64) -> Self {
+        let [low, high] = [self.0, self.1].map(|corner| Self::around(Disc { middle: position(corner), km }));
+        low.with(high)
+    }
+
     pub fn with(self, other: Self) -> Self {
         Self(
             [0, 1].map(|axis| self.0[axis].min(other.0[axis])),

@@ -1,6 +1,6 @@
 //! The places that a trip names, and those that a query asks for.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, bail, ensure};
 use oitin_core::diagnostic::wording::{listed, quoted};
@@ -10,11 +10,12 @@ use oitin_engine::locate::find::{Found, Query};
 use oitin_engine::locate::{Place, Search};
 
 use crate::feature::Feature;
-use crate::format::{Layer, position};
+use crate::format::{Bounds, Layer, position};
 use crate::{Index, MapSet};
 
 /// Nothing farther is near.
 const FARTHEST_KM: f64 = 50.0;
+const REACH_OF_A_CITY_KM: f64 = 20.0;
 /// Places of one name that are farther apart are not one point to search from.
 const ONE_POINT_KM: f64 = 1.0;
 
@@ -28,21 +29,27 @@ fn place(feature: &Feature<'_>) -> Option<Place> {
 }
 
 impl MapSet {
-    /// An object that two maps have is taken from the first.
+    /// It looks around the trip first, and then everywhere for what that did not find. So a larger map takes no longer.
     pub(crate) fn places(&self, search: &Search) -> Result<Vec<Place>> {
-        let (lookups, wants) = (search.lookups(), search.wants());
-        let (mut places, mut seen) = (Vec::new(), HashSet::new());
-        for index in self.indices() {
-            let mut blocks = index.blocks_where(|block| block.layer == Layer::Cities)?;
-            blocks.extend(index.look_up(&lookups)?);
-            blocks.sort_unstable();
-            blocks.dedup();
-            let found = index
-                .features(&blocks, |it| Some((it.id().filter(|id| wants(*id, &it.tags))?, place(&it)?)))?;
-            places.extend(found.into_iter().filter(|(id, _)| seen.insert(*id)));
+        let (wants, mut places, mut read) = (search.wants(), BTreeMap::new(), HashSet::new());
+        for near in [Some(search.positions()), None] {
+            let lookups = search.lookups(near.is_none().then(|| places.values().cloned().collect()));
+            for (number, index) in self.indices().enumerate() {
+                let all = &index.contents()?.directory.blocks;
+                let mut blocks = index.look_up(&lookups, near.as_deref())?;
+                blocks.retain(|block| read.insert((number, *block)));
+                let around: Vec<Bounds> = blocks.iter().map(|it| all[*it].bounds.widened(REACH_OF_A_CITY_KM)).collect();
+                let is_around = |it: &Feature<'_>| it.tag("place") != "city" || around.iter().any(|around| around.touch(it.bounds()));
+                let wanted = |it: Feature<'_>| Some((it.id().filter(|id| wants(*id, &it.tags))?, place(&it)?));
+                let cities = index.blocks_where(|block| block.layer == Layer::Cities && !blocks.is_empty())?;
+                let cities = index.features(&cities, |it| is_around(&it).then(|| wanted(it))?)?;
+                // An object that two maps have is taken from the first.
+                for (id, place) in index.features(&blocks, wanted)?.into_iter().chain(cities) {
+                    places.entry(id).or_insert(place);
+                }
+            }
         }
-        places.sort_by_key(|(id, _)| *id);
-        Ok(places.into_iter().map(|(_, place)| place).collect())
+        Ok(places.into_values().collect())
     }
 
     /// `near` is a position such as `60.17,24.94`, a town, or a place on a map.
@@ -67,8 +74,7 @@ impl MapSet {
             let numbers = if lookups.is_empty() {
                 index.blocks_where(|it| it.layer <= Layer::Places)?
             } else {
-                index.look_up(&lookups)?
-            };
+                index.look_up(&lookups, None)? };
             let all = &index.contents()?.directory.blocks;
             blocks.extend(
                 numbers

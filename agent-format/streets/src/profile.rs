@@ -188,6 +188,7 @@ impl Street {
         })
     }
 
+    #[inline]
     pub(crate) fn pace(&self, traveller: Traveller, is_against: bool) -> Option<Pace> {
         self.paces[traveller as usize][usize::from(is_against)]
     }

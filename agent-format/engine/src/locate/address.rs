@@ -77,6 +77,10 @@ impl Address {
         self.words.iter().any(|word| word.len() <= 3 && number(word).is_some())
     }
 
+    pub(super) fn has_a_number(&self) -> bool {
+        self.words.iter().any(|word| number(word).is_some())
+    }
+
     /// Whether it has this house number, or one of those in "2-4".
     pub(super) fn has_number(&self, house: &str) -> bool {
         let is_own = |wanted: u32| self.words.iter().any(|word| number(word) == Some(wanted));

@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::atlas::{AddressMatch, Atlas};
 use super::judge::{Judgement, OtherStops};
+use super::destinations::Destinations;
+use super::names::NameMatch;
 use super::nominatim::Query;
 use super::prefixes::{self, PrefixIndex};
 use super::request::Told;
@@ -41,11 +43,22 @@ impl Search {
         move |id, tags| locator.prefixes.wants(&locator.sought, id, tags.iter().copied())
     }
 
-    /// Where an index has those objects.
+    /// Where the trip is known to go.
     #[doc(hidden)]
-    pub fn lookups(&self) -> Vec<index::Lookup> {
-        let all = Sought::all(&Timeline::new(&self.trip), &self.options);
-        all.iter().filter(|sought| sought.needs_a_map()).flat_map(prefixes::lookups).collect()
+    pub fn positions(&self) -> Vec<Position> {
+        Destinations::of(&self.trip).known.iter().map(|it| it.disc.middle).collect()
+    }
+
+    /// Where an index has those objects. After a first search, only those of the stops that it has not `found`.
+    #[doc(hidden)]
+    pub fn lookups(&self, found: Option<Vec<Place>>) -> Vec<index::Lookup> {
+        let mut locator = Locator::new(&self.trip, &self.options, None);
+        locator.add_map(found.into_iter().flatten());
+        let atlas = Atlas::new(&locator.learnt.places);
+        let is_open = |(sought, pool): &(&Sought<'_>, &BTreeSet<usize>)| {
+            sought.needs_a_map() && atlas.matches(sought, pool).iter().all(|it| it.name_match < NameMatch::SameProperName)
+        };
+        locator.sought.iter().zip(&locator.learnt.pools).filter(is_open).flat_map(|(sought, _)| prefixes::lookups(sought)).collect()
     }
 }
 
@@ -166,6 +179,9 @@ impl<'a> Locator<'a> {
     /// Takes the routes' ways from an extract's streets, once the stops have been looked up. Gives those yet to be measured.
     pub fn measure_routes(&mut self, streets: &Streets) -> Vec<Journey> {
         self.has_streets = true;
+        if self.timeline.trip.routes.is_empty() {
+            return Vec::new();
+        }
         let (trip, _) = self.with_stops();
         let mut unmeasured = Vec::new();
         for index in 0..trip.routes.len() {

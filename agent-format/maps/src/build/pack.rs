@@ -17,7 +17,7 @@ use crate::keys::{Postings, hash};
 const BLOCK_BYTES: usize = 64 << 10;
 const KEYS_A_BLOCK: usize = 2048;
 /// A hash has this many bits more than it takes to count the keys, so that few are alike.
-const SPARE_BITS: u32 = 5;
+const SPARE_BITS: u32 = 10;
 /// Features of over 3 km have blocks of their own, as they would widen the bounds of any other.
 const LARGE: u32 = 30_000;
 
