@@ -4,12 +4,15 @@
 //! exact. Days are chosen by ruin and recreate. Where that leaves a visit with no place, branch and bound finds one or proves
 //! that there is none, and a deletion filter finds the conflict.
 //!
+//! [`fill`] is for the other question: which of many ideas to take at all.
+//!
 //! The search is seeded, and bounded by a count of its steps, so the same problem always gets the same answer.
 //!
 //! This crate is a part of `oitin`, which holds the API that is kept. What it makes public may change in any release.
 
 mod conflict;
 mod day;
+pub mod fill;
 mod fit;
 mod habits;
 mod improve;
