@@ -43,6 +43,11 @@ pub fn locate(text: &str, options: &str) -> Result<String, JsValue> {
 }
 
 #[wasm_bindgen]
+pub fn plan(list: &str, options: &str) -> Result<String, JsValue> {
+    call(options, |options| embed::plan_with(list, options, maps::change))
+}
+
+#[wasm_bindgen]
 pub fn find(words: &str, options: &str) -> Result<String, JsValue> {
     call(options, |options| maps::find(words, options))
 }

@@ -44,6 +44,13 @@ mod _native {
     }
 
     #[pyfunction]
+    fn plan(py: Python<'_>, list: &str, options: &str) -> PyResult<String> {
+        call(py, options, |options| {
+            embed::plan_with(list, options, |text, change, options| maps()?.change(text, change, options))
+        })
+    }
+
+    #[pyfunction]
     fn find(py: Python<'_>, words: &str, options: &str) -> PyResult<String> {
         call(py, options, |options| maps()?.search(words, options))
     }

@@ -24,7 +24,7 @@ pub mod change {
 /// The calls of the Python and JavaScript packages. Names and plain data go in and come out.
 pub mod embed {
     pub use oitin_engine::embed::{
-        Edited, Options, Verdict, Written, arrange, check, convert, decode, diff, edit, merge, prompt,
+        Edited, Options, Verdict, Written, arrange, check, convert, decode, diff, edit, merge, plan, prompt,
         schema, shift, show, to_bytes,
     };
 }

@@ -43,6 +43,23 @@ export interface ArrangeOptions extends CheckOptions, MapOptions {
   choices?: boolean;
   /** Which of those to take, counting from 1. */
   choose?: number;
+  /** Whether to put the ideas onto the days. */
+  fill?: boolean;
+  /** The local time on a trip that has begun, as `2027-05-11T16:00`. Nothing before it changes. */
+  now?: string;
+  /** The id of the stop where the traveller is then. */
+  at?: string;
+  /** The dates on which nothing is to be done outdoors. */
+  rain?: string[];
+}
+
+export interface PlanOptions extends CheckOptions, MapOptions {
+  start: string;
+  days: number;
+  /** The name of the place to sleep at. */
+  stay?: string;
+  /** The town, for a list that has only names. */
+  town?: string;
 }
 
 export interface FindOptions extends MapOptions {
@@ -98,7 +115,13 @@ export function edit(
 
 /** Mends a trip that cannot be travelled. Throws if it cannot be read, or for a wrong wish. */
 export function arrange(text: string, options: ArrangeOptions = {}): Edited {
-  return JSON.parse(withMaps(options, (others) => native.arrange(string(text), JSON.stringify(others))));
+  const { now, ...wishes } = options;
+  return JSON.parse(withMaps({ ...wishes, local_time: now }, (others) => native.arrange(string(text), JSON.stringify(others))));
+}
+
+/** Makes a trip from a list of places: a name on each line, a sheet or a map's. */
+export function plan(places: string, options: PlanOptions): Edited {
+  return JSON.parse(withMaps(options, (others) => native.plan(string(places), JSON.stringify(others))));
 }
 
 /** Writes in the positions, hours and travel times that the maps know. Nothing is fetched. */

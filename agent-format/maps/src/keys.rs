@@ -51,13 +51,28 @@ impl Index {
             };
             let from = hashes.partition_point(|hash| *hash < wanted);
             let own = hashes.iter().zip(blocks).skip(from).take_while(|(hash, _)| **hash == wanted);
-            anyhow::Ok(own.map(|(_, block)| *block as usize).filter(|it| *it < directory.blocks.len()).collect::<Vec<_>>())
+            anyhow::Ok(
+                own.map(|(_, block)| *block as usize)
+                    .filter(|it| *it < directory.blocks.len())
+                    .collect::<Vec<_>>(),
+            )
         };
-        let all = lookups.iter().map(|keys| keys.iter().map(&mut blocks_of).collect()).collect::<Result<Vec<Vec<Vec<usize>>>>>()?;
-        let rare: BTreeSet<&usize> = all.iter().filter(|lists| lists.len() == 1 && lists[0].len() <= FEW_BLOCKS).flatten().flatten().collect();
+        let all = lookups
+            .iter()
+            .map(|keys| keys.iter().map(&mut blocks_of).collect())
+            .collect::<Result<Vec<Vec<Vec<usize>>>>>()?;
+        let rare: BTreeSet<&usize> = all
+            .iter()
+            .filter(|lists| lists.len() == 1 && lists[0].len() <= FEW_BLOCKS)
+            .flatten()
+            .flatten()
+            .collect();
         let small = rare.into_iter().map(|block| directory.blocks[*block].bounds);
-        let anchors: Vec<Bounds> = small.chain(near.into_iter().flatten().map(|it| Bounds::around(Disc { middle: *it, km: 0.0 }))).collect();
-        let anchors: Vec<Bounds> = anchors.into_iter().map(|it| it.widened(NEAR_KM)).filter(|_| near.is_some()).collect();
+        let anchors: Vec<Bounds> = small
+            .chain(near.into_iter().flatten().map(|it| Bounds::around(Disc { middle: *it, km: 0.0 })))
+            .collect();
+        let anchors: Vec<Bounds> =
+            anchors.into_iter().map(|it| it.widened(NEAR_KM)).filter(|_| near.is_some()).collect();
         let is_near = |block: &usize| anchors.iter().any(|it| it.touch(directory.blocks[*block].bounds));
         let mut found = BTreeSet::new();
         for lists in all {

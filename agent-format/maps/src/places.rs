@@ -38,10 +38,15 @@ impl MapSet {
                 let all = &index.contents()?.directory.blocks;
                 let mut blocks = index.look_up(&lookups, near.as_deref())?;
                 blocks.retain(|block| read.insert((number, *block)));
-                let around: Vec<Bounds> = blocks.iter().map(|it| all[*it].bounds.widened(REACH_OF_A_CITY_KM)).collect();
-                let is_around = |it: &Feature<'_>| it.tag("place") != "city" || around.iter().any(|around| around.touch(it.bounds()));
-                let wanted = |it: Feature<'_>| Some((it.id().filter(|id| wants(*id, &it.tags))?, place(&it)?));
-                let cities = index.blocks_where(|block| block.layer == Layer::Cities && !blocks.is_empty())?;
+                let around: Vec<Bounds> =
+                    blocks.iter().map(|it| all[*it].bounds.widened(REACH_OF_A_CITY_KM)).collect();
+                let is_around = |it: &Feature<'_>| {
+                    it.tag("place") != "city" || around.iter().any(|around| around.touch(it.bounds()))
+                };
+                let wanted =
+                    |it: Feature<'_>| Some((it.id().filter(|id| wants(*id, &it.tags))?, place(&it)?));
+                let cities =
+                    index.blocks_where(|block| block.layer == Layer::Cities && !blocks.is_empty())?;
                 let cities = index.features(&cities, |it| is_around(&it).then(|| wanted(it))?)?;
                 // An object that two maps have is taken from the first.
                 for (id, place) in index.features(&blocks, wanted)?.into_iter().chain(cities) {
@@ -74,7 +79,8 @@ impl MapSet {
             let numbers = if lookups.is_empty() {
                 index.blocks_where(|it| it.layer <= Layer::Places)?
             } else {
-                index.look_up(&lookups, None)? };
+                index.look_up(&lookups, None)?
+            };
             let all = &index.contents()?.directory.blocks;
             blocks.extend(
                 numbers

@@ -13,7 +13,7 @@ from ._results import Choice, Edited, Finding, Found, Hit, Notice, Step, StopsCh
 
 __all__ = ["Choice", "Edited", "Error", "Finding", "Notice", "Step", "StopsChecked", "Verdict"]
 __all__ += ["arrange", "check", "convert", "decode", "diff", "edit", "merge", "prompt", "schema", "shift", "show"]
-__all__ += ["Found", "Hit", "find", "locate", "to_bytes"]
+__all__ += ["Found", "Hit", "find", "locate", "plan", "to_bytes"]
 
 Audience = Literal["internal", "team", "exec", "admin"]
 Date = datetime.date | str
@@ -82,6 +82,10 @@ def arrange(
     shortest: bool = False,
     choices: bool = False,
     choose: int | None = None,
+    fill: bool = False,
+    now: datetime.datetime | str | None = None,
+    at: str | None = None,
+    rain: Sequence[Date] = (),
     strict: bool = False,
     today: Date | None = None,
     config: str | None = None,
@@ -92,12 +96,29 @@ def arrange(
 
     `day` names the only dates that may change, `swap` the dates that exchange their plans, and `put` the date for
     each stop's id. `choices` offers up to three plans and changes nothing, and `choose` takes one, counting from 1.
+    `fill` puts the ideas onto the days. `now` is the local time on a trip that has begun, `at` the id of the stop
+    where the traveller is then, and `rain` the dates with nothing outdoors.
     Raises `Error` if the trip cannot be read, or for a wrong wish.
     """
     wishes = {"day": day, "swap": swap, "put": dict(put or {}), "drop": drop, "shortest": shortest}
-    wishes |= {"choices": choices, "choose": choose}
+    wishes |= {"choices": choices, "choose": choose, "fill": fill, "local_time": _local(now), "at": at, "rain": rain}
     options = _json(**wishes, strict=strict, today=today, config=config, since=since, request=request)
     return Edited(**json.loads(_native.arrange(text, options)))
+
+
+def plan(
+    places: str,
+    *,
+    start: Date,
+    days: int,
+    stay: str | None = None,
+    town: str | None = None,
+    request: str | None = None,
+    config: str | None = None,
+) -> Edited:
+    """Makes a trip from a list of places: a name on each line, a sheet or a map's. It uses the stored maps."""
+    options = _json(start=start, days=days, stay=stay, town=town, request=request, config=config)
+    return Edited(**json.loads(_native.plan(places, options)))
 
 
 def locate(text: str, *, refresh: bool = False, strict: bool = False, config: str | None = None) -> Edited:
@@ -107,8 +128,7 @@ def locate(text: str, *, refresh: bool = False, strict: bool = False, config: st
 
 def find(words: str, *, near: str | None = None, open: datetime.datetime | str | None = None, limit: int = 10) -> Found:
     """Real places on the stored maps, by name or by kind. `near` is a town, a place or "LAT,LNG"."""
-    when = open.strftime("%Y-%m-%dT%H:%M") if isinstance(open, datetime.datetime) else open
-    return Found(**json.loads(_native.find(words, _json(near=near, open=when, limit=limit))))
+    return Found(**json.loads(_native.find(words, _json(near=near, open=_local(open), limit=limit))))
 
 
 def merge(
@@ -197,6 +217,10 @@ def prompt(
 def schema(vendor: Literal["openai", "anthropic", "gemini"] | None = None) -> dict[str, Any]:
     """The JSON Schema, or that for a vendor's structured output."""
     return dict(json.loads(json.loads(_native.schema(_json(vendor=vendor)))))
+
+
+def _local(time: datetime.datetime | str | None) -> str | None:
+    return time.strftime("%Y-%m-%dT%H:%M") if isinstance(time, datetime.datetime) else time
 
 
 def _json(**options: object) -> str:

@@ -1,12 +1,13 @@
-//! The arguments of `edit`, `arrange`, `merge` and `shift`.
+//! The arguments of `edit`, `arrange`, `plan`, `merge` and `shift`.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::Args;
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 use oitin_core::model::parse_date;
 use oitin_engine::Put;
+use oitin_engine::locate::find::local_time;
 
 #[derive(Args)]
 pub struct Edit {
@@ -51,6 +52,18 @@ pub struct Arrange {
     /// Put the stop with this id on this day; may be repeated
     #[arg(long, value_name = "STOP=DATE", value_parser = stop_and_date)]
     pub put: Vec<Put>,
+    /// Put the ideas onto the days, around what is there
+    #[arg(long)]
+    pub fill: bool,
+    /// The local time, on a trip that has begun; nothing before it changes
+    #[arg(long, value_name = "DATE_TIME", value_parser = local_time)]
+    pub now: Option<DateTime>,
+    /// The id of the stop where you are now [default: where the plan has you]
+    #[arg(long, value_name = "STOP", requires = "now")]
+    pub at: Option<String>,
+    /// Do nothing outdoors on this day; may be repeated
+    #[arg(long, value_name = "DATE", value_parser = date)]
+    pub rain: Vec<Date>,
     /// Leave out as few stops as it takes, and never one that the request must have
     #[arg(long)]
     pub drop: bool,
@@ -65,6 +78,40 @@ pub struct Arrange {
     pub choose: Option<usize>,
     #[command(flatten)]
     pub mending: Mending,
+}
+
+#[derive(Args)]
+pub struct Plan {
+    /// A map's saved places, a sheet, a trip, or a name on each line; - for standard input
+    pub list: PathBuf,
+    /// How many days the trip has
+    #[arg(long, value_name = "N")]
+    pub days: Option<usize>,
+    /// Where you sleep, by its name
+    #[arg(long, value_name = "NAME")]
+    pub stay: Option<String>,
+    /// The town, for a list that has only names
+    #[arg(long)]
+    pub town: Option<String>,
+    /// Write this file, and not standard output
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace the output if it exists
+    #[arg(long)]
+    pub force: bool,
+    /// Fetch the maps that the trip lacks, without asking
+    #[arg(long)]
+    pub download: bool,
+    /// Hold the plan to the request in this file
+    #[arg(long, value_name = "FILE")]
+    pub request: Option<PathBuf>,
+    /// How to report
+    #[arg(long, value_enum, default_value_t)]
+    pub format: super::OutputFormat,
+    #[command(flatten)]
+    pub maps: super::Maps,
+    #[command(flatten)]
+    pub source: super::Source,
 }
 
 fn date(text: &str) -> Result<Date, &'static str> {

@@ -132,11 +132,19 @@ Exit status: 0 fine, 1 the days cannot hold it or their times have errors, 2 a w
     #[command(after_help = "Examples:
   oitin arrange trip.oitinerary.kdl
   oitin arrange --diff --drop trip.oitinerary.kdl  Show the edit, leaving stops out if need be
+  oitin arrange --fill trip.oitinerary.kdl         Put its ideas onto its days
+  oitin arrange --now 2027-09-14T16:00 --at louvre --rain 2027-09-15 trip.oitinerary.kdl
   oitin arrange --put louvre=2027-09-15 trip.oitinerary.kdl
   oitin arrange --shortest --day 2027-09-14 trip.oitinerary.kdl
 
 Exit status: 0 fine, 1 it is impossible, no plan was found or its times still have errors, 2 a wrong call or an I/O failure.")]
     Arrange(Arrange),
+
+    /// Make a trip from a list of places: find them on the map, and fill the days
+    #[command(after_help = "Examples:
+  oitin plan saved.kml --start 2027-05-11 --days 3 --stay \"Hotel Avenida\" -o lisbon.oitinerary.kdl
+  oitin plan wishes.txt --town Lisbon --start 2027-05-11 --days 3 -o lisbon.oitinerary.kdl")]
+    Plan(Box<Plan>),
 
     /// Bring bookings into a trip: new ones, changes and cancellations
     #[command(after_help = "Examples:

@@ -1,12 +1,14 @@
-//! `edit`, `arrange`, `merge`, `shift` and `locate`: each is a change that the engine applies to a file.
+//! `edit`, `arrange`, `plan`, `merge`, `shift` and `locate`: each is a change that the engine applies to a file.
 
 use std::path::Path;
 
-use anyhow::Result;
-use oitin_engine::change::{CHANGES, MergeOptions};
-use oitin_engine::{Change, Decoded, Ending, Engine, Outcome, Refusal, Source, Totals, Wishes, locate};
+use anyhow::{Result, ensure};
+use oitin_engine::change::{self, CHANGES, MergeOptions, Outline};
+use oitin_engine::{
+    Change, Decoded, Ending, Engine, Outcome, Refusal, Source, Target, Totals, Wishes, locate,
+};
 
-use super::load::read_with;
+use super::load::{read_with, tell};
 use super::validate::read_request;
 use crate::args::{self, Mending, OutputFormat, ReportFormat, Sources};
 use crate::console::{Status, Stream, notice};
@@ -35,6 +37,10 @@ pub fn arrange(args: &args::Arrange) -> Result<Status> {
         shortest: args.shortest,
         choices: args.choices,
         choose: args.choose,
+        fill: args.fill,
+        now: args.now,
+        at: args.at.clone(),
+        rain: args.rain.clone(),
         ..Wishes::default()
     };
     mend(&args.file, &Change::Arrange(wishes), &args.mending)
@@ -44,6 +50,43 @@ fn mend(file: &Path, change: &Change, args: &Mending) -> Result<Status> {
     let sources = Sources { maps: args.maps.clone(), ..Sources::default() };
     Job { request: args.request.as_deref(), format: args.format, sources, ..Job::new(file, args.diff) }
         .run(change)
+}
+
+pub fn plan(args: &args::Plan) -> Result<Status> {
+    let (input, output) = (Input(args.list.clone()), args.output.as_deref().unwrap_or(Path::new("-")));
+    ensure!(
+        args.force || output == "-" || !output.try_exists()?,
+        "{} exists; --force replaces it",
+        output.display()
+    );
+    let Some((_, text)) = read_with(&input, |text| Ok(text.to_owned()))? else { return Ok(Status::BadInput) };
+    let options = MergeOptions { read: args.source.options(&input), ..MergeOptions::default() };
+    let outline = Outline {
+        start: options.read.start,
+        days: args.days,
+        stay: args.stay.clone(),
+        town: args.town.clone(),
+    };
+    let target = if output.extension().is_some_and(|it| it == "json") { Target::Json } else { Target::Kdl };
+    let (text, notices) =
+        match change::outline(&Source { name: input.name(), text, options }, &outline, target) {
+            Err(Refusal::Unreadable { name, text, error }) => {
+                return Stream::Err.write(report::refusal(&name, &text, &error)).map(|()| Status::BadInput);
+            }
+            outlined => outlined?,
+        };
+    tell(&input.name(), &notices);
+    let sources = Sources { maps: args.maps.clone(), ..Sources::default() };
+    let consent = (!sources.has_any()).then(|| Consent::new(args.download));
+    let job = Job {
+        request: args.request.as_deref(),
+        format: args.format,
+        sources,
+        consent,
+        new: Some(text),
+        ..Job::new(output, false)
+    };
+    job.run(&Change::Plan)
 }
 
 pub fn merge(args: &args::Merge) -> Result<Status> {
@@ -86,12 +129,22 @@ struct Job<'a> {
     sources: Sources,
     /// To fetch the maps that the trip lacks, if they are to be offered.
     consent: Option<Consent>,
+    /// The text to begin with, for a file that is to be made.
+    new: Option<String>,
 }
 
 impl Job<'_> {
     fn new(file: &Path, is_preview: bool) -> Self {
         let (input, format) = (Input(file.to_owned()), OutputFormat::Human);
-        Self { input, is_preview, format, request: None, sources: Sources::default(), consent: None }
+        Self {
+            input,
+            is_preview,
+            format,
+            request: None,
+            sources: Sources::default(),
+            consent: None,
+            new: None,
+        }
     }
 
     fn run(&self, change: &Change) -> Result<Status> {
@@ -101,13 +154,17 @@ impl Job<'_> {
         let is_new =
             matches!(change, Change::Merge(_)) && !self.input.is_stdin() && !self.input.0.try_exists()?;
         let mut old = None;
-        if !is_new {
+        if !is_new && self.new.is_none() {
             let Some((decoded, ())) = read_with(&self.input, |_| Ok(()))? else {
                 return Ok(Status::BadInput);
             };
             old = Some(decoded);
         }
-        let mut engine = Engine::open(&self.input.name(), old.as_ref().map_or("", Decoded::text), checker);
+        let mut engine = Engine::open(
+            &self.input.name(),
+            old.as_ref().map(Decoded::text).or(self.new.as_deref()).unwrap_or_default(),
+            checker,
+        );
         if let Some((consent, trip)) = self.consent.and_then(|consent| Some((consent, engine.trip()?))) {
             super::maps::complete(&self.input.name(), &trip, consent)?;
         }
@@ -134,6 +191,7 @@ impl Job<'_> {
             _ if self.is_preview => {
                 Stream::Out.write(files::diff(&self.input.name(), old.map_or("", Decoded::text), new))
             }
+            None if self.input.is_stdin() => Stream::Out.write(new),
             None => files::write(&self.input.0, new.as_bytes()),
             Some(old) if self.input.is_stdin() => Stream::Out.write(old.encode(new)),
             Some(old) if old.text() != new => files::rewrite(&self.input.0, old, new),

@@ -45,6 +45,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Find(args) => maps::find(&args),
         Command::Edit(args) => edit::edit(&args),
         Command::Arrange(args) => edit::arrange(&args),
+        Command::Plan(args) => edit::plan(&args),
         Command::Merge(args) => edit::merge(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Shift(args) => edit::shift(&args),

@@ -55,6 +55,24 @@ pub struct Find {
     pub open: Option<String>,
 }
 
+#[derive(Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Plan {
+    /// A name on each line, or the text of a map list or a sheet.
+    #[serde(skip_serializing_if = "always")]
+    pub list: String,
+    /// The first day, as YYYY-MM-DD.
+    start: String,
+    /// How many days.
+    days: i32,
+    /// The town.
+    town: Option<String>,
+    /// The name of the hotel.
+    stay: Option<String>,
+    /// The text of a `request`.
+    request: Option<String>,
+}
+
 of_a_trip! {
     Check {
         /// The text that was checked last, if the server has not seen it.
@@ -121,6 +139,15 @@ of_a_trip! {
         swap: Option<Vec<Vec<String>>>,
         /// The date to put each stop on, by the stop's id.
         put: Option<BTreeMap<String, String>>,
+        /// Whether to put the stops that are on no day onto the days.
+        fill: Option<bool>,
+        /// The local time on a trip that has begun, as YYYY-MM-DDTHH:MM. The past stays.
+        #[serde(rename(serialize = "local_time"))]
+        now: Option<String>,
+        /// The id of the stop where the traveller is `now`.
+        at: Option<String>,
+        /// The dates with rain.
+        rain: Option<Vec<String>>,
         /// Whether stops may be left out. Ask the traveller first.
         drop: Option<bool>,
         /// Whether less travel counts for more than the order and the times.

@@ -23,9 +23,11 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt, tool, tool_handler,
 use crate::args::Sources;
 use crate::console::Status;
 use crate::store;
-use arguments::{Arrange, Check, Convert, Diff, Edit, Find, Guide, Locate, Merge, OfATrip, Shift, Show};
-use desk::Desk;
-use shelf::Kept;
+use arguments::{
+    Arrange, Check, Convert, Diff, Edit, Find, Guide, Locate, Merge, OfATrip, Plan, Shift, Show,
+};
+use desk::{Call, Desk};
+use shelf::{Kept, Version};
 
 const INSTRUCTIONS: &str = "To plan a trip, read `guide`, write the itinerary, and send it to `check` once as `text`. Each \
     result gives `trip`, a handle for that version: pass the newest in place of the text. Mend findings and make the \
@@ -136,10 +138,28 @@ impl Server {
         self.apply(arguments, |arguments, options| Ok(options.editing(&arguments.changes))).await
     }
 
-    /// Mends the days, order and times of an itinerary that cannot be travelled.
+    /// Mends the days, order and times of an itinerary that cannot be travelled, also when the traveller is late or it rains.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
     async fn arrange(&self, Parameters(arguments): Parameters<Arrange>) -> CallToolResult {
         self.apply(arguments, |_, options| options.arranging()).await
+    }
+
+    /// Makes a whole itinerary from places and dates, and gives its handle. It chooses the days, the order and the times.
+    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
+    async fn plan(&self, Parameters(arguments): Parameters<Plan>) -> CallToolResult {
+        self.run(move |desk| {
+            let options = desk::options(&arguments)?;
+            let (text, notices) = options.outlining(&arguments.list)?;
+            let version =
+                Version { text: text.into(), request: options.request.clone(), ..Version::default() };
+            let mut result = desk.apply(Call { version, options, is_by_handle: true }, &Change::Plan)?;
+            result["notices"]
+                .as_array_mut()
+                .into_iter()
+                .for_each(|all| all.extend(notices.iter().map(|it| it.as_str().into())));
+            Ok(CallToolResult::structured(result))
+        })
+        .await
     }
 
     /// Brings the bookings and places of `source` into an itinerary.

@@ -86,6 +86,8 @@ pub(super) enum Reason {
     Fixed(Minutes),
     Day(Minutes, Minutes),
     Arrival(Minutes),
+    Now(Minutes),
+    Rain,
 }
 
 impl fmt::Display for Reason {
@@ -102,6 +104,8 @@ impl fmt::Display for Reason {
             Self::Daylight(dawn, dusk) => write!(f, "needs daylight, {}", span(dawn, dusk)),
             Self::Darkness(dusk) => write!(f, "needs the dark, from {}", clock(*dusk)),
             Self::Meal(times) => write!(f, "is a meal for {}", span(times.start(), times.end())),
+            Self::Now(time) => write!(f, "cannot begin before {}", clock(*time)),
+            Self::Rain => write!(f, "is outdoors, and it rains"),
             Self::Evening => write!(f, "is for the evening"),
             Self::Due(time) if *time < 0 => write!(f, "is due before that day"),
             Self::Due(time) => write!(f, "is due by {}", clock(*time)),
@@ -125,7 +129,7 @@ pub(super) struct Bounds {
     pub is_out_of_hours: bool,
 }
 
-fn both(first: &[Window], second: &[Window]) -> Vec<Window> {
+pub(super) fn both(first: &[Window], second: &[Window]) -> Vec<Window> {
     let overlap = |a: &Window, b: &Window| *a.start().max(b.start())..=*a.end().min(b.end());
     first.iter().flat_map(|a| second.iter().map(move |b| overlap(a, b))).filter(|it| !it.is_empty()).collect()
 }
@@ -159,7 +163,10 @@ impl Bounds {
         let mut bounds = Self { length, all: Vec::new(), is_out_of_hours: false };
         let is_its_own_day = unit.listed_on == Some(day);
         let day = timeline.days[day].day;
-        if unit.freedom == Freedom::Untouched {
+        if let Some(time) = unit.left_at {
+            bounds.add(Reason::Fixed(time), time..=time);
+        }
+        if unit.freedom == Freedom::Untouched || unit.left_at.is_some() {
             return bounds;
         }
         if let Some(time) = unit.start.or(unit.end.map(|end| end - length)).filter(|_| unit.has_fixed_time())

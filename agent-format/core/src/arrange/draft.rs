@@ -35,6 +35,8 @@ pub(super) struct DraftDay<'t, 'a> {
     pub is_left_alone: bool,
     /// The day whose plan it has by a wish.
     pub swapped_with: Option<usize>,
+    /// The time, if it is today.
+    pub now: Option<Minutes>,
 }
 
 /// Where a group of travellers has got to.

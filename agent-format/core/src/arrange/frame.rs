@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use oitin_solver::{MOST_VISITS_A_DAY, Minutes};
 
-use super::bounds::{Bounds, Reason, USUAL_DAY};
+use super::bounds::{Bound, Bounds, Reason, USUAL_DAY};
 use super::draft::since_midnight;
 use super::problem::Model;
 use super::times::of_day;
@@ -77,7 +77,7 @@ impl<'a> Model<'_, '_, 'a> {
     }
 
     /// The request's earliest start and latest end.
-    fn asked_hours(&self) -> (Option<Minutes>, Option<Minutes>) {
+    pub fn asked_hours(&self) -> (Option<Minutes>, Option<Minutes>) {
         let Some(daily) = self.daily() else { return (None, None) };
         let [earliest, latest] =
             [&daily.earliest, &daily.latest].map(|it| it.as_ref().map(|it| of_day(it.time())));
@@ -117,6 +117,10 @@ impl<'a> Model<'_, '_, 'a> {
                 });
             }
         }
+        // However late it is, one can still go home.
+        if let Some(now) = self.draft.days[day].now {
+            back = back.max(now + 3 * HOUR);
+        }
         // There is always time to get to a sunrise, and home from a sunset or a night club.
         if steps.iter().any(|step| Bounds::of(self.timeline, step.unit, day, 0, true).is_out_of_hours) {
             (out, back) = (out.min(earliest.unwrap_or(0)), back.max(latest.unwrap_or(NEVER)));
@@ -143,7 +147,11 @@ impl<'a> Model<'_, '_, 'a> {
                 0
             };
         }
-        unit.length.unwrap_or(if unit.listed_on == Some(day) { self.frames[day].ease } else { EASE[0] })
+        unit.length.unwrap_or_else(|| match (unit.listed_on, unit.subject.stop()) {
+            (None, Some(idea)) => super::ideas::usual_length(idea),
+            (listed_on, _) if listed_on == Some(day) => self.frames[day].ease,
+            _ => EASE[0],
+        })
     }
 
     /// When the draft has a unit start: by its own times, or by those of the route to it or from its bed.
@@ -164,15 +172,21 @@ impl<'a> Model<'_, '_, 'a> {
         let own = unit.start.or(unit.end.map(|end| end - length));
         own.or(by_the_way_in.max())
             .or_else(|| sets_out.then(by_the_way_out)?)
-            .filter(|_| unit.freedom != Freedom::Untouched)
+            .filter(|_| unit.freedom != Freedom::Untouched && unit.left_at.is_none())
     }
 
     pub fn bounds(&self, unit: &Unit<'_, 'a>, day: usize) -> Bounds {
         let frame = self.frames[day];
         let is_lenient = frame.ease == 0 && unit.listed_on == Some(day);
         let mut bounds = Bounds::of(self.timeline, unit, day, self.length(unit, day), is_lenient);
-        if unit.freedom == Freedom::Untouched {
+        if unit.freedom == Freedom::Untouched || unit.left_at.is_some() {
             return bounds;
+        }
+        if let Some(now) = self.draft.days[day].now {
+            bounds.add(Reason::Now(now), now..=NEVER);
+        }
+        if super::under_way::is_rained_off(self.draft, self.setting, unit, day) {
+            bounds.all.insert(0, Bound { reason: Reason::Rain, starts: Vec::new() });
         }
         let date = self.draft.date(day);
         let journeys =
@@ -200,7 +214,7 @@ impl<'a> Model<'_, '_, 'a> {
         self.draft.days[day].units.iter().all(|index| {
             let unit = &self.draft.units[*index];
             let mut ready = -DAY;
-            for link in &unit.links {
+            for link in unit.links.iter().filter(|_| unit.left_at.is_none()) {
                 let free = ends[&link.from];
                 let stated = link.ride.and_then(|ride| ride.leaves(self.ride_length(&ride, day)));
                 let left = stated.map_or(free, |time| time - self.draft.units[link.from].after);

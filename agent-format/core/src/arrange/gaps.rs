@@ -47,6 +47,9 @@ impl<'a> Model<'_, '_, 'a> {
 
     pub fn way(&self, day: usize, from: usize, to: usize) -> Way {
         let [first, second] = [from, to].map(|unit| &self.draft.units[unit]);
+        if second.left_at.is_some() {
+            return Way::default();
+        }
         let [here, there] = [first, second].map(|unit| unit.listed_on.unwrap_or(day));
         let clocks = self.clock_change(day, [(here, first.places[1]), (there, second.places[0])]);
         let likely = || self.passage(day, first, second).map_or(0, |it| it.minutes);

@@ -3,12 +3,15 @@
 //! `draft` reads the days as units, `outings` binds some of those together, and `wishes` moves those that the traveller asks to move. `stages` and `presence` say where
 //! each unit may go, `bounds` and `frame` say when, and `ways` and `gaps` how long it takes to get there. `problem`
 //! gives that to the solver, and `rewrite`, `reasons` and `sequels` turn its answer into a trip and into words.
+//! `under_way` fixes the past of a trip that has begun, and `fill` puts `ideas` onto days that hold.
 
 mod bounds;
 mod day_for;
 mod draft;
+mod fill;
 mod frame;
 mod gaps;
+mod ideas;
 mod outings;
 mod presence;
 mod problem;
@@ -21,6 +24,7 @@ mod sequels;
 mod stages;
 mod times;
 mod towns;
+mod under_way;
 mod unit;
 mod ways;
 mod wishes;
@@ -29,6 +33,7 @@ use jiff::civil::Date;
 
 use oitin_solver::{Answer, Minutes};
 
+pub use ideas::is_outdoors;
 pub use report::{Change, ChangeKind, Conflict, Gauge};
 pub use wishes::{Put, Wishes, stop_with_id};
 
@@ -109,9 +114,16 @@ fn arrange_any(
     setting: &Setting<'_>,
     notices: &mut Notices,
 ) -> Result<Solution, String> {
-    match setting.wishes.put.iter().position(|put| put.date.is_none()) {
-        Some(undated) => day_for::arrange_on_the_best_day(timeline, setting, undated, notices),
-        None => arrange_dated(timeline, setting, notices),
+    let mended = match setting.wishes.put.iter().position(|put| put.date.is_none()) {
+        Some(undated) => return day_for::arrange_on_the_best_day(timeline, setting, undated, notices),
+        None => arrange_dated(timeline, setting, notices)?,
+    };
+    // Days that need mending are filled in the next pass.
+    match mended {
+        Solution::Found { trip, .. } if setting.wishes.fill && *trip == *timeline.trip => {
+            fill::fill(timeline, setting, notices)
+        }
+        mended => Ok(mended),
     }
 }
 
@@ -125,6 +137,16 @@ fn arrange_dated(
     let mut model = Model::new(&draft, setting);
     if !model.ways.unmeasured.is_empty() {
         return Ok(Solution::Needs(model.ways.unmeasured));
+    }
+    for unit in draft
+        .units
+        .iter()
+        .filter(|it| it.subject.is_promised() && setting.wishes.rain.contains(&draft.date(it.day)))
+    {
+        notices.extend(
+            under_way::is_outdoors(&draft, unit)
+                .then(|| format!("{} is outdoors, and stays as it is booked or fixed", unit.name())),
+        );
     }
     let mut homeless = Vec::new();
     for _ in 0..MOST_ROUNDS {

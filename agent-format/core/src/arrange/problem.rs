@@ -27,7 +27,7 @@ pub(super) struct Model<'d, 't, 'a> {
     pub timeline: &'t Timeline<'a>,
     pub setting: &'d Setting<'d>,
     pub ways: Ways<'d, 'a>,
-    stages: Stages<'d, 't, 'a>,
+    pub stages: Stages<'d, 't, 'a>,
     pub frames: Vec<Frame>,
     /// The journeys that last through a night, each with the index of its day.
     pub night_journeys: Vec<(usize, &'t Entry<'a>)>,
@@ -103,7 +103,7 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
             && (!unit.is_a_meal() || self.bounds(unit, unit.day).windows().is_empty())
     }
 
-    fn visit(&self, index: usize) -> Visit {
+    pub fn visit(&self, index: usize) -> Visit {
         let unit = &self.draft.units[index];
         let own = self.slot(index, unit.day).unwrap_or_default();
         let mut start = self.planned_start(index, own.length, unit.day);
@@ -165,7 +165,7 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
     }
 
     /// A day has each meal once, or as often as its draft and the traveller's wishes have it.
-    fn most_meals(&self, day: usize) -> [u8; 3] {
+    pub fn most_meals(&self, day: usize) -> [u8; 3] {
         let drafted = &self.draft.days[day];
         let put = drafted
             .units
@@ -181,6 +181,7 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
             let drafted = &self.draft.days[day];
             !self.is_left_alone(day)
                 && drafted.swapped_with.is_none()
+                && drafted.now.is_none()
                 && !self.draft.units_of(day).any(Unit::is_wished)
         };
         // An edit asks for one small thing, and two days that trade places would be a surprise.
@@ -236,7 +237,9 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
     /// Whether a stop that was on no day gets its time written. Among timed stops it would otherwise have no certain one.
     pub fn gives_a_time(&self, unit: &Unit<'_, '_>, day: usize) -> bool {
         let is_timed = |other: &Unit<'_, '_>| other.is_timed() && !other.is_bed();
-        unit.start.is_some() || (!self.setting.wishes.as_is && self.draft.units_of(day).any(is_timed))
+        unit.start.is_some()
+            || self.setting.wishes.fill
+            || (!self.setting.wishes.as_is && self.draft.units_of(day).any(is_timed))
     }
 
     /// The length that such a stop is given, if it has none. Without one, what follows it would seem to start at once.

@@ -145,7 +145,16 @@ pub(super) fn moves(model: &Model<'_, '_, '_>, arranged: &Arranged, notices: &mu
     let reordered: Vec<usize> =
         orders.iter().enumerate().flat_map(|(day, order)| out_of_order(model, day, order)).collect();
     let mut changes = trades(model, arranged, notices);
-    for (index, unit) in draft.units.iter().enumerate().filter(|(_, unit)| !model.is_left_alone(unit.day)) {
+    let is_told = |(index, unit): &(usize, &Unit<'_, '_>)| match unit.listed_on {
+        Some(_) => !model.is_left_alone(unit.day),
+        None => spots.contains_key(index),
+    };
+    let mut units: Vec<(usize, &Unit<'_, '_>)> = draft.units.iter().enumerate().filter(is_told).collect();
+    // Ideas are told in the order in which they will be seen.
+    units.sort_by_key(|(index, unit)| {
+        spots.get(index).filter(|_| unit.listed_on.is_none()).map(|it| (it.day, it.start))
+    });
+    for (index, unit) in units {
         if unit.entry.is_none() && unit.listed_on.is_some() {
             continue;
         }
@@ -183,8 +192,11 @@ pub(super) fn moves(model: &Model<'_, '_, '_>, arranged: &Arranged, notices: &mu
             let date = spoken_date(draft.date(spot.day));
             let guess = model
                 .guessed_length(unit, spot.day)
-                .map(|it| format!(", for a guessed {}", spoken(SignedDuration::from_mins(it.into()))));
-            (ChangeKind::Moved, format!("{date}{at}, {}{}", place(), guess.unwrap_or_default()))
+                .map(|it| format!(", for an estimated {}", spoken(SignedDuration::from_mins(it.into()))));
+            match model.setting.wishes.put.iter().any(|put| put.id == unit.id()) {
+                true => (ChangeKind::Moved, format!("{date}{at}, {}{}", place(), guess.unwrap_or_default())),
+                false => (ChangeKind::Placed, format!("{date}{at}{}", guess.unwrap_or_default())),
+            }
         } else if unit.listed_on != Some(spot.day) {
             let reason = match spot.day == unit.day {
                 true => "as asked".to_owned(),
@@ -304,10 +316,13 @@ fn stale_notes(draft: &Draft<'_, '_>, arranged: &Arranged, index: usize, notices
 
 /// What binds one member of a conflict.
 fn described<'a>(model: &Model<'_, '_, 'a>, unit: &Unit<'_, 'a>, is_alone: bool) -> String {
+    if let Some(time) = unit.left_at {
+        return format!("{} is left at {}", unit.name(), clock(time));
+    }
     let bounds = model.bounds(unit, unit.day);
-    let is_shut = bounds.all.iter().any(|bound| matches!(bound.reason, Reason::Closed(..)));
+    let is_shut = bounds.all.iter().any(|bound| matches!(bound.reason, Reason::Closed(..) | Reason::Rain));
     let matters = |reason: &&Reason| match reason {
-        Reason::Closed(..) => true,
+        Reason::Closed(..) | Reason::Rain => true,
         Reason::Day(..) => is_alone && !is_shut,
         _ => !is_shut,
     };

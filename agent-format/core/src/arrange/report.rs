@@ -9,6 +9,8 @@ pub enum ChangeKind {
     Dropped,
     /// Two days have each other's plans.
     Traded,
+    /// An idea is on a day.
+    Placed,
     /// A stop is on another day.
     Moved,
     /// A stop has another place in its day.
@@ -23,6 +25,8 @@ pub enum ChangeKind {
     Removed,
     /// The trip costs something else.
     Total,
+    /// An idea is still on no day.
+    Left,
 }
 
 impl ChangeKind {
@@ -32,6 +36,8 @@ impl ChangeKind {
             Self::Dropped => "dropped",
             Self::Traded => "traded",
             Self::Total => "total",
+            Self::Placed => "placed",
+            Self::Left => "left",
             Self::Moved => "moved",
             Self::Reordered => "reordered",
             Self::Retimed => "retimed",

@@ -16,6 +16,7 @@ use crate::timeline::{Entry, Subject};
 
 /// A shorter wait is not worth writing a time for.
 const WORTH_A_TIME: Minutes = 15;
+const ESTIMATED: &str = "Estimated length.";
 
 /// Where the plan has a unit.
 #[derive(Clone, Copy)]
@@ -126,7 +127,12 @@ impl Arranged {
             }
             let must_wait =
                 has_a_clock && wait > WORTH_A_TIME && !unit.is_timed() && unit.subject.stop().is_some();
-            if must_wait && model.bounds(unit, day).has_its_hour() {
+            // The file does not say how late the traveller is, so what comes next must.
+            let is_late = units[before].left_at.is_some()
+                && !unit.is_timed()
+                && !unit.is_barrier
+                && unit.subject.stop().is_some();
+            if is_late || (must_wait && model.bounds(unit, day).has_its_hour()) {
                 self.spots.entry(*index).and_modify(|it| it.gets_a_time = true);
             }
         }
@@ -224,8 +230,11 @@ impl<'t, 'a> Writer<'_, '_, 't, 'a> {
             .iter()
             .any(|link| link.ride.is_some() || self.model.draft.units[link.from].subject.leg().is_some());
         let is_last = order.last() == Some(&index);
+        let is_there_already = order.len() > 1
+            && self.model.draft.units[order[order.len() - 2]].subject.stop() == unit.subject.stop();
+        let was_empty = self.model.timeline.days[day].entries.is_empty();
         unit.is_bed()
-            && is_last
+            && (was_empty || (is_last && !is_there_already))
             && order != self.model.draft.days[day].listed
             && !(was_reached_by_route && is_reached_by_route)
     }
@@ -299,6 +308,8 @@ impl<'t, 'a> Writer<'_, '_, 't, 'a> {
         if let Some((length, stop)) = self.model.guessed_length(unit, day).zip(self.trip.stop_mut(&unit.id()))
         {
             stop.dur = Some(Duration::new(Hours::from_minutes(length.into()), None));
+            stop.note =
+                Some(stop.note.take().map_or(ESTIMATED.to_owned(), |note| format!("{note} {ESTIMATED}")));
         }
         let is_moved = unit.listed_on != Some(day);
         let is_changed = |old: Option<Minutes>, new: Minutes| old.is_some_and(|old| is_moved || old != new);

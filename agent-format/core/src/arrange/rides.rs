@@ -58,7 +58,12 @@ impl<'a> Writer<'_, '_, '_, 'a> {
         let length = self.model.ride_length(&ride, day);
         let (first, last) = self.leeway(day, from, to);
         let is_moved = self.model.draft.units[to].listed_on != Some(day);
-        let Some(old) = ride.leaves(length).filter(|_| !self.model.setting.wishes.as_is) else { return item };
+        let Some(old) = ride
+            .leaves(length)
+            .filter(|_| !self.model.setting.wishes.as_is && self.model.draft.units[to].left_at.is_none())
+        else {
+            return item;
+        };
         let new = old.clamp(first, last);
         let is_too_quick =
             ride.arr.is_some_and(|arr| arr - old < length - minutes(crate::timeline::clock::GRACE));
@@ -100,7 +105,10 @@ impl<'a> Writer<'_, '_, '_, 'a> {
             })
             .collect();
         let meets_a_journey = [first, second].iter().any(|unit| unit.subject.leg().is_some());
+        let is_filled =
+            self.model.setting.wishes.fill && [first, second].iter().any(|it| it.listed_on.is_none());
         if rides.is_empty()
+            && !is_filled
             && !meets_a_journey
             && !second.is_cut_off
             && self.model.ways.straight_km(start, end).is_none_or(|km| km <= FAR_KM)
@@ -115,6 +123,8 @@ impl<'a> Writer<'_, '_, '_, 'a> {
             && rides
                 .iter()
                 .any(|(old_from, old_to, ride)| ride.is_timed() && (*old_from == from || *old_to == to));
+        // Nothing else says when to set out.
+        needs_a_time |= is_filled && first.is_bed() && first.end.is_none();
         let mut listing = Listing::default();
         if let Source::Route(leg) = passage.source
             && self.model.timeline.catalogue.party(Subject::Route(leg)) == party

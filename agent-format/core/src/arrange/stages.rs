@@ -10,12 +10,15 @@ use crate::world::sun::noon;
 
 /// The farthest that a lone outing can be from its bed and still be made on any day that is spent there.
 const OUTING_KM: f64 = 60.0;
+/// Each is compared with every idea.
+const MOST_MIDDLES: usize = 50;
 
 pub(super) struct Stages<'d, 't, 'a> {
     draft: &'d Draft<'t, 'a>,
     days: Vec<Vec<Stage<'a>>>,
     towns: Towns<'a>,
     presence: Presence<'d, 't, 'a>,
+    has_several_towns: std::cell::OnceCell<bool>,
 }
 
 #[derive(Default)]
@@ -50,7 +53,8 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
                 }
             }
             // Nothing can be added before what is done, or on a clock that is not this day's.
-            let is_done = |unit: &&Unit<'_, '_>| unit.subject.status() == Some(Status::Done);
+            let is_done =
+                |unit: &&Unit<'_, '_>| unit.subject.status() == Some(Status::Done) || unit.left_at.is_some();
             let done = barriers.iter().rposition(is_done).map_or(0, |last| last + 1);
             let untouched = barriers.iter().position(|unit| unit.freedom == Freedom::Untouched);
             for (index, stage) in stages.iter_mut().enumerate() {
@@ -68,6 +72,7 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
             days: (0..draft.days.len()).map(&mut of_day).collect(),
             towns: Towns::new(draft.timeline),
             presence: Presence::new(draft),
+            has_several_towns: Default::default(),
             draft,
         }
     }
@@ -164,6 +169,44 @@ impl<'d, 't, 'a> Stages<'d, 't, 'a> {
     /// Whether a day is spent near a stop. One that is on no day and has no position may be anywhere.
     pub fn is_near(&self, stop: &Stop, day: usize) -> bool {
         self.days[day].iter().any(|stage| stage.is_open && self.is_spent_near(stop, stage, day))
+    }
+
+    /// The idea with the most others in its town. A day that has no place of its own is spent there.
+    pub fn middle_of(&self, ideas: &[&'a Stop]) -> Option<&'a Stop> {
+        let step = ideas.len().div_ceil(MOST_MIDDLES).max(1);
+        let placed = ideas.iter().filter(|it| self.km(it, it).is_some()).step_by(step);
+        let nearness = |one: &&&Stop| {
+            ideas
+                .iter()
+                .filter_map(|it| self.km(one, it))
+                .map(|km| ((SAME_TOWN_KM - km).max(0.0) * 10.0) as u64)
+                .sum::<u64>()
+        };
+        placed.max_by_key(nearness).copied()
+    }
+
+    pub fn has_several_towns(&self) -> bool {
+        *self.has_several_towns.get_or_init(|| {
+            let mut beds = self.draft.timeline.days.iter().flat_map(|day| day.beds());
+            beds.next().is_some_and(|first| beds.any(|other| !self.is_near_any(other, &[first])))
+        })
+    }
+
+    /// The stages of a day that can take an idea, as bits. From a bed it may be as far as a day trip.
+    pub fn for_an_idea(&self, stop: &Stop, day: usize, middle: Option<&Stop>) -> u64 {
+        if self.km(stop, stop).is_none() && self.has_several_towns() {
+            return 0;
+        }
+        let is_within_reach = |from: &Stop| self.km(stop, from).is_none_or(|km| km <= OUTING_KM);
+        let is_near = |stage: &Stage<'_>| match stage.ends[..] {
+            _ if stage.ends.iter().chain(&stage.visited).all(|it| self.km(it, it).is_none()) => {
+                !self.has_several_towns() && middle.is_none_or(is_within_reach)
+            }
+            [first, last] if first.id == last.id && stage.visited.is_empty() => is_within_reach(first),
+            _ => self.is_spent_near(stop, stage, day),
+        };
+        let stages = self.days[day].iter().enumerate().take(64);
+        stages.filter(|(_, stage)| stage.is_open && is_near(stage)).map(|(number, _)| 1 << number).sum()
     }
 
     /// The stages of a day that can take a unit, as bits. For a barrier, the one that it ends.

@@ -3,7 +3,7 @@
 use oitin_solver::Minutes;
 
 use super::outings::Part;
-use crate::model::{Category, Stop};
+use crate::model::{Category, StatedTime, Stop};
 use crate::timeline::intent::Meal;
 use crate::timeline::party::Party;
 use crate::timeline::{Entry, Leg, Subject, Timeline};
@@ -53,6 +53,8 @@ pub(super) struct Unit<'t, 'a> {
     pub asides: Vec<&'a Stop>,
     /// How the draft reaches it, from each unit that someone comes from.
     pub links: Vec<Link<'t, 'a>>,
+    /// For one that is past, when the traveller went on from it.
+    pub left_at: Option<Minutes>,
     /// Whether the rules about its hours are turned off, and those about the sun.
     pub ignores_hours: bool,
     pub ignores_the_sun: bool,
@@ -105,9 +107,31 @@ impl<'a> Unit<'_, 'a> {
             after: 0,
             asides: Vec::new(),
             links: Vec::new(),
+            left_at: None,
             ignores_hours: true,
             ignores_the_sun: true,
         }
+    }
+
+    /// A stop that is on no day.
+    pub fn idea(timeline: &Timeline<'a>, stop: &'a Stop, day: usize) -> Self {
+        let (subject, time) = (Subject::Stop(stop), |time: &Option<StatedTime>| {
+            Some(super::times::of_day(time.as_ref()?.time()))
+        });
+        let mut unit = Self {
+            listed_on: None,
+            is_barrier: false,
+            start: time(&stop.arr),
+            end: time(&stop.dep),
+            length: timeline.catalogue.shortest(subject).map(super::minutes),
+            ignores_hours: false,
+            ignores_the_sun: false,
+            ..Self::unlisted(Some(stop), day, timeline.catalogue.party(subject))
+        };
+        unit.length =
+            unit.length.or(unit.start.zip(unit.end).map(|(start, end)| end - start).filter(|it| *it >= 0));
+        unit.settle_meal(timeline);
+        unit
     }
 
     /// Whether it is a barrier that stays where it is.

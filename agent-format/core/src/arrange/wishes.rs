@@ -1,6 +1,6 @@
 //! What the traveller asks of an arrangement.
 
-use jiff::civil::Date;
+use jiff::civil::{Date, DateTime};
 
 use oitin_solver::Plan;
 
@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::stages::Stages;
 use super::unit::{Freedom, Unit};
 use crate::diagnostic::wording::{nearest, quoted};
-use crate::model::{Itinerary, StatedTime, Stop};
+use crate::model::{Itinerary, Stop};
 use crate::timeline::Subject;
 
 /// What the traveller asks of an arrangement, beyond that it can be travelled.
@@ -29,6 +29,17 @@ pub struct Wishes {
     pub choices: bool,
     /// Which of those to take, counting from 1.
     pub choose: Option<usize>,
+    /// Whether to put the ideas onto the days.
+    pub fill: bool,
+    /// The local time, on a trip that has begun. Nothing before it changes.
+    pub now: Option<DateTime>,
+    /// The id of the stop where the traveller is then. With none, they are where the plan has them.
+    pub at: Option<String>,
+    /// The dates on which nothing is to be done outdoors.
+    pub rain: Vec<Date>,
+    /// The ideas that the map has left in doubt, which stay ideas.
+    #[doc(hidden)]
+    pub in_doubt: Vec<String>,
     /// The days that an edit has touched. A fault on any other is left as it is.
     #[doc(hidden)]
     pub around: Option<Vec<Date>>,
@@ -66,11 +77,16 @@ pub fn stop_with_id<'t>(trip: &'t Itinerary, id: &str) -> Result<&'t Stop, Strin
 }
 
 pub(super) fn apply(draft: &mut Draft<'_, '_>, wishes: &Wishes) -> Result<(), String> {
-    for date in &wishes.days {
+    for date in wishes.days.iter().chain(&wishes.rain) {
         day_of(draft, *date)?;
     }
     for (day, timed) in draft.days.iter_mut().zip(&draft.timeline.days) {
         day.is_left_alone |= !wishes.days.is_empty() && !wishes.days.contains(&timed.day.date);
+    }
+    match (wishes.now, &wishes.at) {
+        (Some(now), at) => super::under_way::apply(draft, now, at.as_deref())?,
+        (None, Some(_)) => return Err("`at` says where the traveller is; say when with `now`".to_owned()),
+        (None, None) => {}
     }
     for (first, second) in &wishes.swap {
         let days = [open_day(draft, *first)?, open_day(draft, *second)?];
@@ -169,7 +185,9 @@ fn day_of(draft: &Draft<'_, '_>, date: Date) -> Result<usize, String> {
 fn open_day(draft: &Draft<'_, '_>, date: Date) -> Result<usize, String> {
     let day = day_of(draft, date)?;
     if draft.days[day].is_left_alone {
-        return Err(format!("{date} is not among the days to arrange, or an `allow` covers its times"));
+        return Err(format!(
+            "{date} is past or not among the days to arrange, or an `allow` covers its times"
+        ));
     }
     Ok(day)
 }
@@ -231,18 +249,7 @@ fn put(draft: &mut Draft<'_, '_>, id: &str, day: usize) -> Result<(), String> {
             ));
         }
         [] if timeline.catalogue.listings(stop).is_empty() && !stop.is_accommodation() => {
-            let time = |time: &Option<StatedTime>| Some(super::times::of_day(time.as_ref()?.time()));
-            draft.units.push(Unit {
-                listed_on: None,
-                is_barrier: false,
-                start: time(&stop.arr),
-                end: time(&stop.dep),
-                length: timeline.catalogue.shortest(subject).map(super::minutes),
-                ignores_hours: false,
-                ignores_the_sun: false,
-                ..Unit::unlisted(Some(stop), day, timeline.catalogue.party(subject))
-            });
-            draft.units.last_mut().into_iter().for_each(|unit| unit.settle_meal(timeline));
+            draft.units.push(Unit::idea(timeline, stop, day));
             draft.units.len() - 1
         }
         [only] if draft.units[only].can_change_day() && !draft.units[only].is_barrier => only,

@@ -154,7 +154,9 @@ impl Word {
         has_an_ending
             || is_adjective(self, other)
             || is_adjective(other, self)
-            || (shorter >= LEAST_FOR_A_TYPO && longer - shorter <= 1 && strsim::osa_distance(&self.text, &other.text) == 1)
+            || (shorter >= LEAST_FOR_A_TYPO
+                && longer - shorter <= 1
+                && strsim::osa_distance(&self.text, &other.text) == 1)
     }
 
     /// What it has in common with every word that could match it.

@@ -3,6 +3,7 @@
 mod calendar;
 mod diff;
 mod edit;
+mod list;
 mod merge;
 mod shift;
 
@@ -10,5 +11,6 @@ pub use calendar::{is_own_calendar, update_calendar};
 pub use diff::{Change, Difference, diff};
 pub use edit::CHANGES;
 pub(crate) use edit::edit;
+pub use list::{Outline, outline};
 pub use merge::{Fate, MergeOptions, Merged, Merger, Report, merge};
 pub use shift::{Shifted, shift, shift_to};

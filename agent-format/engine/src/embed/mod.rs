@@ -125,6 +125,24 @@ pub fn arrange(text: &str, options: &Options) -> Result<Edited, Refusal> {
     apply(text, &options.arranging()?, options)
 }
 
+/// Makes a trip from a list of places in any format, with the options `start`, `days`, `stay` and `town`.
+pub fn plan(list: &str, options: &Options) -> Result<Edited, Refusal> {
+    plan_with(list, options, apply)
+}
+
+/// [`plan`], for an adapter that has maps.
+#[doc(hidden)]
+pub fn plan_with(
+    list: &str,
+    options: &Options,
+    apply: impl FnOnce(&str, &Change, &Options) -> Result<Edited, Refusal>,
+) -> Result<Edited, Refusal> {
+    let (text, notices) = options.outlining(list)?;
+    let mut edited = apply(&text, &Change::Plan, options)?;
+    edited.verdict.notices.splice(..0, notices);
+    Ok(edited)
+}
+
 /// Brings the bookings and places of `source`, which may be in any format, into a trip.
 pub fn merge(text: &str, source: &str, options: &Options) -> Result<Edited, Refusal> {
     apply(text, &options.merging(source)?, options)

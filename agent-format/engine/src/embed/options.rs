@@ -7,16 +7,17 @@ use jiff::civil::Date;
 use serde::Deserialize;
 
 use super::NAME;
-use crate::change::MergeOptions;
+use crate::change::{MergeOptions, Outline};
 use crate::check::{Checker, Settings};
 use crate::engine::{Change, Engine, Refusal, Source};
+use crate::locate::find::local_time;
 use crate::parse::{Parsed, parse, parse_request};
 use oitin_core::arrange::{Put, Wishes};
 use oitin_core::diagnostic::Listener;
 use oitin_core::diagnostic::wording::{counted, listed, quoted};
 use oitin_core::rules::Request;
 use oitin_core::world::scenery::Scenery;
-use oitin_export::{Audience, ConvertOptions, Layout};
+use oitin_export::{Audience, ConvertOptions, Layout, Target};
 use oitin_import::ReadOptions;
 
 /// The options of every call. Each call takes those that concern it.
@@ -41,7 +42,7 @@ pub struct Options {
     pub start: Option<String>,
     /// What a sheet's columns are: a field such as `date`, by heading or letter.
     pub columns: Option<BTreeMap<String, String>>,
-    /// By how many days to shift a trip.
+    /// By how many days to shift a trip, or how many a plan from a list has.
     pub days: Option<i32>,
     /// The only dates to arrange.
     pub day: Option<Vec<String>>,
@@ -57,6 +58,18 @@ pub struct Options {
     pub choices: Option<bool>,
     /// Which of those to take, counting from 1.
     pub choose: Option<usize>,
+    /// Whether arranging puts the ideas onto the days.
+    pub fill: Option<bool>,
+    /// The local time on a trip that has begun, as `2027-05-11T16:00`.
+    pub local_time: Option<String>,
+    /// The id of the stop where the traveller is then.
+    pub at: Option<String>,
+    /// The dates on which nothing is to be done outdoors.
+    pub rain: Option<Vec<String>>,
+    /// The name of the place to sleep at, for a plan from a list.
+    pub stay: Option<String>,
+    /// The town of a list that has only names.
+    pub town: Option<String>,
     /// Whether an edit leaves the days unmended.
     pub as_is: Option<bool>,
     /// Whether messages name no option, line or rule.
@@ -203,7 +216,24 @@ impl Options {
         }
         (wishes.drop, wishes.shortest) = (self.drop == Some(true), self.shortest == Some(true));
         (wishes.choices, wishes.choose) = (self.choices == Some(true), self.choose);
+        for day in self.rain.iter().flatten() {
+            wishes.rain.push(date("rain", day)?);
+        }
+        let now = self.local_time.as_deref().map(local_time).transpose();
+        wishes.now = now.map_err(|how| Refusal::Wrong(format!("for `now`, {how}")))?;
+        (wishes.fill, wishes.at) = (self.fill == Some(true), self.at.clone());
         Ok(Change::Arrange(wishes))
+    }
+
+    /// A list as the text of a trip that has yet to be planned, and what there is to say of it.
+    pub fn outlining(&self, list: &str) -> Result<(String, Vec<String>), Refusal> {
+        let options = MergeOptions { read: self.reading()?, ..MergeOptions::default() };
+        let days = self.days.map(|days| usize::try_from(days).unwrap_or(0));
+        let outline =
+            Outline { start: options.read.start, days, stay: self.stay.clone(), town: self.town.clone() };
+        let list = Source { name: "list".to_owned(), text: list.to_owned(), options };
+        let (text, notices) = crate::change::outline(&list, &outline, Target::Dense)?;
+        Ok((text, notices.words(self.listener())))
     }
 
     pub(super) fn converting(&self) -> Result<ConvertOptions, Refusal> {

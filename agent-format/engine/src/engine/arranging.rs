@@ -100,8 +100,22 @@ impl Work<'_> {
             }
         };
         if best.trip == old {
-            let unchanged = Outcome::new(Ending::Unchanged, "Nothing to arrange".to_owned(), before);
-            return Ok(Outcome { notices: best.notices, optimal: best.is_optimal, ..unchanged });
+            let has_ideas = !wishes.fill
+                && Timeline::new(&old)
+                    .on_no_day()
+                    .any(|it| it.stop().is_some_and(|it| !it.is_accommodation()));
+            let summary = if has_ideas {
+                "Nothing to mend, and ideas go onto days only with `fill`"
+            } else {
+                "Nothing to arrange"
+            };
+            let unchanged = Outcome::new(Ending::Unchanged, summary.to_owned(), before);
+            return Ok(Outcome {
+                changes: if wishes.fill { best.steps() } else { Vec::new() },
+                notices: best.notices,
+                optimal: best.is_optimal,
+                ..unchanged
+            });
         }
         let mut plans =
             if wishes.as_is { vec![best] } else { self.sound_plans(asked, &before, best, &mut map)? };
@@ -123,7 +137,12 @@ impl Work<'_> {
         }
         let plan = plans.swap_remove(number - 1);
         let doubt = if plan.is_optimal || number > 1 { "" } else { ", the best that was found" };
-        let summary = format!("Arranged with {}{doubt}", counted(plan.moves(), "move"));
+        let [placed, left] = [ChangeKind::Placed, ChangeKind::Left]
+            .map(|kind| plan.changes.iter().filter(|it| it.kind == kind).count());
+        let summary = match placed {
+            0 => format!("Arranged with {}{doubt}", counted(plan.moves(), "move")),
+            _ => format!("Placed {placed} of {}", counted(placed + left, "idea")),
+        };
         let (changes, optimal) = (plan.steps(), plan.is_optimal && number == 1);
         Ok(Outcome {
             changes,
@@ -144,7 +163,8 @@ impl Work<'_> {
         let old = self.trip()?;
         let (wants_several, fault) =
             (asked.wishes.choices || asked.wishes.choose.is_some(), new_fault(&old, before, &best));
-        if !wants_several && fault.is_none() && new_warnings(before, &best) == 0 {
+        // Filling knows no leanings.
+        if !wants_several && fault.is_none() && (asked.wishes.fill || new_warnings(before, &best) == 0) {
             return Ok(vec![best]);
         }
         let dropped = |plan: &Mended| plan.changes.iter().filter(|it| it.kind == ChangeKind::Dropped).count();

@@ -3,7 +3,7 @@
 use super::needs::{Facts, Need};
 use super::{Refusal, Step, Work};
 use crate::check::Checked;
-use oitin_core::arrange::{self, Change, Conflict, Gauge, Leaning, Setting, Solution, Wishes};
+use oitin_core::arrange::{self, Change, ChangeKind, Conflict, Gauge, Leaning, Setting, Solution, Wishes};
 use oitin_core::diagnostic::{Notices, Severity};
 use oitin_core::model::{Item, Itinerary};
 
@@ -81,6 +81,10 @@ impl Work<'_> {
                 break;
             };
             if next.trip == last.trip {
+                // Only a pass that has tried to fill the days can say which ideas are left.
+                if asked.wishes.fill && last.changes.iter().all(|it| it.kind != ChangeKind::Left) {
+                    passes.push(*next);
+                }
                 break;
             }
             // Passes that go round in a circle end where it began, and a second run then comes back to the same place.
@@ -107,6 +111,7 @@ impl Work<'_> {
             passes.push(*next);
         }
         let joined = |mut all: Mended, next: Mended| {
+            all.changes.retain(|it| it.kind != ChangeKind::Left);
             all.changes.extend(next.changes);
             all.notices.extend(next.notices);
             Mended { trip: next.trip, checked: next.checked, is_optimal: false, ..all }

@@ -5,6 +5,8 @@ mod choices;
 mod mending;
 mod needs;
 mod outcome;
+mod planning;
+mod standing_in;
 mod view;
 
 use jiff::civil::Date;
@@ -47,13 +49,15 @@ pub enum Change {
     ShiftTo(Date),
     /// Write in what the [`Sources`] know of its stops and routes.
     Locate(locate::Options),
+    /// Locate its places, and fill its days with those that are not in doubt.
+    Plan,
 }
 
 impl Change {
     /// Whether it has any use for a map.
     #[doc(hidden)]
     pub fn may_need_a_map(&self) -> bool {
-        matches!(self, Self::Edit(_) | Self::EditAsIs(_) | Self::Arrange(_) | Self::Locate(_))
+        matches!(self, Self::Edit(_) | Self::EditAsIs(_) | Self::Arrange(_) | Self::Locate(_) | Self::Plan)
     }
 }
 
@@ -168,7 +172,8 @@ impl Engine {
             Change::Repair => self.repair(),
             Change::Edit(changes) => work.edit(changes, false, map)?,
             Change::EditAsIs(changes) => work.edit(changes, true, map)?,
-            Change::Arrange(wishes) => work.arrange(wishes, map, arranging::WORK)?,
+            Change::Arrange(wishes) => work.arrange_on_the_day(wishes, map)?,
+            Change::Plan => work.plan(self.sources, &mut self.facts)?,
             Change::Merge(sources) => work.merge(sources)?,
             Change::ShiftBy(days) => work.shift(|trip| change::shift(trip, *days))?,
             Change::ShiftTo(start) => work.shift(|trip| change::shift_to(trip, *start))?,

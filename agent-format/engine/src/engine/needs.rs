@@ -44,6 +44,8 @@ pub enum Answer {
 pub(super) struct Facts {
     pub needs: Vec<Need>,
     pub streets: Streets,
+    /// The search that a plan began with, while its ways are measured.
+    pub located: Option<Located>,
     places: Option<Vec<Place>>,
     replies: Vec<Reply>,
     learnt: Option<(locate::Options, Learnt)>,

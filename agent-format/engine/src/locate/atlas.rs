@@ -127,7 +127,11 @@ impl<'a> Atlas<'a> {
             |town: &&Settlement<'_>| place.position.km_to(town.place.position) > 2.0 * town.reach_km;
         let is_elsewhere = place.tag("addr:city").is_some() || towns.iter().all(is_beyond);
         let has_a_number = address.has_a_number();
-        let addresses = self.addresses.iter().take_while(|_| has_a_number).filter(|building| address.is_that_of(building));
+        let addresses = self
+            .addresses
+            .iter()
+            .take_while(|_| has_a_number)
+            .filter(|building| address.is_that_of(building));
         let km_to_address = addresses.map(|building| place.gap_km(building)).reduce(f64::min);
 
         if towns.iter().any(|town| !town.is_district) && !is_in_the_town && is_elsewhere {

@@ -56,7 +56,12 @@ fn in_the_title(trip: &Itinerary) -> Vec<Destination> {
     // Without a zone to agree with, "Nice" and "Split" are only words.
     let town =
         |name: String| Some(Destination::of_town(&name, Town::well_known(&name, Some(trip.tz.as_ref()?))?));
-    names.map(|run| run.join(" ")).filter_map(town).collect()
+    let found: Vec<Destination> = names.map(|run| run.join(" ")).filter_map(town).collect();
+    let keeps_the_zone = |it: &Destination| {
+        trip.tz.as_ref().is_some_and(|zone| areas::zones_at(it.disc.middle).contains(zone))
+    };
+    let at_the_end = || Destination::town(trip.name.rsplit_once(" in ")?.1).filter(keeps_the_zone);
+    if found.is_empty() { at_the_end().into_iter().collect() } else { found }
 }
 
 impl Destinations {

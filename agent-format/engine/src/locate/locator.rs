@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::atlas::{AddressMatch, Atlas};
-use super::judge::{Judgement, OtherStops};
 use super::destinations::Destinations;
+use super::judge::{Judgement, OtherStops};
 use super::names::NameMatch;
 use super::nominatim::Query;
 use super::prefixes::{self, PrefixIndex};
@@ -56,9 +56,16 @@ impl Search {
         locator.add_map(found.into_iter().flatten());
         let atlas = Atlas::new(&locator.learnt.places);
         let is_open = |(sought, pool): &(&Sought<'_>, &BTreeSet<usize>)| {
-            sought.needs_a_map() && atlas.matches(sought, pool).iter().all(|it| it.name_match < NameMatch::SameProperName)
+            sought.needs_a_map()
+                && atlas.matches(sought, pool).iter().all(|it| it.name_match < NameMatch::SameProperName)
         };
-        locator.sought.iter().zip(&locator.learnt.pools).filter(is_open).flat_map(|(sought, _)| prefixes::lookups(sought)).collect()
+        locator
+            .sought
+            .iter()
+            .zip(&locator.learnt.pools)
+            .filter(is_open)
+            .flat_map(|(sought, _)| prefixes::lookups(sought))
+            .collect()
     }
 }
 

@@ -43,7 +43,9 @@ pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
                 record.spans().head,
                 format!("no {users} uses {}", subject.describe()),
             );
-            findings.push(finding.help("list it in a day or a flex block, or remove it"));
+            let by_filling = if kind == IdKind::Stop { "; or let `arrange` fill the days" } else { "" };
+            findings
+                .push(finding.help(format!("list it in a day or a flex block, or remove it{by_filling}")));
         }
     }
 }

@@ -7,6 +7,8 @@ mod matching;
 mod offers;
 pub(crate) mod places;
 
+pub(crate) use offers::ruled_out;
+
 use std::collections::HashSet;
 
 use super::request_mismatch::RULE;

@@ -45,6 +45,24 @@ fn matters_at(stop: &Stop, need: &str) -> bool {
     }
 }
 
+/// Why the request keeps a stop out of the plan.
+pub(crate) fn ruled_out<'a>(timeline: &Timeline<'a>, stop: &'a Stop) -> Option<String> {
+    let request = timeline.trip.request.as_ref()?;
+    let is = |need: &&String, offered: bool| matters_at(stop, need) && offers(stop, need) == Some(offered);
+    let lacked = request
+        .needs
+        .iter()
+        .find(|need| is(need, false))
+        .map(|need| format!("the request needs `{need}`, which it lacks"));
+    let by_its_tag = request.avoid.iter().find(|tag| tagged(tag).is_some() && is(tag, true));
+    lacked.or_else(|| {
+        Some(format!(
+            "the request avoids {}",
+            quoted(by_its_tag.or(super::places::avoided(timeline, request, stop))?)
+        ))
+    })
+}
+
 impl Review {
     pub(super) fn offers(&mut self, timeline: &Timeline<'_>, request: &TripRequest) {
         let avoided = request.avoid.iter().filter(|it| tagged(it).is_some());

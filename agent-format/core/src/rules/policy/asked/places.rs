@@ -32,11 +32,17 @@ fn names(list: &[String]) -> impl Iterator<Item = &String> {
 
 /// The stops that a request may mean by `must`. A town needs no one of its stops, unless it has only one.
 pub(crate) fn musts<'a>(timeline: &Timeline<'a>) -> Vec<&'a Stop> {
+    musts_among(timeline, &[])
+}
+
+/// The same, if these ideas were in the plan too.
+pub(crate) fn musts_among<'a>(timeline: &Timeline<'a>, ideas: &[&'a Stop]) -> Vec<&'a Stop> {
     let Some(request) = timeline.trip.request.as_ref().filter(|it| !it.must.is_empty()) else {
         return Vec::new();
     };
     let describe = |stop| Described::new(stop, &timeline.catalogue);
-    let all: Vec<Described<'a>> = stops(possible(timeline)).into_iter().map(describe).collect();
+    let all: Vec<Described<'a>> =
+        stops(possible(timeline)).into_iter().chain(ideas.iter().copied()).map(describe).collect();
     let meant = |name: &String| {
         let wanted = Wanted::new(name);
         let there: Vec<&Stop> =
@@ -44,6 +50,16 @@ pub(crate) fn musts<'a>(timeline: &Timeline<'a>) -> Vec<&'a Stop> {
         if wanted.area().is_none() || there.len() == 1 { there } else { Vec::new() }
     };
     names(&request.must).flat_map(meant).collect()
+}
+
+/// The name in the request's `avoid` that means this stop.
+pub(super) fn avoided<'r, 'a>(
+    timeline: &Timeline<'a>,
+    request: &'r TripRequest,
+    stop: &'a Stop,
+) -> Option<&'r String> {
+    names(&request.avoid)
+        .find(|name| Wanted::new(name).has(&Described::new(stop, &timeline.catalogue)) == Is::Surely)
 }
 
 impl Review {
