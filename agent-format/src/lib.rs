@@ -16,9 +16,9 @@ pub use oitin_engine::{
     model, parse, parse_request, rust_decimal, timeline,
 };
 
-/// Two versions of a trip, side by side. To change one, see [`Change`].
+/// Two versions of a trip side by side, and a trip from a list of places. To change one, see [`Change`].
 pub mod change {
-    pub use oitin_engine::change::{Difference, diff};
+    pub use oitin_engine::change::{Difference, Outline, diff, outline};
 }
 
 /// The calls of the Python and JavaScript packages. Names and plain data go in and come out.

@@ -67,7 +67,13 @@ pub fn plan(args: &args::Plan) -> Result<Status> {
         stay: args.stay.clone(),
         town: args.town.clone(),
     };
-    let target = if output.extension().is_some_and(|it| it == "json") { Target::Json } else { Target::Kdl };
+    let target = match output.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
+        None | Some("kdl") => Target::Kdl,
+        Some("json") => Target::Json,
+        Some(other) => {
+            anyhow::bail!("a plan is saved as .kdl or .json; `oitin convert` makes the .{other} from that")
+        }
+    };
     let (text, notices) =
         match change::outline(&Source { name: input.name(), text, options }, &outline, target) {
             Err(Refusal::Unreadable { name, text, error }) => {

@@ -22,6 +22,8 @@ use crate::world::sun::{Sun, SunTime, noon};
 const NEAR_ITS_TIME: Minutes = 90;
 /// A meal that is late already may be this much later.
 const LATE_FOR_A_MEAL: Minutes = 30;
+/// Whoever has missed a meal still wants it within an hour from now, unless it is this long overdue.
+const MISSED_FOR_GOOD: Minutes = 3 * HOUR;
 /// The sun takes about this long to cross the horizon and to be worth the wait.
 const BEFORE_THE_SUN: Minutes = 10;
 const EVENING: Minutes = 17 * HOUR;
@@ -188,7 +190,7 @@ impl Bounds {
         bounds.is_out_of_hours |=
             !unit.is_barrier && !bounds.windows().is_empty() && both(&bounds.windows(), &usual).is_empty();
         if !unit.has_fixed_time() && !bounds.is_out_of_hours && (unit.is_timed() || !is_lenient) {
-            bounds.of_habit(timeline, unit);
+            bounds.of_habit(timeline, unit, unit.now.filter(|_| is_its_own_day));
         }
         bounds
     }
@@ -300,7 +302,7 @@ impl Bounds {
         }
     }
 
-    fn of_habit(&mut self, timeline: &Timeline<'_>, unit: &Unit<'_, '_>) {
+    fn of_habit(&mut self, timeline: &Timeline<'_>, unit: &Unit<'_, '_>, now: Option<Minutes>) {
         let stated = unit.start.or(unit.end.map(|end| end - self.length));
         let is_for_the_evening = |stop: &Stop| {
             timeline.catalogue.intent(stop).is_for_the_evening
@@ -317,6 +319,8 @@ impl Bounds {
                 meal.hours().is_none() || !both(&self.windows(), std::slice::from_ref(near)).is_empty()
             };
             if let Some(times) = near.filter(is_open).or(meal.hours()) {
+                let overdue = now.zip(stated).map(|(now, time)| (now + HOUR).min(time + MISSED_FOR_GOOD));
+                let times = *times.start()..=overdue.unwrap_or(-DAY).max(*times.end());
                 self.add(Reason::Meal(times.clone()), times);
             }
         } else if unit.subject.stop().is_some_and(is_for_the_evening) && !unit.is_barrier {

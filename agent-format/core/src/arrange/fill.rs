@@ -151,9 +151,9 @@ impl<'a> Model<'_, '_, 'a> {
 
     fn call(&self, index: usize, length: Minutes, meal: Option<Meal>) -> Call {
         let unit = &self.draft.units[index];
-        let mut load = Load::default();
-        load.visits =
+        let visits =
             if unit.is_barrier && length == 0 { 0 } else { least_sights(self.timeline, unit.subject) as u32 };
+        let mut load = Load { visits, ..Load::default() };
         meal.and_then(|meal| load.meals.get_mut(meal as usize)).into_iter().for_each(|count| *count = 1);
         let is_out = meal.is_none() && !unit.is_bed();
         let effort = Effort {
@@ -255,6 +255,10 @@ impl<'a> Model<'_, '_, 'a> {
             .map(|day| (day, self.stages.for_an_idea(stop, day, middle)))
             .filter(|it| it.1 != 0)
             .collect();
+        let is_safe = |(day, _): &(usize, u64)| !ideas::may_be_shut(stop, self.draft.date(*day));
+        if days.iter().any(is_safe) {
+            days.retain(is_safe);
+        }
         if days.len() > MOST_DAYS {
             let ends = [Some(stop), middle].map(|it| self.timeline.catalogue.position(it?));
             let turn = ends[0].zip(ends[1]).map(|(own, middle)| {

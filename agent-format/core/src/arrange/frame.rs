@@ -148,7 +148,7 @@ impl<'a> Model<'_, '_, 'a> {
             };
         }
         unit.length.unwrap_or_else(|| match (unit.listed_on, unit.subject.stop()) {
-            (None, Some(idea)) => super::ideas::usual_length(idea),
+            (None, Some(idea)) => super::ideas::usual_length(self.timeline, idea),
             (listed_on, _) if listed_on == Some(day) => self.frames[day].ease,
             _ => EASE[0],
         })

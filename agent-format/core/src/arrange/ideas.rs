@@ -1,10 +1,11 @@
 //! What an idea is like: how long it takes, and at which hours a traveller would want it.
 
+use jiff::civil::{Date, Weekday};
 use oitin_solver::{Minutes, Window};
 
 use super::HOUR;
 use crate::model::{Category, Stop};
-use crate::place_names::kinds::Kind;
+use crate::place_names::kinds::{self, Kind};
 use crate::place_names::words::words;
 use crate::timeline::Timeline;
 use crate::timeline::intent::Meal;
@@ -15,14 +16,15 @@ pub(super) fn kind(stop: &Stop) -> Option<Kind> {
         kind.category()
             .is_some_and(|own| stop.cat.is_none_or(|cat| cat == own || stop.is_sight() != kind.is_business()))
     };
-    let of = |text: &str| words(text).iter().rev().filter_map(|word| word.kind()).find(suits);
-    let by_the_map = stop.has_filler_goal().then(|| of(stop.goal.split_once(": ")?.1)).flatten();
-    by_the_map.or_else(|| of(&stop.name))
+    let subtype = stop.goal.split_once(": ").filter(|_| stop.has_filler_goal());
+    let by_the_map = subtype.and_then(|(_, subtype)| kinds::of_value(&subtype.replace(' ', "_")));
+    by_the_map.or_else(|| words(&stop.name).iter().rev().filter_map(|word| word.kind()).find(suits))
 }
 
 /// How long most people stay at such a place.
-pub(super) fn usual_length(stop: &Stop) -> Minutes {
+pub(super) fn usual_length(timeline: &Timeline<'_>, stop: &Stop) -> Minutes {
     match (kind(stop), stop.cat) {
+        _ if matches!(timeline.catalogue.intent(stop).meal, Some(Meal::Lunch | Meal::Dinner)) => 75,
         (Some(Kind::Zoo), _) => 150,
         (Some(Kind::Beach | Kind::Baths | Kind::Island | Kind::Mountain | Kind::Theatre), _) => 120,
         (Some(Kind::Museum | Kind::Castle), _) => 90,
@@ -34,6 +36,14 @@ pub(super) fn usual_length(stop: &Stop) -> Minutes {
         (_, Some(Category::Shopping)) => 45,
         _ => HOUR,
     }
+}
+
+/// Many museums close on Mondays, so one that the map has no hours for is better seen on another day.
+pub(super) fn may_be_shut(stop: &Stop, date: Date) -> bool {
+    stop.hours.is_none()
+        && stop.place_id.is_some()
+        && date.weekday() == Weekday::Monday
+        && kind(stop) == Some(Kind::Museum)
 }
 
 /// Whether rain spoils it.

@@ -11,7 +11,7 @@ use super::rewrite::Writer;
 use super::times::{self, NewTime};
 use super::unit::Ride;
 use super::ways::{Passage, Source};
-use super::{clock, minutes};
+use super::{HOUR, clock, minutes};
 
 use crate::model::record::Record;
 use crate::model::{Duration, Hours, Id, Item, Kilometres, Listing, Route, Stop};
@@ -124,7 +124,7 @@ impl<'a> Writer<'_, '_, '_, 'a> {
                 .iter()
                 .any(|(old_from, old_to, ride)| ride.is_timed() && (*old_from == from || *old_to == to));
         // Nothing else says when to set out.
-        needs_a_time |= is_filled && first.is_bed() && first.end.is_none();
+        needs_a_time |= is_filled && ((first.is_bed() && first.end.is_none()) || last - free > HOUR);
         let mut listing = Listing::default();
         if let Source::Route(leg) = passage.source
             && self.model.timeline.catalogue.party(Subject::Route(leg)) == party

@@ -68,6 +68,7 @@ pub(super) fn apply(draft: &mut Draft<'_, '_>, now: DateTime, at: Option<&str>) 
                 (None, unit.freedom.min(if unit.is_barrier { Freedom::WithinItsDay } else { Freedom::Free }));
         }
     }
+    skipped.iter().chain(&units[count..]).for_each(|index| draft.units[*index].now = Some(time));
     draft.days[day].units = [past, skipped, units[count..].to_vec()].concat();
     draft.days[day].now = Some(time);
     Ok(())

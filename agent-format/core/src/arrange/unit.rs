@@ -55,6 +55,8 @@ pub(super) struct Unit<'t, 'a> {
     pub links: Vec<Link<'t, 'a>>,
     /// For one that is past, when the traveller went on from it.
     pub left_at: Option<Minutes>,
+    /// For what is still to come on a day that is under way, the time now.
+    pub now: Option<Minutes>,
     /// Whether the rules about its hours are turned off, and those about the sun.
     pub ignores_hours: bool,
     pub ignores_the_sun: bool,
@@ -108,6 +110,7 @@ impl<'a> Unit<'_, 'a> {
             asides: Vec::new(),
             links: Vec::new(),
             left_at: None,
+            now: None,
             ignores_hours: true,
             ignores_the_sun: true,
         }

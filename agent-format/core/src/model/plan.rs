@@ -313,7 +313,7 @@ impl Stop {
             Reservation,Booking,Meal,Restaurant,Activity,Sight,Travel,Transfer,Flight,Car hire,Car Rental,Admin,Free time";
         let (kind, subtype) = self.goal.split_once(": ").unwrap_or((&self.goal, ""));
         KINDS.split(',').any(|known| known == kind)
-            && subtype.split(' ').count() <= 2
+            && subtype.split(' ').filter(|word| *word != "of").count() <= 2
             && subtype == subtype.to_lowercase()
     }
 

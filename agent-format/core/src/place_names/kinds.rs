@@ -140,6 +140,11 @@ pub fn tells_a_kind(key: &str) -> bool {
     TAGS.iter().any(|row| row.0 == key)
 }
 
+/// The kind that has this among its tags' values, such as `artwork`.
+pub fn of_value(value: &str) -> Option<Kind> {
+    TAGS.iter().find(|(_, values, _)| !value.is_empty() && values.split(' ').any(|it| it == value))?.2
+}
+
 /// The kinds that these tags give, the most telling first. `prefix` is empty, or one of [`FORMER`].
 pub fn kinds<'t>(tag: impl Fn(&str) -> Option<&'t str>, prefix: &str) -> Vec<Kind> {
     let mut kinds = Vec::new();

@@ -128,7 +128,7 @@ pub fn outline(list: &Source, outline: &Outline, target: Target) -> Result<(Stri
         if trip.name == "Places" || trip.name == town.name {
             trip.name = format!("{} in {}", counted(trip.days.len(), "day"), town.name);
         } else if !trip.name.contains(&town.name) {
-            trip.name = format!("{} in {}", trip.name, town.name);
+            trip.name = format!("{} ({})", trip.name, town.name);
         }
     }
     if let Some(stay) = outline.stay.as_deref().map(str::trim).filter(|it| !it.is_empty()) {

@@ -32,6 +32,7 @@ const MOST_UNDONE: usize = 100;
 
 /// Something to do to a trip.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a change is made once and passed by reference")]
 pub enum Change {
     /// Apply the certain fixes.
     Repair,

@@ -26,10 +26,10 @@ fn settled(located: &Located) -> Itinerary {
                 Some(Category::Accommodation) => "Stay",
                 _ => "Sight",
             };
-            stop.goal =
-                format!("{group}: {}", kind.replace("place of worship", "church or temple").to_lowercase());
-            if !stop.has_filler_goal() {
-                stop.goal = format!("{group}: {}", stop.goal.rsplit(' ').next().unwrap_or_default());
+            let goal = format!("{group}: {}", kind.to_lowercase());
+            stop.goal = goal;
+            if !stop.has_filler_goal() || group.eq_ignore_ascii_case(kind) {
+                group.clone_into(&mut stop.goal);
             }
         }
     }

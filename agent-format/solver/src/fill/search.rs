@@ -7,7 +7,7 @@ use super::tour::{Ground, Sums, Tour};
 use crate::{Minutes, Placed};
 
 /// Rounds for each day, unless the ideas are so few that this many for each is less.
-const PACKING_ROUNDS: (usize, usize) = (9000, 900);
+const PACKING_ROUNDS: (usize, usize) = (7000, 900);
 const PRICING_ROUNDS: (usize, usize) = (1500, 400);
 /// While packing, an idea is worth this many minutes of a day, and a round may lose this many at first and at last.
 const WORTH_OF_AN_IDEA: i64 = 150;

@@ -8,6 +8,8 @@ use crate::{Load, Minutes, Placed, Way, first_start};
 
 /// A shorter wait is a welcome pause.
 const WELCOME_WAIT: Minutes = 30;
+/// Only between these hours is idle time a loss.
+const MORNING: Minutes = 10 * 60;
 const EVENING: Minutes = 17 * 60;
 const ROUND_TO: Minutes = 5;
 
@@ -119,8 +121,8 @@ impl<'l> Ground<'l> {
                     .map(|it| it + call.length);
                 fed = on.into_iter().chain(self.after_the_pause(end)).min();
             }
-            if sums.lengths > 0 && call.aim.is_none_or(|aim| aim < EVENING) {
-                sums.waits += (start - before.free - way.minutes - WELCOME_WAIT).max(0);
+            if call.length > 0 && call.aim.is_none_or(|aim| aim < EVENING) {
+                sums.waits += (start - (before.free + way.minutes).max(MORNING) - WELCOME_WAIT).max(0);
             }
             (sums.load, sums.effort) = (sums.load + way.load + call.load, sums.effort.with(call.effort));
             (sums.travel, sums.lengths) = (sums.travel + way.travel, sums.lengths + call.length);
