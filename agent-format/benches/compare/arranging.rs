@@ -15,19 +15,19 @@ use crate::measure::{Call, side_by_side};
 const CP_SAT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/agent-format/benches/compare/cp_sat.py");
 const PLACES: usize = 20;
 const DAY_START: usize = 5 * 60;
-const WEEK: [&str; 7] = ["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"];
+pub const WEEK: [&str; 7] = ["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"];
 
 /// Knuth's linear congruential generator.
-struct Numbers(u64);
+pub struct Numbers(pub u64);
 
 impl Numbers {
-    fn below(&mut self, limit: usize) -> usize {
+    pub fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as usize % limit
     }
 }
 
-fn clock(minutes: usize) -> String {
+pub fn clock(minutes: usize) -> String {
     format!("{:02}:{:02}", minutes / 60, minutes % 60)
 }
 

@@ -5,6 +5,7 @@
 mod arranging;
 mod chat;
 mod emails;
+mod filling;
 mod inputs;
 mod keystroke;
 mod maps;
@@ -54,6 +55,9 @@ fn main() -> Result<()> {
     }
     if is_wanted("arrange") {
         arranging::measure()?;
+    }
+    if is_wanted("fill") {
+        filling::measure()?;
     }
     if is_wanted("chat") {
         chat::measure()?;
