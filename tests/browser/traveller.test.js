@@ -110,6 +110,19 @@ test("a stop is sent to another day by keyboard, and two days are swapped by poi
   await page.getByRole("dialog").getByText("is confirmed, fixed or a meeting").waitFor();
 });
 
+test("ideas fill the days, and a day is mended for a delay and for rain", async () => {
+  const page = await open();
+  await paste(page, read("fill/lisbon.oitinerary.kdl"));
+  await press(page, "Fill the days");
+  await page.locator("#summary").getByText("Placed 4 of 4 ideas").waitFor();
+  await press(page, "It rains on Tue 11 May");
+  await day(page, "Wed 12 May").getByText("Estrela Garden").waitFor();
+  await press(page, "We are late on Tue 11 May");
+  await page.getByLabel("The time there").fill("13:00");
+  await page.getByRole("dialog").getByRole("button", { name: "Inn" }).click();
+  await page.locator("#changes").getByText("cannot begin before 13:00").first().waitFor();
+});
+
 test("the form is written into the prompt, and the reply is held to it", async () => {
   const page = await open();
   await page.getByLabel("Where to").fill("Paris for art");

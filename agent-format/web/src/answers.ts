@@ -14,7 +14,7 @@ export interface Answers extends Record<Question["ask"], unknown> {
   paste: Pasted;
 }
 
-export type Options = ArrangeOptions & { audience?: "team"; now?: number };
+export type Options = Omit<ArrangeOptions, "now"> & { audience?: "team"; now?: number; local_time?: string };
 
 /** What a question holds besides its name. */
 export type More<K> = Omit<Extract<Question, { ask: K }>, "ask">;

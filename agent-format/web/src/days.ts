@@ -23,6 +23,15 @@ export function showDays({ days, ideas }: View, arrange: (wishes: Options) => Pr
     const date = await another(`Swap ${day.label} with`, day);
     if (date) await arrange({ swap: [[day.date, date]] });
   };
+  const late = async (day: Day): Promise<void> => {
+    const time = Object.assign(document.createElement("input"), {
+      type: "time",
+      value: new Date().toTimeString().slice(0, 5),
+    });
+    const places = new Map(day.stops.map((stop) => [stop.name, stop.id]));
+    const at = await choose("Where are you?", [...places], make("label", "", "The time there ", time));
+    if (at) await arrange({ local_time: `${day.date}T${time.value}`, at });
+  };
   const card = (stops: Stop[], day?: Day): HTMLElement => {
     const hasAChoice = !day || days.length > 1;
     const row = (stop: Stop): HTMLElement => {
@@ -31,7 +40,13 @@ export function showDays({ days, ideas }: View, arrange: (wishes: Options) => Pr
     };
     const swapper = day && hasAChoice ? button("Swap", () => swap(day), `Swap ${day.label}`) : "";
     const heading = make("div", "row", make("h3", "", day?.label ?? "On no day"), swapper);
-    return make("div", "card", heading, make("ul", "", ...stops.map(row)));
+    const onTheDay = (day: Day): HTMLElement[] => [
+      button("We are late", () => late(day), `We are late on ${day.label}`),
+      button("It rains", () => arrange({ rain: [day.date] }), `It rains on ${day.label}`),
+    ];
+    const more = day ? onTheDay(day) : [button("Fill the days", () => arrange({ fill: true }))];
+    const buttons = stops.length ? make("p", "buttons", ...more) : "";
+    return make("div", "card", heading, make("ul", "", ...stops.map(row)), buttons);
   };
   const idle = movable(ideas);
   element("days").replaceChildren(...days.map((day) => card(movable(day.stops), day)), idle.length ? card(idle) : "");

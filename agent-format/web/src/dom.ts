@@ -31,7 +31,7 @@ export function say(text: string): void {
 export function choose<T>(
   question: string,
   choices: [label: string, value: T][],
-  detail: string = "",
+  detail: Node | string = "",
 ): Promise<T | undefined> {
   return new Promise((resolve) => {
     const dialog = Object.assign(document.createElement("dialog"), { ariaLabel: question });
