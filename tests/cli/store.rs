@@ -297,3 +297,22 @@ fn the_page_has_the_streets_and_a_shared_copy_none_of_a_private_stop() {
     });
     assert!(copies[0].0 != copies[1].0 && copies[0].1.contains("class=\"street\""));
 }
+
+#[test]
+fn plans_the_example_list_on_its_map() {
+    let folder = Folder::with(&[]);
+    let [list, map] =
+        ["wish-list.txt", "centre.osm.pbf"].map(|it| in_repository("examples/helsinki").join(it));
+    let plan = |output: &str| {
+        let dates = ["--start", "2027-05-11", "--days", "3", "--stay", "Hotel Kämp"];
+        let files = ["plan", list.to_str().unwrap(), "--map", map.to_str().unwrap(), "-o", output];
+        crate::run_in(&folder.path(""), &[&files[..], &dates].concat(), "")
+    };
+    let done = plan("trip.oitinerary.kdl");
+    let report = done.out + &done.err;
+    assert!(done.status == 0 && report.contains("Placed 19 of 20 ideas: 0 errors, 0 warnings"), "{report}");
+    assert!(report.contains("Fazer Café: 5 places fit"), "{report}");
+    assert_eq!(crate::run_in(&folder.path(""), &["validate", "--strict"], "").status, 0);
+    assert!(plan("trip.oitinerary.kdl").err.contains("--force replaces it"));
+    assert!(plan("trip.html").err.contains("saved as .kdl or .json"));
+}

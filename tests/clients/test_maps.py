@@ -38,3 +38,22 @@ async def test_each_front_end_locates_and_finds_as_the_command_does(store):
     async with chat_app() as app:
         assert (await app.call_tool("locate", {"text": TOWN})).structured_content["text"] == located
         assert (await app.call_tool("find", {"words": "tide museum"})).structured_content["places"] == places
+
+
+@pytest.mark.anyio
+async def test_each_front_end_plans_as_the_command_does(store):
+    command("maps", "add", ROOT / "examples/helsinki/centre.osm.pbf")
+    places = (ROOT / "examples/helsinki/wish-list.txt").read_text()
+    outline = {"start": "2027-05-11", "days": 3, "stay": "Hotel Kämp"}
+    planned = command("plan", "-", *(f"--{name}={value}" for name, value in outline.items()), text=places)
+    assert planned.count("osm:") > 15
+
+    assert oitin.plan(places, **outline).text == planned
+    script = """import { plan } from "./agent-format/js/dist/node.js";
+    process.stdout.write(plan(process.argv[1], JSON.parse(process.argv[2])).text);"""
+    node = ["node", "--input-type=module", "--eval", script, places, json.dumps(outline)]
+    assert subprocess.run(node, cwd=ROOT, capture_output=True, check=True, text=True).stdout == planned
+    async with chat_app() as app:
+        answer = (await app.call_tool("plan", {"places": places, **outline})).structured_content
+        shown = await app.call_tool("show", {"trip": answer["trip"]})
+        assert "Walk to Ateneum" in shown.content[0].text

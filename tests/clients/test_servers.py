@@ -10,7 +10,7 @@ pytestmark = pytest.mark.anyio
 async def test_a_chat_app_has_each_tool():
     async with chat_app() as app:
         names = {tool.name for tool in (await app.list_tools()).tools}
-        assert names == {"guide", "check", "edit", "arrange", "merge", "shift", "show", "convert", "diff"}
+        assert names == {"guide", "check", "edit", "arrange", "plan", "merge", "shift", "show", "convert", "diff"}
         for name, arguments, part in [
             ("guide", {}, "Open Itinerary"),
             ("show", {"text": PORTO, "audience": "team"}, "Livraria Lello"),

@@ -18,7 +18,7 @@ pub fn try_with(text: &str, wish: impl FnOnce(&mut Wishes)) -> Result<Outcome, R
     checker().arrange("trip", text, &wishes)
 }
 
-fn arranged_with(inside: &str, wish: impl FnOnce(&mut Wishes)) -> Outcome {
+pub fn arranged_with(inside: &str, wish: impl FnOnce(&mut Wishes)) -> Outcome {
     try_with(&in_lisbon(inside), wish).unwrap()
 }
 
@@ -27,7 +27,7 @@ fn arranged(inside: &str) -> Outcome {
 }
 
 /// The stops of each day with their listings' times, as `a 10:00, b | c`.
-fn days(arranged: &Outcome) -> String {
+pub fn days(arranged: &Outcome) -> String {
     let stop = |item: &Item| {
         let Item::Stop(it) = item else { return None };
         let times = [&it.arr, &it.dep].into_iter().flatten().map(|time| format!(" {time}"));

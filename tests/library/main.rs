@@ -15,6 +15,7 @@ mod document;
 mod editing;
 mod embedding;
 mod exports;
+mod filling;
 mod findings;
 mod found_by_fuzzing;
 mod front_ends;

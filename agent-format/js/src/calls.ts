@@ -116,7 +116,9 @@ export function edit(
 /** Mends a trip that cannot be travelled. Throws if it cannot be read, or for a wrong wish. */
 export function arrange(text: string, options: ArrangeOptions = {}): Edited {
   const { now, ...wishes } = options;
-  return JSON.parse(withMaps({ ...wishes, local_time: now }, (others) => native.arrange(string(text), JSON.stringify(others))));
+  return JSON.parse(
+    withMaps({ ...wishes, local_time: now }, (others) => native.arrange(string(text), JSON.stringify(others))),
+  );
 }
 
 /** Makes a trip from a list of places: a name on each line, a sheet or a map's. */
