@@ -29,8 +29,8 @@ use arguments::{
 use desk::{Call, Desk};
 use shelf::{Kept, Version};
 
-const INSTRUCTIONS: &str = "To plan a trip, read `guide`, write the itinerary, and send it to `check` once as `text`. Each \
-    result gives `trip`, a handle for that version: pass the newest in place of the text. Mend findings and make the \
+const INSTRUCTIONS: &str = "To plan a trip, read `guide`, write the itinerary, and send it to `check` once as `text`. Or give \
+    `plan` only places and dates. Each result gives `trip`, a handle for that version: pass the newest in place of the text. Mend findings and make the \
     traveller's changes with `edit`, and let `arrange` mend days and times. Tell the traveller the `changes` and \
     `notices`. Then `show` it. Handles end with this session, so offer the traveller a copy from `convert`.";
 
