@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::Prices;
 use crate::habits::Habits;
-use crate::problem::{Cost, Load, Minutes, Outing, Placed, Problem, Way, Window};
+use crate::problem::{Cost, Load, Minutes, Outing, Placed, Problem, Timetables, Way, Window};
 use crate::timing;
 
 /// Beyond any time of a trip, and safe to add to.
@@ -46,6 +46,7 @@ pub(crate) struct Node<'p> {
 pub(crate) struct Day<'p> {
     pub nodes: Vec<Node<'p>>,
     ways: Vec<Way>,
+    timetables: Timetables<'p>,
     /// How many sets of travellers go different ways.
     pub groups: usize,
     pub limit: Load,
@@ -137,6 +138,7 @@ impl<'p> Day<'p> {
         Self {
             nodes: members.iter().map(node).collect(),
             ways: vec![Way::default(); members.len().pow(2)],
+            timetables: problem.timetables,
             groups: groups.len(),
             limit: problem.limits[day],
             barriers: set_of(&|it| it.is_barrier),
@@ -167,6 +169,14 @@ impl<'p> Day<'p> {
 
     pub fn way(&self, from: usize, to: usize) -> &Way {
         &self.ways[from * self.nodes.len() + to]
+    }
+
+    pub fn arrival(&self, from: Option<usize>, to: usize, free: Minutes) -> Minutes {
+        from.map_or(free, |from| self.way(from, to).arrival(self.timetables, free))
+    }
+
+    pub fn last_leave(&self, from: usize, to: usize, due: Minutes) -> Minutes {
+        self.way(from, to).last_start(self.timetables, due)
     }
 
     pub fn all(&self) -> u64 {
@@ -212,7 +222,8 @@ impl<'p> Day<'p> {
         order.iter().all(|&next| {
             let node = &self.nodes[next];
             let way = |at: Option<usize>| at.map(|at| *self.way(at, next)).unwrap_or_default();
-            let ready = bits(node.groups).map(|group| tracks[group].1 + way(tracks[group].0).minutes).max();
+            let ready =
+                bits(node.groups).map(|group| self.arrival(tracks[group].0, next, tracks[group].1)).max();
             let Some(start) = node.first_start(ready.unwrap_or(-FAR)).filter(|_| self.may_follow(next, seen))
             else {
                 return false;

@@ -68,10 +68,10 @@ impl Habits {
             let before = visits[..position].iter().rfind(|it| problem.visits[**it].party & visit.party != 0);
             let way = before.map(|before| (problem.way)(day, *before, *index)).unwrap_or_default();
             habits.travel = (habits.travel + way.travel).min(FAR);
-            elapsed = (elapsed + way.minutes).min(FAR);
+            elapsed = (elapsed + way.usual()).min(FAR);
             habits.sets_out = habits.sets_out.min(visit.start.map_or(FAR, |start| start - elapsed));
             let slot = &visit.slots[0];
-            let ready = (now + way.minutes).min(FAR);
+            let ready = (now + way.usual()).min(FAR);
             let has_a_clock = visits[..position].iter().any(|it| problem.visits[*it].start.is_some());
             habits.waits +=
                 visit.start.filter(|_| has_a_clock).map_or(0, |start| (start - ready - HOUR).max(0));
@@ -130,7 +130,7 @@ impl Habits {
         let mut sets_out = placed.get(first_timed).map_or(FAR, |it| it.start);
         let (mut waits, mut has_a_pause, mut is_new) = (0, false, false);
         for &(from, to) in steps.iter().rev() {
-            let way = day.way(order[from], order[to]).minutes;
+            let way = day.way(order[from], order[to]).usual();
             if to <= first_timed {
                 sets_out -= way + node(from).length;
                 continue;

@@ -29,6 +29,6 @@ pub use conflict::conflict;
 pub use plan::solve;
 pub use prices::Prices;
 pub use problem::{
-    Answer, Cost, Load, MOST_VISITS_A_DAY, Minutes, Outing, Placed, Plan, Problem, Slot, Visit, Way, Window,
-    first_start,
+    Answer, Cost, Load, MOST_VISITS_A_DAY, Minutes, Outing, Placed, Plan, Problem, Slot, Timetables, Visit,
+    Way, Window, first_start,
 };

@@ -209,7 +209,8 @@ impl Orders<'_> {
         }
         let way = |track: &Track| track.at.map(|at| *day.way(at.into(), next)).unwrap_or_default();
         let going = || bits(node.groups).map(|group| &label.tracks[group]);
-        let start = node.first_start(going().map(|track| track.free + way(track).minutes).max()?)?;
+        let arrival = |track: &Track| day.arrival(track.at.map(usize::from), next, track.free);
+        let start = node.first_start(going().map(arrival).max()?)?;
         let seen = label.seen | 1 << next;
         let mut lost = self.passed[(seen & day.barriers).count_ones() as usize] & !seen;
         for (_, other) in self.deadlines[next].iter().take_while(|(deadline, _)| *deadline < start) {

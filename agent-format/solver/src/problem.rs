@@ -4,6 +4,7 @@ use std::iter::Sum;
 use std::ops::{Add, RangeInclusive, Sub};
 
 use crate::Prices;
+use crate::day::FAR;
 
 /// A time since a day's midnight, or a length of time.
 pub type Minutes = i32;
@@ -56,6 +57,7 @@ pub struct Problem<'a> {
     pub limits: Vec<Load>,
     /// The way on a day, from one visit to another.
     pub way: &'a dyn Fn(usize, usize, usize) -> Way,
+    pub timetables: Timetables<'a>,
     /// Whether two days can trade all that is free on them.
     pub may_trade: &'a dyn Fn(usize, usize) -> bool,
     pub prices: Prices,
@@ -122,11 +124,54 @@ pub struct Slot {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Way {
-    /// The time that must be left for it.
+    /// The time that must be left for it. With a timetable, that is only the least.
     pub minutes: Minutes,
     /// How long it is likely to take.
     pub travel: Minutes,
     pub load: Load,
+    /// Its number among the [`Timetables`], if its time depends on when it starts.
+    pub timetable: Option<u32>,
+}
+
+/// The arrival by a timetable for whoever is ready at a time, unless nothing goes any more. A later start never arrives sooner.
+pub type Timetables<'a> = &'a dyn Fn(u32, Minutes) -> Option<Minutes>;
+
+/// No timetable reaches further than this from its day.
+const TIMETABLED: Minutes = 3 * 24 * 60;
+
+impl Way {
+    /// It is beyond any window if nothing goes any more.
+    #[inline]
+    pub fn arrival(&self, timetables: Timetables<'_>, free: Minutes) -> Minutes {
+        let Some(number) = self.timetable else { return free + self.minutes };
+        timetables(number, free).map_or(FAR + 1, |it| it.max(free + self.minutes))
+    }
+
+    /// The last time to start it at, to be there by `due`.
+    pub fn last_start(&self, timetables: Timetables<'_>, due: Minutes) -> Minutes {
+        if self.timetable.is_none() {
+            return due - self.minutes;
+        }
+        let is_in_time = |start: Minutes| self.arrival(timetables, start) <= due.min(FAR);
+        let (mut early, mut step) = ((due - self.minutes).min(TIMETABLED), 8);
+        let mut late = early + 1;
+        while !is_in_time(early) {
+            if early < -TIMETABLED {
+                return -FAR - 1;
+            }
+            (late, early, step) = (early, early - step, 2 * step);
+        }
+        while early + 1 < late {
+            let middle = early.midpoint(late);
+            (early, late) = if is_in_time(middle) { (middle, late) } else { (early, middle) };
+        }
+        early
+    }
+
+    /// What to allow for it when its start is not known.
+    pub fn usual(&self) -> Minutes {
+        if self.timetable.is_some() { self.minutes.max(self.travel) } else { self.minutes }
+    }
 }
 
 /// How bad a plan is. Each field outweighs all that follow it.

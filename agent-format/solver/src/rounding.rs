@@ -39,7 +39,7 @@ pub(crate) fn rounded(
     let mut ends: Vec<Minutes> = Vec::new();
     for (position, node) in order.iter().enumerate() {
         let inbound = steps.iter().filter(|(_, to)| *to == position);
-        let ready = inbound.map(|(from, _)| ends[*from] + day.way(order[*from], *node).minutes).max();
+        let ready = inbound.map(|(from, _)| day.arrival(Some(order[*from]), *node, ends[*from])).max();
         ends.push(day.nodes[*node].first_start(ready.unwrap_or(-FAR))? + day.nodes[*node].length);
     }
     Some(day.timed(order).placed)

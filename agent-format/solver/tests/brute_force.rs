@@ -16,6 +16,8 @@ struct Case {
     places: Vec<i32>,
     /// Added to the ways, so that some detours are.
     delays: Vec<i32>,
+    /// For the ways that have a timetable, a bit for each minute at which something leaves.
+    departures: Vec<Option<u32>>,
     days: usize,
     limit: u32,
     travel_first: bool,
@@ -27,17 +29,29 @@ impl Case {
         (self.places[from] - self.places[to]).abs() + self.delays.get(from * 7 + to).unwrap_or(&0)
     }
 
+    fn arrival(&self, from: usize, to: usize, free: i32) -> Option<i32> {
+        let Some(Some(departures)) = self.departures.get(from * 7 + to) else {
+            return Some(free + self.minutes(from, to));
+        };
+        (free.max(0)..32).find(|minute| departures >> minute & 1 == 1).map(|it| it + self.minutes(from, to))
+    }
+
     fn ask<T>(&self, ask: impl Fn(&Problem<'_>) -> T) -> T {
         let way = |_, from, to| Way {
             minutes: self.minutes(from, to),
             travel: self.minutes(from, to),
             load: Load { metres_walked: self.minutes(from, to) as u32, ..Load::default() },
+            timetable: self
+                .departures
+                .get(from * 7 + to)
+                .and_then(|it| it.and(Some(from as u32 * 7 + to as u32))),
         };
         let limits = vec![Load { metres_walked: self.limit, visits: 4, ..Load::default() }; self.days];
         ask(&Problem {
             visits: self.visits.clone(),
             limits,
             way: &way,
+            timetables: &|number, free| self.arrival(number as usize / 7, number as usize % 7, free),
             may_trade: &|_, _| false,
             prices: PRICES,
             travel_first: self.travel_first,
@@ -62,7 +76,11 @@ impl Case {
     fn times(&self, day: usize, order: &[usize], ends: &[i32]) -> Vec<(i32, i32, i32)> {
         let last = order[order.len() - 1];
         let (visit, Some(slot)) = (&self.visits[last], self.slot(last, day)) else { return Vec::new() };
-        let ready = self.before(order).iter().map(|it| ends[*it] + self.minutes(order[*it], last)).max();
+        let ready = self
+            .before(order)
+            .iter()
+            .map(|it| self.arrival(order[*it], last, ends[*it]).unwrap_or(i32::MAX))
+            .max();
         let mut times = Vec::new();
         for window in &slot.windows {
             for start in window.clone().filter(|start| Some(*start) >= ready) {
@@ -215,6 +233,7 @@ fn case(days: usize, most: usize, parties: std::ops::Range<u64>) -> impl Strateg
             visits,
             places,
             delays: Vec::new(),
+            departures: Vec::new(),
             days,
             limit,
             travel_first,
@@ -262,6 +281,11 @@ proptest! {
     }
 
     #[test]
+    fn one_day_is_the_best_on_a_timetable(case in case(1, 4, 3..4), departures in prop::collection::vec(prop::option::weighted(0.7, any::<(u32, u32)>()), 49)) {
+        assert_is_best(&Case { departures: departures.into_iter().map(|it| it.map(|(a, b)| a & b)).collect(), ..case });
+    }
+
+#[test]
     fn barriers_keep_each_visit_to_its_stages(mut case in case(1, 5, 3..4), stages in prop::collection::vec(1..8u64, 5)) {
         for (index, visit) in case.visits.iter_mut().enumerate() {
             visit.is_barrier = index < 2;
@@ -319,14 +343,14 @@ fn tour(places: &[(i32, i32)], work: u64) -> (Answer, impl Fn(usize, usize) -> i
         let slots = vec![Slot { day: 0, length: 1, windows: vec![0..=5000], safe: None, stages }];
         Visit { slots, party: 1, is_ranked: true, is_barrier: index == 0, ..Visit::default() }
     };
-    let way =
-        |_, from, to| Way { minutes: minutes(from, to), travel: minutes(from, to), load: Load::default() };
+    let way = |_, from, to| Way { minutes: minutes(from, to), travel: minutes(from, to), ..Way::default() };
     let visits = (0..places.len()).map(visit).collect();
     (
         solve(&Problem {
             visits,
             limits: vec![Load::default()],
             way: &way,
+            timetables: &|_, _| None,
             may_trade: &|_, _| false,
             prices: PRICES,
             travel_first: true,
@@ -390,6 +414,7 @@ fn an_outing_moves_whole_and_nothing_comes_between_its_members() {
         visits,
         places: vec![0; 4],
         delays: Vec::new(),
+        departures: Vec::new(),
         days: 2,
         limit: 9,
         travel_first: false,

@@ -6,13 +6,14 @@
 mod search;
 mod tour;
 
-use crate::{Load, Minutes, Placed, Prices, Way, Window};
+use crate::{Load, Minutes, Placed, Prices, Timetables, Way, Window};
 
 pub struct WishList<'a> {
     pub days: Vec<OpenDay>,
     pub ideas: Vec<Idea>,
     /// The way on a day, from one visit to another.
     pub way: &'a dyn Fn(usize, usize, usize) -> Way,
+    pub timetables: Timetables<'a>,
     /// What the ideas may cost together.
     pub budget: u64,
     pub prices: Prices,

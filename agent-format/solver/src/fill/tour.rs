@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{Call, Effort, OpenDay, WishList};
 use crate::day::{FAR, last_start};
-use crate::{Load, Minutes, Placed, Way, first_start};
+use crate::{Load, Minutes, Placed, Timetables, Way, first_start};
 
 /// A shorter wait is a welcome pause.
 const WELCOME_WAIT: Minutes = 30;
@@ -18,7 +18,8 @@ pub(super) struct Ground<'l> {
     pub day: &'l OpenDay,
     ask: Box<dyn Fn(usize, usize) -> Way + 'l>,
     /// Its minutes, its travel, the metres walked and the minutes driven, each one more than it is. Zeros are not yet known.
-    ways: Vec<Cell<[u16; 4]>>,
+    ways: Vec<Cell<([u16; 4], Option<u32>)>>,
+    timetables: Timetables<'l>,
     /// It is dropped if what the day has leaves no time for it.
     pub has_a_pause: bool,
 }
@@ -67,7 +68,8 @@ impl<'l> Ground<'l> {
         Self {
             day,
             ask,
-            ways: vec![Cell::new([0; 4]); day.calls.len().pow(2)],
+            ways: vec![Cell::default(); day.calls.len().pow(2)],
+            timetables: list.timetables,
             has_a_pause: day.pause.is_some(),
         }
     }
@@ -75,17 +77,18 @@ impl<'l> Ground<'l> {
     #[inline]
     pub fn way(&self, from: usize, to: usize) -> Way {
         let known = &self.ways[from * self.day.calls.len() + to];
-        if known.get()[0] == 0 {
-            let Way { minutes, travel, load } = (self.ask)(from, to);
+        if known.get().0[0] == 0 {
+            let Way { minutes, travel, load, timetable } = (self.ask)(from, to);
             let parts =
                 [minutes.max(0) as u32, travel.max(0) as u32, load.metres_walked, load.minutes_driven];
-            known.set(parts.map(|part| part.saturating_add(1).min(u16::MAX.into()) as u16));
+            known.set((parts.map(|part| part.saturating_add(1).min(u16::MAX.into()) as u16), timetable));
         }
-        let [minutes, travel, metres_walked, minutes_driven] = known.get().map(|part| u32::from(part) - 1);
+        let [minutes, travel, metres_walked, minutes_driven] = known.get().0.map(|part| u32::from(part) - 1);
         Way {
             minutes: minutes as Minutes,
             travel: travel as Minutes,
             load: Load { metres_walked, minutes_driven, ..Load::default() },
+            timetable: known.get().1,
         }
     }
 
@@ -113,16 +116,17 @@ impl<'l> Ground<'l> {
         let mut fed = self.after_the_pause(-FAR);
         for (position, call) in calls.iter().map(|it| &self.day.calls[*it]).enumerate() {
             let (way, before) = (self.way_into(calls, position), gaps[position]);
-            let Some(start) = first_start(&call.windows, before.free + way.minutes) else { return false };
+            let ready = way.arrival(self.timetables, before.free);
+            let Some(start) = first_start(&call.windows, ready) else { return false };
             let end = start + call.length;
             if self.has_a_pause {
                 let on = fed
-                    .and_then(|free| first_start(&call.windows, free + way.minutes))
+                    .and_then(|free| first_start(&call.windows, way.arrival(self.timetables, free)))
                     .map(|it| it + call.length);
                 fed = on.into_iter().chain(self.after_the_pause(end)).min();
             }
             if call.length > 0 && call.aim.is_none_or(|aim| aim < EVENING) {
-                sums.waits += (start - (before.free + way.minutes).max(MORNING) - WELCOME_WAIT).max(0);
+                sums.waits += (start - (before.free + way.usual()).max(MORNING) - WELCOME_WAIT).max(0);
             }
             (sums.load, sums.effort) = (sums.load + way.load + call.load, sums.effort.with(call.effort));
             (sums.travel, sums.lengths) = (sums.travel + way.travel, sums.lengths + call.length);
@@ -142,7 +146,7 @@ impl<'l> Ground<'l> {
         sums.load.is_within(self.day.limit) && (!self.has_a_pause || sums.is_fed || fed.is_some())
     }
 
-    /// The positions at which a call fits the times, each with the travel that it adds. The pause and the walking may yet rule one out.
+    /// The positions at which a call fits the times, each with the travel that it adds. The pause, the walking and a timetable may yet rule one out.
     #[inline]
     pub fn openings(&self, tour: &Tour, new: usize, mut found: impl FnMut(usize, Minutes)) {
         let (call, sums) = (&self.day.calls[new], &tour.sums);
@@ -182,7 +186,8 @@ impl<'l> Ground<'l> {
         let call = |position: usize| -> &Call { &self.day.calls[calls[position]] };
         let mut latest = vec![FAR; calls.len() + 1];
         for position in (0..calls.len()).rev() {
-            let mut leaves = latest[position + 1] - self.way_into(calls, position + 1).minutes;
+            let mut leaves =
+                self.way_into(calls, position + 1).last_start(self.timetables, latest[position + 1]);
             if let Some((window, length)) =
                 self.day.pause.as_ref().filter(|_| pause_before == Some(position + 1))
             {
@@ -194,8 +199,9 @@ impl<'l> Ground<'l> {
         for (position, latest) in latest.into_iter().enumerate().take(calls.len()) {
             let call = call(position);
             free = if pause_before == Some(position) { self.after_the_pause(free)? } else { free };
-            let earliest = first_start(&call.windows, free + self.way_into(calls, position).minutes)
-                .filter(|it| *it <= latest)?;
+            let earliest =
+                first_start(&call.windows, self.way_into(calls, position).arrival(self.timetables, free))
+                    .filter(|it| *it <= latest)?;
             let aim = earliest.max(call.aim.unwrap_or(earliest)).min(latest);
             let round = [aim + (-aim).rem_euclid(ROUND_TO), aim - aim.rem_euclid(ROUND_TO), aim];
             let fits = |time: &Minutes| {
