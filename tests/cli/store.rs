@@ -67,6 +67,7 @@ impl Site {
     fn run(&self, folder: &Folder, line: &str) -> Output {
         let mut command = command(&folder.path(""));
         command.env("OITIN_MAPS_INDEX", format!("{}/index-v1.json", self.url));
+        command.env("OITIN_FEEDS_INDEX", format!("{}/feeds.csv", self.url));
         finish(command, &folder.path(""), &line.split(' ').collect::<Vec<_>>(), "")
     }
 

@@ -6,6 +6,7 @@ pub mod apart;
 pub mod arrange;
 pub mod diagnostic;
 pub mod edit;
+pub mod journeys;
 pub mod layout;
 pub mod matching;
 pub mod model;

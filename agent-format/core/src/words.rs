@@ -1,7 +1,7 @@
 //! The plain names of things: text, times and journeys as a person reads them.
 
 use crate::diagnostic::wording::{is_unprintable, printable};
-use crate::model::{Mode, StatedTime, Stop, offset_text};
+use crate::model::{Connection, Mode, Ride, StatedTime, Stop, offset_text};
 use crate::timeline::{Leg, Moment, Subject};
 
 /// `text` on one line. Marks that only say which way text runs are kept, as Arabic and Hebrew need them.
@@ -77,4 +77,14 @@ pub fn spoken_moment(moment: &Moment) -> String {
     let about = if moment.is_stated() { "" } else { "about " };
     let clock = if moment.is_only_utc() { " UTC" } else { "" };
     format!("{}, {about}{}{clock}", spoken_date(moment.local().date()), moment.clock())
+}
+
+/// A line for each vehicle, as in "Tram 4 from Lasipalatsi at 10:12 to Ooppera at 10:18", and one for the journey's note.
+pub fn rides(journey: &Connection) -> Vec<String> {
+    let line = |Ride { line, from, dep, to, arr, note, .. }: &Ride| {
+        let [dep, arr] = [dep, arr].map(|time| time.time().strftime("%H:%M"));
+        let note = note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
+        plain(&format!("{line} from {from} at {dep} to {to} at {arr}{note}"))
+    };
+    journey.rides.iter().map(line).chain(journey.note.as_deref().map(plain)).collect()
 }

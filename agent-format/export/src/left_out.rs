@@ -97,6 +97,7 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
                     Who,
                     With,
                     PrivateNote,
+                    Key::Journey,
                 ],
             ),
             (
@@ -110,7 +111,10 @@ fn carried(target: Target, shape: &Shape) -> Option<&'static [Key]> {
         Target::Text => of(&[
             (Trip::SHAPE, &[Name, Tz, Stop, Route, Day]),
             (model::Stop::SHAPE, &[Id, Name, Tz, Dep, Arr, Due, Status, Visibility, Booking, MoreBookings]),
-            (model::Route::SHAPE, &[Id, From, To, Mode, Dep, Arr, Status, Visibility, Booking, MoreBookings]),
+            (
+                model::Route::SHAPE,
+                &[Id, From, To, Mode, Dep, Arr, Status, Visibility, Booking, MoreBookings, Key::Journey],
+            ),
             (model::Booking::SHAPE, &[CancelBy, HeldUntil]),
         ]),
         Target::GeoJson => of(&[

@@ -83,7 +83,7 @@ impl Screen {
         let details = (!facts.is_empty())
             .then(|| facts.join(", "))
             .into_iter()
-            .chain(row.about.details.iter().cloned());
+            .chain(row.rides.iter().chain(&row.about.details).cloned());
         for detail in details.chain(row.about.alts.iter().map(|alt| format!("or {}", alt.name))) {
             self.line("", column + 2, &detail, None);
         }

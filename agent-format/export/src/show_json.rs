@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use super::agenda::{Agenda, AgendaDay, Topic, costs, spending};
 use oitin_core::model::record::Element;
 use oitin_core::timeline::deadlines::Deadline;
-use oitin_core::timeline::{Costs, Entry, Moment, Stay, Subject, Timeline};
+use oitin_core::timeline::{Costs, Entry, Moment, Stay, Subject, TimedDay, Timeline};
 use oitin_core::words::name;
 use oitin_core::write::json::{Exact, to_text};
 
@@ -78,6 +78,8 @@ struct Item<'a> {
     booking: Option<Element<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     more_bookings: Vec<Element<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    journey: Option<Element<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     uid: Option<&'a str>,
 }
@@ -178,11 +180,11 @@ fn day<'a, 't>(timeline: &Timeline<'t>, day: &'a AgendaDay<'t>) -> Day<'a> {
         sunset: written(&sunset),
         costs: Totals(&timed.costs),
         unpriced: timed.costs.unpriced,
-        items: timed.entries.iter().map(item).collect(),
+        items: timed.entries.iter().map(|entry| item(timed, entry)).collect(),
     }
 }
 
-fn item<'a>(entry: &'a Entry<'_>) -> Item<'a> {
+fn item<'a>(day: &TimedDay<'a>, entry: &'a Entry<'a>) -> Item<'a> {
     let flex = if let Subject::Flex(flex) = entry.subject { Some(flex) } else { None };
     let mut bookings = entry.subject.bookings().map(|record| Element { record, kind: None });
     Item {
@@ -200,6 +202,7 @@ fn item<'a>(entry: &'a Entry<'_>) -> Item<'a> {
         status: entry.subject.status().map(|status| status.as_str()),
         booking: bookings.next(),
         more_bookings: bookings.collect(),
+        journey: day.journey(entry).map(|record| Element { record, kind: None }),
         uid: entry.subject.origin().map(|origin| origin.uid.as_str()),
     }
 }

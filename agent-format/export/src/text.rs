@@ -1,7 +1,7 @@
 //! Short plain lines for a chat message.
 
 use super::agenda::{Agenda, Purpose, Row, Topic};
-use oitin_core::words::spoken_date;
+use oitin_core::words::{plain, spoken_date};
 
 pub(super) fn write(agenda: &Agenda<'_>) -> String {
     let mut lines = vec![agenda.title.clone()];
@@ -24,6 +24,7 @@ pub(super) fn write(agenda: &Agenda<'_>) -> String {
     }
     let has_estimates = lines.iter().any(|line| line.starts_with("• ~"));
     lines.extend(agenda.legend().filter(|_| has_estimates).map(|legend| format!("\n{legend}")));
+    lines.extend(agenda.timeline.trip.timetable_credit().map(|credit| format!("\n{}", plain(&credit))));
     lines.join("\n") + "\n"
 }
 
@@ -47,6 +48,7 @@ fn line(row: &Row<'_>) -> String {
     let options: Vec<String> = row.options.iter().map(option).collect();
     let mut line = times.map(|times| times + " ").unwrap_or_default() + &row.title + &row.marks_in_brackets();
     line.extend((!options.is_empty()).then(|| format!(": {}", options.join(" / "))));
+    line.extend(row.rides.iter().map(|ride| format!(". {}", ride.trim_end_matches('.'))));
     line.extend(row.ending.as_ref().map(|ending| format!(". {ending}")));
     line.extend(row.who.as_ref().map(|who| format!(" ({who})")));
     line

@@ -11,7 +11,7 @@ pub(crate) const MAGIC: &[u8; 8] = b"oitinmap";
 /// It rises with any change to what follows the [`About`].
 pub(crate) const VERSION: u32 = 1;
 /// No real block or directory comes near it.
-const MOST_UNPACKED: u64 = 256 << 20;
+pub(crate) const MOST_UNPACKED: u64 = 256 << 20;
 const KM_A_DEGREE: f64 = 111.2;
 
 pub fn is_an_index(start: &[u8]) -> bool {
@@ -26,6 +26,9 @@ pub struct Label {
     pub source: String,
     /// That of its data if the extract says, and otherwise the day on which it was added.
     pub date: String,
+    /// For a timetable, the address of its terms, if a catalogue gave one.
+    #[serde(default, rename = "terms", skip_serializing_if = "Option::is_none")]
+    pub licence: Option<String>,
 }
 
 /// It is JSON, so that every release can say what a map of any version is, and fetch it again.
@@ -38,6 +41,9 @@ pub struct About {
     /// What the extract says that it covers, or else the box around all that it has.
     pub(crate) bounds: Bounds,
     pub(crate) are_bounds_stated: bool,
+    /// For a timetable: its publisher, and its first and last dates.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timetable: Option<[String; 3]>,
 }
 
 impl About {
@@ -125,6 +131,8 @@ pub(crate) enum Layer {
     Streets,
     /// Water, parks and railways.
     Scenery,
+    /// The one block of a feed.
+    Timetable,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! A compact index of an OpenStreetMap extract, which answers the engine's needs. It is plain bytes, is read in part,
+//! A compact index of an OpenStreetMap extract or of a timetable, which answers the engine's needs. It is plain bytes, is read in part,
 //! and touches no file itself. `spec/maps.md` describes its format.
 //!
 //! This crate is a part of `oitin`, which holds the API that is kept. What it makes public may change in any release.
@@ -12,12 +12,14 @@ mod index;
 mod keys;
 mod lines;
 mod places;
+mod rides;
 mod scenery;
 mod set;
 mod streets;
+mod timetables;
 
 #[cfg(feature = "build")]
-pub use build::build;
+pub use build::{build, build_timetable};
 pub use format::{About, Label, is_an_index};
 pub use index::Index;
 pub use set::MapSet;

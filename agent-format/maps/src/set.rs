@@ -62,11 +62,23 @@ impl MapSet {
     }
 
     pub fn indices(&self) -> impl Iterator<Item = &Index> {
-        self.indices.iter().map(AsRef::as_ref)
+        self.indices.iter().map(AsRef::as_ref).filter(|it: &&Index| it.about.timetable.is_none())
     }
 
+    pub fn feeds(&self) -> impl Iterator<Item = &Index> {
+        self.indices.iter().map(AsRef::as_ref).filter(|it: &&Index| it.about.timetable.is_some())
+    }
+
+    /// With these timetables in place of its own.
+    pub fn with_feeds(mut self, feeds: Vec<Index>) -> Self {
+        self.indices.retain(|it| it.about.timetable.is_none());
+        self.indices.extend(feeds.into_iter().map(Arc::new));
+        self
+    }
+
+    /// Whether it has no map of streets.
     pub fn is_empty(&self) -> bool {
-        self.indices.is_empty()
+        self.indices().next().is_none()
     }
 
     pub fn covers(&self, middle: Position) -> Result<bool> {
@@ -97,7 +109,8 @@ impl MapSet {
                         .has_streets_within(Disc { km: disc.km.max(FROM_A_STREET_KM), ..disc }, false)
                         .unwrap_or(true)
                 };
-                destinations.may_be_on(position(index.about.bounds.middle()), reaches)
+                index.about.timetable.is_some()
+                    || destinations.may_be_on(position(index.about.bounds.middle()), reaches)
             });
         }
         chosen.indices().try_for_each(Index::check)?;
@@ -112,7 +125,7 @@ impl MapSet {
         mut ask: impl FnMut(&Need) -> Result<Answer>,
     ) -> Result<Result<Outcome, Refusal>> {
         let maps = if change.may_need_a_map() { self.for_the_trip(engine)? } else { Self::default() };
-        engine.sources.map = !maps.is_empty();
+        (engine.sources.map, engine.sources.timetables) = (!maps.is_empty(), maps.feeds().next().is_some());
         loop {
             let result = engine.apply(change);
             if !matches!(result, Err(Refusal::Waiting)) {
@@ -121,6 +134,7 @@ impl MapSet {
             let answer = match engine.needs().first().context("the change waits for nothing")? {
                 Need::Places(search) => Answer::Places(maps.places(search)?),
                 Need::Ways(journeys) => Answer::Ways(maps.ways(journeys)?),
+                Need::Timetables(travel) => Answer::Timetables(maps.timetables(travel)?),
                 other => ask(other)?,
             };
             engine.supply(answer);

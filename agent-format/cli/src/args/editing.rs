@@ -37,6 +37,8 @@ pub struct Mending {
     pub format: super::OutputFormat,
     #[command(flatten)]
     pub maps: super::Maps,
+    #[command(flatten)]
+    pub timetables: super::Timetables,
 }
 
 #[derive(Args)]
@@ -110,6 +112,8 @@ pub struct Plan {
     pub format: super::OutputFormat,
     #[command(flatten)]
     pub maps: super::Maps,
+    #[command(flatten)]
+    pub timetables: super::Timetables,
     #[command(flatten)]
     pub source: super::Source,
 }

@@ -20,7 +20,7 @@ pub struct Locate {
     /// Replace what the file says with what the sources say, and pass over the cache
     #[arg(long)]
     pub refresh: bool,
-    /// Fetch the maps that the trip lacks, without asking
+    /// Fetch the maps and timetables that the trip lacks, without asking
     #[arg(long)]
     pub download: bool,
     /// Also send stops whose visibility is admin or private to the servers
@@ -35,9 +35,9 @@ pub struct Locate {
 
 #[derive(Subcommand)]
 pub enum MapsCommand {
-    /// Keep the map of an extract, a town, a region or a trip
+    /// Keep an extract or a timetable, or those of a town, a region or a trip
     Add {
-        /// An .osm.pbf file, the name of a town or a region, or a trip
+        /// An .osm.pbf file, a GTFS feed's .zip, the name of a town or a region, or a trip
         #[arg(value_name = "FILE|TOWN|TRIP", required = true)]
         what: Vec<String>,
         /// Fetch without asking
@@ -101,10 +101,19 @@ impl Maps {
 }
 
 #[derive(Args, Clone, Default)]
+pub struct Timetables {
+    /// A GTFS feed, in place of the stored timetables; repeat it for several
+    #[arg(long, value_name = "FEED.zip")]
+    pub timetable: Vec<PathBuf>,
+}
+
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Sources")]
 pub struct Sources {
     #[command(flatten)]
     pub maps: Maps,
+    #[command(flatten)]
+    pub timetables: Timetables,
     /// A Nominatim server, for the places that the extract lacks
     #[arg(long, value_name = "URL", env = "OITIN_GEOCODER", hide_env_values = true, value_parser = web_address)]
     #[arg(default_value = "", hide_default_value = true)]
@@ -122,6 +131,7 @@ pub struct Sources {
 }
 
 impl Sources {
+    /// Whether a source of places or streets was named.
     pub fn has_any(&self) -> bool {
         !self.maps.paths().is_empty() || self.geocoder.is_some() || self.router.is_some()
     }

@@ -47,7 +47,8 @@ pub fn arrange(args: &args::Arrange) -> Result<Status> {
 }
 
 fn mend(file: &Path, change: &Change, args: &Mending) -> Result<Status> {
-    let sources = Sources { maps: args.maps.clone(), ..Sources::default() };
+    let sources =
+        Sources { maps: args.maps.clone(), timetables: args.timetables.clone(), ..Sources::default() };
     Job { request: args.request.as_deref(), format: args.format, sources, ..Job::new(file, args.diff) }
         .run(change)
 }
@@ -82,7 +83,8 @@ pub fn plan(args: &args::Plan) -> Result<Status> {
             outlined => outlined?,
         };
     tell(&input.name(), &notices);
-    let sources = Sources { maps: args.maps.clone(), ..Sources::default() };
+    let sources =
+        Sources { maps: args.maps.clone(), timetables: args.timetables.clone(), ..Sources::default() };
     let consent = (!sources.has_any()).then(|| Consent::new(args.download));
     let job = Job {
         request: args.request.as_deref(),
@@ -172,7 +174,9 @@ impl Job<'_> {
             checker,
         );
         if let Some((consent, trip)) = self.consent.and_then(|consent| Some((consent, engine.trip()?))) {
-            super::maps::complete(&self.input.name(), &trip, consent)?;
+            let may_ride = matches!(change, Change::Plan) || trip.routes.iter().any(|it| it.mode.is_public());
+            let rides = may_ride && self.sources.timetables.timetable.is_empty();
+            super::maps::complete(&self.input.name(), &trip, rides, consent)?;
         }
         let maps = if change.may_need_a_map() { sources::maps(&self.sources)? } else { Default::default() };
         let outcome = match sources::apply(&mut engine, change, &self.sources, &maps)? {

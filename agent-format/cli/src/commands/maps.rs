@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use oitin_engine::locate::destinations::Destinations;
+use oitin_engine::locate::destinations::{Destination, Destinations};
 use oitin_engine::locate::find::Query;
 use oitin_engine::model::Itinerary;
 use oitin_engine::printable;
@@ -41,8 +41,13 @@ fn described(kept: &Kept) -> String {
             .check()
             .map(|()| {
                 let about = &index.about;
+                let feed = about
+                    .timetable
+                    .as_ref()
+                    .map(|[name, first, last]| format!("the timetable of {name} for {first} to {last}, "));
                 format!(
-                    "{}, of {}, from {}; {}",
+                    "{}{}, of {}, from {}; {}",
+                    feed.unwrap_or_default(),
                     megabytes(kept.bytes),
                     about.label.date,
                     about.label.source,
@@ -72,25 +77,37 @@ fn list(store: &Store) -> Result<Status> {
 fn add(store: &Store, what: &str, consent: Consent) -> Result<Status> {
     let path = Path::new(what);
     let ending = path.extension().map(|it| it.to_string_lossy().to_lowercase());
-    if matches!(ending.as_deref(), Some("pbf" | "osm" | "bz2" | "gz")) {
-        return tell(&[store.lock()?.add_file(path)?]);
+    if matches!(ending.as_deref(), Some("pbf" | "osm" | "bz2" | "gz" | "zip")) {
+        return tell(&[store.lock()?.add_file(path, ending.as_deref() == Some("zip"))?]);
     }
     if !path.is_file() && !matches!(ending.as_deref(), Some("kdl" | "json")) {
-        return tell(&store::fetch(store, &Wanted::Named(what.to_owned()), consent)?);
+        let mut added = store::fetch(store, &Wanted::Named(what.to_owned()), consent)?;
+        added.extend(timetables(store, Vec::from_iter(Destination::town(what)), consent)?);
+        return tell(&added);
     }
     let Some((_, parsed)) = load(&Input(path.to_owned()), &Default::default())? else {
         return Ok(Status::BadInput);
     };
     let places = Destinations::of(&parsed.itinerary).known;
     ensure!(!places.is_empty(), "{what} does not say where it is; name its town, or give a stop an `addr`");
-    match store.maps()?.lacking(places)? {
-        lacking if lacking.is_empty() => print("The maps here cover this trip.\n"),
-        lacking => tell(&store::fetch(store, &Wanted::Trip(lacking), consent)?),
-    }
+    let lacking = store.maps()?.lacking(places.clone())?;
+    let is_covered = lacking.is_empty();
+    let mut added =
+        if is_covered { Vec::new() } else { store::fetch(store, &Wanted::Trip(lacking), consent)? };
+    added.extend(timetables(store, places, consent)?);
+    if is_covered && added.is_empty() { print("The maps here cover this trip.\n") } else { tell(&added) }
 }
 
-/// Offers the maps that a trip lacks.
-pub fn complete(name: &str, trip: &Itinerary, consent: Consent) -> Result<()> {
+/// Offers timetables for the places that have none. A trip can do without, so a catalogue that fails is no error.
+fn timetables(store: &Store, mut places: Vec<Destination>, consent: Consent) -> Result<Vec<Kept>> {
+    let maps = store.maps()?;
+    places.retain(|place| !maps.feeds().any(|feed| feed.is_near(place.disc.middle)));
+    let added = if places.is_empty() { Ok(Vec::new()) } else { store::fetch_feeds(store, &places, consent) };
+    Ok(added.inspect_err(|error| notice("timetables", format!("{error:#}"))).unwrap_or_default())
+}
+
+/// Offers the maps that a trip lacks, and the timetables if it `rides`.
+pub fn complete(name: &str, trip: &Itinerary, rides: bool, consent: Consent) -> Result<()> {
     let Ok(store) = Store::of_the_user() else { return Ok(()) };
     let (maps, places) = (store.maps()?, Destinations::of(trip).known);
     if places.is_empty() && maps.is_empty() {
@@ -99,12 +116,11 @@ pub fn complete(name: &str, trip: &Itinerary, consent: Consent) -> Result<()> {
             "there is no map here, and the trip does not say where it is; run `oitin maps add TOWN`",
         );
     }
-    let lacking = maps.lacking(places)?;
-    if !lacking.is_empty() {
-        store::fetch(&store, &Wanted::Trip(lacking), consent)?
-            .iter()
-            .for_each(|kept| notice("kept", described(kept)));
-    }
+    let lacking = maps.lacking(places.clone())?;
+    let mut added =
+        if lacking.is_empty() { Vec::new() } else { store::fetch(&store, &Wanted::Trip(lacking), consent)? };
+    added.extend(timetables(&store, if rides { places } else { Vec::new() }, consent)?);
+    added.iter().for_each(|kept| notice("kept", described(kept)));
     Ok(())
 }
 
@@ -122,10 +138,11 @@ fn named(store: &Store, names: &[String]) -> Result<Vec<Kept>> {
 fn update(store: &Store, names: &[String], consent: Consent) -> Result<Status> {
     let (locked, mut status) = (store.lock()?, Status::Fine);
     for kept in named(store, names)? {
-        let label = kept.index?.about.label;
+        let about = kept.index?.about;
+        let (label, is_a_feed) = (about.label, about.timetable.is_some());
         let added = match Path::new(&label.source) {
-            _ if label.source.starts_with("http") => locked.offer(&kept.name, label, consent)?,
-            path if path.is_file() => Some(locked.add_file(path)?),
+            _ if label.source.starts_with("http") => locked.offer(&kept.name, label, is_a_feed, consent)?,
+            path if path.is_file() => Some(locked.add_file(path, is_a_feed)?),
             _ => {
                 notice(
                     &kept.name,

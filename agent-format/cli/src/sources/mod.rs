@@ -5,7 +5,7 @@ mod server;
 
 use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use oitin_engine::{Answer, Change, Engine, Need, Outcome, Refusal};
@@ -15,17 +15,23 @@ use crate::args::Sources;
 use crate::store;
 use server::Server;
 
-/// The maps that were named, or the stored ones if no source was.
+/// The maps and timetables that were named, or the stored ones if no source was.
 pub fn maps(sources: &Sources) -> Result<MapSet> {
-    if !sources.has_any() {
-        return store::stored_maps();
-    }
-    let open = |path: &Path| open(path).with_context(|| format!("cannot read the map {}", path.display()));
-    Ok(MapSet::given(sources.maps.paths().into_iter().map(open).collect::<Result<_>>()?))
+    let map =
+        |path: &Path| open(path, false).with_context(|| format!("cannot read the map {}", path.display()));
+    let feed = |path: &PathBuf| {
+        open(path, true).with_context(|| format!("cannot read the timetable {}", path.display()))
+    };
+    let maps = match sources.has_any() {
+        true => MapSet::given(sources.maps.paths().into_iter().map(map).collect::<Result<_>>()?),
+        false => store::stored_maps()?,
+    };
+    let feeds = sources.timetables.timetable.iter().map(feed).collect::<Result<Vec<_>>>()?;
+    Ok(if feeds.is_empty() { maps } else { maps.with_feeds(feeds) })
 }
 
-/// An index as it is, or an extract as an index that is not kept.
-fn open(path: &Path) -> Result<Index> {
+/// An index as it is, or an extract or a feed as an index that is not kept.
+fn open(path: &Path, is_a_feed: bool) -> Result<Index> {
     let (mut file, mut start) = (File::open(path)?, Vec::new());
     file.by_ref().take(16).read_to_end(&mut start)?;
     file.rewind()?;
@@ -33,7 +39,7 @@ fn open(path: &Path) -> Result<Index> {
         return Index::open(BufReader::new(file));
     }
     let mut index = Vec::new();
-    store::index(file, store::label_of(path), &mut index)?;
+    store::index(file, store::label_of(path), is_a_feed, &mut index)?;
     Index::open(Cursor::new(index))
 }
 

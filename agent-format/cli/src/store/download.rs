@@ -119,7 +119,13 @@ impl Locked<'_> {
     }
 
     /// Says what it is and how large, and fetches it after a yes.
-    pub fn offer(&self, title: &str, label: Label, consent: Consent) -> Result<Option<Kept>> {
+    pub fn offer(
+        &self,
+        title: &str,
+        label: Label,
+        is_a_feed: bool,
+        consent: Consent,
+    ) -> Result<Option<Kept>> {
         let url: Url = label.source.parse().with_context(|| format!("{} is no web address", label.source))?;
         let size = (consent != Consent::Withheld).then(|| size(&url)).flatten();
         ensure!(
@@ -128,10 +134,10 @@ impl Locked<'_> {
             megabytes(LARGEST)
         );
         let what = format!("{title}: {}.", size.map_or(format!("at {url}"), megabytes));
-        let label = super::label(&label.name, label.source);
+        let label = Label { licence: label.licence, ..super::label(&label.name, label.source) };
         consent
             .covers(&what, "Download it?", true)?
-            .then(|| self.add(self.download(&url, size)?, label))
+            .then(|| self.add(self.download(&url, size)?, label, is_a_feed))
             .transpose()
     }
 }

@@ -1,6 +1,7 @@
 //! The folder of maps that the user keeps. A map appears in it whole or not at all, so reading needs no lock.
 
 mod download;
+mod feeds;
 mod regions;
 
 use std::fs::{self, File, TryLockError};
@@ -9,11 +10,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
-use oitin_maps::{About, Index, Label, MapSet};
+use oitin_maps::{Index, Label, MapSet};
 
 use crate::batch::Progress;
 use crate::console::notice;
 pub use download::{Consent, megabytes};
+pub use feeds::fetch_feeds;
 pub use regions::{Wanted, fetch};
 
 const ENDING: &str = "map";
@@ -45,22 +47,37 @@ fn safe_name(name: &str) -> String {
     Some(name.trim_matches('-').to_lowercase()).filter(|name| !name.is_empty()).unwrap_or("map".to_owned())
 }
 
+fn cannot_read(source: &str, is_a_feed: bool) -> String {
+    format!("cannot read the {} {source}", if is_a_feed { "timetable" } else { "map" })
+}
+
 fn label(name: &str, source: String) -> Label {
-    Label { name: safe_name(name), source, date: crate::args::today().unwrap_or_default().to_string() }
+    Label {
+        name: safe_name(name),
+        source,
+        licence: None,
+        date: crate::args::today().unwrap_or_default().to_string(),
+    }
 }
 
 pub fn label_of(path: &Path) -> Label {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = [".pbf", ".osm", "-latest"]
+    let name = [".zip", ".pbf", ".osm", "-latest"]
         .iter()
         .fold(&*name, |name, ending| name.strip_suffix(ending).unwrap_or(name));
     label(name, std::path::absolute(path).unwrap_or(path.to_owned()).to_string_lossy().into_owned())
 }
 
-/// Writes the index of an extract, and shows how far that has got.
-pub fn index(extract: File, label: Label, index: impl Write) -> Result<About> {
-    let progress = Progress::of_bytes(extract.metadata()?.len());
-    oitin_maps::build(extract, label, index, &|bytes| progress.reach(bytes))
+/// Writes the index of an extract or a feed, and shows how far that has got.
+pub fn index(file: File, label: Label, is_a_feed: bool, index: impl Write) -> Result<()> {
+    if is_a_feed {
+        let source = label.source.clone();
+        let skipped = oitin_maps::build_timetable(BufReader::new(file), label, index)?;
+        skipped.iter().for_each(|row| notice(&source, row));
+        return Ok(());
+    }
+    let progress = Progress::of_bytes(file.metadata()?.len());
+    oitin_maps::build(file, label, index, &|bytes| progress.reach(bytes)).map(|_| ())
 }
 
 impl Store {
@@ -115,7 +132,7 @@ impl Store {
                 return Ok(index);
             }
             notice(&kept.name, "this map has an earlier format, and is made anew from its extract");
-            self.lock()?.add_file(source)?;
+            self.lock()?.add_file(source, index.about.timetable.is_some())?;
             Index::open(BufReader::new(File::open(self.path(&kept.name))?))
         };
         Ok(MapSet::stored(self.list()?.into_iter().map(current).collect::<Result<_>>()?))
@@ -147,13 +164,13 @@ pub struct Locked<'s> {
 }
 
 impl Locked<'_> {
-    pub fn add_file(&self, path: &Path) -> Result<Kept> {
-        let extract = File::open(path).with_context(|| format!("cannot read the map {}", path.display()))?;
-        self.add(extract, label_of(path))
+    pub fn add_file(&self, path: &Path, is_a_feed: bool) -> Result<Kept> {
+        let file = File::open(path).with_context(|| cannot_read(&path.to_string_lossy(), is_a_feed))?;
+        self.add(file, label_of(path), is_a_feed)
     }
 
     /// It takes the place of a map from the same source, and of no other.
-    fn add(&self, extract: File, mut label: Label) -> Result<Kept> {
+    fn add(&self, extract: File, mut label: Label, is_a_feed: bool) -> Result<Kept> {
         let (store, all) = (self.store, self.store.list()?);
         let has_its_source =
             |kept: &&Kept| kept.index.as_ref().is_ok_and(|it| it.about.label.source == label.source);
@@ -168,9 +185,11 @@ impl Locked<'_> {
         let part = tempfile::TempPath::try_from_path(store.folder.join("adding.part"))?;
         let file = File::create(&part).with_context(|| store.cannot_write())?;
         let (name, source) = (label.name.clone(), label.source.clone());
-        index(extract, label, BufWriter::new(&file)).map_err(|error| match error.is::<std::io::Error>() {
-            true => error.context(store.cannot_write()),
-            false => error.context(format!("cannot read the map {source}")),
+        index(extract, label, is_a_feed, BufWriter::new(&file)).map_err(|error| {
+            match error.is::<std::io::Error>() {
+                true => error.context(store.cannot_write()),
+                false => error.context(cannot_read(&source, is_a_feed)),
+            }
         })?;
         file.sync_all()
             .and_then(|()| Ok(part.persist(store.path(&name))?))

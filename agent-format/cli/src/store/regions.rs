@@ -83,15 +83,20 @@ fn around<'r>(regions: &'r [Region], places: &[Destination]) -> Vec<&'r Region> 
     chosen
 }
 
+/// `Rome and Milan`.
+pub(super) fn named(places: &[Destination]) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    places.iter().for_each(|it| names.extend((!names.contains(&&*it.name)).then_some(&*it.name)));
+    if names.len() > MOST_NAMED {
+        names.splice(MOST_NAMED - 1.., ["other places"]);
+    }
+    listed(names, "and")
+}
+
 impl Wanted {
     fn lack(&self) -> String {
         let Self::Trip(places) = self else { return "Maps come from Geofabrik.".to_owned() };
-        let mut names: Vec<&str> = Vec::new();
-        places.iter().for_each(|it| names.extend((!names.contains(&&*it.name)).then_some(&*it.name)));
-        if names.len() > MOST_NAMED {
-            names.splice(MOST_NAMED - 1.., ["other places"]);
-        }
-        format!("This trip is in {}, and there is no map of that here.", listed(names, "and"))
+        format!("This trip is in {}, and there is no map of that here.", named(places))
     }
 
     fn among<'r>(&self, regions: &'r [Region]) -> Result<Vec<&'r Region>> {
@@ -137,7 +142,7 @@ pub fn fetch(store: &Store, wanted: &Wanted, consent: Consent) -> Result<Vec<Kep
         }
         let parent = regions.iter().find(|it| Some(&it.id) == region.parent.as_ref() && it.parent.is_some());
         let title = parent.map_or(region.name.clone(), |parent| format!("{}, {}", region.name, parent.name));
-        added.extend(locked.offer(&title, super::label(&region.id, region.url.clone()), consent)?);
+        added.extend(locked.offer(&title, super::label(&region.id, region.url.clone()), false, consent)?);
     }
     Ok(added)
 }

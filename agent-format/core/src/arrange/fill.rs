@@ -326,10 +326,12 @@ pub(super) fn fill(
         });
     }
     let way = |day: usize, from: usize, to: usize| {
-        let (way, is_new) = (model.way(day, from, to), from.max(to) >= first && !draft.units[to].is_barrier);
+        let (way, is_new) =
+            (model.whole_way(day, from, to), from.max(to) >= first && !draft.units[to].is_barrier);
         Way { minutes: way.minutes + if is_new && model.is_humane() { SETTLING_IN } else { 0 }, ..way }
     };
-    let list = WishList { days, ideas, way: &way, budget: WHOLE_BUDGET, prices: Prices::USUAL };
+    let timetables = &|number, free| model.services.arrival(number, free);
+    let list = WishList { days, ideas, way: &way, timetables, budget: WHOLE_BUDGET, prices: Prices::USUAL };
     let filled = oitin_solver::fill::fill(&list);
 
     let placed: HashSet<usize> =

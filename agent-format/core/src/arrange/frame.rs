@@ -19,6 +19,9 @@ const EASE: [Minutes; 4] = [60, 30, 15, 0];
 /// For a day that holds with none.
 const EASE_TO_MEND: Minutes = 30;
 
+/// A day may begin this much sooner or end this much later, for each way that goes by a timetable.
+const WAIT_FOR_A_BUS: Minutes = HOUR;
+
 /// A day with more units than this is not even read through.
 const LONGEST_DAY: usize = 256;
 
@@ -89,7 +92,9 @@ impl<'a> Model<'_, '_, 'a> {
         self.frames[day].ease = ease;
         let step = |index: &usize| {
             let unit = &self.draft.units[*index];
-            let way = unit.links.iter().map(|link| self.way(day, link.from, *index).minutes).max();
+            let ways = unit.links.iter().map(|link| self.whole_way(day, link.from, *index));
+            let way =
+                ways.map(|way| way.usual() + if way.timetable.is_some() { WAIT_FOR_A_BUS } else { 0 }).max();
             let length = self.length(unit, day);
             Step { unit, way: way.unwrap_or(0), length, start: self.planned_start(*index, length, day) }
         };
@@ -139,6 +144,9 @@ impl<'a> Model<'_, '_, 'a> {
 
     /// What a unit takes. A visit of unknown length that comes to a day gets a full share.
     fn length(&self, unit: &Unit<'_, 'a>, day: usize) -> Minutes {
+        if self.own_hop(day, unit).is_some() {
+            return 0;
+        }
         if let Some((entry, leg)) = unit.entry.zip(unit.subject.leg()).filter(|_| unit.length.is_none()) {
             let ride = Ride { entry, leg, dep: None, arr: None };
             return if unit.outing.is_some() && !unit.has_fixed_time() {
@@ -159,8 +167,8 @@ impl<'a> Model<'_, '_, 'a> {
         let unit = &self.draft.units[index];
         let by_the_way_in = unit.links.iter().filter_map(|link| {
             let ride = link.ride?;
-            let took = self.ride_length(&ride, day);
-            Some(ride.leaves(took)? + took)
+            let leaves = ride.leaves(self.ride_length(&ride, day))?;
+            Some(leaves + self.ride_length_at(&ride, day, leaves))
         });
         let by_the_way_out = || {
             let mut links =
@@ -218,11 +226,11 @@ impl<'a> Model<'_, '_, 'a> {
                 let free = ends[&link.from];
                 let stated = link.ride.and_then(|ride| ride.leaves(self.ride_length(&ride, day)));
                 let left = stated.map_or(free, |time| time - self.draft.units[link.from].after);
-                ready = ready.max(if left < free {
-                    NEVER
-                } else {
-                    left + self.way(day, link.from, *index).minutes
-                });
+                if let Some((service, _)) = self.hop(day, link.from, *index) {
+                    service.note(left + self.draft.units[link.from].after);
+                }
+                let arrival = self.arrival(self.way(day, link.from, *index), left);
+                ready = ready.max(if left < free { NEVER } else { arrival });
             }
             let bounds = self.bounds(unit, day);
             let stated = unit.start.or(unit.end.map(|end| end - bounds.length));
@@ -231,7 +239,12 @@ impl<'a> Model<'_, '_, 'a> {
             let Some(start) = start.filter(|start| stated.is_none_or(|stated| stated == *start)) else {
                 return false;
             };
-            let end = unit.end.unwrap_or(start + bounds.length);
+            self.own_hop(day, unit).into_iter().for_each(|(service, _)| service.note(start));
+            let Some(end) =
+                self.own_arrival(day, unit, start).unwrap_or(Some(unit.end.unwrap_or(start + bounds.length)))
+            else {
+                return false;
+            };
             ends.insert(*index, end);
             end >= start + bounds.length && start < NEVER
         })

@@ -3,8 +3,9 @@
 use oitin_solver::{Load, Minutes, Way};
 
 use super::problem::Model;
+use super::services::Hop;
 use super::unit::{Ride, Unit};
-use super::ways::{ALLOWANCE, Passage};
+use super::ways::{ALLOWANCE, Passage, Source};
 use super::{DAY, NEVER, minutes};
 use crate::model::{Category, Mode, Stop};
 use crate::rules::schedule::tight_connection::{BEFORE_TAKE_OFF, is_airline_flight};
@@ -12,7 +13,7 @@ use crate::timeline::Subject;
 use crate::timeline::distance::{FASTEST, quickest, time_at};
 use crate::world::sun::noon;
 
-impl<'a> Model<'_, '_, 'a> {
+impl<'d, 'a> Model<'d, '_, 'a> {
     pub fn ride_length(&self, ride: &Ride<'_, 'a>, day: usize) -> Minutes {
         let (stated, by_the_rules) = self.ways.least(ride.leg);
         let by_its_times =
@@ -25,6 +26,34 @@ impl<'a> Model<'_, '_, 'a> {
             (Some(_), _) => stated.unwrap_or(0).max(by_the_rules),
         };
         (length + clocks).max(by_its_times.unwrap_or(-DAY))
+    }
+
+    /// The same for a ride that leaves at this time.
+    pub fn ride_length_at(&self, ride: &Ride<'_, 'a>, day: usize, leaves: Minutes) -> Minutes {
+        let by_the_timetable = self
+            .hop_of(ride, day)
+            .and_then(|(service, least)| Some((service.arrival(leaves)? - leaves).max(least)));
+        by_the_timetable.unwrap_or_else(|| self.ride_length(ride, day))
+    }
+
+    fn hop_of(&self, ride: &Ride<'_, 'a>, day: usize) -> Option<Hop<'d>> {
+        let by_its_times = ride.dep.zip(ride.arr).map_or(0, |(dep, arr)| arr - dep);
+        self.hop_along(day, ride.leg).map(|(service, least)| (service, least.max(by_its_times.min(DAY / 2))))
+    }
+
+    /// The timetable between two units, if they are joined by one.
+    pub fn hop(&self, day: usize, from: usize, to: usize) -> Option<Hop<'d>> {
+        let [first, second] =
+            self.setting.timetables.and(Some([from, to].map(|unit| &self.draft.units[unit])))?;
+        if let Some(link) = second.link_from(from) {
+            return self.hop_of(&link.ride?, day);
+        }
+        let (passage, ends) = (self.passage(day, first, second)?, [first.places[1]?, second.places[0]?]);
+        match (passage.source, passage.mode) {
+            (Source::Route(leg), _) => self.hop_along(day, leg),
+            (Source::Distance, Mode::Other) => Some((self.service(day, ends, Mode::Transit)?, 0)),
+            (_, mode) => Some((self.service(day, ends, mode)?, 0)),
+        }
     }
 
     /// By how much the clocks go forward between two places, each with the day that gives it its zone.
@@ -45,7 +74,17 @@ impl<'a> Model<'_, '_, 'a> {
         Some(self.ways.between(day, start, end, takes))
     }
 
+    /// From the end of one unit to the start of the next.
     pub fn way(&self, day: usize, from: usize, to: usize) -> Way {
+        self.way_after(day, from, to, None)
+    }
+
+    /// The same with the first unit's own journey, if that goes by a timetable.
+    pub fn whole_way(&self, day: usize, from: usize, to: usize) -> Way {
+        self.way_after(day, from, to, self.own_hop(day, &self.draft.units[from]))
+    }
+
+    fn way_after(&self, day: usize, from: usize, to: usize, own: Option<Hop<'d>>) -> Way {
         let [first, second] = [from, to].map(|unit| &self.draft.units[unit]);
         if second.left_at.is_some() {
             return Way::default();
@@ -80,8 +119,22 @@ impl<'a> Model<'_, '_, 'a> {
                 None => (0, 0, Load::default()),
             },
         };
-        let minutes = (first.after + length + self.margin(day, first, second)).min(NEVER);
-        Way { minutes, travel: travel.min(NEVER), load }
+        let (hop, margin) = (self.hop(day, from, to), self.margin(day, first, second));
+        let times = |(service, least): &Hop<'_>| (*least, service.usual().max(*least));
+        let (length, travel) =
+            hop.as_ref().map(times).map_or((length, travel), |(least, usual)| (least + clocks, usual));
+        let (own_length, own_travel) = own.as_ref().map(times).unwrap_or_default();
+        Way {
+            minutes: (own_length + first.after + length + margin).min(NEVER),
+            travel: (own_travel + travel).min(NEVER),
+            load,
+            timetable: self.timetable(
+                [day, from, to],
+                own,
+                hop.map(|it| it.0),
+                [first.after, length, margin],
+            ),
+        }
     }
 
     /// How much of the likely way between neighbours with no route is allowed for. A day that holds keeps the gap that it

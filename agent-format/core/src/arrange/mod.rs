@@ -1,7 +1,7 @@
 //! Mending a trip at the least cost to its traveller. `spec/arranging.md` says what may change.
 //!
 //! `draft` reads the days as units, `outings` binds some of those together, and `wishes` moves those that the traveller asks to move. `stages` and `presence` say where
-//! each unit may go, `bounds` and `frame` say when, and `ways` and `gaps` how long it takes to get there. `problem`
+//! each unit may go, `bounds` and `frame` say when, and `ways`, `services` and `gaps` how long it takes to get there. `problem`
 //! gives that to the solver, and `rewrite`, `reasons` and `sequels` turn its answer into a trip and into words.
 //! `under_way` fixes the past of a trip that has begun, and `fill` puts `ideas` onto days that hold.
 
@@ -21,6 +21,7 @@ mod report;
 mod rewrite;
 mod rides;
 mod sequels;
+mod services;
 mod stages;
 mod times;
 mod towns;
@@ -42,6 +43,7 @@ use crate::diagnostic::Notices;
 use crate::diagnostic::Span;
 use crate::model::Itinerary;
 use crate::timeline::Timeline;
+use crate::world::timetables::Timetables;
 use crate::world::{Journey, Streets};
 use draft::Draft;
 use problem::Model;
@@ -66,6 +68,7 @@ pub struct Setting<'s> {
     pub leaning: Leaning<'s>,
     /// `None` if there is no map.
     pub map: Option<&'s Streets>,
+    pub timetables: Option<&'s dyn Timetables>,
     /// Whether the rule of this name is turned off at this place.
     pub allows: &'s dyn Fn(&str, Span) -> bool,
     /// Whether a comment is about the record at this place.

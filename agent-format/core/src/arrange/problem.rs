@@ -9,6 +9,7 @@ use super::{Leaning, Setting};
 use super::draft::Draft;
 use super::frame::Frame;
 use super::remarks::is_named_in;
+use super::services::Services;
 use super::stages::Stages;
 use super::unit::{Freedom, Unit};
 use super::ways::Ways;
@@ -27,6 +28,7 @@ pub(super) struct Model<'d, 't, 'a> {
     pub timeline: &'t Timeline<'a>,
     pub setting: &'d Setting<'d>,
     pub ways: Ways<'d, 'a>,
+    pub services: Services<'d>,
     pub stages: Stages<'d, 't, 'a>,
     pub frames: Vec<Frame>,
     /// The journeys that last through a night, each with the index of its day.
@@ -45,6 +47,7 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
             timeline,
             setting,
             ways: Ways::new(timeline, setting.map),
+            services: Services::default(),
             stages: Stages::new(draft),
             frames: vec![Frame::default(); draft.days.len()],
             night_journeys: nights.collect(),
@@ -66,7 +69,7 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
         };
         let is_ruled_out = || matches!(self.setting.leaning, Leaning::Against(moves) if moves.contains(&(unit.id(), self.draft.date(day))));
         // A stop that moves to another zone is given its own, which would hold on its other days too.
-        let needs_its_zone = |stop: &&Stop| {
+        let needs_its_zone = |stop: &&'a Stop| {
             self.new_zone(unit, stop, day).is_some() && self.timeline.catalogue.listings(stop).len() > 1
         };
         let is_shut_out = self.frames[day].is_left_alone
@@ -207,7 +210,8 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
             limits: (0..self.frames.len())
                 .map(|day| Load { meals: self.most_meals(day), ..self.limits() })
                 .collect(),
-            way: &|day, from, to| self.way(day, units[from], units[to]),
+            way: &|day, from, to| self.whole_way(day, units[from], units[to]),
+            timetables: &|number, free| self.services.arrival(number, free),
             may_trade: &|first, second| self.may_trade(first, second),
             prices: self.prices(),
             travel_first: self.setting.wishes.shortest,
@@ -269,7 +273,7 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
         let days = units.iter().map(|unit| self.draft.units[*unit].day);
         let guessed: Vec<usize> = days.filter(|day| self.frames[*day].ease > 0).collect();
         guessed.iter().for_each(|day| self.frame(*day, 0));
-        self.ways.walk_less() || !guessed.is_empty()
+        self.ways.walk_less() || !guessed.is_empty() || self.services.distrust_the_typical()
     }
 
     /// Leaves the day of a conflict as it is, if that lies only between fixed things which the rules let pass.

@@ -21,6 +21,8 @@ pub enum ChangeKind {
     Added,
     /// A route is new, and its time is a guess.
     Estimated,
+    /// A route has another journey by the timetable.
+    Ride,
     /// A route is not travelled any more.
     Removed,
     /// The trip costs something else.
@@ -43,6 +45,7 @@ impl ChangeKind {
             Self::Retimed => "retimed",
             Self::Added => "added",
             Self::Estimated => "estimated",
+            Self::Ride => "ride",
             Self::Removed => "removed",
         }
     }

@@ -60,6 +60,7 @@ pub(super) fn rewrite(
     }
     writer.swap_titles();
     writer.remove_unlisted_routes();
+    writer.write_journeys(notices);
     let Writer { trip, mut changes, .. } = writer;
     if trip != *model.timeline.trip {
         sequels::add(model.timeline, &trip, partners, &mut changes);
@@ -89,6 +90,7 @@ impl Arranged {
                     .zip(unit.end)
                     .map(|(start, end)| (end - start).max(model.bounds(unit, day).length));
                 let end = planned.map_or(end, |it| end.min(start + it));
+                let end = model.own_arrival(day, unit, start).flatten().unwrap_or(end);
                 let gets_a_time =
                     unit.listed_on.is_none() && !unit.is_timed() && model.gives_a_time(unit, day);
                 arranged.spots.insert(units[visit], Spot { day, start, end, gets_a_time });
@@ -110,8 +112,8 @@ impl Arranged {
             else {
                 continue;
             };
-            let wait =
-                self.spots[index].start - self.spots[&before].end - model.way(day, before, *index).minutes;
+            let wait = model.last_start(model.way(day, before, *index), self.spots[index].start)
+                - self.spots[&before].end;
             has_a_clock |= units[before].is_timed()
                 || self.spots[&before].gets_a_time
                 || unit.links.iter().any(|it| it.from == before && it.ride.is_some_and(|it| it.is_timed()));

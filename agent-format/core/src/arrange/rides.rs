@@ -13,8 +13,10 @@ use super::unit::Ride;
 use super::ways::{Passage, Source};
 use super::{HOUR, clock, minutes};
 
+use crate::diagnostic::Notices;
+use crate::journeys::{self, Fate};
 use crate::model::record::Record;
-use crate::model::{Duration, Hours, Id, Item, Kilometres, Listing, Route, Stop};
+use crate::model::{Duration, Hours, Id, Item, Kilometres, Listing, Mode, Route, Stop};
 use crate::timeline::durations::spoken;
 use crate::timeline::party::Party;
 use crate::timeline::{Leg, Subject};
@@ -50,7 +52,10 @@ impl<'a> Writer<'_, '_, '_, 'a> {
     fn leeway(&self, day: usize, from: usize, to: usize) -> (Minutes, Minutes) {
         let after = self.model.draft.units[from].after;
         let free = self.spots[&from].end + after;
-        (free, (self.spots[&to].start - self.model.way(day, from, to).minutes + after).max(free))
+        (
+            free,
+            (self.model.last_start(self.model.way(day, from, to), self.spots[&to].start) + after).max(free),
+        )
     }
 
     pub fn kept_ride(&mut self, day: usize, from: usize, to: usize, ride: Ride<'_, 'a>) -> Item {
@@ -65,6 +70,7 @@ impl<'a> Writer<'_, '_, '_, 'a> {
             return item;
         };
         let new = old.clamp(first, last);
+        let length = self.model.ride_length_at(&ride, day, new);
         let is_too_quick =
             ride.arr.is_some_and(|arr| arr - old < length - minutes(crate::timeline::clock::GRACE));
         if let (Item::Route(listing), true) = (&mut item, new != old || is_moved || is_too_quick) {
@@ -117,7 +123,17 @@ impl<'a> Writer<'_, '_, '_, 'a> {
         }
 
         let (free, last) = self.leeway(day, from, to);
-        let leaves = (last - last.rem_euclid(5)).max(free);
+        let hop = self.model.hop(day, from, to);
+        // The time of a bus is that bus's own.
+        let is_exact = hop.is_some() && !matches!(passage.mode, Mode::Transit | Mode::Other);
+        let leaves = (last - if is_exact { 0 } else { last.rem_euclid(5) }).max(free);
+        if let Some((service, least)) = hop {
+            passage.minutes = service.arrival(leaves).map_or(service.usual(), |it| it - leaves).max(least);
+            if !matches!(passage.source, Source::Route(_)) {
+                passage.source = Source::Timetable;
+                passage.mode = if is_exact { passage.mode } else { Mode::Transit };
+            }
+        }
         let times = [self.at(day, Some(start), leaves), self.at(day, Some(end), leaves + passage.minutes)];
         let mut needs_a_time = !self.model.setting.wishes.as_is
             && rides
@@ -170,6 +186,7 @@ impl<'a> Writer<'_, '_, '_, 'a> {
                 });
                 (ChangeKind::Added, "Estimated from OpenStreetMap's streets, with no traffic or slope.")
             }
+            Source::Timetable => (ChangeKind::Added, crate::journeys::NOTE),
             Source::Distance => {
                 (ChangeKind::Estimated, "Estimated from the straight line; check the way before you go.")
             }
@@ -192,6 +209,34 @@ impl<'a> Writer<'_, '_, '_, 'a> {
         self.changes.push(Change::following(kind, &route.id, message));
         self.trip.routes.push(route);
         self.trip.routes.last().map(|route| route.id.clone())
+    }
+
+    /// Looks up the journeys of a trip that has changed, or that an edit has.
+    pub fn write_journeys(&mut self, notices: &mut Notices) {
+        let (model, old) = (self.model, self.model.timeline.trip);
+        let Some(timetables) = model.setting.timetables else { return };
+        let is_edited = |day: usize| {
+            model.setting.wishes.around.as_ref().is_some_and(|it| it.contains(&model.draft.date(day)))
+        };
+        let is_wanted = |day: usize| is_edited(day) || (self.trip != *old && !model.is_left_alone(day));
+        let wanted: Vec<bool> = (0..old.days.len()).map(is_wanted).collect();
+        if !wanted.contains(&true) {
+            return;
+        }
+        for looked in journeys::write(&mut self.trip, timetables, false, |day| wanted[day]) {
+            let route = &self.trip.routes[looked.route];
+            let to = self.trip.stop(route.to.as_str()).map(|it| words::plain(&it.name)).unwrap_or_default();
+            let message = format!("To {to} on {}: {}", words::spoken_date(looked.date), looked.message);
+            let is_new =
+                |journey| old.route(route.id.as_str()).is_none_or(|it| !it.journeys.contains(journey));
+            match looked.fate {
+                Fate::NoService | Fate::TooSlow => notices.push(message),
+                _ if looked.journey.as_ref().is_some_and(is_new) => {
+                    self.changes.push(Change::following(ChangeKind::Ride, &route.id, message))
+                }
+                _ => {}
+            }
+        }
     }
 
     /// A route that the plan has unlisted goes, unless it holds something that a person put there.
@@ -240,6 +285,6 @@ impl<'a> Writer<'_, '_, '_, 'a> {
 
 /// `walk from Sé to Bolsa`.
 pub(super) fn described(route: &Route, [from, to]: [&Stop; 2]) -> String {
-    let mode = if route.mode == crate::model::Mode::Other { "journey" } else { route.mode.as_str() };
+    let mode = if route.mode == Mode::Other { "journey" } else { route.mode.as_str() };
     words::plain(&format!("{mode} from {} to {}", from.name, to.name))
 }

@@ -34,6 +34,7 @@ pub(super) enum Source<'a> {
     /// A route that goes the other way.
     WayBack(Leg<'a>),
     Map,
+    Timetable,
     Distance,
     Allowance,
 }

@@ -6,6 +6,7 @@
 mod bookings;
 mod build;
 mod choices;
+mod connection;
 mod declare;
 mod digest;
 mod item;
@@ -25,6 +26,7 @@ pub use build::IdKind;
 pub use choices::{
     Category, CoordSource, CostBasis, ExpenseCategory, Mode, Need, Purpose, Status, TripStatus, Visibility,
 };
+pub use connection::{Connection, Ride};
 pub use item::{Flex, Item, Listing, Note};
 pub use names::{Currency, Id, InvalidValue, PlaceId, Url};
 pub use opening_hours::OpeningHours;

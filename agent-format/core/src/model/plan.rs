@@ -6,9 +6,9 @@ use super::declare::record;
 use super::request::{RATES, Rate, TripRequest, needs};
 use super::shape::{Field, Seen, field};
 use super::{
-    Amount, Booking, Budget, Category, Contact, CoordSource, CostBasis, Currency, Expense, Hours, Id, Item,
-    Key, Kilometres, Latitude, Longitude, Mode, Money, OpeningHours, Origin, Person, PlaceId, Purpose,
-    Revision, StatedTime, Status, Timestamp, TripStatus, Url, Visibility, Zone,
+    Amount, Booking, Budget, Category, Connection, Contact, CoordSource, CostBasis, Currency, Expense, Hours,
+    Id, Item, Key, Kilometres, Latitude, Longitude, Mode, Money, OpeningHours, Origin, Person, PlaceId,
+    Purpose, Revision, StatedTime, Status, Timestamp, TripStatus, Url, Visibility, Zone,
 };
 
 const ADDR: Field = field(Key::Addr, Seen::AsAddress).also(&["address"]);
@@ -201,6 +201,8 @@ record! {
         private_note: Option<String> = field(Key::PrivateNote, Seen::ByNobody).extension().also(&["private_notes"]),
         /// The record that it was imported from.
         origin: Option<Origin> = field(Key::Origin, Seen::ByNobody).extension(),
+        /// What a timetable gave for each time that it is travelled. Its stops tell where the route's ends are.
+        journeys: Vec<Connection> = field(Key::Journey, Seen::AsAddress).json("journeys").extension(),
     }
 }
 
@@ -281,6 +283,15 @@ impl Itinerary {
                     .is_some_and(|coord| matches!(coord.source, CoordSource::Nominatim | CoordSource::Photon))
         };
         self.stops.iter().any(is_from_the_map).then_some(MAP_CREDIT)
+    }
+
+    /// A line that names the timetables which its journeys are from.
+    #[doc(hidden)]
+    pub fn timetable_credit(&self) -> Option<String> {
+        let providers =
+            self.routes.iter().flat_map(|route| &route.journeys).filter_map(|it| it.provider.as_deref());
+        let names: std::collections::BTreeSet<&str> = providers.flat_map(|it| it.split("; ")).collect();
+        (!names.is_empty()).then(|| format!("Timetables: {}", Vec::from_iter(names).join("; ")))
     }
 }
 

@@ -97,6 +97,7 @@ static REGISTRY: &[(&Rule, Check)] = &[
     entry!(schedule::stale_status),
     entry!(schedule::two_trips_under_way),
     entry!(schedule::day_gap),
+    entry!(schedule::stale_journey),
     entry!(schedule::no_lodging),
     entry!(schedule::repeated_visit),
     entry!(schedule::no_meal),

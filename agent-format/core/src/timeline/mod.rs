@@ -4,6 +4,7 @@ pub mod catalogue;
 pub(crate) mod clock;
 mod commitment;
 pub(crate) mod conflict;
+mod connections;
 mod costs;
 pub mod coverage;
 mod daylight;

@@ -14,6 +14,7 @@ mod position;
 pub mod scenery;
 pub(crate) mod sun;
 mod table;
+pub mod timetables;
 mod towns;
 
 pub use airports::Airport;

@@ -192,7 +192,9 @@ impl Work<'_> {
         as_is: bool,
         map: Option<&mut Facts>,
     ) -> Result<Outcome, Refusal> {
-        let edited = change::edit(&self.trip()?, changes).map_err(Refusal::at(change::CHANGES, changes))?;
+        let old = self.trip()?;
+        let mut edited = change::edit(&old, changes).map_err(Refusal::at(change::CHANGES, changes))?;
+        oitin_core::journeys::drop_diverted(&old, &mut edited.trip);
         let (before, text) = (self.check(self.text), self.text_of(&edited.trip)?);
         let mut outcome = match edited.wishes(as_is) {
             Some(wishes) => Work { text: &text, ..self }.arrange(&wishes, map, WORK)?,

@@ -131,10 +131,12 @@ impl Work<'_> {
             .diagnostics()
             .filter(|it| it.severity == Severity::Error && super::arranging::is_about_times(it));
         let faults: Vec<_> = errors.map(|finding| finding.span).collect();
+        map.iter_mut().try_for_each(|facts| facts.wait_for_timetables(old))?;
         let setting = Setting {
             wishes: asked.wishes,
             leaning: asked.leaning,
-            map: map.as_ref().map(|facts| &facts.streets),
+            map: map.as_ref().filter(|facts| facts.sources.map).map(|facts| &facts.streets),
+            timetables: map.as_ref().and_then(|facts| facts.timetables.as_deref()),
             allows: &|rule, span| document.allows(rule, span, &options.levels),
             has_comment: &|span| document.has_comment(span),
             errors: &faults,

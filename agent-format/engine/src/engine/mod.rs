@@ -9,6 +9,8 @@ mod planning;
 mod standing_in;
 mod view;
 
+use std::borrow::Cow;
+
 use jiff::civil::Date;
 
 pub use choices::Choice;
@@ -22,9 +24,10 @@ use crate::document::Document;
 use crate::locate;
 use needs::Facts;
 use oitin_core::arrange::Wishes;
-use oitin_core::diagnostic::wording::counted;
+use oitin_core::diagnostic::wording::{counted, listed, quoted};
 use oitin_core::diagnostic::{Edit, Group, Notices};
-use oitin_core::model::Itinerary;
+use oitin_core::journeys;
+use oitin_core::model::{Itinerary, Route};
 use oitin_core::rules::Level;
 use oitin_export::{ConvertOptions, Target};
 
@@ -168,7 +171,8 @@ impl Engine {
             .then(|| self.checker.check(&self.name, &self.text));
         let text = repaired.as_ref().map_or(self.text.as_str(), Checked::text);
         let work = Work { checker: &self.checker, name: &self.name, text };
-        let map = self.sources.map.then_some(&mut self.facts);
+        self.facts.sources = self.sources;
+        let map = Some(&mut self.facts);
         let mut outcome = match change {
             Change::Repair => self.repair(),
             Change::Edit(changes) => work.edit(changes, false, map)?,
@@ -180,6 +184,7 @@ impl Engine {
             Change::ShiftTo(start) => work.shift(|trip| change::shift_to(trip, *start))?,
             Change::Locate(options) => work.locate(options, self.sources, &mut self.facts)?,
         };
+        outcome.notices.extend(work.lost_journeys(outcome.checked.text()));
         if let Some(repaired) = repaired.filter(|it| it.repairs().len() > 0) {
             let fixed = format!("fixed {}", counted(repaired.repairs().len(), "slip"));
             let notices = [fixed.into()].into_iter().chain(repaired.notices().clone());
@@ -210,9 +215,26 @@ impl<'w> Work<'w> {
         self.checker.check_as_it_is(self.name, text)
     }
 
+    /// No journey outlives the time that it was looked up for.
     fn text_of(self, trip: &Itinerary) -> Result<String, Refusal> {
-        let edits = self.document().update(trip).map_err(Refusal::at(self.name, self.text))?;
+        let mut trip = Cow::Borrowed(trip);
+        if trip.routes.iter().any(|route| !route.journeys.is_empty()) {
+            journeys::drop_stale(trip.to_mut());
+        }
+        let edits = self.document().update(&trip).map_err(Refusal::at(self.name, self.text))?;
         Ok(Edit::apply(self.text, &edits))
+    }
+
+    /// Names the routes that have fewer journeys in a new text.
+    fn lost_journeys(self, new: &str) -> Option<String> {
+        let old = (new != self.text && self.text.contains("journey")).then(|| self.trip().ok())??;
+        let new = Work { text: new, ..self }.trip().ok()?;
+        let has_fewer =
+            |it: &&Route| new.route(it.id.as_str()).is_some_and(|new| new.journeys.len() < it.journeys.len());
+        let ids: Vec<String> =
+            old.routes.iter().filter(has_fewer).map(|it| quoted(it.id.as_str()).to_string()).collect();
+        let ids = listed(ids.first().and(Some(&ids))?, "and");
+        Some(format!("the rides of {ids} no longer hold, and are gone; `locate` looks them up again"))
     }
 
     /// The outcome of making the text say `trip`. `since` chooses the findings that are news.
@@ -277,7 +299,11 @@ impl<'w> Work<'w> {
         sources: Sources,
         facts: &mut Facts,
     ) -> Result<Outcome, Refusal> {
-        let located = facts.locate(&self.trip()?, options, sources).ok_or(Refusal::Waiting)?;
+        let mut located = facts.locate_once(&self.trip()?, options, sources)?;
+        if located.trip.routes.iter().any(|route| route.mode.is_public()) {
+            facts.wait_for_timetables(&located.trip)?;
+            facts.timetables.iter().for_each(|it| located.add_journeys(it.as_ref(), options.refresh));
+        }
         let placed = located.trip.stops.iter().filter(|stop| stop.coord.is_some()).count();
         let outcome = self.ending_in(&located.trip, Checked::grave_or_since)?;
         Ok(Outcome {

@@ -1,7 +1,9 @@
 //! The one way in for outside facts. The engine says what it needs, and the front end finds that out.
 
+use super::Refusal;
 use crate::locate::{self, Learnt, Located, Locator, Place, Reply, Request, Search};
 use oitin_core::model::Itinerary;
+use oitin_core::world::timetables::{Timetables, Travel};
 use oitin_core::world::{Journey, StreetWay, Streets};
 
 /// The outside sources that a front end can ask.
@@ -13,6 +15,9 @@ pub struct Sources {
     pub geocoder: bool,
     /// A Valhalla server, for a trip's own routes.
     pub router: bool,
+    /// Timetables of public transport.
+    #[doc(hidden)]
+    pub timetables: bool,
 }
 
 /// Something that a change must know.
@@ -26,6 +31,9 @@ pub enum Need {
     Geocoder(Vec<Request>),
     /// The router's.
     Router(Vec<Request>),
+    /// The timetables around these places. Only those who have said that they have some are asked.
+    #[doc(hidden)]
+    Timetables(Travel),
 }
 
 /// What was found out.
@@ -37,15 +45,20 @@ pub enum Answer {
     Ways(Vec<StreetWay>),
     /// For a server's need. [`Request::read`] makes each.
     Replies(Vec<Reply>),
+    /// For [`Need::Timetables`].
+    #[doc(hidden)]
+    Timetables(Box<dyn Timetables>),
 }
 
 /// What one change has asked and been told.
 #[derive(Debug, Default)]
 pub(super) struct Facts {
     pub needs: Vec<Need>,
+    pub sources: Sources,
     pub streets: Streets,
-    /// The search that a plan began with, while its ways are measured.
-    pub located: Option<Located>,
+    pub timetables: Option<Box<dyn Timetables>>,
+    /// The search that a change began with, while it waits for more.
+    located: Option<(locate::Options, Located)>,
     places: Option<Vec<Place>>,
     replies: Vec<Reply>,
     learnt: Option<(locate::Options, Learnt)>,
@@ -55,6 +68,7 @@ impl Facts {
     pub fn take(&mut self, answer: Answer) {
         match (answer, &self.needs[..]) {
             (Answer::Places(places), _) => self.places = Some(places),
+            (Answer::Timetables(timetables), _) => self.timetables = Some(timetables),
             (Answer::Replies(replies), _) => self.replies.extend(replies),
             (Answer::Ways(ways), [Need::Ways(journeys)]) => {
                 let ways = ways.into_iter().chain(std::iter::repeat(StreetWay::OffTheMap));
@@ -65,13 +79,29 @@ impl Facts {
         self.needs.clear();
     }
 
-    /// `None` while the search has a need.
-    pub fn locate(
+    /// Asks for the timetables, if there are any and they are not at hand yet.
+    pub fn wait_for_timetables(&mut self, trip: &Itinerary) -> Result<(), Refusal> {
+        if self.sources.timetables && self.timetables.is_none() {
+            self.needs = vec![Need::Timetables(oitin_core::journeys::travel(trip))];
+            return Err(Refusal::Waiting);
+        }
+        Ok(())
+    }
+
+    pub fn locate_once(
         &mut self,
         trip: &Itinerary,
         options: &locate::Options,
         sources: Sources,
-    ) -> Option<Located> {
+    ) -> Result<Located, Refusal> {
+        let known = self.located.take().filter(|(own, _)| own == options).map(|it| it.1);
+        let located = known.or_else(|| self.locate(trip, options, sources)).ok_or(Refusal::Waiting)?;
+        self.located = Some((options.clone(), located.clone()));
+        Ok(located)
+    }
+
+    /// `None` while the search has a need.
+    fn locate(&mut self, trip: &Itinerary, options: &locate::Options, sources: Sources) -> Option<Located> {
         let learnt = self.learnt.take().filter(|(own, _)| own == options).map(|(_, learnt)| learnt);
         let mut locator = Locator::new(trip, options, learnt);
         self.places.take().into_iter().for_each(|places| locator.add_map(places));

@@ -38,11 +38,7 @@ fn settled(located: &Located) -> Itinerary {
 
 impl Work<'_> {
     pub(super) fn plan(self, sources: Sources, facts: &mut Facts) -> Result<Outcome, Refusal> {
-        let located = match facts.located.take() {
-            Some(located) => located,
-            None => facts.locate(&self.trip()?, &Default::default(), sources).ok_or(Refusal::Waiting)?,
-        };
-        facts.located = Some(located.clone());
+        let located = facts.locate_once(&self.trip()?, &Default::default(), sources)?;
         let trip = settled(&located);
         // A pin that the traveller saved is trusted, even if the map has a namesake elsewhere.
         let doubts = trip.stops.iter().zip(&located.stops).filter(|(stop, report)| {
@@ -52,8 +48,7 @@ impl Work<'_> {
         });
         let in_doubt: Vec<String> = doubts.map(|(stop, _)| stop.id.to_string()).collect();
         let (text, wishes) = (self.text_of(&trip)?, Wishes { fill: true, in_doubt, ..Wishes::default() });
-        let mut outcome =
-            Work { text: &text, ..self }.arrange(&wishes, sources.map.then_some(facts), WORK)?;
+        let mut outcome = Work { text: &text, ..self }.arrange(&wishes, Some(facts), WORK)?;
         for doubt in located.steps().into_iter().filter(|step| step.kind != Lookup::Found.name()) {
             let name = doubt
                 .id

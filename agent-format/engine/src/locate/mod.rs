@@ -9,6 +9,7 @@ mod candidates;
 pub mod destinations;
 pub mod find;
 pub mod index;
+mod journeys;
 mod judge;
 mod locator;
 mod names;

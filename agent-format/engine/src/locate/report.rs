@@ -42,6 +42,9 @@ pub struct Report {
     pub written: Vec<&'static str>,
     /// The place that was found, those to choose from, or those with the nearest names.
     pub candidates: Vec<Candidate>,
+    /// What a timetable has for a route.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub journey: Option<serde_json::Value>,
     /// Whether it is a route that nobody expects a source to know.
     #[serde(skip)]
     pub(super) goes_without_saying: bool,
@@ -66,6 +69,8 @@ pub enum Lookup {
     TooSlow,
     /// The router finds no way.
     NoRoad,
+    /// The timetable has no such departure, or none that late.
+    NoService,
 }
 
 /// A place on the map.
@@ -100,6 +105,7 @@ impl Lookup {
             Self::Conflict => "conflict",
             Self::TooSlow => "too-slow",
             Self::NoRoad => "no-road",
+            Self::NoService => "no-service",
         }
     }
 
@@ -123,6 +129,7 @@ impl Report {
             message: message.into(),
             written: Vec::new(),
             candidates: Vec::new(),
+            journey: None,
             goes_without_saying: false,
         }
     }

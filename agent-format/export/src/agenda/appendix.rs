@@ -83,7 +83,10 @@ pub(super) fn sections(timeline: &Timeline<'_>, unlisted: &[Row<'_>], copy: &Cop
             Topic::Notes,
             trip.note.iter().flat_map(|note| note.lines()).map(str::to_owned).chain(private_notes).collect(),
         ),
-        (Topic::Credits, trip.map_credit().map(str::to_owned).into_iter().collect()),
+        (
+            Topic::Credits,
+            trip.map_credit().map(str::to_owned).into_iter().chain(trip.timetable_credit()).collect(),
+        ),
     ];
     let section = |(topic, lines): (Topic, Vec<String>)| Section {
         topic,

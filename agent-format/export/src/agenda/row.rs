@@ -12,7 +12,7 @@ use crate::Audience;
 use oitin_core::model::{Day, Status, Stop, Visibility};
 use oitin_core::timeline::durations::{spoken, spoken_range};
 use oitin_core::timeline::{Entry, Moment, Subject, TimedDay, Timeline};
-use oitin_core::words::{journey, plain, spoken_time};
+use oitin_core::words::{journey, plain, rides, spoken_time};
 
 /// `09:30`, `~11:15` if it is inferred, or `08:35+2` if it is two dates after its day.
 pub(crate) struct Time {
@@ -74,6 +74,8 @@ pub(crate) struct Row<'a> {
     pub(crate) marks: Vec<&'static str>,
     /// Its duration and distance.
     pub(crate) facts: Vec<String>,
+    /// The vehicles to take, by the timetable.
+    pub(crate) rides: Vec<String>,
     pub(crate) zone_change: Option<String>,
     pub(crate) slack: Option<String>,
     pub(crate) cost: Option<String>,
@@ -99,6 +101,7 @@ impl<'a> Row<'a> {
             title,
             marks: Vec::new(),
             facts: Vec::new(),
+            rides: Vec::new(),
             zone_change: None,
             slack: None,
             cost: None,
@@ -136,8 +139,10 @@ impl<'a> Row<'a> {
     pub(crate) fn description(&self, About { goal, note, details, alts, .. }: &About) -> Vec<String> {
         let facts: Vec<&str> =
             self.facts.iter().chain(&self.zone_change).chain(&self.cost).map(String::as_str).collect();
-        let lines = goal
+        let lines = self
+            .rides
             .iter()
+            .chain(goal)
             .chain(note)
             .cloned()
             .chain((!facts.is_empty()).then(|| facts.join(", ")))
@@ -208,6 +213,7 @@ impl<'a> Rows<'a> {
             entry: Some(entry),
             start: Time::of(&entry.start, day.day.date),
             end: Time::of(&entry.end, day.day.date),
+            rides: day.journey(entry).map(rides).unwrap_or_default(),
             zone_change: zone_change(entry),
             slack: entry.slack.filter(|slack| !slack.is_zero()).map(|slack| {
                 format!("{} {}", spoken(slack), if slack.is_negative() { "too late" } else { "to spare" })

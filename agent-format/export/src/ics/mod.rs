@@ -136,6 +136,7 @@ impl<'a> Calendar<'a> {
         let note = day.note.as_ref().map(|note| format!(": {note}")).unwrap_or_default();
         self.events.text("SUMMARY", &format!("{}, day {}{note}", agenda.title, day.number));
         lines.extend(self.credit.map(str::to_owned));
+        lines.extend(self.trip.timetable_credit().map(|credit| plain(&credit)));
         self.describe(&lines);
 
         let mut data = Data::new(self.trip, date, Some(day.timed));
@@ -217,6 +218,9 @@ impl<'a> Calendar<'a> {
         let suffix = if start.is_stated() { "" } else { " (estimated time)" };
         self.events.text("SUMMARY", &format!("{prefix}{}{}{suffix}", row.title, status_mark(subject)));
         lines.extend(row.description(&About::of(subject, Some(day.timed.day.date))));
+        lines.extend(
+            self.trip.timetable_credit().filter(|_| !row.rides.is_empty()).map(|credit| plain(&credit)),
+        );
         lines.extend(row.directions.as_ref().map(|url| format!("Directions: {url}")));
         if let Some(leg) = subject.leg() {
             let [from, to] = leg.end_names().map(plain);

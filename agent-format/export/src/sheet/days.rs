@@ -43,6 +43,7 @@ fn item(row: &Row<'_>, depth: usize) -> Vec<(usize, Line)> {
     line.extend(facts.chain(cost).chain(links).flat_map(|fact| [" · ".into(), fact]));
 
     let mut items = vec![(depth, line)];
+    items.extend(row.rides.iter().map(|ride| (depth + 1, vec![Text::from(ride)])));
     let texts = about.goal.iter().chain(&about.addr).chain(&about.note).chain(&about.details);
     items.extend(texts.map(|text| (depth + 1, vec![text.into()])));
     for alt in &about.alts {

@@ -50,7 +50,27 @@ pub fn build(
         licence: LICENCE.to_owned(),
         bounds: bounds.unwrap_or_else(held),
         are_bounds_stated: bounds.is_some(),
+        timetable: None,
     };
     pack::write(&about, records, index)?;
     Ok(about)
+}
+
+/// The same for a GTFS feed. It gives a line for each row that was skipped.
+pub fn build_timetable(zip: impl Read + Seek, label: Label, index: impl Write) -> Result<Vec<String>> {
+    let (feed, skipped) = oitin_transit::read(zip).map_err(|it| anyhow::anyhow!("{it:#}"))?;
+    let [first, last] = feed.calendar.dates().map(|date| date.to_string());
+    let about = About {
+        version: VERSION,
+        licence: label.licence.clone().unwrap_or("its publisher's terms apply".to_owned()),
+        label,
+        bounds: feed
+            .points()
+            .map(oitin_streets::spot)
+            .fold(Bounds::EMPTY, |all, it| all.with(Bounds(it, it))),
+        are_bounds_stated: false,
+        timetable: Some([feed.name.clone(), first, last]),
+    };
+    pack::write_timetable(&about, &postcard::to_stdvec(&feed)?, index)?;
+    Ok(skipped)
 }

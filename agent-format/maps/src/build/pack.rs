@@ -10,7 +10,7 @@ use oitin_streets::Spot;
 use rayon::prelude::*;
 
 use crate::feature::Feature;
-use crate::format::{About, Block, Bounds, Directory, Layer, MAGIC};
+use crate::format::{About, Block, Bounds, Directory, Layer, MAGIC, MOST_UNPACKED};
 use crate::keys::{Postings, hash};
 
 /// Before packing. Larger blocks pack better, and smaller ones are quicker to read.
@@ -109,7 +109,7 @@ fn key_blocks(mut keys: Vec<(u32, u32)>) -> Result<Vec<(u32, Vec<u8>)>> {
     chunks.into_par_iter().map(block).collect()
 }
 
-pub(super) fn write(about: &About, all: Vec<Records>, mut index: impl Write) -> Result<()> {
+pub(super) fn write(about: &About, all: Vec<Records>, index: impl Write) -> Result<()> {
     let mut records: Vec<(&Record, &[u8])> =
         all.iter().flat_map(|it| it.records.iter().map(|record| (record, &it.bytes[..]))).collect();
     records.par_sort_by_key(|(record, _)| (record.layer, record.is_large, record.order));
@@ -142,15 +142,29 @@ pub(super) fn write(about: &About, all: Vec<Records>, mut index: impl Write) -> 
         key_bits,
         vocabulary: places::vocabulary_digest(),
     };
+    let blocks = blocks.iter().map(|(_, bytes, _)| bytes).chain(keys.iter().map(|(_, bytes)| bytes));
+    write_parts(about, &directory, blocks, index)
+}
+
+pub(super) fn write_timetable(about: &About, feed: &[u8], index: impl Write) -> Result<()> {
+    anyhow::ensure!((feed.len() as u64) < MOST_UNPACKED, "it has too many different trips to keep");
+    let packed = pack(feed)?;
+    let block = Block { layer: Layer::Timetable, bounds: about.bounds, bytes: u32::try_from(packed.len())? };
+    let directory = Directory { blocks: vec![block], keys: Vec::new(), key_bits: 0, vocabulary: 0 };
+    write_parts(about, &directory, [&packed].into_iter(), index)
+}
+
+fn write_parts<'b>(
+    about: &About,
+    directory: &Directory,
+    mut blocks: impl Iterator<Item = &'b Vec<u8>>,
+    mut index: impl Write,
+) -> Result<()> {
     index.write_all(MAGIC)?;
-    for section in [serde_json::to_vec(about)?, pack(&postcard::to_stdvec(&directory)?)?] {
+    for section in [serde_json::to_vec(about)?, pack(&postcard::to_stdvec(directory)?)?] {
         index.write_all(&u32::try_from(section.len())?.to_le_bytes())?;
         index.write_all(&section)?;
     }
-    blocks
-        .iter()
-        .map(|(_, bytes, _)| bytes)
-        .chain(keys.iter().map(|(_, bytes)| bytes))
-        .try_for_each(|bytes| index.write_all(bytes))?;
+    blocks.try_for_each(|bytes| index.write_all(bytes))?;
     Ok(index.flush()?)
 }

@@ -17,6 +17,7 @@ pub(super) mod overfull_day;
 pub(super) mod past_trip;
 pub(super) mod repeated_visit;
 pub(super) mod route_disconnected;
+pub(super) mod stale_journey;
 pub(super) mod stale_status;
 pub(super) mod suspect_overnight;
 pub(crate) mod tight_connection;

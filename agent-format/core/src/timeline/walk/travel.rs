@@ -108,7 +108,7 @@ impl<'a> Walker<'a, '_> {
         leg.from.is_some() && leg.to.is_some() && (has_zones || !may_change_zone)
     }
 
-    /// A route that lacks a `dep` or an `arr` takes its `min`.
+    /// A route that lacks a `dep` or an `arr` takes its `min`, or as long as its journey for this time does.
     fn run(
         &mut self,
         leg: Leg<'a>,
@@ -119,7 +119,10 @@ impl<'a> Walker<'a, '_> {
     ) {
         let mut estimate = None;
         if !times.is_repeat {
-            let spent = self.spend(entry.subject);
+            let by_the_timetable = entry.start.as_ref().and_then(|start| {
+                destination.resolve(leg.route.journey_at(start)?.arr.local()?, Some(start)).since(start)
+            });
+            let spent = self.spend_at_least(entry.subject, by_the_timetable.filter(|it| it.is_positive()));
             self.cover(leg, spent.unwrap_or_default());
             if spent.is_some() {
                 estimate = self.estimate(Some(destination));

@@ -139,7 +139,15 @@ impl<'a, 'w> Walker<'a, 'w> {
 
     /// Adds an item's least duration. `None` if it has none.
     pub(super) fn spend(&mut self, subject: Subject<'a>) -> Option<SignedDuration> {
-        let length = self.context.catalogue.shortest_for(subject, self.party)?;
+        self.spend_at_least(subject, None)
+    }
+
+    pub(super) fn spend_at_least(
+        &mut self,
+        subject: Subject<'a>,
+        least: Option<SignedDuration>,
+    ) -> Option<SignedDuration> {
+        let length = self.context.catalogue.shortest_for(subject, self.party).max(least)?;
         self.progress.spent_today = self.progress.spent_today.saturating_add(length);
         if let Some(clock) = &mut self.progress.clock {
             clock.advance(subject, length);
