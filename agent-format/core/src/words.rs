@@ -86,5 +86,14 @@ pub fn rides(journey: &Connection) -> Vec<String> {
         let note = note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
         plain(&format!("{line} from {from} at {dep} to {to} at {arr}{note}"))
     };
-    journey.rides.iter().map(line).chain(journey.note.as_deref().map(plain)).collect()
+    // The plan's own time says when to go, unless that is an arrival or a long wait follows it.
+    let wait =
+        journey.dep.local().zip(journey.at.local()).map_or(0, |(dep, at)| dep.duration_since(at).as_mins());
+    let start =
+        (!(0..15).contains(&wait)).then(|| journey.dep.time().strftime("Set out by %H:%M").to_string());
+    start
+        .into_iter()
+        .chain(journey.rides.iter().map(line))
+        .chain(journey.note.as_deref().map(plain))
+        .collect()
 }

@@ -219,6 +219,10 @@ pub(super) fn notices(timeline: &Timeline<'_>, target: Target, format: &str) -> 
         let unlisted = timeline.on_no_day().count();
         notices.extend((unlisted > 0).then(|| format!("left out {} on no day", counted(unlisted, "item"))));
     }
+    let stale = timeline.stale_journeys().len();
+    if stale > 0 && matches!(target, Target::Ics | Target::Markdown | Target::Html | Target::Text) {
+        notices.push(format!("left out each journey that was looked up for another time, {stale} in all"));
+    }
     if target == Target::Csv {
         notices.extend(of_bare_ends(timeline));
     }

@@ -9,6 +9,12 @@ type Aim = (Option<Minutes>, Option<Minutes>);
 /// The times that shift least. Where travellers part, each visit in turn gets as near to its own as it can.
 pub(crate) fn times(day: &Day<'_>, order: &[usize], steps: &[(usize, usize)]) -> Vec<Placed> {
     let wishes: Vec<Aim> = order.iter().map(|node| (day.nodes[*node].start, day.nodes[*node].end)).collect();
+    // A timetable is slow to ask, and looking back from the evening would ask it about every hour.
+    if day.groups == 1 && has_a_timetable(day, order) {
+        return exactly(day, order, &wishes)
+            .or_else(|| exactly(day, order, &least_shift(day, order)))
+            .unwrap_or_else(|| towards(day, order, steps, &wishes));
+    }
     let greedy = towards(day, order, steps, &wishes);
     let is_kept = |((start, end), it): (&Aim, &Placed)| {
         start.is_none_or(|start| start == it.start) && end.is_none_or(|end| end == it.end)
@@ -17,6 +23,29 @@ pub(crate) fn times(day: &Day<'_>, order: &[usize], steps: &[(usize, usize)]) ->
         return greedy;
     }
     towards(day, order, steps, &least_shift(day, order))
+}
+
+fn has_a_timetable(day: &Day<'_>, order: &[usize]) -> bool {
+    order.windows(2).any(|pair| day.way(pair[0], pair[1]).timetable.is_some())
+}
+
+/// Each visit at its aim, or as early as it can be if it has none. `None` if that does not fit.
+fn exactly(day: &Day<'_>, order: &[usize], aims: &[Aim]) -> Option<Vec<Placed>> {
+    let mut placed: Vec<Placed> = Vec::with_capacity(order.len());
+    for (position, (start, end)) in aims.iter().enumerate() {
+        let (node, free) = (&day.nodes[order[position]], placed.last().map_or(-FAR, |it| it.end));
+        let earliest =
+            node.first_start(day.arrival(order[..position].last().copied(), order[position], free))?;
+        let start = start.unwrap_or(earliest);
+        let end = end.unwrap_or(start + node.length);
+        let is_open = node.windows.iter().any(|it| it.contains(&start) && it.contains(&(end - node.length)));
+        placed.push((is_open && earliest <= start && start + node.length <= end).then_some(Placed {
+            visit: node.visit,
+            start,
+            end,
+        })?);
+    }
+    Some(placed)
 }
 
 /// Puts each visit as near to its aim as those before it allow, leaving room for those after it.
@@ -100,8 +129,11 @@ fn minutes(day: &Day<'_>, order: &[usize]) -> Vec<Vec<Minutes>> {
     let (mut marks, mut due) = (vec![Vec::new(); order.len()], FAR);
     for (position, index) in order.iter().enumerate().rev() {
         let (node, high) = (&day.nodes[*index], bounds[position]);
-        let leaves = order.get(position + 1).map_or(FAR, |next| day.last_leave(*index, *next, due));
-        let wanted = wishes(node).fold(high.min(leaves - node.length), Minutes::min);
+        let wanted = wishes(node).fold(high, Minutes::min);
+        let next = order
+            .get(position + 1)
+            .filter(|next| day.arrival(Some(*index), **next, wanted + node.length) > due);
+        let wanted = next.map_or(wanted, |next| day.last_leave(*index, *next, due) - node.length);
         due = node.last_start(wanted).or(node.first_start(-FAR)).unwrap_or(wanted);
         marks[position].extend(due.max(high - MOST)..=high);
     }
@@ -109,8 +141,7 @@ fn minutes(day: &Day<'_>, order: &[usize]) -> Vec<Vec<Minutes>> {
 }
 
 fn least_shift(day: &Day<'_>, order: &[usize]) -> Vec<Aim> {
-    let has_a_timetable = order.windows(2).any(|pair| day.way(pair[0], pair[1]).timetable.is_some());
-    let marks = if has_a_timetable { minutes(day, order) } else { marks(day, order) };
+    let marks = if has_a_timetable(day, order) { minutes(day, order) } else { marks(day, order) };
     let none = Best { shift: i64::MAX / 4, start: 0, end: 0 };
     // For each visit, the best by each of its marks, with the arrival at the next visit from there.
     let mut table: Vec<Vec<(Best, Minutes)>> = Vec::with_capacity(order.len());

@@ -39,19 +39,31 @@ pub(crate) struct Lane {
 }
 
 impl Run {
+    #[inline]
     pub fn arrives(self, pattern: &Pattern, position: usize) -> Seconds {
         self.start + pattern.times[self.pace as usize + position][0]
     }
 
+    #[inline]
     pub fn leaves(self, pattern: &Pattern, position: usize) -> Seconds {
         self.start + pattern.times[self.pace as usize + position][1]
     }
 }
 
 impl Lane {
-    /// The first run that is sure to be caught. With a headway, that is a whole one later.
-    pub fn first(&self, pattern: &Pattern, position: usize, ready: Seconds) -> Option<Run> {
-        let index = self.runs.partition_point(|run| run.leaves(pattern, position) < ready);
+    /// The index of the first run that leaves at `ready` or later. If a `known` one does, that is seldom far from it.
+    #[inline]
+    pub fn first(&self, pattern: &Pattern, position: usize, ready: Seconds, known: Option<usize>) -> usize {
+        let is_gone = |run: &Run| run.leaves(pattern, position) < ready;
+        match known {
+            Some(known) => self.runs[..known].iter().rposition(is_gone).map_or(0, |gone| gone + 1),
+            None => self.runs.partition_point(is_gone),
+        }
+    }
+
+    /// That run, as far as it is sure. With a headway, that is a whole one after `ready`.
+    #[inline]
+    pub fn run(&self, index: usize, pattern: &Pattern, position: usize, ready: Seconds) -> Option<Run> {
         let run = *self.runs.get(index)?;
         let Some(allowance) = self.headway.filter(|_| index > 0) else { return Some(run) };
         Some(Run { start: run.start + ready + allowance - run.leaves(pattern, position), allowance, ..run })

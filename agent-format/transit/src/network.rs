@@ -19,7 +19,7 @@ pub const FARTHEST_WALK: f64 = 2000.0;
 const EASY_WALK: f64 = 700.0;
 const FEW_STOPS: usize = 10;
 /// Whoever is this near a stop is at it.
-const AT_THE_STOP: f64 = 40.0;
+const AT_THE_STOP: f64 = 3.0;
 /// 4.7 km/h, on streets that are 1.3 times as long as the straight line.
 const SECONDS_A_METRE: f64 = 1.0;
 const EARTH_METRES: f64 = 6_371_009.0;
@@ -124,21 +124,25 @@ impl Network {
         near
     }
 
+    /// The stops of this name, for someone who is there already.
+    pub fn platform(&self, name: &str) -> Vec<Door> {
+        let is_it = |stop: &u32| self.stop(*stop).name == name && !self.stop(*stop).is_sealed;
+        (0..self.calling.len() as u32).filter(is_it).map(|stop| self.door(stop, 0.0)).collect()
+    }
+
+    fn door(&self, stop: u32, metres: f64) -> Door {
+        let kinds = self.calling[stop as usize].iter().fold(0, |all, it| all | self.kind(it.0).bit());
+        Door { stop, point: self.stop(stop).point, seconds: seconds_to_walk(metres), kinds }
+    }
+
     /// The stops that a traveller would walk to from a place, with an estimate of each walk.
     pub fn doors(&self, place: Point) -> Vec<Door> {
         let mut doors: Vec<Door> = Vec::new();
         let is_major = !(Kind::Bus.bit() | Kind::Tram.bit());
         for (metres, stop) in self.near(place, FARTHEST_WALK) {
-            let kinds = self.calling[stop as usize].iter().fold(0, |all, it| all | self.kind(it.0).bit());
-            let is_worth_it = metres <= EASY_WALK || doors.len() < FEW_STOPS || kinds & is_major != 0;
-            if is_worth_it && !self.stop(stop).is_sealed {
-                doors.push(Door {
-                    stop,
-                    point: self.stop(stop).point,
-                    seconds: seconds_to_walk(metres),
-                    kinds,
-                });
-            }
+            let door = self.door(stop, metres);
+            let is_worth_it = metres <= EASY_WALK || doors.len() < FEW_STOPS || door.kinds & is_major != 0;
+            doors.extend((is_worth_it && !self.stop(stop).is_sealed).then_some(door));
         }
         doors
     }

@@ -26,6 +26,8 @@ pub struct Goals {
     count: usize,
     /// Each stop with a goal and the walk to it, in order.
     doors: Vec<(u32, u32, Seconds)>,
+    /// For each stop, where its own begin among those.
+    firsts: Vec<u32>,
 }
 
 impl Goals {
@@ -35,11 +37,13 @@ impl Goals {
             |(goal, doors): (u32, &'d [Door])| doors.iter().map(move |it| (it.stop, goal, it.seconds));
         let mut doors: Vec<_> = (0..).zip(places).flat_map(of_goal).collect();
         doors.sort_unstable();
-        Self { count, doors }
+        let mut firsts = Vec::new();
+        (0..).zip(&doors).for_each(|(index, door)| firsts.resize(door.0 as usize + 1, index));
+        Self { count, doors, firsts }
     }
 
     fn at(&self, stop: u32) -> impl Iterator<Item = (usize, Seconds)> {
-        let doors = &self.doors[self.doors.partition_point(|it| it.0 < stop)..];
+        let doors = self.firsts.get(stop as usize).map_or(&[][..], |first| &self.doors[*first as usize..]);
         doors.iter().take_while(move |it| it.0 == stop).map(|it| (it.1 as usize, it.2))
     }
 }
@@ -98,7 +102,7 @@ impl Search<'_> {
         let (first_stop, stops) = (self.network.first_stops[feed], &self.network.feeds[feed].stops);
         let Query { day, night, .. } = self.query;
         for lane in day.lanes(self.network, number) {
-            let mut aboard: Option<Step> = None;
+            let (mut aboard, mut known): (Option<Step>, _) = (None, None);
             for (position, call) in pattern.calls.iter().enumerate().skip(first as usize) {
                 if day.is_step_free && stops[call.stop as usize].has_steps {
                     continue;
@@ -118,7 +122,8 @@ impl Search<'_> {
                 if label.round != round || call.on == Leave::No || !aboard.as_ref().is_none_or(is_in_time) {
                     continue;
                 }
-                let Some(run) = lane.first(pattern, position, label.ready) else { continue };
+                let index = lane.first(pattern, position, label.ready, known);
+                let Some(run) = lane.run(index, pattern, position, label.ready) else { continue };
                 let leaves = run.leaves(pattern, position);
                 let is_stranded =
                     label.ready < night && night <= leaves && leaves - label.ready > LONGEST_NIGHT_WAIT;
@@ -129,6 +134,7 @@ impl Search<'_> {
                 };
                 if !is_stranded && leaves < self.limit && aboard.as_ref().is_none_or(is_better) {
                     let on = position as u32;
+                    known = lane.headway.is_none().then_some(index);
                     aboard = Some(Step {
                         pattern: number,
                         run,
@@ -142,6 +148,7 @@ impl Search<'_> {
         }
     }
 
+    #[inline]
     fn get_ready(&mut self, stop: u32, ready: Seconds, came: Came, round: usize, marked: &mut Vec<u32>) {
         let label = &mut self.labels[stop as usize];
         if ready < label.ready.min(self.limit) {

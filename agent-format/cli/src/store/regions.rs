@@ -87,8 +87,10 @@ fn around<'r>(regions: &'r [Region], places: &[Destination]) -> Vec<&'r Region> 
 pub(super) fn named(places: &[Destination]) -> String {
     let mut names: Vec<&str> = Vec::new();
     places.iter().for_each(|it| names.extend((!names.contains(&&*it.name)).then_some(&*it.name)));
-    if names.len() > MOST_NAMED {
-        names.splice(MOST_NAMED - 1.., ["other places"]);
+    // Places that have no town's name are known by their first.
+    let most = if names.iter().all(|it| it.starts_with("the area of")) { 2 } else { MOST_NAMED };
+    if names.len() > most {
+        names.splice(most - 1.., ["other places"]);
     }
     listed(names, "and")
 }

@@ -278,6 +278,10 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
 
     /// Leaves the day of a conflict as it is, if that lies only between fixed things which the rules let pass.
     pub fn leave_alone(&mut self, units: &[usize]) -> bool {
+        // The rules know no timetable.
+        if !self.last_departures(units).is_empty() {
+            return false;
+        }
         let units = || units.iter().map(|unit| &self.draft.units[*unit]);
         let is_accepted = |unit: &Unit<'_, '_>| {
             let day = &self.draft.days[unit.day];

@@ -360,6 +360,7 @@ pub(super) fn conflict(model: &Model<'_, '_, '_>, members: &[usize]) -> Conflict
         ),
     };
 
+    message.extend(model.last_departures(members).iter().take(MOST_DESCRIBED).map(|it| format!(". {it}")));
     let movable = || members.iter().filter(|unit| draft.units[**unit].can_change_day());
     let has_room_elsewhere = movable().any(|unit| model.other_slots(*unit).next().is_some());
     if movable().next().is_some() && draft.days.len() > 1 {

@@ -14,6 +14,7 @@ use super::{DAY, HOUR, minutes};
 use crate::journeys::{Lookup, has_our_min};
 use crate::model::{Mode, Stop};
 use crate::timeline::Leg;
+use crate::words;
 
 /// A timetable is asked for a start every so many minutes. Of two departures within that time the later is not seen, which errs long.
 const STEP: Minutes = 10;
@@ -163,6 +164,31 @@ impl<'d, 'a> Model<'d, '_, 'a> {
     /// When a unit ends, if it is such a journey.
     pub fn own_arrival(&self, day: usize, unit: &Unit<'_, 'a>, start: Minutes) -> Option<Option<Minutes>> {
         self.own_hop(day, unit).map(|(service, least)| Some(service.arrival(start)?.max(start + least)))
+    }
+
+    /// A sentence for each way to or from these units on which nothing goes late in the evening.
+    pub fn last_departures(&self, members: &[usize]) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for (index, unit) in self.draft.units.iter().enumerate() {
+            let links = unit.links.iter().filter(|link| {
+                unit.left_at.is_none() && [index, link.from].iter().any(|it| members.contains(it))
+            });
+            let hops =
+                links.filter_map(|link| Some((self.hop(unit.day, link.from, index)?, unit.places[0]?)));
+            let is_in_it =
+                members.contains(&index) || unit.links.iter().any(|link| members.contains(&link.from));
+            let own = self.own_hop(unit.day, unit).zip(unit.places[1]).filter(|_| is_in_it);
+            for ((service, _), to) in
+                hops.chain(own).filter(|((service, _), _)| service.arrival(DAY - HOUR).is_none())
+            {
+                sentences.push(format!(
+                    "For {}, {}",
+                    words::plain(&to.name),
+                    service.lookup.after_the_last(service.date)
+                ));
+            }
+        }
+        sentences
     }
 
     /// The number by which the solver asks about a way.

@@ -129,7 +129,7 @@ impl<'t> Lookup<'t> {
         self.at(found.boards).strftime("%H:%M").to_string()
     }
 
-    fn after_the_last(&self, date: Date) -> String {
+    pub fn after_the_last(&self, date: Date) -> String {
         match self.last(date, Timestamp::MAX) {
             Some(last) => format!("the last departure by {} is at {}", self.names, self.clock(&last)),
             None => format!("{} has no service there on {}", self.names, words::spoken_date(date)),

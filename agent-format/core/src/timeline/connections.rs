@@ -39,7 +39,8 @@ impl<'a> TimedDay<'a> {
 
 impl<'a> Timeline<'a> {
     /// Each with the index of its route, and its own there.
-    pub(crate) fn stale_journeys(&self) -> Vec<(usize, usize)> {
+    #[doc(hidden)]
+    pub fn stale_journeys(&self) -> Vec<(usize, usize)> {
         let routes = &self.trip.routes;
         if routes.iter().all(|route| route.journeys.is_empty()) {
             return Vec::new();

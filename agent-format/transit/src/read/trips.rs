@@ -96,9 +96,9 @@ fn times(rows: &[Row]) -> Result<Vec<[Seconds; 2]>, &'static str> {
         let distances = rows[timed..=position].iter().map(|it| it.distance);
         let (start, whole) = (rows[timed].distance, row.distance - rows[timed].distance);
         let has_distances = position > timed + 1 && whole > 0.0 && whole.is_finite() && distances.is_sorted();
-        for blank in timed + 1..position {
+        for (blank, between) in rows.iter().enumerate().take(position).skip(timed + 1) {
             let share = match has_distances {
-                true => f64::from((rows[blank].distance - start) / whole),
+                true => f64::from((between.distance - start) / whole),
                 false => (blank - timed) as f64 / (position - timed) as f64,
             };
             times.push([times[timed][1] + (f64::from(own[0] - times[timed][1]) * share) as Seconds; 2]);
