@@ -14,6 +14,7 @@ mod servers;
 mod settings;
 mod store;
 mod streets;
+mod timetables;
 
 use std::path::{Path, PathBuf};
 

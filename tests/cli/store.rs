@@ -13,13 +13,13 @@ const TOWN: &str = include_str!("../../fixtures/map/town.oitinerary.kdl");
 const STORED: &str = ".cache/maps/town.map";
 
 /// It serves the invented town as the region "porto", and notes each request.
-struct Site {
+pub struct Site {
     url: String,
     asked: Arc<Mutex<Vec<String>>>,
 }
 
 impl Site {
-    fn new(breaks_off: bool) -> Self {
+    pub fn new(breaks_off: bool) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let site = Self { url: format!("http://{}", listener.local_addr().unwrap()), asked: Arc::default() };
         let region = |id: &str, parent: Option<&str>, [west, south, east, north]: [f64; 4]| {
@@ -34,6 +34,7 @@ impl Site {
         ];
         let (catalogue, asked) = (json!({"features": regions}).to_string().into_bytes(), site.asked.clone());
         let map = fs::read(in_repository("fixtures/map/town.osm.pbf")).unwrap();
+        let (feeds, feed) = (crate::timetables::catalogue(&site.url), crate::timetables::island(&[]));
         std::thread::spawn(move || {
             for mut stream in listener.incoming().map(Result::unwrap) {
                 let lines: Vec<String> = BufReader::new(&stream)
@@ -45,6 +46,8 @@ impl Site {
                 let (status, body) = match request.split_once(' ').unwrap().1 {
                     "/index-v1.json" => ("200 OK", &catalogue[..]),
                     "/porto-latest.osm.pbf" => ("302 Found\r\nLocation: /porto-270101.osm.pbf", &[][..]),
+                    "/feeds.csv" => ("200 OK", feeds.as_bytes()),
+                    "/mdb-1/latest.zip" => ("200 OK", &feed[..]),
                     "/porto-270101.osm.pbf" => ("200 OK", &map[..]),
                     _ => ("404 Not Found", &[][..]),
                 };
@@ -64,14 +67,14 @@ impl Site {
         site
     }
 
-    fn run(&self, folder: &Folder, line: &str) -> Output {
+    pub fn run(&self, folder: &Folder, line: &str) -> Output {
         let mut command = command(&folder.path(""));
         command.env("OITIN_MAPS_INDEX", format!("{}/index-v1.json", self.url));
         command.env("OITIN_FEEDS_INDEX", format!("{}/feeds.csv", self.url));
         finish(command, &folder.path(""), &line.split(' ').collect::<Vec<_>>(), "")
     }
 
-    fn fetched(&self) -> Vec<String> {
+    pub fn fetched(&self) -> Vec<String> {
         self.asked.lock().unwrap().drain(..).filter(|it| it.starts_with("GET")).collect()
     }
 }
