@@ -12,6 +12,7 @@ mod maps;
 mod measure;
 mod rows;
 mod streets;
+mod timetables;
 
 use std::path::Path;
 
@@ -35,6 +36,11 @@ fn main() -> Result<()> {
                 .is_ok_and(|document| std::mem::ManuallyDrop::new(document).nodes().len() == 1)
         );
         return Ok(());
+    }
+    if let [_, flag, feed] = &arguments[..]
+        && flag == "--every-hour"
+    {
+        return timetables::every_hour(feed);
     }
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/baselines");
     std::fs::create_dir_all(&folder)?;
@@ -70,6 +76,9 @@ fn main() -> Result<()> {
     }
     if wanted.is_some_and(|wanted| wanted == "large") {
         maps::measure(&maps::LARGE)?;
+    }
+    if is_wanted("timetables") {
+        timetables::measure()?;
     }
     if is_wanted("streets") {
         streets::measure()?;

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from typing import TypedDict
 
-from pyvrp import Model
-from pyvrp.stop import MaxRuntime
+from pyvrp import Model  # type: ignore[import-not-found]
+from pyvrp.stop import MaxRuntime  # type: ignore[import-not-found]
 
 SECONDS = 10
 PRIZE = 1_000
