@@ -90,12 +90,12 @@ fn write_list(sights: usize, days: usize, seed: u64, has_routes: bool) -> Result
 
 /// The ideas that get a place, in a plan that the checker passes.
 fn placed(path: &str) -> Result<usize> {
-    let answer: Value =
-        serde_json::from_str(&run(&format!("{OITIN} arrange --fill --diff --format json {path}"))?)?;
-    ensure!(
-        answer["result"] == "arranged" && answer["errors"].as_u64().unwrap_or(0) == 0,
-        "{path} was not filled"
-    );
+    let answer: Value = serde_json::from_str(&run(&format!(
+        "{OITIN} arrange --fill --diff --format json {path} 2>&1 >/dev/null"
+    ))?)?;
+    let is_a_fault = |it: &Value| it["severity"] == "error" && it["group"] != "quality";
+    let holds = !answer["findings"].as_array().into_iter().flatten().any(is_a_fault);
+    ensure!(answer["result"] == "arranged" && holds, "{path} was not filled");
     Ok(answer["changes"].as_array().into_iter().flatten().filter(|it| it["kind"] == "placed").count())
 }
 

@@ -17,7 +17,9 @@ use crate::maps::run;
 use crate::measure::{Call, side_by_side};
 
 const PEERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/agent-format/benches/compare/transit_peers.py");
-const STREETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/helsinki/centre.osm.pbf");
+const CENTRE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/helsinki/centre.osm.pbf");
+/// The same without the ways that its edge cuts, on which ferrobus panics.
+const STREETS: &str = "whole-ways.osm.pbf";
 /// Stops along a side of a city, 330 m apart.
 const SIDE: usize = 24;
 
@@ -128,6 +130,9 @@ pub fn measure() -> Result<()> {
     )?;
     let ([city, cities], own) = ([write_feed(1)?, write_feed(10)?], std::env::current_exe()?);
     write_week()?;
+    run(&format!(
+        "osmium check-refs -i {CENTRE} | grep -o 'w[0-9]*' | osmium removeid -i - {CENTRE} -O -o {STREETS}"
+    ))?;
     let with_store = |store: &str, words: &[&str]| {
         Call::new(&[&["env", &format!("OITIN_MAPS={store}"), OITIN], words].concat(), 0)
     };
