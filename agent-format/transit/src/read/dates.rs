@@ -35,6 +35,9 @@ pub(super) fn services(
     ];
     tables.rows("calendar", columns, columns.len(), |[id, start, end, week @ ..]| {
         let dates = [start.date()?, end.date()?].map(|it| number(it).clamp(0, DAYS));
+        if let Some(odd) = week.iter().find(|it| !matches!(it.bytes, b"0" | b"1")) {
+            return Err(odd.wrong("is neither 0 nor 1"));
+        }
         let weekdays = week.iter().enumerate().map(|(day, it)| u8::from(it.bytes == b"1") << day).sum();
         known.services.add(id)?;
         services.push(Service { weekdays, dates, exceptions: Vec::new() });

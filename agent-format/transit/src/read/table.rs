@@ -146,14 +146,24 @@ impl<R: Read + Seek> Tables<R> {
         let at = columns.map(|column| {
             headings.iter().position(|it| it.trim_ascii().eq_ignore_ascii_case(column.as_bytes()))
         });
+        let is_a_number =
+            columns.map(|it| !["_id", "_name", "_station", "_headsign"].iter().any(|end| it.ends_with(end)));
         let mut row = ByteRecord::new();
         while reader.read_byte_record(&mut row).with_context(damaged)? {
             if row.iter().all(|cell| cell.trim_ascii().is_empty()) {
                 continue;
             }
             let lacking = at[..needed].iter().position(Option::is_none);
-            ensure!(lacking.is_none(), "its {table}.txt has no column {}", columns[lacking.unwrap_or(0)]);
-            let bytes = |index: usize| at[index].and_then(|at| row.get(at)).unwrap_or_default().trim_ascii();
+            ensure!(
+                lacking.is_none(),
+                "its {table}.txt has no column {} among the headings that commas part on its first line",
+                columns[lacking.unwrap_or(0)]
+            );
+            let bytes = |index: usize| {
+                let bytes = at[index].and_then(|at| row.get(at)).unwrap_or_default().trim_ascii();
+                // Feeds that have been through a data frame have 1.0 for 1.
+                bytes.strip_suffix(b".0").filter(|_| is_a_number[index]).unwrap_or(bytes)
+            };
             if let Err(fault) =
                 take(std::array::from_fn(|index| Cell { column: columns[index], bytes: bytes(index) }))
             {
