@@ -30,8 +30,8 @@ const MOST_DAYS: usize = 14;
 const HOURS_FOR_SIGHTS: (Minutes, Minutes) = (9 * HOUR + 30, 18 * HOUR + 30);
 const HUMANE_SIGHTS: u32 = 6;
 const HUMANE_EFFORT: Effort = Effort { minutes: 6 * HOUR + 30, cafes: 1, bars: 1 };
-/// The time to find the door and get one's bearings, at that pace.
-const SETTLING_IN: Minutes = 5;
+/// The time to find the door and get one's bearings, at that pace. What is over a round five minutes is taken off again.
+const SETTLING_IN: Minutes = 7;
 /// When a place with doors and no known hours is likely to be open: at that pace, and at any other.
 const LIKELY_OPEN: [(Minutes, Minutes); 2] = [(10 * HOUR, 17 * HOUR), (9 * HOUR, 18 * HOUR)];
 const LUNCH_BREAK: (Window, Minutes) = (11 * HOUR + 45..=13 * HOUR + 45, HOUR);
@@ -328,7 +328,14 @@ pub(super) fn fill(
     let way = |day: usize, from: usize, to: usize| {
         let (way, is_new) =
             (model.whole_way(day, from, to), from.max(to) >= first && !draft.units[to].is_barrier);
-        Way { minutes: way.minutes + if is_new && model.is_humane() { SETTLING_IN } else { 0 }, ..way }
+        Way {
+            minutes: if is_new && model.is_humane() {
+                (way.minutes + SETTLING_IN) / 5 * 5
+            } else {
+                way.minutes
+            },
+            ..way
+        }
     };
     let timetables = &|number, free| model.services.arrival(number, free);
     let list = WishList { days, ideas, way: &way, timetables, budget: WHOLE_BUDGET, prices: Prices::USUAL };

@@ -26,7 +26,7 @@ pub(super) fn usual_length(timeline: &Timeline<'_>, stop: &Stop) -> Minutes {
     match (kind(stop), stop.cat) {
         _ if matches!(timeline.catalogue.intent(stop).meal, Some(Meal::Lunch | Meal::Dinner)) => 75,
         (Some(Kind::Zoo), _) => 150,
-        (Some(Kind::Beach | Kind::Baths | Kind::Island | Kind::Mountain | Kind::Theatre), _) => 120,
+        (Some(Kind::Beach | Kind::Baths | Kind::Island | Kind::Mountain), _) => 120,
         (Some(Kind::Museum | Kind::Castle), _) => 90,
         (Some(Kind::Park | Kind::Market | Kind::Tower | Kind::Library), _) => 45,
         (Some(Kind::Worship | Kind::Cafe | Kind::Shop | Kind::Cemetery), _) => 30,

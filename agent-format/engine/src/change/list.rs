@@ -52,7 +52,7 @@ fn of_lines(text: &str, notices: &mut Notices) -> Itinerary {
         let name = name.trim_start_matches(|it: char| it.is_whitespace() || "-*•–·☐☑✓#".contains(it));
         let name =
             ["[ ]", "[x]"].iter().fold(name, |name, mark| name.trim_start_matches(mark)).replace("**", "");
-        let name = name.trim();
+        let name = &name.split_whitespace().collect::<Vec<_>>().join(" ")[..];
         match line.starts_with('#') || line.ends_with(':') {
             true if number == 0 => name.trim_end_matches(':').clone_into(&mut trip.name),
             true => notices.push(format!("the line {} is taken for a heading, and left out", quoted(line))),

@@ -128,6 +128,8 @@ impl<'l> Ground<'l> {
             if call.length > 0 && call.aim.is_none_or(|aim| aim < EVENING) {
                 sums.waits += (start - (before.free + way.usual()).max(MORNING) - WELCOME_WAIT).max(0);
             }
+            // Being kept from a meal is as bad as waiting.
+            sums.waits += call.aim.map_or(0, |aim| (start - aim - WELCOME_WAIT).max(0));
             (sums.load, sums.effort) = (sums.load + way.load + call.load, sums.effort.with(call.effort));
             (sums.travel, sums.lengths) = (sums.travel + way.travel, sums.lengths + call.length);
             sums.is_fed |= call.feeds;
