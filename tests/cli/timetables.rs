@@ -29,7 +29,7 @@ pub fn island(changes: &[(&str, &str)]) -> Vec<u8> {
                 .to_owned(),
         ),
         ("routes", "route_id,route_short_name,route_type\n5,5,3".to_owned()),
-        ("calendar", format!("{week}\nsummer,1,1,1,1,1,1,0,20270601,20270831")),
+        ("calendar", format!("{week}\nsummer,1,1.0,1,1,1,1,0,20270601,20270831")),
         ("trips", format!("trip_id,route_id,service_id,trip_headsign,wheelchair_accessible{trips}")),
         ("stop_times", format!("trip_id,departure_time,stop_id,stop_sequence{times}")),
     ];
@@ -150,6 +150,16 @@ fn a_wheelchair_waits_for_the_next_bus_and_a_later_date_is_typical() {
 }
 
 #[test]
+fn a_walk_is_called_best_only_where_the_vehicles_are_known() {
+    let ways = "stop pier Pier See lat=38.501 lng=-28.6\nroute r inn pier transit dep=\"09:00\"\nday \"2027-11-14\" { route r; }";
+    assert!(located(&on_the_island(ways))[0].starts_with("skipped"));
+    assert!(
+        located(&on_the_island(&ways.replace("11-14", "06-15")))[0]
+            .starts_with("found: Walking is best at this time.")
+    );
+}
+
+#[test]
 fn no_ride_survives_a_move() {
     let folder = on_the_island(OUTING);
     located(&folder);
@@ -184,6 +194,12 @@ fn arranging_and_filling_catch_the_last_bus() {
         assert!(located(&folder).iter().all(|it| it.starts_with("kept")), "{:?}", located(&folder));
         assert!(folder.run(&format!("arrange {NAME}")).out.contains("Nothing to arrange"));
     }
+}
+
+#[test]
+fn arranging_names_a_bus_that_it_may_not_move_and_that_does_not_run() {
+    let folder = on_the_island("route r inn light bus dep=\"09:45\"\nday \"2027-06-15\" { route r; }");
+    assert!(folder.run(&format!("arrange {NAME}")).err.contains("has no bus there at 09:45"));
 }
 
 #[test]

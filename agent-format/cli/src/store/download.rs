@@ -15,7 +15,7 @@ use crate::batch::Progress;
 use crate::console::Stream;
 use crate::sources::http;
 
-/// Indexing takes about three times as much memory.
+/// Indexing takes about four times as much memory.
 pub(super) const LARGEST: u64 = 2_000_000_000;
 const LARGEST_CATALOGUE: u64 = 64 << 20;
 const PATIENCE: Duration = Duration::from_secs(30);

@@ -211,19 +211,20 @@ impl<'a> Writer<'_, '_, '_, 'a> {
         self.trip.routes.last().map(|route| route.id.clone())
     }
 
-    /// Looks up the journeys of a trip that has changed, or that an edit has.
+    /// Looks up the journeys of a trip that has changed, or that an edit has. Of any other it only tells what does not run.
     pub fn write_journeys(&mut self, notices: &mut Notices) {
-        let (model, old) = (self.model, self.model.timeline.trip);
+        let (model, old, wishes) = (self.model, self.model.timeline.trip, self.model.setting.wishes);
         let Some(timetables) = model.setting.timetables else { return };
-        let is_edited = |day: usize| {
-            model.setting.wishes.around.as_ref().is_some_and(|it| it.contains(&model.draft.date(day)))
+        let is_edited =
+            |day: usize| wishes.around.as_ref().is_some_and(|it| it.contains(&model.draft.date(day)));
+        let (mut copy, has_changed) = (old.clone(), self.trip != *old);
+        let is_kept = has_changed || wishes.around.is_some();
+        let is_wanted = |day: usize| {
+            is_edited(day) || (!model.is_left_alone(day) && (has_changed || (!is_kept && !wishes.fill)))
         };
-        let is_wanted = |day: usize| is_edited(day) || (self.trip != *old && !model.is_left_alone(day));
-        let wanted: Vec<bool> = (0..old.days.len()).map(is_wanted).collect();
-        if !wanted.contains(&true) {
-            return;
-        }
-        for looked in journeys::write(&mut self.trip, timetables, false, |day| wanted[day]) {
+        for looked in
+            journeys::write(if is_kept { &mut self.trip } else { &mut copy }, timetables, false, is_wanted)
+        {
             let route = &self.trip.routes[looked.route];
             let to = self.trip.stop(route.to.as_str()).map(|it| words::plain(&it.name)).unwrap_or_default();
             let message = format!("To {to} on {}: {}", words::spoken_date(looked.date), looked.message);
@@ -231,7 +232,7 @@ impl<'a> Writer<'_, '_, '_, 'a> {
                 |journey| old.route(route.id.as_str()).is_none_or(|it| !it.journeys.contains(journey));
             match looked.fate {
                 Fate::NoService | Fate::TooSlow => notices.push(message),
-                _ if looked.journey.as_ref().is_some_and(is_new) => {
+                _ if is_kept && looked.journey.as_ref().is_some_and(is_new) => {
                     self.changes.push(Change::following(ChangeKind::Ride, &route.id, message))
                 }
                 _ => {}

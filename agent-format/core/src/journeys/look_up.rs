@@ -75,10 +75,17 @@ impl<'t> Lookup<'t> {
         dates.take(count).any(|date| self.timetables.quickest(self.passage, &self.dawn(date)).is_some())
     }
 
+    /// That a walk is best can only be said on a date whose vehicles are known.
     fn on_foot(&self, leaves: Timestamp) -> Option<Found> {
-        let arrives = leaves.checked_add(self.walk()?).ok()?;
+        let (arrives, date) = (leaves.checked_add(self.walk()?).ok()?, travel_date(&self.at(leaves)));
+        let when = if self.timetables.are_sure(self.passage, date) {
+            "this time"
+        } else {
+            "this time of a typical week"
+        };
+        self.is_joined(date).then_some(())?;
         let connection =
-            Connection { note: Some("Walking is best at this time.".to_owned()), ..Connection::default() };
+            Connection { note: Some(format!("Walking is best at {when}.")), ..Connection::default() };
         Some(Found {
             leaves,
             arrives,

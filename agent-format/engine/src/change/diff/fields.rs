@@ -83,12 +83,19 @@ pub(super) fn of_subjects(
 ) -> Vec<String> {
     use Key::{Arr, Cost, Dep, Dur, From, Id, Origin, Status, To, Visibility};
     let Some((old, new)) = sides[0].record().zip(sides[1].record()) else { return Vec::new() };
-    let mut lines = differences(old, new, &[Id, From, To, Arr, Dep, Dur, Cost, Status, Visibility, Origin]);
+    let mut lines =
+        differences(old, new, &[Id, From, To, Arr, Dep, Dur, Cost, Status, Visibility, Origin, Key::Journey]);
     let mut compare = |what: &str, text: &dyn Fn(usize) -> Option<String>| {
         let [old, new] = [0, 1].map(|side| text(side).unwrap_or("none".to_owned()));
         lines.extend((old != new).then(|| line(what, &old, &new)));
     };
     compare("length", &|side| sides[side].dur().and_then(spoken_range));
+    compare("rides", &|side| {
+        let rides = sides[side].leg()?.route.journeys.iter().flat_map(|it| &it.rides);
+        let rides: Vec<String> =
+            rides.map(|it| plain(&format!("{} at {}", it.line, it.dep.time().strftime("%H:%M")))).collect();
+        (!rides.is_empty()).then(|| rides.join(", "))
+    });
     compare("visibility", &|side| Some(sides[side].visibility().to_string()));
     compare("price", &|side| {
         let cost = sides[side].cost()?;
