@@ -19,3 +19,4 @@ append("split_towns.wasm");
 append("split_planner.wasm");
 append("split_importers.wasm");
 append("split_maps.wasm");
+append("split_maps.wasm");

@@ -20,6 +20,7 @@ function confirm(callback: number, data: number): void {
 
 export {
   confirm as __wasm_split_load_importers,
+  confirm as __wasm_split_load_maps,
   confirm as __wasm_split_load_planner,
   confirm as __wasm_split_load_shapes,
   confirm as __wasm_split_load_towns,
