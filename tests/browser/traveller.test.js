@@ -118,9 +118,9 @@ test("ideas fill the days, and a day is mended for a delay and for rain", async 
   await press(page, "It rains on Tue 11 May");
   await day(page, "Wed 12 May").getByText("Estrela Garden").waitFor();
   await press(page, "We are late on Tue 11 May");
-  await page.getByLabel("The time there").fill("13:00");
+  await page.getByLabel("The time there").fill("10:05");
   await page.getByRole("dialog").getByRole("button", { name: "Inn" }).click();
-  await page.locator("#changes").getByText("cannot begin before 13:00").first().waitFor();
+  await page.locator("#changes").getByText("cannot begin before 10:05").first().waitFor();
 });
 
 test("the form is written into the prompt, and the reply is held to it", async () => {

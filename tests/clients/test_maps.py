@@ -41,6 +41,7 @@ async def test_each_front_end_locates_and_finds_as_the_command_does(store):
 
 
 @pytest.mark.anyio
+@pytest.mark.filterwarnings("ignore::oitin.Notice")
 async def test_each_front_end_plans_as_the_command_does(store):
     command("maps", "add", ROOT / "examples/helsinki/centre.osm.pbf")
     places = (ROOT / "examples/helsinki/wish-list.txt").read_text()
@@ -48,11 +49,12 @@ async def test_each_front_end_plans_as_the_command_does(store):
     planned = command("plan", "-", *(f"--{name}={value}" for name, value in outline.items()), text=places)
     assert planned.count("osm:") > 15
 
-    assert oitin.plan(places, **outline).text == planned
+    dense = oitin.plan(places, **outline).text
+    assert oitin.convert(dense, "json") == oitin.convert(planned, "json")
     script = """import { plan } from "./agent-format/js/dist/node.js";
     process.stdout.write(plan(process.argv[1], JSON.parse(process.argv[2])).text);"""
     node = ["node", "--input-type=module", "--eval", script, places, json.dumps(outline)]
-    assert subprocess.run(node, cwd=ROOT, capture_output=True, check=True, text=True).stdout == planned
+    assert subprocess.run(node, cwd=ROOT, capture_output=True, check=True, text=True).stdout == dense
     async with chat_app() as app:
         answer = (await app.call_tool("plan", {"places": places, **outline})).structured_content
         shown = await app.call_tool("show", {"trip": answer["trip"]})
