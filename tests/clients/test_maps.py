@@ -56,6 +56,6 @@ async def test_each_front_end_plans_as_the_command_does(store):
     node = ["node", "--input-type=module", "--eval", script, places, json.dumps(outline)]
     assert subprocess.run(node, cwd=ROOT, capture_output=True, check=True, text=True).stdout == dense
     async with chat_app() as app:
-        answer = (await app.call_tool("plan", {"places": places, **outline})).structured_content
+        answer = (await app.call_tool("plan", {"list": places, **outline})).structured_content
         shown = await app.call_tool("show", {"trip": answer["trip"]})
         assert "Walk to Ateneum" in shown.content[0].text
