@@ -155,6 +155,12 @@ fn arrange_dated(
     for _ in 0..MOST_ROUNDS {
         let (units, answer) = model.solve();
         match answer {
+            Answer::Plan(plan)
+                if !model.insists && !wishes::are_in_place(&draft, setting.wishes, &units, &plan) =>
+            {
+                model.insists = true;
+                continue;
+            }
             Answer::Plan(plan) => {
                 if let Some(conflict) = wishes::unmet(&draft, setting.wishes, &units, &plan) {
                     return Ok(Solution::Impossible(conflict));

@@ -33,6 +33,8 @@ pub(super) struct Model<'d, 't, 'a> {
     pub frames: Vec<Frame>,
     /// The journeys that last through a night, each with the index of its day.
     pub night_journeys: Vec<(usize, &'t Entry<'a>)>,
+    /// Whether the order counts for more than all else, as a wish about it was not met otherwise.
+    pub insists: bool,
     musts: HashSet<&'a Id>,
 }
 
@@ -51,6 +53,7 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
             stages: Stages::new(draft),
             frames: vec![Frame::default(); draft.days.len()],
             night_journeys: nights.collect(),
+            insists: false,
             musts: musts(timeline).iter().map(|it| &it.id).collect(),
         };
         (0..draft.days.len()).for_each(|day| model.settle_frame(day));
@@ -194,11 +197,13 @@ impl<'d, 't: 'd, 'a> Model<'d, 't, 'a> {
     }
 
     fn prices(&self) -> Prices {
-        match self.setting.leaning {
-            Leaning::FewestChanges => Prices { moved: 100 * Prices::USUAL.moved, ..Prices::USUAL },
-            Leaning::WholeDays => Prices { traded: 0, moved: 10 * Prices::USUAL.moved, ..Prices::USUAL },
-            Leaning::Best | Leaning::Against(_) => Prices::USUAL,
-        }
+        let usual = Prices::USUAL;
+        let prices = match self.setting.leaning {
+            Leaning::FewestChanges => Prices { moved: 100 * usual.moved, ..usual },
+            Leaning::WholeDays => Prices { traded: 0, moved: 10 * usual.moved, ..usual },
+            Leaning::Best | Leaning::Against(_) => usual,
+        };
+        Prices { reordered: prices.reordered * if self.insists { 100 } else { 1 }, ..prices }
     }
 
     /// Asks the solver. Also returns the unit of each visit.

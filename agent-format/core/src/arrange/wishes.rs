@@ -37,6 +37,9 @@ pub struct Wishes {
     pub at: Option<String>,
     /// The dates on which nothing is to be done outdoors.
     pub rain: Vec<Date>,
+    /// The stops among `put` with which their days begin.
+    #[doc(hidden)]
+    pub first: Vec<String>,
     /// The ideas that the map has left in doubt, which stay ideas.
     #[doc(hidden)]
     pub in_doubt: Vec<String>,
@@ -99,7 +102,9 @@ pub(super) fn apply(draft: &mut Draft<'_, '_>, wishes: &Wishes) -> Result<(), St
         let Some(date) = wish.date else { continue };
         let day = open_day(draft, date)?;
         put(draft, &wish.id, day)?;
-        wish.after.iter().try_for_each(|after| place(draft, day, &wish.id, after))?;
+        if wish.after.is_some() || wishes.first.contains(&wish.id) {
+            place(draft, day, &wish.id, wish.after.as_deref())?;
+        }
         let is_new_here = |unit: &Unit<'_, '_>| {
             has_stop(unit, &wish.id) && unit.outing.is_none() && (unit.is_wished() || unit.is_placed)
         };
@@ -129,8 +134,8 @@ fn has_stop(unit: &Unit<'_, '_>, id: &str) -> bool {
     unit.stops().iter().any(|stop| stop.id.as_str() == id)
 }
 
-/// Puts one stop of a day straight after another.
-fn place(draft: &mut Draft<'_, '_>, day: usize, id: &str, after: &str) -> Result<(), String> {
+/// Puts one stop of a day straight after another, or else at the day's start.
+fn place(draft: &mut Draft<'_, '_>, day: usize, id: &str, after: Option<&str>) -> Result<(), String> {
     let position = |draft: &Draft<'_, '_>, id: &str| {
         let found = draft.units_of(day).position(|unit| has_stop(unit, id));
         found.ok_or_else(|| format!("{} is not on {}", quoted(id), draft.date(day)))
@@ -138,16 +143,41 @@ fn place(draft: &mut Draft<'_, '_>, day: usize, id: &str, after: &str) -> Result
     let from = position(draft, id)?;
     let is_in_one_outing =
         |a: usize, b: usize| draft.going_with(draft.days[day].units[a]).contains(&draft.days[day].units[b]);
-    if draft.units[draft.days[day].units[from]].outing.is_some()
-        && !is_in_one_outing(from, position(draft, after)?)
-    {
-        return Err(format!("{} is part of an outing, and {} is not", quoted(id), quoted(after)));
+    if draft.units[draft.days[day].units[from]].outing.is_some() {
+        let after =
+            after.ok_or_else(|| format!("{} is part of an outing, and cannot begin the day", quoted(id)))?;
+        if !is_in_one_outing(from, position(draft, after)?) {
+            return Err(format!("{} is part of an outing, and {} is not", quoted(id), quoted(after)));
+        }
     }
     let index = draft.days[day].units.remove(from);
-    let to = position(draft, after)? + 1;
+    let to = match after {
+        Some(after) => position(draft, after)? + 1,
+        None => usize::from(draft.units_of(day).next().is_some_and(Unit::divides_its_day)),
+    };
     draft.days[day].units.insert(to, index);
     draft.units[index].is_placed = true;
     Ok(())
+}
+
+/// For a wish about the order: how many stops stand between it and its place. `None` if it comes too soon.
+fn distance(draft: &Draft<'_, '_>, wish: &Put, units: &[usize], plan: &Plan) -> Option<usize> {
+    let day = &plan.days[day_of(draft, wish.date?).ok()?];
+    let unit = |index: usize| &draft.units[units[day[index].visit]];
+    let position = |id: &str| (0..day.len()).find(|it| has_stop(unit(*it), id));
+    let place = match &wish.after {
+        Some(after) => position(after)? + 1,
+        None => usize::from(!day.is_empty() && unit(0).divides_its_day()),
+    };
+    position(&wish.id)?.checked_sub(place)
+}
+
+fn about_the_order(wishes: &Wishes) -> impl Iterator<Item = &Put> {
+    wishes.put.iter().filter(|it| it.date.is_some() && (it.after.is_some() || wishes.first.contains(&it.id)))
+}
+
+pub(super) fn are_in_place(draft: &Draft<'_, '_>, wishes: &Wishes, units: &[usize], plan: &Plan) -> bool {
+    about_the_order(wishes).all(|wish| distance(draft, wish, units, plan) == Some(0))
 }
 
 /// The search keeps a wished order only where it can.
@@ -157,20 +187,21 @@ pub(super) fn unmet(
     units: &[usize],
     plan: &Plan,
 ) -> Option<Conflict> {
-    wishes.put.iter().find_map(|wish| {
-        let (after, day) = (wish.after.as_ref()?, day_of(draft, wish.date?).ok()?);
-        let position =
-            |id: &str| plan.days[day].iter().position(|it| has_stop(&draft.units[units[it.visit]], id));
-        let is_met = position(after).zip(position(&wish.id)).is_some_and(|(first, second)| first < second);
-        let [name, other] =
-            [&wish.id, after].map(|id| draft.timeline.trip.stop(id).map_or("", |it| &it.name));
-        (!is_met).then(|| Conflict {
-            refs: vec![wish.id.clone(), after.clone()],
-            message: crate::words::plain(&format!(
-                "the day has no time for {name} after {other}. To free that, leave out `after`"
-            )),
-            can_drop: false,
-        })
+    let name = |id: &str| draft.timeline.trip.stop(id).map_or("", |it| &it.name);
+    about_the_order(wishes).find_map(|wish| {
+        let (own, distance) = (name(&wish.id), distance(draft, wish, units, plan));
+        let message = match &wish.after {
+            Some(after) if distance.is_none() => {
+                format!(
+                    "the day has no time for {own} after {}. To free that, leave out `after`",
+                    name(after)
+                )
+            }
+            None if distance != Some(0) => format!("the day cannot begin with {own}"),
+            _ => return None,
+        };
+        let refs = [&wish.id].into_iter().chain(&wish.after).cloned().collect();
+        Some(Conflict { refs, message: crate::words::plain(&message), can_drop: false })
     })
 }
 

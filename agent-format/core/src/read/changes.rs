@@ -17,7 +17,7 @@ const FORMS: [(&str, &str); 10] = [
     ("day", "day DATE FIELD=VALUE…"),
     ("request", "request FIELD=VALUE…"),
     ("unset", "unset ID FIELD…"),
-    ("put", "put ID [DATE] [arr=TIME] [after=ID]"),
+    ("put", "put ID [DATE] [arr=TIME] [after=ID or first=#true]"),
     ("drop", "drop ID"),
     ("remove", "remove ID, or remove DATE"),
     ("replace", "replace OLD NEW, or replace OLD alt=\"Name\""),
@@ -31,7 +31,7 @@ pub enum Instruction {
     Day(Day),
     Request(Box<TripRequest>),
     Unset { target: String, fields: Vec<String> },
-    Put { id: String, date: Option<Date>, arr: Option<StatedTime>, after: Option<String> },
+    Put { id: String, date: Option<Date>, arr: Option<StatedTime>, after: Option<String>, is_first: bool },
     Drop(String),
     Remove(String),
     Replace(String, Replacement),
@@ -129,7 +129,7 @@ impl Reader<'_> {
 
     fn verb(&mut self, name: &str, node: &Node<'_>) -> Option<Instruction> {
         let takes: &[&str] = match name {
-            "put" => &["arr", "after"],
+            "put" => &["arr", "after", "first"],
             "replace" => &["alt"],
             _ => &[],
         };
@@ -150,7 +150,13 @@ impl Reader<'_> {
                 let date = date.first().map(|date| self.date(date));
                 let listing = property("arr").map(|arr| self.value_of::<Listing>(Key::Arr, arr));
                 let (date, arr) = (date.flatten(), listing.flatten().and_then(|it| it.arr));
-                Instruction::Put { id: text(id), date, arr, after: property("after").map(text) }
+                let after = property("after").map(text);
+                let is_first = match property("first").map(text).as_deref() {
+                    None | Some("#false" | "false") => false,
+                    Some("#true" | "true") if after.is_none() => true,
+                    Some(_) => return None,
+                };
+                Instruction::Put { id: text(id), date, arr, after, is_first }
             }
             ("drop", [id], _) => Instruction::Drop(text(id)),
             ("remove", [target], _) => Instruction::Remove(text(target)),

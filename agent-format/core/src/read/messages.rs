@@ -83,6 +83,8 @@ pub struct Contents {
     pub ids: HashSet<String>,
     /// Where one of several trips must be chosen: how to ask for each, and how to describe it.
     pub trips: Vec<(String, String)>,
+    /// For a sheet that is not ours, each column's letter, its heading and the field that it was read as.
+    pub columns: Vec<[String; 3]>,
 }
 
 /// Each cell under its heading. The date is written as we write it.

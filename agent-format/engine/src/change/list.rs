@@ -29,14 +29,18 @@ pub struct Outline {
     pub town: Option<String>,
 }
 
-fn add(trip: &mut Itinerary, name: &str, goal: &str) {
+/// The id for a new stop of this name.
+pub(crate) fn unused_id(trip: &Itinerary, name: &str) -> Id {
     let stem = Some(Id::slug(name)).filter(|it| !it.is_empty()).unwrap_or("place".to_owned());
-    let id = Id::unused(&stem, |id| trip.stop(id).is_some());
-    trip.stops.push(Stop::new(id, name, goal));
+    Id::unused(&stem, |id| trip.stop(id).is_some())
+}
+
+fn add(trip: &mut Itinerary, name: &str, goal: &str) {
+    trip.stops.push(Stop::new(unused_id(trip, name), name, goal));
 }
 
 /// A name on each line, as a notes app or a chat has it. A heading at the top is its title.
-fn of_lines(text: &str, notices: &mut Notices) -> Itinerary {
+pub(crate) fn of_lines(text: &str, notices: &mut Notices) -> Itinerary {
     let (mut trip, mut seen) = (Itinerary::new("Places"), HashSet::new());
     for (number, line) in text
         .split(['\n', '\r', '\u{2028}'])

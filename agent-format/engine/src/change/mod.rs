@@ -12,5 +12,6 @@ pub use diff::{Change, Difference, diff};
 pub use edit::CHANGES;
 pub(crate) use edit::edit;
 pub use list::{Outline, outline};
+pub(crate) use list::{of_lines, unused_id};
 pub use merge::{Fate, MergeOptions, Merged, Merger, Report, merge};
 pub use shift::{Shifted, shift, shift_to};

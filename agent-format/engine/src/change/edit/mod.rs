@@ -69,7 +69,11 @@ impl Editor {
             Instruction::Day(day) => self.set_day(&day),
             Instruction::Request(request) => self.set_request(&request),
             Instruction::Unset { target, fields } => self.unset(&target, &fields),
-            Instruction::Put { id, date, arr, after } => self.put(Put { id, date, after }, arr),
+            Instruction::Put { id, date, arr, after, is_first } => {
+                self.wishes.first.retain(|other| *other != id);
+                self.wishes.first.extend(is_first.then(|| id.clone()));
+                self.put(Put { id, date, after }, arr)
+            }
             Instruction::Drop(id) => self.drop_stop(&id),
             Instruction::Remove(target) => match parse_date(&target) {
                 Some(date) => self.remove_day(date),
