@@ -226,11 +226,11 @@ fn a_change_waits_for_the_streets_and_then_takes_their_time() {
 fn the_view_has_the_days_the_ideas_and_the_total() {
     let view = engine(GHENT).view();
     assert_eq!(
-        (view.days[0].stops[1].time.as_deref(), view.days[0].legs[1].to.as_str()),
-        (Some("10:00"), "park")
+        (view.days[0].cards[2].start.as_deref(), view.days[0].cards[2].number),
+        (Some("10:00"), Some(1))
     );
     assert_eq!(
-        (view.ideas[0].id.as_str(), view.totals[0].as_str(), view.ok),
+        (view.ideas[0].key.as_str(), view.totals[0].as_str(), view.ok),
         ("abbey", "Total: €15.50", true)
     );
 }

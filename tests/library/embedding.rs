@@ -1,7 +1,7 @@
-//! The calls that change a trip for the packages, and what the page for travellers is told.
+//! The calls that change a trip for the packages.
 
-use oitin_engine::embed::{self, Options, planner};
-use oitin_engine::{Ending, Listener};
+use oitin_engine::Ending;
+use oitin_engine::embed::{self, Options};
 use serde_json::{Value, json};
 
 const PARIS: &str = include_str!("../../fixtures/louvre/paris.oitinerary.kdl");
@@ -10,10 +10,6 @@ const EMAIL: &str = include_str!("../../fixtures/change/rebooked.eml");
 
 fn options(json: Value) -> Options {
     Options::from_json(&json.to_string()).unwrap()
-}
-
-fn ask(ask: &str, text: &str, with: Value) -> Value {
-    planner::answer(text, &json!({"ask": ask}).to_string(), &options(with)).unwrap()
 }
 
 #[test]
@@ -64,47 +60,5 @@ fn a_file_of_bytes_has_the_notices_of_a_text() {
         assert!(notices(too_much).contains("cannot all hold"), "{to}");
         assert!(!notices(&allowed).contains("cannot all hold"), "{to}");
         assert!(notices(&allowed).contains("1 comment not carried over"), "{to}");
-    }
-}
-
-#[test]
-fn the_page_is_green_only_for_a_trip_that_was_checked_and_bends_nothing() {
-    let tone = |text: &str, with| ask("review", text, with)["tone"].clone();
-    let always_open = PARIS.replace("We-Mo", "Mo-Su");
-    let with_every_fact =
-        always_open.replace(" min=", " lat=48.86 lng=2.34 min=").replace(" fixed=", " hours=\"24/7\" fixed=");
-    assert_eq!(tone(&with_every_fact, json!({})), "passes");
-    assert_eq!(tone(PARIS, json!({})), "fails");
-    assert_eq!(tone(&always_open, json!({})), "partly");
-    assert_eq!(tone(&always_open, json!({"since": PARIS})), "fails");
-    assert_eq!(tone(" ", json!({})), "none");
-}
-
-#[test]
-fn neither_prose_nor_a_booking_that_a_model_copied_is_taken_for_a_new_plan() {
-    let guide = oitin_engine::prompt_to_transcribe();
-    let example = guide.split("\n\n").find(|part| part.contains("\nitinerary ")).unwrap();
-    assert_eq!(ask("inspect", example, json!({}))["is_a_plan"], false);
-    assert_eq!(ask("inspect", "Dear guest, your room is booked.", json!({}))["is_a_plan"], false);
-    assert_eq!(ask("inspect", PARIS, json!({}))["is_a_plan"], true);
-    assert_eq!(ask("inspect", EMAIL, json!({}))["is_native"], false);
-}
-
-#[test]
-fn nothing_that_the_page_says_of_a_fixture_names_a_flag_or_a_command() {
-    let folders = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures")).unwrap();
-    let files = folders.flatten().flat_map(|folder| std::fs::read_dir(folder.path())).flatten().flatten();
-    let texts: Vec<String> = files
-        .filter(|file| file.path().extension().is_some_and(|it| it != "snap" && it != "kdl"))
-        .filter_map(|file| std::fs::read_to_string(file.path()).ok())
-        .collect();
-    assert!(texts.len() > 10);
-    for text in texts {
-        let question = json!({"ask": "open"}).to_string();
-        let said = match planner::answer(&text, &question, &Options::default()) {
-            Ok(answer) => answer["notices"].to_string(),
-            Err(refusal) => refusal.words(Listener::Traveller),
-        };
-        assert!(![" --", "`oitin ", "error["].iter().any(|it| said.contains(it)), "{said}");
     }
 }

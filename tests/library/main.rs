@@ -27,6 +27,7 @@ mod meetings;
 mod merge_laws;
 mod odd_trips;
 mod opening_hours;
+mod planner;
 mod properties;
 mod ranking;
 mod reading_copies;

@@ -19,6 +19,7 @@ pub mod rank;
 pub mod timeline;
 #[cfg(feature = "tokens")]
 pub mod tokens;
+mod traveller;
 
 pub use check::{
     Checked, Checker, Finding, Repair, Settings, Totals, coverage, feedback, feedback_after_write,
@@ -27,8 +28,8 @@ pub use check::{
 pub use decode::{Decoded, decode};
 pub use document::{Document, Options, Part};
 pub use engine::{
-    Answer, Change, Choice, DayView, Ending, Engine, LegView, Need, Outcome, Refusal, Source, Sources, Step,
-    StopView, View,
+    Answer, Card, CardKind, Change, Choice, DayView, Ending, Engine, Form, Need, Outcome, Refusal, Source,
+    Sources, Step, View,
 };
 pub use oitin_core::arrange::{Conflict, Put, Wishes};
 pub use oitin_core::diagnostic::wording::printable;

@@ -32,6 +32,7 @@ mod word;
 mod workbook;
 
 pub use agenda::costs::totals;
+pub use agenda::words::{price, total};
 pub use audience::Audience;
 pub use schema::schema;
 pub use sheet::Layout;

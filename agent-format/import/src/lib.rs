@@ -26,6 +26,7 @@ use oitin_core::model::Itinerary;
 use oitin_core::read::{Allow, Reading};
 use oitin_core::rules::Request;
 use oitin_core::syntax::{self, Dialect, Node, NodeKind, Tree, yaml};
+pub use sheet::sheet_fields;
 #[cfg(feature = "sheets")]
 pub use sheet::{declared_encoding, unpack};
 use source::{At, Source};

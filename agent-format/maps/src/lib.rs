@@ -12,6 +12,7 @@ mod index;
 mod keys;
 mod lines;
 mod places;
+mod planner;
 mod rides;
 mod scenery;
 mod set;

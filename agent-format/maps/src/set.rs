@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use oitin_core::world::{Disc, Position};
+use oitin_engine::embed::planner::Maps;
 use oitin_engine::embed::{Edited, Options};
 use oitin_engine::locate::destinations::{Destination, Destinations};
 use oitin_engine::locate::find::{Found, Query, local_time};
@@ -174,9 +175,6 @@ impl MapSet {
 
     /// [`apply_alone`](Self::apply_alone), as a call of the packages.
     pub fn change(&self, text: &str, change: &Change, options: &Options) -> Result<Edited, Refusal> {
-        let outcome = self
-            .apply_alone(&mut options.engine(text)?, change)
-            .map_err(|error| Refusal::Wrong(format!("{error:#}")))??;
-        Ok(Edited::of(&outcome, options.listener()))
+        Ok(Edited::of(&self.carry_out(&mut options.engine(text)?, change)?, options.listener()))
     }
 }

@@ -16,12 +16,13 @@ fn ask(question: Value) -> Value {
         question["text"].as_str().unwrap(),
         &question.to_string(),
         &Default::default(),
+        None,
     )
     .unwrap()
 }
 
 fn feedback(text: &str) -> String {
-    ask(json!({"ask": "review", "text": text}))["feedback"].as_str().unwrap().to_owned()
+    ask(json!({"ask": "feedback", "text": text})).as_str().unwrap().to_owned()
 }
 
 fn sent(text: &str) -> String {
@@ -29,7 +30,7 @@ fn sent(text: &str) -> String {
 }
 
 fn reply(text: &str, source: &str, keeps: bool) -> Value {
-    ask(json!({"ask": "reply", "text": text, "source": source, "is_a_new_trip": false, "keeps": keeps}))
+    ask(json!({"ask": "reply", "text": text, "source": source,  "keeps": keeps}))
 }
 
 proptest! {
@@ -44,7 +45,7 @@ proptest! {
         }
         let answer = reply(&text, &edited(&sent(&text), "Ring twice.", "Knock once."), false);
         prop_assert_eq!(&answer["loses"], &json!([]));
-        prop_assert_eq!(answer["text"].as_str().unwrap(), edited(&text, "Ring twice.", "Knock once."));
+        prop_assert_eq!(answer["report"]["text"].as_str().unwrap(), edited(&text, "Ring twice.", "Knock once."));
     }
 }
 
@@ -53,12 +54,14 @@ fn a_plan_that_lacks_a_booking_says_so_and_can_take_it() {
     let text = in_lisbon(BOOKED);
     let other = in_lisbon(r#"stop zoo Zoo Look; day "2027-06-14" { stop zoo; }"#);
     assert_eq!(reply(&text, &other, false)["loses"], json!(["Inn"]));
-    let kept = trip(reply(&text, &other, true)["text"].as_str().unwrap());
+    let kept = trip(reply(&text, &other, true)["report"]["text"].as_str().unwrap());
     assert_eq!(kept.stops[1].booking.as_ref().unwrap().reference.as_deref(), Some("K7Q2ZX"));
     assert_eq!(kept.stops[1].private_note.as_deref(), Some("Room by the stairs."));
     // Another hotel under the old id has no claim to its booking.
     let swapped = reply(&text, &edited(&sent(&text), "\"Inn\"", "\"Lodge\""), false);
-    assert!(swapped["loses"] == json!(["Inn"]) && !swapped["text"].as_str().unwrap().contains("K7Q2ZX"));
+    assert!(
+        swapped["loses"] == json!(["Inn"]) && !swapped["report"]["text"].as_str().unwrap().contains("K7Q2ZX")
+    );
 }
 
 #[test]
@@ -72,7 +75,7 @@ fn only_a_piece_of_a_trip_is_pasted_at_the_cursor() {
     let text = in_lisbon(BOOKED);
     let is_a_piece = |source: &str| {
         let spliced = edited(&text, "stop art Gallery", &format!("{source}\nstop art Gallery"));
-        ask(json!({"ask": "paste", "text": text, "source": source, "spliced": spliced}))["is_a_piece"] == true
+        ask(json!({"ask": "paste", "text": text, "source": source, "spliced": spliced})) == true
     };
     assert!(is_a_piece("stop zoo Zoo Look"));
     assert!(!is_a_piece("Sure! Here is your plan, with the zoo."));

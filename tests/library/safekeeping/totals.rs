@@ -63,7 +63,7 @@ fn the_travellers_of_a_separate_request_reach_every_total() {
         ..Default::default()
     };
     assert!(oitin_engine::embed::show(&text, &options).unwrap().text.contains("Total: €200.00"));
-    let review = oitin_engine::embed::planner::answer(&text, r#"{"ask": "review"}"#, &options).unwrap();
+    let review = serde_json::json!(oitin_engine::embed::planner::review(&text, &options).unwrap());
     assert_eq!(review["view"]["totals"][0], "Total: €200.00");
     for audience in ["internal", "admin"] {
         options.audience = Some(audience.to_owned());

@@ -61,16 +61,12 @@ impl Remedy {
             Self::NameColumns => [
                 ", by heading or letter, as in --column A=date --column B=activity",
                 ", by heading or letter, as in the option `columns` {\"A\": \"date\", \"B\": \"activity\"}",
-                ", under \"Columns of a sheet\", as in A=date, B=activity",
+                "",
             ],
-            Self::CorrectColumns => [
-                "; --column HEADING=FIELD corrects that",
-                "; the option `columns` corrects that",
-                "; \"Columns of a sheet\" corrects that",
-            ],
-            Self::GiveStart => {
-                [", as in --start 2027-06-14", ", as `start`", ", as the first day in the form"]
+            Self::CorrectColumns => {
+                ["; --column HEADING=FIELD corrects that", "; the option `columns` corrects that", ""]
             }
+            Self::GiveStart => [", as in --start 2027-06-14", ", as `start`", ""],
             Self::GiveDates => [" with --between", "", ""],
         };
         match listener {

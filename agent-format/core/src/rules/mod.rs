@@ -12,6 +12,7 @@ pub use levels::{Level, Levels, SettingError};
 pub use policy::{Policy, Request};
 pub use quality::unused_allow;
 pub use schedule::no_lodging::nights_without_a_bed;
+pub use world::closed::hours_on;
 
 use crate::diagnostic::{Diagnostic, Findings, Group, Rule, Severity, format_rules as format};
 use crate::syntax::Dialect;

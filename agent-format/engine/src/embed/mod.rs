@@ -14,6 +14,7 @@ use crate::check::{Checked, Finding, feedback};
 use crate::engine::{Change, Choice, Ending, Outcome, Refusal, Step};
 use crate::parse::Parsed;
 use crate::prompt::{Notation, prompt_to_transcribe};
+use crate::traveller::Glossary;
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::diagnostic::{Error, Listener, Notices};
 use oitin_core::model::Itinerary;
@@ -166,7 +167,12 @@ fn write<T>(
     let (written, left_out) = writer(&itinerary, &converting).map_err(Refusal::at(NAME, ""))?;
     notices.extend((comments > 0).then(|| format!("{} not carried over", counted(comments, "comment"))));
     notices.extend(left_out);
-    Ok((written, notices.words(options.listener())))
+    let notices = notices.words(options.listener());
+    if options.listener() != Listener::Traveller {
+        return Ok((written, notices));
+    }
+    let glossary = Glossary::of([&itinerary]);
+    Ok((written, notices.iter().map(|it| glossary.sentence(it)).collect()))
 }
 
 /// Writes a trip as the [`Target`] of this name.

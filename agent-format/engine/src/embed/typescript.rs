@@ -2,10 +2,15 @@
 
 use ts_rs::{Config, TS};
 
-use super::planner::{Inspected, Pasted, Question, Replied, Report, Review, Tone, TripChoice};
+use super::planner::Question;
+use super::planner::action::{Action, Offer};
+use super::planner::intake::{Inspected, Replied, Sort};
+use super::planner::mapping::{Area, Areas, Spot};
+use super::planner::report::{Doubt, Report};
+use super::planner::review::{Problem, Review, Screen, Tone};
 use super::{Edited, Verdict, Written};
 use crate::check::{Edits, Finding, Place, PlacedText};
-use crate::engine::{Choice, DayView, Ending, LegView, Step, StopView, View};
+use crate::engine::{Card, CardKind, Choice, DayView, Ending, Form, Step, View};
 use crate::locate::find::{Found, Hit};
 
 macro_rules! declarations {
@@ -20,12 +25,12 @@ fn the_types_of_the_package_and_the_page_are_those_of_the_engine() {
         Place, PlacedText, Edits, Finding, Verdict, Ending, Step, Choice, Edited, Written, Hit, Found
     );
     let of_the_page = declarations!(
-        StopView, LegView, DayView, View, Question, Tone, Review, TripChoice, Inspected, Report, Replied,
-        Pasted
+        CardKind, Form, Card, DayView, View, Tone, Screen, Problem, Review, Doubt, Report, Sort, Inspected,
+        Replied, Area, Areas, Spot, Action, Offer, Question
     );
     for (path, imports, types) in [
         ("js/src/generated.ts", "", of_the_package),
-        ("web/src/generated.ts", "import type { Finding } from \"oitin\";\n", of_the_page),
+        ("web/src/generated.ts", "import type { Choice, Finding } from \"oitin\";\n", of_the_page),
     ] {
         let path = format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"));
         let text =

@@ -16,7 +16,8 @@ use jiff::civil::Date;
 pub use choices::Choice;
 pub use needs::{Answer, Need, Sources};
 pub use outcome::{Ending, Outcome, Refusal, Step};
-pub use view::{DayView, LegView, StopView, View};
+pub(crate) use planning::goal_of;
+pub use view::{Card, CardKind, DayView, Form, View};
 
 use crate::change::{self, MergeOptions, Merger};
 use crate::check::{Checked, Checker};
@@ -311,6 +312,7 @@ impl<'w> Work<'w> {
             summary: format!("{placed} of {} placed", counted(located.stops.len(), "stop")),
             changes: located.steps(),
             report: Some(located.to_string()),
+            lookups: located.stops.clone(),
             located: Some(Box::new(located)),
             ..outcome
         })

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::Choice;
 use crate::check::Checked;
-use crate::locate::Located;
+use crate::locate::{self, Located};
+use crate::traveller::Glossary;
 use oitin_core::arrange::Conflict;
 use oitin_core::diagnostic::{Diagnostic, Error, LineIndex, Listener, Notices, Severity};
 
@@ -83,6 +84,8 @@ pub struct Outcome {
     pub checked: Checked,
     /// What locating made of each stop and route.
     pub located: Option<Box<Located>>,
+    /// What the map made of each stop, if it was asked.
+    pub(crate) lookups: Vec<locate::Report>,
     pub(super) news: Option<Checked>,
     /// Its text, where a line for each step would not do.
     pub(super) report: Option<String>,
@@ -100,6 +103,7 @@ impl Outcome {
             notices: Notices::default(),
             checked,
             located: None,
+            lookups: Vec::new(),
             news: None,
             report: None,
         }
@@ -195,14 +199,14 @@ impl Refusal {
         match self {
             Self::Unreadable { name, text, error } => {
                 let lines = LineIndex::new(text);
-                let line = |finding: Diagnostic| match (listener, &finding.help) {
-                    (Listener::Traveller, Some(help)) => format!("{finding} ({help})"),
-                    (Listener::Traveller, None) => finding.message,
+                let line = |finding: Diagnostic| match listener {
+                    Listener::Traveller => Glossary::default().finding(&finding),
                     _ => finding.concise(name, &lines),
                 };
                 let findings = error.diagnostics().iter().take(MOST_REASONS).cloned();
                 findings.map(|it| line(it.told_to(listener))).collect::<Vec<_>>().join("\n")
             }
+            Self::Wrong(reason) if listener == Listener::Traveller => Glossary::default().sentence(reason),
             Self::Wrong(reason) => reason.clone(),
             Self::Unsound(fault) => {
                 format!("the arrangement is not used, as it has a new fault: {fault}. That is a bug in oitin")

@@ -5,8 +5,20 @@ use super::needs::Facts;
 use super::{Outcome, Refusal, Sources, Work};
 use crate::locate::{Located, Lookup};
 use oitin_core::arrange::Wishes;
-use oitin_core::model::{Category, Itinerary};
+use oitin_core::model::{Category, Itinerary, Stop};
 use oitin_core::world::{Position, areas};
+
+/// The goal of a stop of which only the map's word is known, such as "museum".
+pub(crate) fn goal_of(cat: Option<Category>, kind: &str) -> String {
+    let group = match cat {
+        Some(Category::Food | Category::Drink) => "Restaurant",
+        Some(Category::Accommodation) => "Stay",
+        _ => "Sight",
+    };
+    let stop = Stop { goal: format!("{group}: {}", kind.to_lowercase()), ..Stop::default() };
+    let says_more = stop.has_filler_goal() && !kind.is_empty() && !group.eq_ignore_ascii_case(kind);
+    if says_more { stop.goal } else { group.to_owned() }
+}
 
 /// The located trip, with one zone for all of it, and with what the map says each place is.
 fn settled(located: &Located) -> Itinerary {
@@ -21,16 +33,7 @@ fn settled(located: &Located) -> Itinerary {
             .filter(|_| !report.result.needs_a_person())
             .and_then(|it| it.kind.as_deref());
         if let Some(kind) = kind.filter(|_| stop.goal == "Sight") {
-            let group = match stop.cat {
-                Some(Category::Food | Category::Drink) => "Restaurant",
-                Some(Category::Accommodation) => "Stay",
-                _ => "Sight",
-            };
-            let goal = format!("{group}: {}", kind.to_lowercase());
-            stop.goal = goal;
-            if !stop.has_filler_goal() || group.eq_ignore_ascii_case(kind) {
-                group.clone_into(&mut stop.goal);
-            }
+            stop.goal = goal_of(stop.cat, kind);
         }
     }
     trip
@@ -74,6 +77,6 @@ impl Work<'_> {
                 "there is no map of {places}, so their hours are unchecked and the ways to them are guesses"
             ));
         }
-        Ok(outcome)
+        Ok(Outcome { lookups: located.stops, ..outcome })
     }
 }

@@ -11,7 +11,7 @@ mod places;
 mod reading;
 mod row;
 pub(super) mod stays;
-mod words;
+pub(super) mod words;
 
 use std::collections::HashMap;
 

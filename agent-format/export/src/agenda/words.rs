@@ -10,7 +10,7 @@ pub(super) fn plain_if_any(text: Option<&str>) -> Option<String> {
 }
 
 /// `€160.00 + CHF 27.00 to CHF 59.00 (3 items unpriced)`.
-pub(crate) fn total(costs: &Costs) -> String {
+pub fn total(costs: &Costs) -> String {
     let unpriced = if costs.unpriced > 0 {
         format!(" ({} unpriced)", counted(costs.unpriced, "item"))
     } else {

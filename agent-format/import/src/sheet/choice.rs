@@ -1,7 +1,7 @@
 //! Which sheet to read, and what to tell its owner if none can be.
 
-use super::columns::{Column, is_named};
-use super::grid::{Sheet, letters};
+use super::columns::{Column, Heading, is_named};
+use super::grid::{MOST_COLUMNS, Sheet, letters};
 use super::layout::{self, Layout};
 use super::rows;
 use super::table::Table;
@@ -36,6 +36,11 @@ pub(super) fn table(sheets: Vec<Sheet>, source: &Source) -> Option<Table> {
 
     let span = sheet.lines.get(layout.first_row.saturating_sub(1)).map_or(Span::at(0), |line| line.span);
     let columns = || layout.headings.iter().enumerate();
+    if columns().all(|(_, it)| it.column != Column::Mark) {
+        let read =
+            |(index, it): (usize, &Heading)| [letters(index), it.text.clone(), it.column.name().to_owned()];
+        source.contents.borrow_mut().columns = columns().take(MOST_COLUMNS).map(read).collect();
+    }
     let labels = || super::some_of(columns().map(|(index, it)| layout::label(index, it)));
     let is_there =
         |name: &str| columns().any(|(index, it)| is_named(name, &it.text) || is_named(name, &letters(index)));

@@ -41,6 +41,11 @@ use oitin_core::model::Itinerary;
 use oitin_core::syntax;
 use table::Table;
 
+/// The fields that a column can be said to be.
+pub fn sheet_fields() -> Vec<&'static str> {
+    columns::Column::names().collect()
+}
+
 /// A list for a notice, cut short if it is long.
 fn some_of(items: impl IntoIterator<Item = String>) -> String {
     let mut items = items.into_iter();

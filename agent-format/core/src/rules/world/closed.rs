@@ -89,6 +89,18 @@ pub(crate) fn open_on(local_hours: LocalHours<'_>, date: Date) -> Vec<Range<Date
     of_the_day(&local_hours.open_around(date).unwrap_or_default(), date)
 }
 
+/// A stop's hours on one day, in words. `None` if it has none, or if only their own text can tell.
+pub fn hours_on<'a>(timeline: &Timeline<'a>, day: &'a Day, stop: &'a Stop) -> Option<String> {
+    let hours =
+        timeline.catalogue.local_hours(day, stop).filter(|it| !it.has_remark() && !it.are_only_days_off())?;
+    let open = of_the_day(&hours.open_around(day.date)?, day.date);
+    Some(if open.is_empty() {
+        "Closed on this day".to_owned()
+    } else {
+        format!("Open {}", spoken_hours(&open))
+    })
+}
+
 fn spoken_hours(open: &[Range<DateTime>]) -> String {
     let span = |span: &Range<DateTime>| match span.end.duration_since(span.start).as_hours() {
         24.. => "all day".to_owned(),

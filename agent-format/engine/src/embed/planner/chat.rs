@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::change;
-use crate::check::{Checked, feedback};
+use crate::check::feedback;
 use crate::document::Document;
 use crate::embed::{NAME, Options};
 use crate::engine::Refusal;
@@ -15,6 +15,7 @@ use oitin_core::read::Allow;
 use oitin_core::rules::{Level, rules};
 use oitin_core::timeline::Subject;
 use oitin_core::timeline::catalogue::Catalogue;
+use oitin_core::timeline::coverage::NEVER_CHECKED;
 use oitin_core::words::name;
 use oitin_export::audience::chat::Veiled;
 use oitin_export::{ConvertOptions, Target, convert};
@@ -45,12 +46,10 @@ fn veiled(text: &str) -> Option<String> {
 }
 
 /// A chat cannot edit the draft, and has not seen what the page changed. So it is sent the trip, and asked for all of it.
-pub(super) fn feedback_for(
-    checked: &Checked,
-    gaps: &[String],
-    options: &Options,
-) -> Result<Option<String>, Refusal> {
-    let text = checked.text();
+pub(super) fn feedback_for(text: &str, options: &Options) -> Result<Option<String>, Refusal> {
+    let checked = &options.checker()?.check_as_it_is(NAME, text);
+    let mut gaps = checked.not_checked();
+    gaps.retain(|gap| gap != NEVER_CHECKED);
     let sent = veiled(text);
     let mut checker = options.checker()?;
     (checker.fix, checker.options.since) = (false, options.since.as_deref().and_then(veiled));
@@ -112,13 +111,7 @@ fn lost<'t>(draft: &'t Itinerary, reply: &Itinerary) -> Vec<Subject<'t>> {
 }
 
 /// Puts back what the chat was not sent. With `keeps`, what the reply has dropped of that is merged into it.
-pub(super) fn take_reply(
-    draft: &str,
-    reply: &str,
-    is_a_new_trip: bool,
-    keeps: bool,
-    options: &Options,
-) -> Result<Reply, Refusal> {
+pub(super) fn take_reply(draft: &str, reply: &str, keeps: bool, options: &Options) -> Result<Reply, Refusal> {
     let refusal = &Refusal::at(NAME, "");
     let repaired = |text: &str| options.checker().map(|checker| checker.check(NAME, text).text().to_owned());
     // After a reply that could not be read, the version before it has the secrets.
@@ -134,14 +127,11 @@ pub(super) fn take_reply(
             text: reply.to_owned(),
             loses,
             notices: Notices::default(),
-            is_another_trip: is_a_new_trip,
+            is_another_trip: false,
         });
     };
-    let is_of_the_draft = !is_a_new_trip
-        && answer_trip
-            .stops
-            .iter()
-            .any(|new| own.stop(new.id.as_str()).is_some_and(|it| it.name == new.name));
+    let is_of_the_draft =
+        answer_trip.stops.iter().any(|new| own.stop(new.id.as_str()).is_some_and(|it| it.name == new.name));
     let mut trip = if is_of_the_draft { Veiled::of(&own).restore(answer_trip) } else { answer_trip.clone() };
     let missing = lost(&own, &trip);
     let mut loses: Vec<String> = missing.iter().copied().map(name).collect();
