@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use js_sys::{Function, Uint8Array};
 use oitin_core::apart::Part;
+use oitin_engine::embed::planner::Maps;
 use oitin_engine::embed::{Edited, Options};
 use oitin_engine::locate::find::Found;
 use oitin_engine::{Change, Refusal};
@@ -74,6 +75,7 @@ struct Calls {
     change: fn(&str, &Change, &Options) -> Result<Edited, Refusal>,
     find: fn(&str, &Options) -> Result<Found, Refusal>,
     behind_a_page: fn(&str, &Options) -> Result<Options, Refusal>,
+    open: fn() -> Result<Box<dyn Maps>, Refusal>,
 }
 
 static CALLS: Part<Calls> = Part::new("maps");
@@ -83,6 +85,7 @@ fn calls() -> Calls {
         change: |text, change, options| lent()?.change(text, change, options),
         find: |words, options| lent()?.search(words, options),
         behind_a_page: |to, options| MapSet::behind_a_page(to, options, lent),
+        open: || Ok(Box::new(lent()?)),
     }
 }
 
@@ -104,6 +107,11 @@ pub fn change(text: &str, change: &Change, options: &Options) -> Result<Edited, 
     } else {
         oitin_engine::embed::apply(text, change, options)
     }
+}
+
+/// `None` if none is lent.
+pub fn open() -> Result<Option<Box<dyn Maps>>, Refusal> {
+    has_any().then(|| (loaded()?.open)()).transpose()
 }
 
 pub fn find(words: &str, options: &Options) -> Result<Found, Refusal> {

@@ -1,5 +1,7 @@
 //! Where the build cuts the module. What is reached only from a `wasm_split` function goes into the part of that name.
+//! Without `black_box`, the optimiser would see which function a table holds, and call it from the checker.
 
+use std::hint::black_box;
 use std::pin::pin;
 use std::sync::OnceLock;
 use std::task::{Context, Waker};
@@ -10,6 +12,8 @@ use wasm_bindgen::prelude::*;
 use wasm_split_helpers::wasm_split;
 
 type Saved = (Vec<u8>, Vec<String>);
+type Call = fn(&str, &str, &str, &Options) -> Result<serde_json::Value, Refusal>;
+type MakeMap = fn(Vec<u8>, &str, js_sys::Function) -> Result<crate::indexer::Made, Refusal>;
 
 /// The calls on bytes. They share the importers' archives and character sets, so they come with those.
 pub struct Files {
@@ -18,6 +22,16 @@ pub struct Files {
 }
 
 static FILES: OnceLock<Files> = OnceLock::new();
+static CALLS: OnceLock<Call> = OnceLock::new();
+static MAKE_MAP: OnceLock<MakeMap> = OnceLock::new();
+
+pub fn calls() -> Result<&'static Call, JsValue> {
+    CALLS.get().ok_or_else(|| wanted("planner"))
+}
+
+pub fn make_map() -> Result<&'static MakeMap, JsValue> {
+    MAKE_MAP.get().ok_or_else(|| wanted("indexer"))
+}
 
 pub fn files() -> Result<&'static Files, JsValue> {
     FILES.get().ok_or_else(|| wanted("importers"))
@@ -46,6 +60,12 @@ fn towns() {
 #[wasm_split(planner)]
 fn planner() {
     oitin_core::arrange::supply_planner();
+    CALLS.get_or_init(|| black_box(crate::calls::call));
+}
+
+#[wasm_split(indexer)]
+fn indexer() {
+    MAKE_MAP.get_or_init(|| black_box(crate::indexer::make));
 }
 
 #[wasm_split(maps)]
@@ -65,27 +85,16 @@ fn finish(work: impl Future<Output = ()>) {
     while work.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_pending() {}
 }
 
+/// Makes a part known, once the host has linked it.
 #[wasm_bindgen]
-pub fn supply_shapes() {
-    finish(shapes());
-}
-
-#[wasm_bindgen]
-pub fn supply_towns() {
-    finish(towns());
-}
-
-#[wasm_bindgen]
-pub fn supply_planner() {
-    finish(planner());
-}
-
-#[wasm_bindgen]
-pub fn supply_importers() {
-    finish(importers());
-}
-
-#[wasm_bindgen]
-pub fn supply_maps() {
-    finish(maps());
+pub fn supply(part: &str) {
+    match part {
+        "shapes" => finish(shapes()),
+        "towns" => finish(towns()),
+        "planner" => finish(planner()),
+        "importers" => finish(importers()),
+        "maps" => finish(maps()),
+        "indexer" => finish(indexer()),
+        _ => {}
+    }
 }

@@ -10,12 +10,13 @@ from clients import ROOT, chat_app, command
 TOWN = (ROOT / "fixtures/map/town.oitinerary.kdl").read_text()
 IN_NODE = """
 import { readFileSync } from "node:fs";
-import { convert, find, locate } from "./agent-format/js/dist/node.js";
+import { convert, find, locate, makeMap } from "./agent-format/js/dist/node.js";
 const [text, path] = process.argv.slice(1);
 const located = locate(text).text;
 const given = locate(text, { maps: [readFileSync(path)] }).text;
+const made = locate(text, { maps: [makeMap(readFileSync("fixtures/map/town.osm.pbf"), "town")] }).text;
 const page = convert(located, "html", { onNotice() {} });
-console.log(JSON.stringify([located, given, locate(text, { maps: [] }).text, find("tide museum").places, page]));
+console.log(JSON.stringify([located, given, made, locate(text, { maps: [] }).text, find("tide museum").places, page]));
 """
 
 
@@ -34,7 +35,7 @@ async def test_each_front_end_locates_and_finds_as_the_command_does(store):
     assert oitin.convert(located, "html") == page
     node = ["node", "--input-type=module", "--eval", IN_NODE, TOWN, store / "town.map"]
     in_node = json.loads(subprocess.run(node, cwd=ROOT, capture_output=True, check=True).stdout)
-    assert in_node == [located, located, TOWN, places, page]
+    assert in_node == [located, located, located, TOWN, places, page]
     async with chat_app() as app:
         assert (await app.call_tool("locate", {"text": TOWN})).structured_content["text"] == located
         assert (await app.call_tool("find", {"words": "tide museum"})).structured_content["places"] == places

@@ -1,5 +1,7 @@
 // Joins the parts of the module. The cutter names this file, and ours takes the place of its own, which only fetches.
 
+export const PARTS = ["shapes", "towns", "planner", "importers", "maps", "indexer"] as const;
+
 let shared: WebAssembly.Exports;
 
 /** Takes the exports of the main part, and gives the imports of every other. */
@@ -20,6 +22,7 @@ function confirm(callback: number, data: number): void {
 
 export {
   confirm as __wasm_split_load_importers,
+  confirm as __wasm_split_load_indexer,
   confirm as __wasm_split_load_maps,
   confirm as __wasm_split_load_planner,
   confirm as __wasm_split_load_shapes,

@@ -89,19 +89,27 @@ function string(value: unknown): string {
   return value;
 }
 
-function withTime(options: object): string {
-  return JSON.stringify({ ...options, now: Math.floor(Date.now() / 1000) });
+function call<T>(name: string, text: string, other: string, options: object): T {
+  return JSON.parse(native.call(name, string(text), string(other), JSON.stringify(options)));
 }
 
-function copy(call: (options: string) => string, { onNotice = console.warn, ...options }: CopyOptions): string {
-  const written: Written = JSON.parse(withMaps(options, (others) => call(withTime(others))));
+function callWithMaps<T>(name: string, text: string, other: string, options: MapOptions): T {
+  return withMaps(options, (others) => call(name, text, other, others));
+}
+
+function withTime<O extends object>(options: O): O & { now: number } {
+  return { ...options, now: Math.floor(Date.now() / 1000) };
+}
+
+function copy(name: string, text: string, other: string, { onNotice = console.warn, ...options }: CopyOptions): string {
+  const written: Written = callWithMaps(name, text, other, withTime(options));
   for (const notice of written.notices) onNotice(notice);
   return written.text;
 }
 
 /** Repairs a trip and checks it. Any text gets a verdict. */
 export function check(text: string, options: CheckOptions = {}): Verdict {
-  return JSON.parse(native.check(string(text), JSON.stringify(options)));
+  return call("check", text, "", options);
 }
 
 /** Makes changes that are written in the trip's own notation, all or none. Unless `as_is`, the days are mended around them. */
@@ -110,56 +118,65 @@ export function edit(
   changes: string,
   options: CheckOptions & MapOptions & { as_is?: boolean } = {},
 ): Edited {
-  return JSON.parse(withMaps(options, (others) => native.edit(string(text), string(changes), JSON.stringify(others))));
+  return callWithMaps("edit", text, changes, options);
 }
 
 /** Mends a trip that cannot be travelled. Throws if it cannot be read, or for a wrong wish. */
 export function arrange(text: string, options: ArrangeOptions = {}): Edited {
   const { now, ...wishes } = options;
-  return JSON.parse(
-    withMaps({ ...wishes, local_time: now }, (others) => native.arrange(string(text), JSON.stringify(others))),
-  );
+  const named = { ...wishes, local_time: now };
+  return callWithMaps("arrange", text, "", named);
 }
 
 /** Makes a trip from a list of places: a name on each line, a sheet or a map's. */
 export function plan(places: string, options: PlanOptions): Edited {
-  return JSON.parse(withMaps(options, (others) => native.plan(string(places), JSON.stringify(others))));
+  return callWithMaps("plan", places, "", options);
 }
 
 /** Writes in the positions, hours and travel times that the maps know. Nothing is fetched. */
 export function locate(text: string, options: CheckOptions & MapOptions & { refresh?: boolean } = {}): Edited {
-  return JSON.parse(withMaps(options, (others) => native.locate(string(text), JSON.stringify(others))));
+  return callWithMaps("locate", text, "", options);
 }
 
 /** Real places on the maps, by name or by kind. */
 export function find(words: string, options: FindOptions = {}): Found {
-  return JSON.parse(withMaps(options, (others) => native.find(string(words), JSON.stringify(others))));
+  return callWithMaps("find", words, "", options);
+}
+
+/** The bytes of an `.osm.pbf` extract or a GTFS zip as a map, for the option `maps`. Throws if they cannot be read. */
+export function makeMap(source: Uint8Array, name: string, options: Pick<CopyOptions, "onNotice"> = {}): Uint8Array {
+  const label = { name: string(name), source: name, date: new Date().toISOString().slice(0, 10) };
+  const made = native.make_map(source, JSON.stringify(label), () => {}, "{}");
+  const { bytes, skipped } = made;
+  made.free();
+  for (const row of skipped) (options.onNotice ?? console.warn)(row);
+  return bytes;
 }
 
 /** Brings the bookings and places of an email, a calendar, a sheet or a map into a trip. */
 export function merge(text: string, source: string, options: CheckOptions = {}): Edited {
-  return JSON.parse(native.merge(string(text), string(source), JSON.stringify(options)));
+  return call("merge", text, source, options);
 }
 
 /** Moves a trip by `days`, or to begin on `start`. The changes name what has to be booked again. */
 export function shift(text: string, options: CheckOptions & ({ days: number } | { start: string })): Edited {
-  return JSON.parse(native.shift(string(text), JSON.stringify(options)));
+  return call("shift", text, "", options);
 }
 
 /** What changed between two versions of a trip. */
 export function diff(old: string, text: string, options: Pick<CopyOptions, "audience" | "onNotice"> = {}): string {
-  return copy((json) => native.diff(string(old), string(text), json), options);
+  return copy("diff", old, text, options);
 }
 
 /** Writes a trip in another format. Throws if it cannot be read. */
 export function convert(text: string, to: Target, options: CopyOptions = {}): string {
-  return copy((json) => native.convert(string(text), string(to), json), options);
+  return copy("convert", text, to, options);
 }
 
 /** The bytes of a workbook, a Word file, or any format of `convert`. */
 export function toBytes(text: string, to: Target | "xlsx" | "docx", options: CopyOptions = {}): Uint8Array {
   const { onNotice = console.warn, ...others } = options;
-  const saved = withMaps(others, (rest) => native.to_bytes(string(text), string(to), withTime(rest)));
+  const saved = withMaps(others, (rest) => native.to_bytes(string(text), string(to), JSON.stringify(withTime(rest))));
   const { bytes, notices } = saved;
   saved.free();
   for (const notice of notices) onNotice(notice);
@@ -168,7 +185,7 @@ export function toBytes(text: string, to: Target | "xlsx" | "docx", options: Cop
 
 /** The timeline, nights and costs as plain text. */
 export function show(text: string, options: CopyOptions = {}): string {
-  return copy((json) => native.show(string(text), json), options);
+  return copy("show", text, "", options);
 }
 
 /** The format guide for a model, or with `transcribe` the guide for copying a booking. */
@@ -176,12 +193,12 @@ export function prompt(
   notation: "kdl" | "dense" | "json" = "kdl",
   options: { bookings?: boolean; transcribe?: boolean } = {},
 ): string {
-  return native.prompt(JSON.stringify({ ...options, notation }));
+  return call("prompt", "", "", { ...options, notation });
 }
 
 /** The JSON Schema, or that for a vendor's structured output. */
 export function schema(vendor?: "openai" | "anthropic" | "gemini"): Record<string, unknown> {
-  return JSON.parse(native.schema(JSON.stringify({ vendor })));
+  return JSON.parse(call("schema", "", "", { vendor }));
 }
 
 /** The text of a file, as editors, mail programs and spreadsheets save it. Throws if its encoding is unknown. */

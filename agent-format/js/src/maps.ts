@@ -17,12 +17,12 @@ export function useStore(files: () => MapFile[]): void {
   stored = files;
 }
 
+export function inMemory(bytes: Uint8Array): MapFile {
+  return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
+}
+
 /** Makes a call with its maps at hand, and gives it the other options. */
 export function withMaps<O extends MapOptions, T>({ maps, ...options }: O, call: (options: Omit<O, "maps">) => T): T {
-  const inMemory = (bytes: Uint8Array): MapFile => ({
-    size: bytes.length,
-    read: (offset, length) => bytes.subarray(offset, offset + length),
-  });
   const files = maps?.map(inMemory) ?? stored();
   const read = (number: number, offset: number, length: number) => files[number]?.read(offset, length);
   native.lend_maps(read, new Float64Array(files.map((file) => file.size)), !maps);
