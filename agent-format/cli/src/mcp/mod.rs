@@ -4,6 +4,7 @@
 mod arguments;
 mod desk;
 mod shelf;
+mod view;
 
 use std::sync::Arc;
 
@@ -130,7 +131,7 @@ impl Server {
 
     /// Changes an itinerary, all or nothing, and mends the days around the change. The changes are:
     /// `stop ID …`, `route ID …`, `day DATE …`, `request …` (define it, or set only these fields);
-    /// `unset ID FIELD…`; `put ID [DATE] [arr=TIME] [after=ID]` (schedule or move; what you leave out is chosen);
+    /// `unset ID FIELD…`; `put ID [DATE] [arr=TIME] [after=ID] [first=#true]` (schedule or move; what you leave out is chosen);
     /// `drop ID` (keep as an idea); `remove ID`, `remove DATE`; `replace OLD NEW`, `replace OLD alt="Name"`;
     /// `swap DATE DATE`. Example: `stop rodin "Musée Rodin" "See the Thinker" min=1.5; put rodin`.
     #[tool(annotations(read_only_hint = true, open_world_hint = false))]
@@ -194,11 +195,22 @@ impl Server {
     }
 
     /// An itinerary's local times, nights and costs, day by day.
-    #[tool(annotations(read_only_hint = true, open_world_hint = false))]
-    async fn show(&self, Parameters(arguments): Parameters<Show>) -> CallToolResult {
+    #[tool(annotations(read_only_hint = true, open_world_hint = false), meta = view::link())]
+    async fn show(
+        &self,
+        Parameters(arguments): Parameters<Show>,
+        context: RequestContext<RoleServer>,
+    ) -> CallToolResult {
+        let has_a_view = view::is_shown_by(&context);
         self.run(move |desk| {
-            let call = desk.open(&arguments)?;
-            Ok(written(embed::show(&call.version.text, &call.options)?))
+            let mut call = desk.open(&arguments)?;
+            let result = written(embed::show(&call.version.text, &call.options)?);
+            if !has_a_view {
+                return Ok(result);
+            }
+            call.options.scenery = Some(Arc::new(desk.maps()?));
+            let page = embed::convert(&call.version.text, "html", &call.options)?.text;
+            Ok(result.with_meta(Some(view::carrying(page))))
         })
         .await
     }
@@ -256,6 +268,9 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
+        if request.uri == view::URI {
+            return Ok(ReadResourceResult::new(vec![view::contents()]).into());
+        }
         let handle = request.uri.strip_prefix(EXPORTED).and_then(|rest| rest.split('/').next());
         let Some(Kept::Export { bytes, media_type }) =
             handle.and_then(|handle| self.desk.shelf().get(handle))
