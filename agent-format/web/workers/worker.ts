@@ -1,78 +1,118 @@
 // Runs the library off the main thread. It loads the checker at once, and each other part when a call wants it.
+import { expose } from "comlink";
+import { get } from "idb-keyval";
+import { partsWithin } from "../../js/dist/__wasm_split.js";
+import { inMemory, useStore as lend, withMaps } from "../../js/dist/maps.js";
 import * as native from "../../js/dist/native.js";
 import { start } from "../../js/dist/start.js";
-import type { Call, Message } from "../src/answers.js";
+import { MAPS } from "../src/kept/stores.js";
+import { EXAMPLE_MAP, type Host, type KeptMap, type Library, type Options } from "../src/protocol.js";
 
-interface Part {
-  url: string;
-  size: number;
-}
-declare const PARTS: Record<string, Part>;
+declare const PARTS: Record<string, { url: string; size: number }>;
 
-const LATER: Record<string, { what: string; supply: () => void; ready?: Promise<void> }> = {
-  shapes: { what: "the map of time zones", supply: native.supply_shapes },
-  towns: { what: "the names of towns", supply: native.supply_towns },
-  planner: { what: "the planner", supply: native.supply_planner },
-  importers: { what: "the readers and writers of files", supply: native.supply_importers },
+const NAMES: Record<string, string> = {
+  checker: "the checker",
+  shapes: "the map of time zones",
+  towns: "the names of towns",
+  importers: "the readers and writers of files",
+  example: "the example's map",
 };
+/** A line on which nothing comes for this long has failed. */
+const PATIENCE_MS = 30_000;
 
-const tell: (message: Message) => void = (message) => postMessage(message);
+let host: Host;
 
-/** The parts are gzipped by the build, as many hosts compress only text. */
-async function load({ url, size }: Part, what: string): Promise<ArrayBuffer> {
-  let loaded = 0;
+/** The parts are gzipped by the build, as many hosts compress only text. It tries for as long as the traveller does. */
+async function load(name: string): Promise<ArrayBuffer> {
+  const [{ url, size }, what, stop] = [PARTS[name], NAMES[name] ?? "the planner", new AbortController()];
+  let [loaded, timer] = [0, 0];
+  const tell = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => stop.abort(), PATIENCE_MS);
+    host.loading(what, loaded / size);
+  };
   const counter = new TransformStream({
     transform(chunk, next) {
       loaded += chunk.length;
-      tell({ kind: "loading", what, share: loaded / size });
+      tell();
       next.enqueue(chunk);
     },
   });
   try {
-    tell({ kind: "loading", what, share: 0 });
-    const { body } = await fetch(url);
+    tell();
+    const { body } = await fetch(url, { signal: stop.signal });
     return await new Response(body?.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-  } catch (error) {
-    tell({ kind: "failed", what });
-    throw error;
+  } catch {
+    await host.failed(what);
+    return load(name);
+  } finally {
+    clearTimeout(timer);
   }
 }
 
-function run(call: Call): unknown {
-  const options = JSON.stringify({ ...call.options, for_a_traveller: true });
-  if (call.name === "decode") return native.decode(call.bytes, options);
-  if (call.name === "answer") return JSON.parse(native.answer(call.text, JSON.stringify(call.question), options));
-  const saved = native.to_bytes(call.text, call.to, options);
-  const file = { bytes: saved.bytes, notices: saved.notices };
-  saved.free();
-  return file;
+const started = new Map<string, Promise<unknown>>();
+
+function once<T>(key: string, work: () => Promise<T>): Promise<T> {
+  if (!started.has(key)) started.set(key, work());
+  return started.get(key) as Promise<T>;
 }
 
-const checker = load(PARTS.checker, "the checker").then(start);
+const checker = (): Promise<WebAssembly.Imports> => once("checker", () => load("checker").then(start));
 
-async function carryOut(call: Call): Promise<unknown> {
-  const imports = await checker;
+async function link(name: string): Promise<void> {
+  const imports = await checker();
+  const common = once("common", async () => {
+    const chunks = partsWithin(await WebAssembly.compile(await load("common")));
+    for (const chunk of chunks) await WebAssembly.instantiate(chunk, imports);
+  });
+  const [bytes] = await Promise.all([load(name), common]);
+  await WebAssembly.instantiate(bytes, imports);
+  native.supply(name);
+}
+
+async function bytesOf(key: string): Promise<Uint8Array | undefined> {
+  const bytes = key === EXAMPLE_MAP ? await load(key) : await (await get<KeptMap>(key, MAPS))?.bytes.arrayBuffer();
+  return bytes && new Uint8Array(bytes);
+}
+
+async function run<T>(options: Options, keys: string[], work: (options: string) => T): Promise<T> {
+  await checker();
+  const maps = await Promise.all(keys.map((key) => once(`map ${key}`, () => bytesOf(key))));
+  lend(() => maps.filter((it) => it !== undefined).map(inMemory));
   try {
-    return run(call);
+    return withMaps({}, () => work(JSON.stringify({ ...options, for_a_traveller: true })));
   } catch (error) {
     if (!(error instanceof native.Wanted)) throw error;
-    const name = error.part;
-    const part = LATER[name];
-    part.ready ??= load(PARTS[name], part.what)
-      .then((bytes) => WebAssembly.instantiate(bytes, imports))
-      .then(part.supply);
-    await part.ready;
-    return carryOut(call);
+    await once(error.part, () => link(error.part));
+    return run(options, keys, work);
   }
 }
 
-addEventListener("message", async ({ data: { id, call } }: MessageEvent<{ id: number; call: Call }>) => {
-  try {
-    tell({ kind: "value", id, value: await carryOut(call) });
-  } catch (error) {
-    // The library refuses with a plain Error. After any other, its memory is not to be trusted.
-    const { name, message } = error as Error;
-    if (name === "Error") tell({ kind: "refused", id, reason: message });
-    else tell({ kind: "crashed", id, reason: message });
-  }
-});
+const library: Library = {
+  connect(given) {
+    host = given;
+    checker();
+  },
+  call: (name, text, other, options, maps) =>
+    run(options, maps, (json) => JSON.parse(native.call(name, text, other, json))),
+  save: (text, to, options, maps) =>
+    run(options, maps, (json) => {
+      const saved = native.to_bytes(text, to, json);
+      const file = { bytes: saved.bytes as Uint8Array<ArrayBuffer>, notices: saved.notices };
+      saved.free();
+      return file;
+    }),
+  async decode(file) {
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    return run({}, [], (json) => native.decode(bytes, json));
+  },
+  async makeMap(file, label, progress) {
+    const source = new Uint8Array(await file.arrayBuffer());
+    const tell = (share: number): void => progress(share);
+    const { bytes, about, skipped } = await run({}, [], (json) =>
+      native.make_map(source, JSON.stringify(label), tell, json),
+    );
+    return { bytes: new Blob([bytes as Uint8Array<ArrayBuffer>]), about: JSON.parse(about), skipped };
+  },
+};
+expose(library);

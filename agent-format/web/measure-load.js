@@ -35,13 +35,16 @@ const server = createServer(async ({ url }, response) => {
 const browser = await launch();
 const page = await browser.newPage({ serviceWorkers: "block" });
 const start = performance.now();
-await page.goto(`http://127.0.0.1:${server.address().port}/`, { waitUntil: "commit" });
-for (const [what, sign] of [
-  ["The form and the prompt work", page.getByRole("progressbar")],
-  ["The first verdict", page.getByText("The trip passes")],
-]) {
-  await sign.waitFor();
+const tell = (what) =>
   console.log(`| ${what} | ${(sent / 1e6).toFixed(2)} MB | ${((performance.now() - start) / 1000).toFixed(1)} s |`);
-}
+await page.goto(`http://127.0.0.1:${server.address().port}/`, { waitUntil: "commit" });
+const example = page.getByRole("button", { name: "Try it on" });
+await example.waitFor();
+tell("The form and the prompt work");
+await example.click();
+await page.locator("#verdict.fails").waitFor();
+tell("The first verdict");
+await page.locator('[data-shapes]:not([data-shapes="0"])').waitFor();
+tell("The map has its streets");
 await browser.close();
 server.close();

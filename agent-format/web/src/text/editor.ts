@@ -22,6 +22,10 @@ export class Editor {
     this.view = new EditorView({ parent, doc: text, extensions });
   }
 
+  destroy(): void {
+    this.view.destroy();
+  }
+
   get text(): string {
     return this.view.state.doc.toString();
   }

@@ -1,7 +1,14 @@
 // The drafts that this browser keeps. A tab writes only to those whose locks it holds, so none overwrites another's.
-import type { Options } from "./answers.js";
-import { say } from "./dom.js";
-import type { Report } from "./generated.js";
+import { type Signal, signal } from "@preact/signals";
+import { del } from "idb-keyval";
+import type { Action, Report } from "../generated.js";
+import type { Options } from "../protocol.js";
+import { STEPS } from "./stores.js";
+
+export type Fields = Record<string, string>;
+
+/** Earlier releases kept only these parts of a report. */
+export type Told = Pick<Report, "summary" | "lines" | "notices"> & Partial<Report>;
 
 export interface Draft {
   /** Where it is kept. Another trip gets another key, so that this one stays. */
@@ -9,13 +16,14 @@ export interface Draft {
   text: string;
   /** The reply before this one, whose facts still count. */
   since?: string;
-  /** Whether a new prompt was copied, so that the next reply is another trip. */
-  isClosed?: boolean;
-  form: Record<string, string>;
+  /** What the traveller has asked for. */
+  form: Fields;
   /** What the last change did. */
-  report?: Omit<Report, "text">;
-  /** What was last asked of `arrange`, to ask it again with leave to drop stops. */
+  report?: Told;
+  /** That change and its options, to ask for it again in another way. Without an action, it was to arrange. */
+  action?: Action;
   wishes?: Options;
+  isExample?: boolean;
 }
 
 export type Kept = Draft & { saved: number };
@@ -26,12 +34,14 @@ const DRAFT = "oitin-draft";
 
 const held = new Set<string>();
 
-/** A browser may refuse storage, as in a private window. */
+/** Whether the browser refuses to keep the draft, as in a private window or when it is full. */
+export const isUnkept: Signal<boolean> = signal(false);
+
 function withStorage<T>(use: () => T): T | undefined {
   try {
     return use();
   } catch {
-    say("This browser will not keep your draft, so download it before you leave.");
+    isUnkept.value = true;
   }
 }
 
@@ -40,12 +50,27 @@ function unusedKey(): string {
 }
 
 /** The newest first. */
-function all(): Kept[] {
+export function all(): Kept[] {
   const text = localStorage.getItem(DRAFT);
   if (text !== null) localStorage.setItem(unusedKey(), JSON.stringify({ text, form: {}, saved: Date.now() }));
   localStorage.removeItem(DRAFT);
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-  return keys.map((key): Kept => ({ ...JSON.parse(localStorage[key]), key })).sort((a, b) => b.saved - a.saved);
+  return keys.flatMap(read).sort((a, b) => b.saved - a.saved);
+}
+
+/** One that is damaged stays where it is, and hides no other. */
+function read(key: string): Kept[] {
+  try {
+    const draft = JSON.parse(localStorage[key]);
+    return typeof draft.text === "string" ? [{ form: {}, ...draft, key }] : [];
+  } catch {
+    return [];
+  }
+}
+
+/** Keeps a draft beside the others, for any tab to open. */
+export function setAside(draft: Omit<Draft, "key"> & { saved?: number }): void {
+  localStorage.setItem(unusedKey(), JSON.stringify({ saved: Date.now() - 1, ...draft }));
 }
 
 /** Holds a lock for as long as the tab lives, unless another tab has it. */
@@ -89,6 +114,7 @@ export function save(draft: Draft): void {
   withStorage(() => {
     sessionStorage.setItem(DRAFT, draft.key);
     localStorage.setItem(draft.key, JSON.stringify({ ...draft, saved: Date.now() }));
+    isUnkept.value = false;
   });
 }
 
@@ -98,6 +124,10 @@ export function others(own: Draft): Kept[] {
   return withStorage(() => all().filter((it) => it.key !== own.key && !seen.has(it.text) && seen.add(it.text))) ?? [];
 }
 
-export function forget(draft: Kept): void {
-  for (const copy of all().filter((it) => it.text === draft.text)) localStorage.removeItem(copy.key);
+export async function forget(draft: Draft): Promise<void> {
+  const keys = all()
+    .filter((it) => it.text === draft.text)
+    .map((it) => it.key);
+  for (const key of keys) localStorage.removeItem(key);
+  await Promise.allSettled(keys.map((key) => del(key, STEPS)));
 }

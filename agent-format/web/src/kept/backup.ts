@@ -1,0 +1,36 @@
+// Every draft in one file, as a browser may clear what a site keeps.
+import { download } from "../files.js";
+import { all, type Draft, type Kept, setAside } from "./drafts.js";
+
+const MARK = "oitin_backup";
+const VERSION = 1;
+
+export function saveABackup(own: Draft): void {
+  let drafts: Draft[] = [own];
+  try {
+    drafts = [own, ...all().filter((it) => it.key !== own.key)];
+  } catch {
+    // The draft on screen is then all that there is.
+  }
+  const backup = JSON.stringify({ [MARK]: VERSION, drafts: drafts.filter((it) => it.text.trim()) }, null, 1);
+  download(`oitin-backup-${new Date().toLocaleDateString("sv")}.json`, backup, "application/json");
+}
+
+export function isABackup(text: string): boolean {
+  return text.slice(0, 40).includes(`"${MARK}"`);
+}
+
+/** Adds the drafts that this browser lacks, and gives their number. It replaces none. */
+export function restoreABackup(text: string): number {
+  let backup: { [MARK]: number; drafts: Kept[] };
+  try {
+    backup = JSON.parse(text);
+  } catch {
+    throw new Error("This backup is cut short or damaged.");
+  }
+  if (backup[MARK] !== VERSION) throw new Error("This backup is from a later version of the page.");
+  const known = new Set(all().map((it) => it.text));
+  const lacking = backup.drafts.filter((it) => !known.has(it.text) && known.add(it.text));
+  for (const draft of lacking) setAside(draft);
+  return lacking.length;
+}
