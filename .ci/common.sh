@@ -1,10 +1,10 @@
 # shellcheck shell=bash
-# What the scripts in this folder share. They need Rust, Python 3 and Node 20, and install the rest: into target/ci, or
-# with apt-get.
+# What the scripts in this folder share. They need Rust, Python 3, Node 20, and micromamba or Go. They install the
+# rest into target/ci, or with apt-get.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 tools=$PWD/target/ci
-export CARGO_TARGET_DIR=$PWD/target PATH=$tools/python/bin:$PATH
+export CARGO_TARGET_DIR=$PWD/target PATH=$tools/python/bin:$tools/lint/bin:$PATH
 
 step() { printf '\n== %s (minute %d)\n' "$*" $((SECONDS / 60)); }
 
