@@ -66,6 +66,9 @@ fn beds_and_journeys_are_found_in_rows_and_in_columns() {
         "06-13 other Lisbon>Faro, Faro, Tasca, Inn [Inn] | 06-14 Market, Beach, Inn [Inn] | 06-15 Tower"
     );
     assert_eq!(Timeline::new(&trip(by_day)).total().unwrap().to_string(), "€170.00");
+    let in_the_first_row =
+        "Date,Time,Activity,Hotel\n2027-06-14,9:30,Market,Inn\n,13:00,Boat,Inn\n,18:00,Tower,";
+    assert_eq!(sheet(in_the_first_row), "06-14 09:30 Market, 13:00 Boat, 18:00 Tower, Inn [Inn]");
     let by_item = "Date,Time,Type,Activity\n2027-06-14,20:55 - 5:35(+1),Flight,JFK → LIS\n2027-06-15,15:00,Hotel,Check in at Inn\n,20:00,Food,Tasca\n2027-06-16,10:00,Hotel,Check-out: Inn\n,,,Train Lisbon to Porto\n,,,Walk to the tower";
     assert_eq!(
         sheet(by_item),

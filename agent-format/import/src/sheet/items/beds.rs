@@ -85,6 +85,9 @@ impl Reader<'_> {
             }
         };
         self.reached = None;
+        let is_the_night = is_for_the_night && row.get(Column::Choice).is_none();
+        // Beside an activity it says where they sleep, and not that they go there next.
+        let is_only_the_night = is_the_night && self.subject.is_some() && arr.is_none();
         self.subject.get_or_insert(Subject::Stop(id.clone()));
         let Some(date) = date else { return };
         // The end of a night's row is the next morning's check-out.
@@ -93,8 +96,10 @@ impl Reader<'_> {
             .stop_mut(&id)
             .into_iter()
             .for_each(|stop| stop.dep = stop.dep.take().or(check_out.clone()));
-        self.list(date, Item::Stop(Listing { id: id.clone(), arr, dep, ..Listing::default() }), row);
-        if is_for_the_night && row.get(Column::Choice).is_none() {
+        if !is_only_the_night {
+            self.list(date, Item::Stop(Listing { id: id.clone(), arr, dep, ..Listing::default() }), row);
+        }
+        if is_the_night {
             let nights =
                 until.and_then(|it| it.yesterday().ok()).map(|last| dates(date, last, row.span, self.source));
             for night in nights.unwrap_or(vec![date]) {
