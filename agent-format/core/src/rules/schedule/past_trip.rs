@@ -23,7 +23,9 @@ rule! {
 
 pub(crate) fn check(context: &Context<'_>, findings: &mut Findings) {
     let trip = context.timeline.trip;
-    let Some(today) = context.today else { return };
+    let Some(today) = context.today.filter(|_| !trip.has_stand_in_day() || trip.days.len() > 1) else {
+        return;
+    };
     if trip.status == Some(TripStatus::Completed) || trip.days.iter().any(|day| day.is_unknown(Key::Date)) {
         return;
     }
