@@ -74,10 +74,11 @@ impl Editor {
                 self.wishes.first.extend(is_first.then(|| id.clone()));
                 self.put(Put { id, date, after }, arr)
             }
+            Instruction::Drop(id) if self.is_only_a_route(&id) => self.remove_route(&id, true),
             Instruction::Drop(id) => self.drop_stop(&id),
             Instruction::Remove(target) => match parse_date(&target) {
                 Some(date) => self.remove_day(date),
-                None if self.is_only_a_route(&target) => self.remove_route(&target),
+                None if self.is_only_a_route(&target) => self.remove_route(&target, false),
                 None => self.remove_stop(&target),
             },
             Instruction::Replace(old, new) => self.replace(&old, new),

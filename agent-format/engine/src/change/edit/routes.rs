@@ -69,10 +69,10 @@ impl Editor {
         Ok(routes)
     }
 
-    pub(super) fn remove_route(&mut self, id: &str) -> Result<(), Fault> {
+    pub(super) fn remove_route(&mut self, id: &str, needs_another: bool) -> Result<(), Fault> {
         let Some(route) = self.trip.route(id).cloned() else { return Ok(()) };
         self.ensure_unbooked(&Item::route(route.id.clone()))?;
-        self.unlist_route(&route, false);
+        self.unlist_route(&route, needs_another);
         self.delete_route(&route.id);
         Ok(())
     }
