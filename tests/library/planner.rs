@@ -272,6 +272,50 @@ fn a_town_and_dates_are_enough_to_search_add_and_fill() {
 }
 
 #[test]
+fn a_reply_that_cannot_be_read_is_put_right_by_its_likeliest_readings() {
+    let take = |text: &str| {
+        act(text, json!({"do": "guess", "at": review(text, json!({}))["problems"][0]["guess"]}), json!({}))
+    };
+    let readable = take(include_str!("../../fixtures/broken/porto.oitinerary.kdl"));
+    assert_eq!(readable["lines"], json!(["“lelo” is read as “lello”"]));
+    let twice = PARIS.replace("stop eiffel\n", "stop eifel\n").replace("stop chapelle\n", "stop chapele\n");
+    assert_eq!(text_of(&take(&twice)), PARIS);
+    let swapped = take(&in_lisbon(r#"stop a A Go lat=-9.1335 lng=38.7139; day "2027-06-14" { stop a; }"#));
+    assert_eq!(card(text_of(&swapped), "a")["position"], json!([-9.1335, 38.7139]));
+    assert!(swapped["lines"][1].as_str().unwrap().contains("A: position -9.1335 38.7139"));
+    assert_eq!(review(PARIS, json!({}))["problems"][0]["guess"], Value::Null);
+}
+
+#[test]
+fn a_list_with_no_dates_is_in_no_past() {
+    let opened = ask("Ateneum\nKiasma", json!({"ask": "open"}), json!({})).unwrap();
+    let reviewed = review(text_of(&opened), json!({"today": "2027-01-05"}));
+    assert_eq!(
+        (&reviewed["problems"], &reviewed["headline"]),
+        (&json!([]), &json!("Nothing is planned yet"))
+    );
+}
+
+#[test]
+fn a_map_that_comes_later_replaces_the_guessed_ways_and_keeps_the_travellers_own() {
+    let question =
+        json!({"ask": "do", "action": {"do": "plan", "names": "Ateneum\nKiasma\nOodi"}}).to_string();
+    let outline = options(&json!({"town": "Helsinki", "start": "2027-05-11", "days": 1}));
+    let guessed = planner::answer("", &question, &outline, None).unwrap();
+    let ways = |text: &str| -> Vec<String> {
+        let reviewed = review(text, json!({}));
+        let ways = cards(&reviewed).into_iter().filter(|it| it["kind"] == "way");
+        ways.map(|it| format!("{}: {}", it["symbol"].as_str().unwrap(), it["facts"][0].as_str().unwrap()))
+            .collect()
+    };
+    assert_eq!(ways(text_of(&guessed)), ["transit: a guess: 30 min"; 2]);
+    let own = set(text_of(&guessed), "kiasma-ateneum", json!({"minutes": "20"}), json!({})).unwrap();
+    let located = act(text_of(&own), json!({"do": "locate"}), json!({}));
+    assert_eq!(ways(text_of(&located)), ["walk: about 4 min", "transit: 20 min"]);
+    assert_eq!(located["lines"], json!(["Worked out 1 way that had been guessed"]));
+}
+
+#[test]
 fn an_area_lies_on_a_grid_and_none_is_made_for_a_private_stop() {
     let text = in_lisbon(
         r#"stop a A Go lat=38.7139 lng=-9.1335; stop b B Go lat=38.6916 lng=-9.2160

@@ -98,6 +98,7 @@ impl Glossary {
     /// The part of a help that does not tell how to write the text, if it has one.
     pub fn help(&self, help: &str) -> Option<String> {
         let is_notation = |clause: &str| {
+            let clause = clause.replace("model write it down", "");
             clause.contains(['`', '=', '{'])
                 || ["--", "//", "write ", "flex", "the id", "add rate"].iter().any(|it| clause.contains(it))
         };

@@ -244,7 +244,11 @@ on: string | null, screen: Screen | null,
 /**
  * Whether going somewhere else would end it.
  */
-is_of_the_place: boolean, };
+is_of_the_place: boolean,
+/**
+ * If there is a likely reading that would end it, where its finding starts.
+ */
+guess: number | null, };
 
 /**
  * All that the page shows of a draft.
@@ -383,7 +387,7 @@ position: [number, number], km: number | null, is_in_the_trip: boolean, };
 /**
  * A change to a draft. The call's options say the rest.
  */
-export type Action = { "do": "put", id: string, date: string | null, after: string | null, } | { "do": "drop", id: string, } | { "do": "remove", id: string, } | { "do": "replace", id: string, name: string, } | { "do": "set", id: string, is_a_way: boolean, was: Form, form: Form, } | { "do": "add", spot: Spot, } | { "do": "names", names: string, } | { "do": "pin", id: string, place_id: string, } | { "do": "extend" } | { "do": "rate", currency: string, value: string, } | { "do": "merge", source: string, } | { "do": "arrange" } | { "do": "shift" } | { "do": "locate" } | { "do": "plan", names: string, };
+export type Action = { "do": "put", id: string, date: string | null, after: string | null, } | { "do": "drop", id: string, } | { "do": "remove", id: string, } | { "do": "replace", id: string, name: string, } | { "do": "set", id: string, is_a_way: boolean, was: Form, form: Form, } | { "do": "add", spot: Spot, } | { "do": "names", names: string, } | { "do": "pin", id: string, place_id: string, } | { "do": "extend" } | { "do": "rate", currency: string, value: string, } | { "do": "merge", source: string, } | { "do": "guess", at: number, } | { "do": "arrange" } | { "do": "shift" } | { "do": "locate" } | { "do": "plan", names: string, };
 
 /**
  * What mending would achieve.

@@ -50,6 +50,8 @@ use problem::Model;
 
 /// Each round relaxes a day or leaves one alone, and a trip that needs more is given up.
 const MOST_ROUNDS: usize = 24;
+/// The note of a route that was made up between stops with no position.
+pub const BLIND_GUESS: &str = "Estimated with no position to go by; check the way before you go.";
 
 /// What kind of plan to look for.
 #[derive(Clone, Copy)]

@@ -190,9 +190,7 @@ impl<'a> Writer<'_, '_, '_, 'a> {
             Source::Distance => {
                 (ChangeKind::Estimated, "Estimated from the straight line; check the way before you go.")
             }
-            Source::Allowance => {
-                (ChangeKind::Estimated, "Estimated with no position to go by; check the way before you go.")
-            }
+            Source::Allowance => (ChangeKind::Estimated, super::BLIND_GUESS),
         };
         route.note = Some(note.to_owned());
         let added = &self.trip.routes[self.model.timeline.trip.routes.len()..];

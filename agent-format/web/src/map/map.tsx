@@ -38,7 +38,7 @@ function pin(card: Placed, isAnIdea: boolean): Marker {
     chosenId.value = card.id ?? undefined;
     document.getElementById(card.key)?.scrollIntoView({ block: "center", behavior: "smooth" });
   };
-  element.ariaLabel = `${card.title} on the map`;
+  element.ariaLabel = `${card.number ?? ""} ${card.title} on the map`.trim();
   return new Marker({ element }).setLngLat(card.position);
 }
 

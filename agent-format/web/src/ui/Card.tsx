@@ -59,7 +59,7 @@ export function CardItem({ card, date }: { card: Card; date?: string }): JSX.Ele
     >
       {date && (
         <p class="when">
-          {(card.kind !== "way" || !card.start?.startsWith("~")) && card.start}
+          {(isAStop || !card.start?.startsWith("~")) && card.start}
           {card.end && card.end !== card.start && !card.end.startsWith("~") && <small>{card.end}</small>}
         </p>
       )}
@@ -75,7 +75,11 @@ export function CardItem({ card, date }: { card: Card; date?: string }): JSX.Ele
               {card.title}
             </span>
           )}
-          <p class="facts">{card.facts.join(" · ")}</p>
+          <p class="facts">
+            {card.facts.map((fact, index) => (
+              <span key={fact}>{index + 1 < card.facts.length ? `${fact} · ` : fact}</span>
+            ))}
+          </p>
           {card.lines.map((line) => (
             <p class="line" dir="auto" key={line}>
               {line}

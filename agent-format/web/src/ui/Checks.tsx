@@ -84,7 +84,7 @@ function Remedy({ screen }: { screen: Screen }): JSX.Element {
 }
 
 function ProblemNote({ problem, card }: { problem: Problem; card?: Card }): JSX.Element {
-  const Sign = SIGNS[problem.severity];
+  const [Sign, at] = [SIGNS[problem.severity], problem.guess];
   const isMended = offer.value?.mends.includes(review.value?.problems.indexOf(problem) ?? -1);
   const id = problem.is_of_the_place && card?.can_drop ? card.id : null;
   return (
@@ -95,6 +95,11 @@ function ProblemNote({ problem, card }: { problem: Problem; card?: Card }): JSX.
         {problem.help && <p class="help">{problem.help}</p>}
         <div class="buttons remedies" inert={isStale.value}>
           {isMended && <MendButton />}
+          {at !== null && (
+            <Button look="small" press={() => act({ do: "guess", at })}>
+              Take the likeliest reading
+            </Button>
+          )}
           {id &&
             card?.alternatives.map((name) => (
               <Button key={name} look="small" press={() => act({ do: "replace", id, name })}>

@@ -52,15 +52,20 @@ function late(day: DayView): Promise<unknown> {
   ));
 }
 
-async function more(day: DayView, days: DayView[]): Promise<void> {
+type Choices = [string, () => unknown][];
+
+function choicesFor(day: DayView, days: DayView[]): Choices {
   const canMove = (it: DayView): boolean => it.cards.some((card) => card.can_move);
   const others = days.filter((it) => it !== day && (canMove(it) || canMove(day)));
-  const choices = others.map((it): [string, () => unknown] => [
+  const choices: Choices = others.map((it) => [
     `Swap with ${it.label}`,
     () => act({ do: "arrange" }, { swap: [[day.date, it.date]] }),
   ]);
-  choices.push(["Remove this day", () => act({ do: "remove", id: day.date })]);
-  await (await choose(day.label, choices, "The stops of a day that is removed stay as ideas."))?.();
+  if (day.cards.filter((card) => card.can_move && card.position).length > 1)
+    choices.unshift(["Take the shortest way round", () => act({ do: "arrange" }, { shortest: true, day: [day.date] })]);
+  if (days.length > 1)
+    choices.push(["Remove this day, and keep its stops as ideas", () => act({ do: "remove", id: day.date })]);
+  return choices;
 }
 
 function OnTheDay({ day }: { day: DayView }): JSX.Element {
@@ -87,20 +92,22 @@ function OnTheDay({ day }: { day: DayView }): JSX.Element {
 function Day({ day, days }: { day: DayView; days: DayView[] }): JSX.Element {
   const followed = day.cards.filter((card) => card.after);
   const startsAtABed = day.cards[0]?.after && day.cards[0].symbol === "accommodation";
-  const choose = (): void => {
+  const choices = choicesFor(day, days);
+  const more = async (): Promise<unknown> => (await choose(day.label, choices))?.();
+  const show = (): void => {
     chosenDate.value = day.date;
   };
   return (
     <section class={day === chosenDay.value ? "day chosen" : "day"} id={day.date} aria-label={day.label} data-zone>
       <header>
         <h2>
-          <button type="button" onClick={choose}>
+          <button type="button" onClick={show}>
             <small>Day {days.indexOf(day) + 1}</small> {day.label}
           </button>
         </h2>
         <OnTheDay day={day} />
-        {days.length > 1 && (
-          <Button look="icon" label={`More for ${day.label}`} press={() => more(day, days)}>
+        {choices.length > 0 && (
+          <Button look="icon" label={`More for ${day.label}`} press={more}>
             <Ellipsis />
           </Button>
         )}

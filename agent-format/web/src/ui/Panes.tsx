@@ -64,7 +64,7 @@ export function MapPane(): JSX.Element {
         ))}
       </div>
       {view?.title && hint !== "drawn" && (
-        <div class="hint panel">
+        <div class="hint">
           <p>{HINTS[hint]}</p>
           <p class="buttons">
             <Button look="small main" press={checkAgainstTheMap}>

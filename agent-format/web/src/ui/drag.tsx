@@ -54,6 +54,8 @@ manager.monitor.addEventListener("dragstart", ({ operation }) => {
   const card = operation.source?.data.card as Card;
   ghost.textContent = card.title;
   carried.value = { card, isDragged: true };
+  // The slots are there only once this has been drawn.
+  requestAnimationFrame(() => aim());
 });
 manager.monitor.addEventListener("dragmove", ({ to }) => aim(to));
 addEventListener("scroll", () => carried.value?.isDragged && aim(), { capture: true });

@@ -13,8 +13,10 @@ use crate::document::Document;
 use crate::embed::{NAME, Options};
 use crate::engine::{Change, Engine, Form, Outcome, Refusal, goal_of};
 use crate::traveller::Glossary;
+use oitin_core::arrange::BLIND_GUESS;
+use oitin_core::diagnostic::wording::counted;
 use oitin_core::diagnostic::{Diagnostic, Edit, Listener, Notices};
-use oitin_core::model::{Amount, Itinerary, Rate, Stop};
+use oitin_core::model::{Amount, Id, Itinerary, Rate, Route, Stop};
 use oitin_core::syntax::Dialect;
 use oitin_core::syntax::quote::quote;
 use oitin_core::timeline::catalogue::Catalogue;
@@ -71,6 +73,10 @@ pub(in crate::embed) enum Action {
     Merge {
         source: String,
     },
+    /// The suggestion of a problem, by its `guess`.
+    Guess {
+        at: usize,
+    },
     Arrange,
     Shift,
     Locate,
@@ -119,6 +125,7 @@ impl Action {
             other => Refusal::Wrong(Glossary::of([&trip]).sentence(&other.words(Listener::Traveller))),
         };
         match self {
+            Self::Guess { at } => super::guess::guess(text, *at, options),
             Self::Plan { names } => plan(text, names, options, maps),
             Self::Rate { currency, value } => rate(repaired.text(), trip.clone(), currency, value),
             _ => self.change(text, &trip, options, maps),
@@ -145,11 +152,13 @@ impl Action {
         let mut engine = options.engine(text)?;
         let mut outcome = apply(&mut engine, &change, maps)?;
         outcome.notices.extend(notices);
-        let report = Report::of(&outcome, trip);
+        let mut report = Report::of(&outcome, trip);
         if let Self::Pin { .. } = self {
-            let mut located = Report::of(&apply(&mut engine, &options.locating(), maps)?, trip);
-            located.details.splice(..0, report.lines);
-            return Ok(located);
+            let located = Report::of(&apply(&mut engine, &options.locating(), maps)?, trip);
+            report = Report { details: [report.lines, located.details].concat(), ..located };
+        }
+        if let Self::Pin { .. } | Self::Locate = self {
+            replace_guesses(&mut engine, &mut report, maps)?;
         }
         Ok(Report { can_force: report.is_refused && matches!(change, Change::Edit(_)), ..report })
     }
@@ -202,6 +211,31 @@ impl Action {
             _ => Vec::new(),
         })
     }
+}
+
+/// Works out again the ways that were made up before their ends had positions, unless the traveller has added to them.
+fn replace_guesses(engine: &mut Engine, report: &mut Report, maps: Option<&dyn Maps>) -> Result<(), Refusal> {
+    let trip = Document::read(engine.text(), &Default::default()).trip().cloned().unwrap_or_default();
+    let is_placed = |id: &Id| trip.stop(id.as_str()).is_some_and(|it| it.coord.is_some());
+    let is_as_made = |route: &&Route| {
+        let bare = Route::new(route.id.clone(), route.from.clone(), route.to.clone(), route.mode);
+        **route
+            == Route { dur: route.dur.clone(), dist: route.dist, note: Some(BLIND_GUESS.to_owned()), ..bare }
+    };
+    let guesses = trip.routes.iter().filter(is_as_made).filter(|it| is_placed(&it.from) && is_placed(&it.to));
+    let edits: Vec<String> = guesses.map(|it| format!("drop {}", kdl(it.id.as_str()))).collect();
+    if edits.is_empty() {
+        return Ok(());
+    }
+    let measured = Report::of(&apply(engine, &Change::Edit(edits.join("\n")), maps)?, &trip);
+    if !measured.is_refused {
+        report.text = measured.text;
+        report.lines.push(format!("Worked out {} that had been guessed", counted(edits.len(), "way")));
+        report.lines.extend(measured.lines);
+        report.details.extend(measured.details);
+        report.notices.extend(measured.notices);
+    }
+    Ok(())
 }
 
 fn addition(trip: &Itinerary, spot: &Spot) -> String {

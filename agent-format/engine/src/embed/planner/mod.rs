@@ -2,6 +2,7 @@
 
 pub(super) mod action;
 mod chat;
+mod guess;
 pub(super) mod intake;
 pub(super) mod mapping;
 pub(super) mod report;

@@ -55,6 +55,8 @@ pub(in crate::embed) struct Problem {
     screen: Option<Screen>,
     /// Whether going somewhere else would end it.
     is_of_the_place: bool,
+    /// If there is a likely reading that would end it, where its finding starts.
+    guess: Option<usize>,
 }
 
 /// All that the page shows of a draft.
@@ -121,6 +123,10 @@ pub fn review(text: &str, options: &Options) -> Result<Review, Refusal> {
     })
 }
 
+fn guess(finding: &Diagnostic) -> Option<usize> {
+    finding.suggestion.as_ref().map(|_| finding.span.start())
+}
+
 fn unreadable(checked: &Checked) -> Problem {
     let mistakes = checked.diagnostics().filter(Diagnostic::blocks_reading).count();
     Problem {
@@ -130,6 +136,7 @@ fn unreadable(checked: &Checked) -> Problem {
         on: None,
         screen: Some(Screen::Text),
         is_of_the_place: false,
+        guess: checked.diagnostics().filter(Diagnostic::blocks_reading).find_map(|it| guess(&it)),
     }
 }
 
@@ -153,6 +160,7 @@ fn problem(finding: &Diagnostic, document: &Document<'_>, view: &View, glossary:
             _ => None,
         },
         is_of_the_place: finding.rule.name() == "closed",
+        guess: guess(finding),
     }
 }
 

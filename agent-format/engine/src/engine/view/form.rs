@@ -102,7 +102,9 @@ impl Form {
         let mut fields = Fields::default();
         let [start, end] = if is_a_route { ["dep", "arr"] } else { ["arr", "dep"] };
         // A length that the traveller has given is no estimate any more.
-        let note = |it: &Self| match it.note.strip_suffix("Estimated length.") {
+        let ours =
+            if is_a_route && was.note.starts_with("Estimated ") { &was.note } else { "Estimated length." };
+        let note = |it: &Self| match it.note.strip_suffix(ours) {
             Some(rest) if it.minutes != was.minutes => rest.to_owned(),
             _ => it.note.clone(),
         };
