@@ -4,9 +4,15 @@ import { execFileSync } from "node:child_process";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
+const NO_OTHER_HOSTS = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+
+export function installed(...names) {
+  return execFileSync("sh", ["-c", names.map((it) => `command -v ${it}`).join(" || ")], { encoding: "utf8" }).trim();
+}
+
 export function launch() {
-  const found = execFileSync("sh", ["-c", "command -v google-chrome || command -v chromium"], { encoding: "utf8" });
-  return chromium.launch({ executablePath: found.trim(), args: ["--disable-quic"] });
+  const args = ["--disable-quic", "--enable-unsafe-swiftshader", NO_OTHER_HOSTS];
+  return chromium.launch({ executablePath: installed("google-chrome", "chromium"), args });
 }
 
 export async function assertAccessible(page) {

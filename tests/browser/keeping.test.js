@@ -1,139 +1,142 @@
-// Nothing that a traveller has typed, pasted or merged is lost, or sent to a chat.
+// Nothing that a traveller has typed, pasted or merged is lost.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { copied, draft, editor, home, open, PARIS, paste, press, read, tab, verdict, visitor } from "./planner.js";
+import { assertAccessible } from "./browser.js";
+import {
+  dialog,
+  downloaded,
+  draft,
+  drop,
+  open,
+  openWith,
+  PARIS,
+  paste,
+  press,
+  read,
+  tab,
+  title,
+  verdict,
+  visitor,
+} from "./planner.js";
 
 const MADEIRA = read("change/madeira.oitinerary.kdl");
 
 async function openOther(page, name) {
-  await press(page, "Other drafts");
+  await press(page, "My trips");
   await press(page, name);
-  await press(page, "Open it here");
+  await title(page, name);
 }
 
-async function openWith(text, name) {
+/** A browser in which a release has left what its page stored. */
+async function after(release) {
   const page = await open();
-  await paste(page, text);
-  await page.frameLocator("iframe").getByRole("heading", { name }).first().waitFor();
-  return page;
+  const stored = JSON.parse(read(`released/${release}/page-storage.json`));
+  await page.evaluate((stored) => Object.assign(localStorage, stored), stored);
+  await page.reload();
+  return [page, Object.values(stored)];
 }
 
-test("two tabs keep a draft each, and opening one after a restart keeps the other", async () => {
-  const first = await openWith(PARIS, "Paris");
-  const made = first.context();
-  const second = await tab(made);
-  await verdict(second, "does not pass");
+test("two tabs keep a draft each", async () => {
+  const first = await openWith(PARIS);
+  const second = await tab(first.context());
+  await title(second, "Paris");
   const rome = PARIS.replace("Paris", "Rome");
   await paste(second, rome);
-  await second.getByText("Compared with").waitFor();
-  // The clock stands still in these tests, and a new tab opens the draft that was saved last.
-  await made.clock.setFixedTime("2027-01-05T12:05:00Z");
+  await title(second, "Rome");
   await first.reload();
   assert.equal(await draft(first), PARIS);
   await first.close();
   await second.close();
 
-  const page = await tab(made);
-  await verdict(page, "does not pass");
+  const page = await tab(first.context());
   assert.equal(await draft(page), PARIS);
   await openOther(page, "Rome");
-  await page.frameLocator("iframe").getByRole("heading", { name: "Rome", exact: true }).waitFor();
   await page.reload();
   assert.equal(await draft(page), rome);
-  await openOther(page, "Paris");
-  await page.frameLocator("iframe").getByRole("heading", { name: "Paris", exact: true }).waitFor();
-  assert.equal(await draft(page), PARIS);
 });
 
-test("a second tab's copy is kept before it changes", async () => {
-  const first = await openWith(PARIS, "Paris");
-  const second = await tab(first.context());
-  await verdict(second, "does not pass");
-  await press(first, "Clear");
-  await second.reload();
-  assert.equal(await draft(second), PARIS);
-});
-
-test("another trip does not take the place of the one on screen", async () => {
-  const page = await openWith(PARIS, "Paris");
+test("neither a new trip nor another plan takes the place of the one on screen", async () => {
+  const page = await openWith(PARIS);
   await paste(page, 'itinerary Oslo { stop opera Opera "Walk the roof"; day "2027-06-01" { stop opera; }; }');
-  await page.frameLocator("iframe").getByRole("heading", { name: "Oslo", exact: true }).waitFor();
+  await title(page, "Oslo");
+  await press(page, "My trips");
+  await assertAccessible(page);
+  await press(page, "New trip");
   await page.reload();
   await openOther(page, "Paris");
-  await verdict(page, "does not pass");
   assert.equal(await draft(page), PARIS);
+  await openOther(page, "Oslo");
 });
 
 test("a plan that lacks a booking is asked about, and can take it along", async () => {
-  const page = await openWith(MADEIRA, "Madeira");
+  const page = await openWith(MADEIRA);
   await paste(page, PARIS);
-  await page.getByRole("dialog").getByText("Flight ZZ41").waitFor();
+  await dialog(page).getByText("Flight ZZ41").waitFor();
   await press(page, "Add that to the new plan");
-  await page.frameLocator("iframe").getByRole("heading", { name: "Paris", exact: true }).waitFor();
+  await title(page, "Paris");
   assert.match(await draft(page), /HK4M2P/);
 });
 
-test("the feedback holds no secret, and the reply gets each back", async () => {
-  const booked = PARIS.replace("min=2 arr", 'private_note="Meet Inês" min=2 arr').replace(
-    'arr="16:00" fixed=#true',
-    'arr="16:00" { booking ref="LV77Q2"; }',
-  );
-  const page = await openWith(booked, "Paris");
-  await verdict(page, "does not pass");
-  const feedback = await copied(page, "Copy the feedback");
-  assert.doesNotMatch(feedback, /LV77Q2|Inês/);
-  const reply = feedback.split("as it stands:\n\n")[1].replace('arr="09:30"', 'arr="09:45"');
-  await paste(page, reply);
-  await press(page, "Replace my trip");
-  await page.locator("#changes").getByText("09:30 → 09:45").waitFor();
-  assert.equal(await draft(page), booked.replace('arr="09:30"', 'arr="09:45"'));
+test("the single draft of an earlier release opens", async () => {
+  const [page, [text]] = await after("1e5ae1d");
+  await title(page, "Paris");
+  assert.equal(await draft(page), text);
 });
 
-test("prose that is pasted does not land in the trip unasked", async () => {
-  const page = await openWith(PARIS, "Paris");
-  await paste(page, "Sure! Shall I add a day in Versailles?");
-  await page.getByRole("dialog").getByRole("button", { name: "Put it where the cursor is" }).waitFor();
-  await page.keyboard.press("Escape");
-  assert.equal(await draft(page), PARIS);
-});
-
-test("what is typed while the page loads stays, until Clear", async () => {
-  const made = await visitor();
-  const held = new Promise((resolve) => made.route("**/main*.js", resolve, { times: 1 }));
-  const page = await made.newPage();
-  await page.goto(home, { waitUntil: "commit" });
-  await page.getByLabel("Where to").fill("Lisbon by tram");
-  await (await held).continue();
-  await editor(page).waitFor();
-  await verdict(page, "The trip passes");
-  assert.equal(await page.getByLabel("Where to").inputValue(), "Lisbon by tram");
-  await press(page, "Clear");
-  assert.equal(await page.getByLabel("Where to").inputValue(), "");
-});
-
-test("a draft that an earlier release kept still opens", async () => {
-  const page = await open();
-  await page.evaluate((text) => localStorage.setItem("oitin-draft", text), PARIS);
-  await page.reload();
-  await verdict(page, "does not pass");
-  assert.equal(await draft(page), PARIS);
-});
-
-test("the several drafts that the last release kept all open", async () => {
-  const page = await open();
-  await page.evaluate(
-    (texts) => {
-      localStorage.clear();
-      sessionStorage.clear();
-      for (const [saved, text] of texts.entries()) {
-        localStorage.setItem(`oitin-draft:${saved}-0.5`, JSON.stringify({ text, form: {}, saved }));
-      }
-    },
-    [MADEIRA, PARIS],
-  );
-  await page.reload();
-  await verdict(page, "does not pass");
+test("the several drafts of an earlier release open, with their request, their report and the reply before", async () => {
+  const [page, stored] = await after("f2bebb1");
+  const [bent, other] = stored.map((it) => JSON.parse(it));
+  await page
+    .locator("#checks")
+    .getByText(/Versailles/)
+    .first()
+    .waitFor();
+  await page.locator("#report").getByText(bent.report.summary).waitFor();
+  assert.equal(await draft(page), bent.text);
+  await press(page, "Go back to the version before");
+  assert.equal(await draft(page), bent.since);
   await openOther(page, "Madeira");
-  await page.frameLocator("iframe").getByText("HK4M2P").first().waitFor();
-  assert.equal(await draft(page), MADEIRA);
+  assert.equal(await draft(page), other.text);
+});
+
+test("the browser is asked to keep its storage, and a backup brings every trip to another", async () => {
+  const made = await visitor();
+  await made.addInitScript(() => {
+    if (!navigator.storage) return;
+    navigator.storage.persist = async () => {
+      window.wasAsked = true;
+    };
+  });
+  const page = await tab(made);
+  await paste(page, MADEIRA);
+  await title(page, "Madeira");
+  assert.ok(await page.evaluate(() => window.wasAsked));
+  await drop(page, PARIS);
+  await press(page, "Open it as another trip");
+  await title(page, "Paris");
+  const { bytes } = await downloaded(page, "Save a backup");
+
+  const other = await open();
+  await drop(other, bytes.subarray(0, -20));
+  await dialog(other).getByText("cut short or damaged").waitFor();
+  await press(other, "Close");
+  await drop(other, `\ufeff${bytes.toString().replaceAll("\n", "\r\n")}`);
+  await press(other, "Madeira");
+  assert.equal(await draft(other), MADEIRA);
+  await openOther(other, "Paris");
+  assert.equal(await draft(other), PARIS);
+});
+
+test("a browser that keeps nothing says so, and still plans", async () => {
+  const made = await visitor();
+  await made.addInitScript(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  const page = await tab(made);
+  await paste(page, PARIS);
+  await verdict(page, "1 problem to mend");
+  await page.getByRole("alert").getByText("will not keep your trip").waitFor();
+  assert.equal(JSON.parse((await downloaded(page, "Save a backup")).bytes).drafts[0].text, PARIS);
 });

@@ -1,80 +1,127 @@
-// The page for travellers in a real browser, and what a person does there. Needs `npm run build`.
+// The planner in a real browser, and what a person does there. Needs `npm run build`, and oitin on PATH.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { after } from "node:test";
-import { context } from "esbuild";
+import { after, afterEach } from "node:test";
 import { launch } from "./browser.js";
+import { host } from "./host.js";
 
-const server = await context({ write: false });
-const { port } = await server.serve({ servedir: "agent-format/web/dist", host: "127.0.0.1" });
-export const home = `http://127.0.0.1:${port}/`;
+export const site = await host();
 const browser = await launch();
-after(() => Promise.all([browser.close(), server.dispose()]));
+const faults = [];
+afterEach(async () => {
+  await Promise.all(browser.contexts().map((it) => it.close()));
+  assert.deepEqual(faults.splice(0), []);
+});
+after(() => browser.close());
 
-export const PHONE = { viewport: { width: 340, height: 640 }, hasTouch: true };
+export const PHONE = { viewport: { width: 340, height: 640 }, hasTouch: true, isMobile: true };
 export const read = (path) => readFileSync(`fixtures/${path}`, "utf8");
 export const PARIS = read("louvre/paris.oitinerary.kdl");
+export const EXAMPLE = readFileSync("agent-format/web/example.kdl", "utf8");
 
-/** A browser with nothing kept, in which no request may leave the page's own address. */
+export function oitin(words, input = "", store = "") {
+  return spawnSync("oitin", words, { input, encoding: "utf8", env: { ...process.env, OITIN_MAPS: store } }).stdout;
+}
+
+/** A browser with nothing kept. A request to another address fails the test, unless the test has a stand-in for it. */
 export async function visitor(options = {}) {
   const made = await browser.newContext({
-    viewport: { width: 1200, height: 800 },
+    viewport: { width: 1280, height: 800 },
     permissions: ["clipboard-read", "clipboard-write"],
     serviceWorkers: "block",
+    reducedMotion: "reduce",
     ...options,
   });
-  await made.clock.setFixedTime("2027-01-05T12:00:00Z");
-  made.on("request", (request) => {
-    assert.ok(request.url().replace("blob:", "").startsWith(home) && request.method() === "GET", request.url());
+  made.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
+  await made.clock.setSystemTime("2027-01-05T12:00:00Z");
+  const isElsewhere = (url) => !url.href.replace("blob:", "").startsWith(new URL(site.home).origin);
+  await made.route(isElsewhere, (route) => {
+    faults.push(`asked for ${route.request().url()}`);
+    return route.abort();
   });
-  made.on("weberror", (error) => assert.fail(error.error()));
+  made.on("weberror", (error) => faults.push(error.error().stack));
   return made;
 }
 
 export async function tab(made) {
   const page = await made.newPage();
-  await page.goto(home);
+  await page.goto(site.home);
+  await page.locator("main").waitFor();
   return page;
 }
 
-export async function open(options = {}) {
-  const page = await tab(await visitor(options));
-  await verdict(page, "The trip passes");
-  return page;
-}
-
+export const open = async (options) => tab(await visitor(options));
 export const verdict = (page, text) => page.locator("#verdict").getByText(text).waitFor();
-export const press = (page, name) => page.getByRole("button", { name }).first().press("Enter");
-export const editor = (page) => page.getByRole("textbox", { name: "The trip" });
+export const settled = (page) => page.locator("#verdict", { hasNotText: "…" }).waitFor();
+export const title = (page, name) => page.getByRole("heading", { level: 1, name }).waitFor();
+export const report = (page, text) => page.locator("#report").getByText(text).first().waitFor();
+export const dialog = (page) => page.getByRole("dialog").last();
+export const card = (page, id) => page.locator(`[data-stop="${id}"]`).first();
+
+/** By keyboard, in the dialog if one is open. */
+export async function press(page, name) {
+  const within = page.locator("dialog:last-of-type, body:not(:has(dialog))");
+  await within
+    .getByRole("button", { name, disabled: false })
+    .and(page.locator(":not([inert] *)"))
+    .first()
+    .press("Enter");
+}
 
 export async function paste(page, text) {
   await page.evaluate((text) => navigator.clipboard.writeText(text), text);
-  await editor(page).press("ControlOrMeta+v");
+  await page.keyboard.press("ControlOrMeta+v");
+}
+
+export async function openWith(text, options) {
+  const page = await open(options);
+  await paste(page, text);
+  await settled(page);
+  return page;
+}
+
+export async function openExample(options) {
+  const page = await open(options);
+  await press(page, "Try it on");
+  await verdict(page, "1 problem to mend");
+  return page;
 }
 
 export async function copied(page, name) {
-  await page.evaluate(() => document.getElementById("said").replaceChildren());
+  await page.evaluate(() => navigator.clipboard.writeText(""));
   await press(page, name);
-  await page.getByText("Copied the").waitFor();
-  return page.evaluate(() => navigator.clipboard.readText());
+  for (;;) {
+    const text = await page.evaluate(() => navigator.clipboard.readText());
+    if (text) return text;
+  }
 }
 
-export async function drop(page, bytes) {
+export async function drop(page, bytes, name = "dropped") {
   const dataTransfer = await page.evaluateHandle(
-    (bytes) => {
+    ([encoded, name]) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], "dropped"));
+      transfer.items.add(new File([Uint8Array.from(atob(encoded), (it) => it.charCodeAt(0))], name));
       return transfer;
     },
-    [...Buffer.from(bytes)],
+    [Buffer.from(bytes).toString("base64"), name],
   );
-  await editor(page).dispatchEvent("drop", { dataTransfer });
+  await page.locator("main").dispatchEvent("drop", { dataTransfer });
 }
 
-export async function downloaded(page, what) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, `Download the ${what}`)]);
-  return { download, bytes: readFileSync(await download.path()) };
+export async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, button)]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
 }
 
-/** The editor draws only the lines in view, so the whole text is taken from a download. */
-export const draft = async (page) => (await downloaded(page, "text")).bytes.toString();
+/** The text that the browser keeps for this tab. */
+export async function draft(page) {
+  await settled(page);
+  return page.evaluate(() => JSON.parse(localStorage[sessionStorage["oitin-draft"]]).text);
+}
+
+/** The ids of a day's visits, in order. */
+export async function visits(page, date) {
+  await settled(page);
+  return page.locator(`[id="${date}"] .stop:not(.bed)`).evaluateAll((all) => all.map((it) => it.dataset.stop));
+}
