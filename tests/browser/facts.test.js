@@ -71,7 +71,7 @@ test("a slice is fetched only after a yes, tells the service only an area, and i
   await page.reload();
   await page.locator('[data-shapes]:not([data-shapes="0"])').waitFor();
   await press(page, "Mend it");
-  await press(page, /^Take/);
+  await press(page, /^Take (this )?plan/);
   await report(page, "closed on Mondays");
   assert.equal(asked.length, count);
 });

@@ -127,6 +127,18 @@ test("the browser is asked to keep its storage, and a backup brings every trip t
   assert.equal(await draft(other), PARIS);
 });
 
+test("a backup of the first format opens with its request, also when it is pasted", async () => {
+  const page = await open();
+  await paste(page, read("released/backup-1/backup.json"));
+  await press(page, /^Paris/);
+  await page
+    .locator("#checks")
+    .getByText(/Versailles/)
+    .first()
+    .waitFor();
+  assert.equal(await draft(page), PARIS);
+});
+
 test("a browser that keeps nothing says so, and still plans", async () => {
   const made = await visitor();
   await made.addInitScript(() => {

@@ -33,7 +33,7 @@ export async function visitor(options = {}) {
     reducedMotion: "reduce",
     ...options,
   });
-  made.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
+  made.setDefaultTimeout(60_000);
   await made.clock.setSystemTime("2027-01-05T12:00:00Z");
   const isElsewhere = (url) => !url.href.replace("blob:", "").startsWith(new URL(site.home).origin);
   await made.route(isElsewhere, (route) => {

@@ -75,7 +75,7 @@ for (const [screen, options] of [
 test("mending gives what the command gives", async () => {
   const page = await openWith(PARIS);
   await press(page, "Mend it");
-  await press(page, /^Take/);
+  await press(page, /^Take (this )?plan/);
   await verdict(page, "Holds, as far as it was checked");
   assert.equal(await draft(page), oitin(["arrange", "-"], PARIS));
 });

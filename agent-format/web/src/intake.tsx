@@ -82,8 +82,15 @@ async function open(source: string, seen: Inspected, reading: Options): Promise<
   begin({ ...asADraft(report), form: hasOwnTrip() ? {} : draft.value.form });
 }
 
+async function openBackup(text: string): Promise<void> {
+  const count = restoreABackup(text);
+  say(count ? `Restored ${count} of the backup's trips.` : "This browser has every trip of that backup already.");
+  await showTrips();
+}
+
 /** Takes a pasted reply, or the text of the file `name`. `insert` puts it at the cursor, if it was pasted there. */
 export async function receive(source: string, name?: string, insert?: () => void): Promise<void> {
+  if (isABackup(source)) return openBackup(source);
   const [seen, reading] = (await howToRead(source)) ?? [];
   if (!seen || !reading) return;
   const choices: [string, () => unknown][] = [];
@@ -107,11 +114,7 @@ export async function receive(source: string, name?: string, insert?: () => void
 }
 
 async function openFile(file: File): Promise<void> {
-  const text = await inTurn(() => decode(file));
-  if (!isABackup(text)) return receive(text, file.name);
-  const count = restoreABackup(text);
-  say(count ? `Restored ${count} of the backup's trips.` : "This browser has every trip of that backup already.");
-  await showTrips();
+  await receive(await inTurn(() => decode(file)), file.name);
 }
 
 export async function openFiles(files: File[]): Promise<void> {

@@ -17,20 +17,24 @@ export function saveABackup(own: Draft): void {
 }
 
 export function isABackup(text: string): boolean {
-  return text.slice(0, 40).includes(`"${MARK}"`);
+  return text.trimStart().startsWith("{") && text.includes(`"${MARK}"`);
 }
 
 /** Adds the drafts that this browser lacks, and gives their number. It replaces none. */
 export function restoreABackup(text: string): number {
+  const damaged = new Error("This backup is cut short or damaged.");
   let backup: { [MARK]: number; drafts: Kept[] };
   try {
     backup = JSON.parse(text);
   } catch {
-    throw new Error("This backup is cut short or damaged.");
+    throw damaged;
   }
-  if (backup[MARK] !== VERSION) throw new Error("This backup is from a later version of the page.");
+  if (backup[MARK] > VERSION) throw new Error("This backup is from a later version of the page.");
+  const isSound = (it?: Kept): boolean =>
+    [it?.text, it?.since ?? "", ...Object.values(it?.form ?? {})].every((part) => typeof part === "string");
+  if (!Array.isArray(backup.drafts) || !backup.drafts.every(isSound)) throw damaged;
   const known = new Set(all().map((it) => it.text));
   const lacking = backup.drafts.filter((it) => !known.has(it.text) && known.add(it.text));
-  for (const draft of lacking) setAside(draft);
+  for (const { text, since, form, isExample } of lacking) setAside({ text, since, form: form ?? {}, isExample });
   return lacking.length;
 }
