@@ -49,6 +49,12 @@ fn says_why_each_idea_is_left() {
 }
 
 #[test]
+fn says_how_much_of_what_it_placed_has_no_price() {
+    let report = filled(&(sight("paid", "cost=20") + &sight("unknown", "") + TUESDAY)).to_string();
+    assert!(report.contains("nothing priced → €20.00, with no price for 1 new item"), "{report}");
+}
+
+#[test]
 fn gives_restaurants_the_mealtimes_and_marks_a_guessed_length() {
     let food = ["a", "b", "c"].map(|id| format!("stop {id} {id} Eat cat=food lat=38.72 lng=-9.14\n"));
     let outcome = filled(&(food.concat() + TUESDAY));

@@ -129,7 +129,7 @@ fn total(old: &Costs, new: &Costs) -> Option<Change> {
     });
     let unpriced = new.unpriced.saturating_sub(old.unpriced);
     let why = if unpriced > 0 {
-        format!(", with no price for {}", counted(unpriced, "new route"))
+        format!(", with no price for {}", counted(unpriced, "new item"))
     } else {
         String::new()
     };
