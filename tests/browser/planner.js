@@ -55,9 +55,14 @@ export const open = async (options) => tab(await visitor(options));
 export const verdict = (page, text) => page.locator("#verdict").getByText(text).waitFor();
 export const settled = (page) => page.locator("#verdict", { hasNotText: "…" }).waitFor();
 export const title = (page, name) => page.getByRole("heading", { level: 1, name }).waitFor();
-export const report = (page, text) => page.locator("#report").getByText(text).first().waitFor();
 export const dialog = (page) => page.getByRole("dialog").last();
 export const card = (page, id) => page.locator(`[data-stop="${id}"]`).first();
+
+/** A change is reported before the days are drawn again, so this waits for both. */
+export async function report(page, text) {
+  await page.locator("#report").getByText(text).first().waitFor();
+  await settled(page);
+}
 
 /** By keyboard, in the dialog if one is open. */
 export async function press(page, name) {
