@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use oitin_core::diagnostic::Diagnostic;
+use oitin_core::diagnostic::wording::capitalised;
+use oitin_core::diagnostic::{Diagnostic, Listener, Notices};
 use oitin_core::model::{Itinerary, parse_date};
 use oitin_core::timeline::catalogue::Catalogue;
 use oitin_core::words::{name, spoken_date};
@@ -90,9 +91,11 @@ impl Glossary {
         let message = PHRASES.iter().fold(message.to_owned(), |text, (old, new)| text.replace(old, new));
         let is_kept = |clause: &&str| !COMMANDS.iter().any(|it| format!(" {clause}").contains(it));
         let clauses: Vec<&str> = message.split("; ").filter(is_kept).collect();
-        let text = self.with_names(&with_spoken_dates(&with_words(&clauses.join("; "))));
-        let mut letters = text.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        capitalised(&self.with_names(&with_spoken_dates(&with_words(&clauses.join("; ")))))
+    }
+
+    pub fn notices(&self, notices: &Notices) -> Vec<String> {
+        notices.words(Listener::Traveller).iter().map(|it| self.sentence(it)).collect()
     }
 
     /// The part of a help that does not tell how to write the text, if it has one.

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use anyhow::{Result, ensure};
-use oitin_core::world::{Disc, Position};
+use oitin_core::world::{Disc, KM_A_DEGREE, Position};
 use oitin_streets::{Point, Spot, point, spot};
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,6 @@ pub(crate) const MAGIC: &[u8; 8] = b"oitinmap";
 pub(crate) const VERSION: u32 = 1;
 /// No real block or directory comes near it.
 pub(crate) const MOST_UNPACKED: u64 = 256 << 20;
-const KM_A_DEGREE: f64 = 111.2;
 
 pub fn is_an_index(start: &[u8]) -> bool {
     start.starts_with(MAGIC)

@@ -52,6 +52,8 @@ use problem::Model;
 const MOST_ROUNDS: usize = 24;
 /// The note of a route that was made up between stops with no position.
 pub const BLIND_GUESS: &str = "Estimated with no position to go by; check the way before you go.";
+/// Ends the note of a stop whose length was made up.
+pub const GUESSED_LENGTH: &str = "Estimated length.";
 
 /// What kind of plan to look for.
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use oitin_solver::{Minutes, Placed, Plan};
 
+use super::GUESSED_LENGTH;
 use super::problem::Model;
 use super::report::{Change, Gauge};
 use super::times::{self, NewTime};
@@ -16,7 +17,6 @@ use crate::timeline::{Entry, Subject};
 
 /// A shorter wait is not worth writing a time for.
 const WORTH_A_TIME: Minutes = 15;
-const ESTIMATED: &str = "Estimated length.";
 
 /// Where the plan has a unit.
 #[derive(Clone, Copy)]
@@ -310,8 +310,9 @@ impl<'t, 'a> Writer<'_, '_, 't, 'a> {
         if let Some((length, stop)) = self.model.guessed_length(unit, day).zip(self.trip.stop_mut(&unit.id()))
         {
             stop.dur = Some(Duration::new(Hours::from_minutes(length.into()), None));
-            stop.note =
-                Some(stop.note.take().map_or(ESTIMATED.to_owned(), |note| format!("{note} {ESTIMATED}")));
+            stop.note = Some(
+                stop.note.take().map_or(GUESSED_LENGTH.to_owned(), |note| format!("{note} {GUESSED_LENGTH}")),
+            );
         }
         let is_moved = unit.listed_on != Some(day);
         let is_changed = |old: Option<Minutes>, new: Minutes| old.is_some_and(|old| is_moved || old != new);

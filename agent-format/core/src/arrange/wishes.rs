@@ -102,7 +102,7 @@ pub(super) fn apply(draft: &mut Draft<'_, '_>, wishes: &Wishes) -> Result<(), St
         let Some(date) = wish.date else { continue };
         let day = open_day(draft, date)?;
         put(draft, &wish.id, day)?;
-        if wish.after.is_some() || wishes.first.contains(&wish.id) {
+        if has_a_place(wish, wishes) {
             place(draft, day, &wish.id, wish.after.as_deref())?;
         }
         let is_new_here = |unit: &Unit<'_, '_>| {
@@ -172,8 +172,12 @@ fn distance(draft: &Draft<'_, '_>, wish: &Put, units: &[usize], plan: &Plan) -> 
     position(&wish.id)?.checked_sub(place)
 }
 
+fn has_a_place(wish: &Put, wishes: &Wishes) -> bool {
+    wish.after.is_some() || wishes.first.contains(&wish.id)
+}
+
 fn about_the_order(wishes: &Wishes) -> impl Iterator<Item = &Put> {
-    wishes.put.iter().filter(|it| it.date.is_some() && (it.after.is_some() || wishes.first.contains(&it.id)))
+    wishes.put.iter().filter(|it| it.date.is_some() && has_a_place(it, wishes))
 }
 
 pub(super) fn are_in_place(draft: &Draft<'_, '_>, wishes: &Wishes, units: &[usize], plan: &Plan) -> bool {

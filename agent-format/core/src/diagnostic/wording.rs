@@ -80,6 +80,11 @@ pub fn quoted(text: impl AsRef<str>) -> String {
     format!("\"{}\"", shortened(text.as_ref()))
 }
 
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// "1 stop", "2 stops".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -21,7 +21,7 @@ pub use airports::Airport;
 pub use journey::{Journey, StreetWay, Streets};
 pub(crate) use opening::LocalHours;
 pub use opening::{hours_agree, is_open_at};
-pub use position::{Disc, Position};
+pub use position::{Disc, KM_A_DEGREE, Position};
 pub use towns::{Region, Town, supply_towns};
 
 use chrono::NaiveDate;

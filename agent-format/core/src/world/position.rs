@@ -2,6 +2,9 @@
 
 use crate::model::Coord;
 
+/// Of latitude.
+pub const KM_A_DEGREE: f64 = 111.2;
+
 /// The mean radius. A sphere is within 0.6% of the real Earth, far inside the margins of the rules.
 const EARTH_RADIUS_KM: f64 = 6371.0088;
 

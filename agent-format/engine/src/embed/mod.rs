@@ -167,12 +167,11 @@ fn write<T>(
     let (written, left_out) = writer(&itinerary, &converting).map_err(Refusal::at(NAME, ""))?;
     notices.extend((comments > 0).then(|| format!("{} not carried over", counted(comments, "comment"))));
     notices.extend(left_out);
-    let notices = notices.words(options.listener());
-    if options.listener() != Listener::Traveller {
-        return Ok((written, notices));
-    }
-    let glossary = Glossary::of([&itinerary]);
-    Ok((written, notices.iter().map(|it| glossary.sentence(it)).collect()))
+    let notices = match options.listener() {
+        Listener::Traveller => Glossary::of([&itinerary]).notices(&notices),
+        listener => notices.words(listener),
+    };
+    Ok((written, notices))
 }
 
 /// Writes a trip as the [`Target`] of this name.

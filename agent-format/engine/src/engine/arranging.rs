@@ -26,7 +26,7 @@ fn errors(checked: &Checked) -> impl Iterator<Item = Diagnostic> {
     checked.diagnostics().filter(|finding| finding.severity == Severity::Error)
 }
 
-pub(super) fn is_about_times(finding: &Diagnostic) -> bool {
+pub(crate) fn is_about_times(finding: &Diagnostic) -> bool {
     matches!(finding.rule.group(), Group::Schedule | Group::World)
 }
 
@@ -231,7 +231,7 @@ impl Checked {
         })
     }
 
-    pub(crate) fn has_what_arranging_mends(&self) -> bool {
+    fn has_what_arranging_mends(&self) -> bool {
         !self.passes() && self.mendable().next().is_some()
     }
 }

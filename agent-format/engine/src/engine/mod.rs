@@ -13,6 +13,7 @@ use std::borrow::Cow;
 
 use jiff::civil::Date;
 
+pub(crate) use arranging::is_about_times;
 pub use choices::Choice;
 pub use needs::{Answer, Need, Sources};
 pub use outcome::{Ending, Outcome, Refusal, Step};

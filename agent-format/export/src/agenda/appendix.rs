@@ -7,6 +7,7 @@ use super::row::Row;
 use super::words::{prose, total};
 use crate::Audience;
 use crate::copy::Copy;
+use oitin_core::diagnostic::wording::capitalised;
 use oitin_core::model::{ExpenseCategory, Itinerary, Mode, Status};
 use oitin_core::rules::own_coverage;
 use oitin_core::timeline::deadlines::{Deadline, Lapse};
@@ -192,6 +193,5 @@ fn in_one_line(row: &Row<'_>) -> String {
 }
 
 pub(super) fn not_checked(timeline: &Timeline<'_>) -> Vec<String> {
-    let sentence = |phrase: String| phrase[..1].to_uppercase() + &phrase[1..];
-    own_coverage(timeline).phrases().into_iter().map(sentence).collect()
+    own_coverage(timeline).phrases().iter().map(|it| capitalised(it)).collect()
 }

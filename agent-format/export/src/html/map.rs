@@ -7,8 +7,8 @@ use super::survey::Survey;
 use crate::geo::{Point, point};
 use oitin_core::model::{Mode, Stop};
 use oitin_core::words::plain;
-use oitin_core::world::Position;
 use oitin_core::world::scenery::Shape;
+use oitin_core::world::{KM_A_DEGREE, Position};
 
 pub(super) const WIDTH: f64 = 360.0;
 pub(super) const HEIGHT: f64 = 300.0;
@@ -19,7 +19,6 @@ const MARKER_SPACING: f64 = 25.0;
 const MOST_MARKERS: usize = 45;
 /// A line of fewer steps has no room for an arrow between its markers.
 const SHORTEST_ARROW: usize = 10;
-const KM_PER_DEGREE: f64 = 111.2;
 /// About 500 m, so that a lone stop is not drawn at an endless scale.
 const LEAST_EXTENT: f64 = 0.005;
 
@@ -122,7 +121,7 @@ impl Projection {
     }
 
     fn metres_per_pixel(&self) -> f64 {
-        1000.0 * KM_PER_DEGREE / self.pixels_per_degree
+        1000.0 * KM_A_DEGREE / self.pixels_per_degree
     }
 
     fn shapes(&self, survey: &Survey<'_>) -> Vec<Drawn> {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::mapping::{Maps, Spot};
 use super::report::Report;
 use super::review::arranging_may_mend;
+use super::trip_of;
 use crate::change::{of_lines, unused_id};
 use crate::check::Checked;
 use crate::document::Document;
@@ -117,7 +118,7 @@ impl Action {
         maps: Option<&dyn Maps>,
     ) -> Result<Report, Refusal> {
         let repaired = options.checker()?.check(NAME, text);
-        let trip = Document::read(repaired.text(), &Default::default()).trip().cloned().unwrap_or_default();
+        let trip = trip_of(repaired.text());
         let with_names = |refusal: Refusal| match refusal {
             Refusal::Unsound(_) => {
                 Refusal::wrong("no plan was found that has no new fault, so nothing changed")
@@ -215,7 +216,7 @@ impl Action {
 
 /// Works out again the ways that were made up before their ends had positions, unless the traveller has added to them.
 fn replace_guesses(engine: &mut Engine, report: &mut Report, maps: Option<&dyn Maps>) -> Result<(), Refusal> {
-    let trip = Document::read(engine.text(), &Default::default()).trip().cloned().unwrap_or_default();
+    let trip = trip_of(engine.text());
     let is_placed = |id: &Id| trip.stop(id.as_str()).is_some_and(|it| it.coord.is_some());
     let is_as_made = |route: &&Route| {
         let bare = Route::new(route.id.clone(), route.from.clone(), route.to.clone(), route.mode);
@@ -294,7 +295,7 @@ pub(super) fn offer(text: &str, options: &Options, maps: Option<&dyn Maps>) -> R
         apply(&mut options.engine(text)?, &options.arranging()?, maps)
     };
     let (before, keeping) = (options.checker()?.check(NAME, text), arranged(false)?);
-    let glossary = Glossary::of(Document::read(before.text(), &Default::default()).trip());
+    let glossary = Glossary::of([&trip_of(before.text())]);
     let obstacle = keeping.conflict.as_ref().map(|it| glossary.sentence(&it.message));
     let drops = keeping.conflict.as_ref().is_some_and(|it| it.can_drop);
     let after = if drops { arranged(true)?.checked } else { keeping.checked };

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::trip_of;
 use crate::change;
 use crate::check::feedback;
 use crate::document::Document;
@@ -62,7 +63,7 @@ pub(super) fn feedback_for(text: &str, options: &Options) -> Result<Option<Strin
         Some(sent) if sent != text => feedback(&[checker.check(NAME, sent)]),
         Some(_) => feedback(std::slice::from_ref(checked)),
         None => {
-            let partly = Document::read(text, &Default::default()).trip().cloned().unwrap_or_default();
+            let partly = trip_of(text);
             Veiled::of(&partly).mask(&feedback(std::slice::from_ref(checked)))
         }
     };

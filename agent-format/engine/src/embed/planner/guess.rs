@@ -1,7 +1,7 @@
 //! Taking a finding's suggestion, for a traveller who cannot put the text right.
 
 use super::report::Report;
-use crate::embed::{self, NAME, Options};
+use crate::embed::{NAME, Options};
 use crate::engine::Refusal;
 use oitin_core::diagnostic::{Diagnostic, Edit};
 use oitin_core::words::plain;
@@ -23,8 +23,6 @@ pub(super) fn guess(draft: &str, at: usize, options: &Options) -> Result<Report,
         lines.extend(fix.edits.iter().map(reading));
         text = Edit::apply(checked.text(), &fix.edits);
     }
-    if let Ok(difference) = embed::diff(draft, &text, &Options::default()) {
-        lines = difference.text.lines().map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()).collect();
-    }
+    let lines = super::differences(draft, &text).unwrap_or(lines);
     Ok(Report { text, summary: "Took the likeliest reading".to_owned(), lines, ..Report::default() })
 }

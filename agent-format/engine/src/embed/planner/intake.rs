@@ -63,10 +63,6 @@ fn is_only_lines(document: &Document<'_>) -> bool {
     document.format().is_native() && document.trip().is_none() && !document.text().contains('{')
 }
 
-fn in_words(notices: &Notices) -> Vec<String> {
-    notices.words(Listener::Traveller).iter().map(|it| Glossary::default().sentence(it)).collect()
-}
-
 /// Finds out what a text is.
 pub fn inspect(text: &str, options: &Options) -> Result<Inspected, Refusal> {
     let options = &super::for_a_traveller(options);
@@ -98,7 +94,7 @@ fn repaired(text: &str, options: &Options) -> Result<Report, Refusal> {
     let checked = options.checker()?.check(NAME, text);
     let (wrappings, slips): (Vec<_>, Vec<_>) =
         checked.repairs().partition(|it| it.rule.name() == "wrapped-document");
-    let mut notices = in_words(checked.notices());
+    let mut notices = Glossary::default().notices(checked.notices());
     notices
         .extend((!wrappings.is_empty()).then(|| "The chat's words around the plan were left out".to_owned()));
     notices.extend(
@@ -117,7 +113,10 @@ pub(super) fn open(text: &str, options: &Options) -> Result<Report, Refusal> {
             ..of_lines(text, &mut notices)
         };
         let converted = oitin_export::convert(&trip, Target::Kdl, &ConvertOptions::default());
-        (converted.map_err(|_| Refusal::wrong("this has no places in it"))?.text, in_words(&notices))
+        (
+            converted.map_err(|_| Refusal::wrong("this has no places in it"))?.text,
+            Glossary::default().notices(&notices),
+        )
     } else {
         embed::convert(text, "kdl", options).map(|written| (written.text, written.notices))?
     };
@@ -128,12 +127,11 @@ pub(super) fn open(text: &str, options: &Options) -> Result<Report, Refusal> {
 pub(super) fn reply(draft: &str, source: &str, keeps: bool, options: &Options) -> Result<Replied, Refusal> {
     let reply = chat::take_reply(draft, source, keeps, options)?;
     let mut report = repaired(&reply.text, options)?;
-    report.notices.extend(in_words(&reply.notices));
-    if let Some(difference) =
-        embed::diff(draft, &report.text, &Options::default()).ok().filter(|_| !reply.is_another_trip)
+    report.notices.extend(Glossary::default().notices(&reply.notices));
+    if !reply.is_another_trip
+        && let Some(lines) = super::differences(draft, &report.text)
     {
-        let lines = difference.text.lines().map(str::trim).filter(|line| !line.is_empty());
-        report.lines = lines.take(MOST_DIFFERENCES).map(str::to_owned).collect();
+        report.lines = lines.into_iter().take(MOST_DIFFERENCES).collect();
         "Compared with the version before".clone_into(&mut report.summary);
     }
     Ok(Replied { report, loses: reply.loses, is_another_trip: reply.is_another_trip })

@@ -3,18 +3,17 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::document::Document;
+use super::trip_of;
 use crate::embed::Options;
 use crate::engine::{Change, Engine, Outcome, Refusal};
 use crate::locate::destinations::{Destination, Destinations};
 use crate::locate::find::Found;
 use oitin_core::diagnostic::wording::quoted;
-use oitin_core::model::{Itinerary, Mode, Stop, Visibility};
+use oitin_core::model::{Mode, Stop, Visibility};
 use oitin_core::timeline::Timeline;
 use oitin_core::world::scenery::Scenery;
-use oitin_core::world::{Journey, Position};
+use oitin_core::world::{Journey, KM_A_DEGREE, Position};
 
-const KM_A_DEGREE: f64 = 111.2;
 /// An area's edges lie on a grid this fine, in degrees, so that they do not tell where a stop is.
 const GRID: f64 = 0.05;
 /// How far an area reaches around a stop or the middle of a town. More would be too much for a phone.
@@ -72,10 +71,6 @@ pub(in crate::embed) struct Spot {
     pub is_in_the_trip: bool,
 }
 
-fn trip(text: &str) -> Itinerary {
-    Document::read(text, &Default::default()).trip().cloned().unwrap_or_default()
-}
-
 impl Area {
     fn around(Destination { name, disc }: Destination) -> Self {
         let up = disc.km.clamp(REACH_KM[0], REACH_KM[1]) / KM_A_DEGREE;
@@ -101,7 +96,7 @@ impl Area {
 
 /// With the option `town`, that town in place of the trip's. No area is made for a private stop.
 pub(super) fn areas(text: &str, options: &Options, maps: Option<&dyn Maps>) -> Result<Areas, Refusal> {
-    let mut trip = trip(text);
+    let mut trip = trip_of(text);
     trip.stops.retain(|stop| stop.visibility.is_none_or(|it| it == Visibility::Shared));
     let unknown =
         |town: &str| Refusal::Wrong(format!("no single town is called {}; add its country", quoted(town)));
@@ -128,7 +123,7 @@ pub(super) fn find(
     maps: Option<&dyn Maps>,
 ) -> Result<Vec<Spot>, Refusal> {
     let Some(maps) = maps else { return Ok(Vec::new()) };
-    let trip = trip(text);
+    let trip = trip_of(text);
     let timeline = Timeline::new(&trip);
     let of_the_day = timeline.entries().filter(|(day, _)| Some(day.day.date.to_string().as_str()) == date);
     let stops = of_the_day.filter_map(|(_, entry)| entry.subject.stop()).chain(&trip.stops);
@@ -166,7 +161,7 @@ fn collection(features: Vec<Value>) -> Value {
 
 /// A way is `measured` if it follows the streets. Any other is a straight line, as is a step with no route.
 pub(super) fn ways(text: &str, date: &str, maps: Option<&dyn Maps>) -> Result<Value, Refusal> {
-    let trip = trip(text);
+    let trip = trip_of(text);
     let timeline = Timeline::new(&trip);
     let position = |stop: Option<&Stop>| timeline.catalogue.stated_position(stop?);
     let (mut steps, mut last) = (Vec::<([Position; 2], Option<Mode>)>::new(), None);

@@ -16,8 +16,10 @@ pub use mapping::Maps;
 pub use review::review;
 
 use super::Options;
+use crate::document::Document;
 use crate::engine::Refusal;
 use action::Action;
+use oitin_core::model::Itinerary;
 
 /// These rules judge how well a model wrote, and not whether the trip can be travelled. An idea is no fault either.
 const SETTINGS: &str = "[rules]
@@ -59,6 +61,17 @@ pub(super) enum Question {
 
 fn for_a_traveller(options: &Options) -> Options {
     Options { for_a_traveller: Some(true), config: Some(SETTINGS.to_owned()), ..options.clone() }
+}
+
+/// As far as it can be read.
+fn trip_of(text: &str) -> Itinerary {
+    Document::read(text, &Default::default()).trip().cloned().unwrap_or_default()
+}
+
+/// What differs between two drafts, line by line. `None` if either cannot be read.
+fn differences(old: &str, new: &str) -> Option<Vec<String>> {
+    let difference = super::diff(old, new, &Options::default()).ok()?;
+    Some(difference.text.lines().map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned).collect())
 }
 
 /// Answers a question about a text. Both are JSON, as `web/src/generated.ts` declares them.

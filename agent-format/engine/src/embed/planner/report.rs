@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use crate::document::Document;
+use super::trip_of;
 use crate::engine::{Choice, Ending, Outcome, Step};
-use crate::locate::{self, Candidate, Lookup};
+use crate::locate::{self, Lookup};
 use crate::traveller::Glossary;
-use oitin_core::diagnostic::Listener;
 use oitin_core::model::Itinerary;
 use oitin_core::words::plain;
 
@@ -60,14 +59,14 @@ fn doubt(report: &locate::Report, trip: &Itinerary, glossary: &Glossary) -> Opti
         _ => return None,
     };
     let open = report.candidates.iter().filter(|it| !it.closed_for_good).take(MOST_CANDIDATES);
-    let places = open.map(|it: &Candidate| [it.place_id.clone(), plain(&it.to_string())]).collect();
+    let places = open.map(|it| [it.place_id.clone(), plain(&it.to_string())]).collect();
     Some(Doubt { id: report.id.clone(), message, places })
 }
 
 impl Report {
     pub(super) fn of(outcome: &Outcome, old: &Itinerary) -> Self {
         let text = outcome.checked.text();
-        let new = Document::read(text, &Default::default()).trip().cloned().unwrap_or_default();
+        let new = trip_of(text);
         let glossary = Glossary::of([old, &new]);
         let doubts: Vec<Doubt> = outcome.lookups.iter().filter_map(|it| doubt(it, &new, &glossary)).collect();
         let is_a_doubt = |step: &&Step| doubts.iter().any(|it| step.id.as_ref() == Some(&it.id));
@@ -105,12 +104,7 @@ impl Report {
                 .chain(reasons.map(|it| glossary.sentence(it)))
                 .collect(),
             details: details.iter().map(|it| line(it, &glossary)).collect(),
-            notices: outcome
-                .notices
-                .words(Listener::Traveller)
-                .iter()
-                .map(|it| glossary.sentence(it))
-                .collect(),
+            notices: glossary.notices(&outcome.notices),
             touched: steps.iter().filter_map(|it| it.id.clone()).collect(),
             choices: outcome.choices.iter().map(in_words).collect(),
             is_refused,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::check::Checked;
 use crate::document::Document;
 use crate::embed::{NAME, Options};
-use crate::engine::{Card, Refusal, View};
+use crate::engine::{Card, Refusal, View, is_about_times};
 use crate::traveller::Glossary;
 use oitin_core::diagnostic::wording::counted;
 use oitin_core::diagnostic::{Diagnostic, Group, Severity, Span};
@@ -82,8 +82,7 @@ pub struct Review {
 }
 
 pub(super) fn arranging_may_mend(finding: &Diagnostic) -> bool {
-    let is_of_the_days = matches!(finding.rule.group(), Group::Schedule | Group::World);
-    is_of_the_days || ["request-mismatch", "crowded-day"].contains(&finding.rule.name())
+    is_about_times(finding) || ["request-mismatch", "crowded-day"].contains(&finding.rule.name())
 }
 
 /// Checks a draft as it would be with its slips repaired.

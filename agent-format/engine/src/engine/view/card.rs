@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use super::Form;
+use oitin_core::arrange::GUESSED_LENGTH;
 use oitin_core::model::{Category, Status, Stop, Visibility};
 use oitin_core::rules::hours_on;
 use oitin_core::timeline::durations::spoken_range;
@@ -77,10 +78,14 @@ pub struct Card {
     pub form: Option<Form>,
 }
 
+fn hours_as_written(stop: &Stop) -> Option<String> {
+    stop.hours.as_ref().map(|it| plain(it.as_str()))
+}
+
 pub(super) fn ideas(timeline: &Timeline<'_>) -> Vec<Card> {
     let idea = |subject: Subject<'_>| {
         let stop = subject.stop()?;
-        let mut card = untimed(timeline, subject, stop.hours.as_ref().map(|it| plain(it.as_str())));
+        let mut card = untimed(timeline, subject, hours_as_written(stop));
         (card.key, card.can_move, card.can_drop) = (stop.id.to_string(), !card.is_called_off, false);
         card.alternatives.clear();
         Some(card)
@@ -115,8 +120,7 @@ pub(super) fn of_a_day<'a>(timeline: &Timeline<'a>, day: &TimedDay<'a>) -> Vec<C
 
 fn listed<'a>(timeline: &Timeline<'a>, day: &TimedDay<'a>, entry: &Entry<'a>, key: String) -> Card {
     let (subject, stop) = (entry.subject, entry.subject.stop());
-    let as_written = |stop: &Stop| stop.hours.as_ref().map(|it| plain(it.as_str()));
-    let hours = stop.and_then(|stop| hours_on(timeline, day.day, stop).or_else(|| as_written(stop)));
+    let hours = stop.and_then(|stop| hours_on(timeline, day.day, stop).or_else(|| hours_as_written(stop)));
     let mut card = untimed(timeline, subject, hours);
     let clock =
         |it: &Moment| format!("{}{}", if it.is_stated() { "" } else { "~" }, it.clock_on(day.day.date));
@@ -148,7 +152,7 @@ fn untimed(timeline: &Timeline<'_>, subject: Subject<'_>, hours: Option<String>)
     let (stop, route) = (subject.stop(), subject.leg().map(|leg| leg.route));
     // Our own note on an estimate would stand on every card.
     let is_ours = |note: &&str| {
-        ["Estimated length.", "Estimated from ", "Estimated with "].iter().any(|it| note.starts_with(it))
+        [GUESSED_LENGTH, "Estimated from ", "Estimated with "].iter().any(|it| note.starts_with(it))
     };
     let (estimate, note): (Vec<&str>, Vec<&str>) = subject.note().into_iter().partition(is_ours);
     let length = match estimate[..] {

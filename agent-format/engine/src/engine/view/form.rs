@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+use oitin_core::arrange::GUESSED_LENGTH;
 use oitin_core::model::{Booking, Hours, Item, Itinerary, OpeningHours, StatedTime, Visibility};
 use oitin_core::syntax::Dialect;
 use oitin_core::syntax::quote::quote;
@@ -102,8 +103,7 @@ impl Form {
         let mut fields = Fields::default();
         let [start, end] = if is_a_route { ["dep", "arr"] } else { ["arr", "dep"] };
         // A length that the traveller has given is no estimate any more.
-        let ours =
-            if is_a_route && was.note.starts_with("Estimated ") { &was.note } else { "Estimated length." };
+        let ours = if is_a_route && was.note.starts_with("Estimated ") { &was.note } else { GUESSED_LENGTH };
         let note = |it: &Self| match it.note.strip_suffix(ours) {
             Some(rest) if it.minutes != was.minutes => rest.to_owned(),
             _ => it.note.clone(),
