@@ -4,7 +4,7 @@ import { act, copyBookingPrompt, inTurn } from "./actions.js";
 import type { Inspected, Report } from "./generated.js";
 import { isABackup, restoreABackup } from "./kept/backup.js";
 import { type Draft, setAside } from "./kept/drafts.js";
-import { begin, commit, draft } from "./kept/history.js";
+import { begin, commit, draft, hasOwnTrip } from "./kept/history.js";
 import { ask, decode, inspect, review } from "./library.js";
 import type { Options } from "./protocol.js";
 import { options } from "./trip.js";
@@ -12,10 +12,6 @@ import { askAboutColumns } from "./ui/Columns.js";
 import { attempt, choose, say } from "./ui/dialogs.js";
 import { MAP_FILES, openMaps } from "./ui/Sources.js";
 import { showTrips } from "./ui/Trips.js";
-
-export function hasOwnTrip(): boolean {
-  return !draft.value.isExample && draft.value.text.trim() !== "";
-}
 
 export function openExample(): void {
   begin({ text: example, isExample: true });

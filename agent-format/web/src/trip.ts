@@ -1,5 +1,6 @@
 // What the library says of the draft, and what the traveller is looking at.
 import { batch, computed, effect, type ReadonlySignal, type Signal, signal, untracked } from "@preact/signals";
+import { now, today } from "./clock.js";
 import type { DayView, Offer, Review } from "./generated.js";
 import { draft } from "./kept/history.js";
 import { keptMaps } from "./kept/maps.js";
@@ -32,8 +33,8 @@ export const maps: ReadonlySignal<string[]> = computed(() =>
 
 export function options(): Options {
   const { since, form, isExample } = draft.value;
-  // The example is no answer to the form, and its dates will pass one day. Swedish writes a date as the format does.
-  return isExample ? {} : { since, request: request(form), today: new Date().toLocaleDateString("sv") };
+  // The example is no answer to the form, and its dates will pass one day.
+  return isExample ? {} : { since, request: request(form), today: today() };
 }
 
 /** All that a review depends on. */
@@ -49,9 +50,7 @@ export const day: ReadonlySignal<DayView | undefined> = computed(() => {
 
 async function check(): Promise<void> {
   const [own, { text }] = [subject.value, draft.value];
-  const answer = await library
-    .review(text, { ...options(), now: Math.floor(Date.now() / 1000) })
-    .catch((it: Error) => it);
+  const answer = await library.review(text, { ...options(), now: now() }).catch((it: Error) => it);
   if (own !== subject.value) return;
   batch(() => {
     if (isStale.value) offer.value = undefined;

@@ -1,4 +1,5 @@
 // Every draft in one file, as a browser may clear what a site keeps.
+import { today } from "../clock.js";
 import { download } from "../files.js";
 import { all, type Draft, type Kept, setAside } from "./drafts.js";
 
@@ -13,7 +14,7 @@ export function saveABackup(own: Draft): void {
     // The draft on screen is then all that there is.
   }
   const backup = JSON.stringify({ [MARK]: VERSION, drafts: drafts.filter((it) => it.text.trim()) }, null, 1);
-  download(`oitin-backup-${new Date().toLocaleDateString("sv")}.json`, backup, "application/json");
+  download(`oitin-backup-${today()}.json`, backup, "application/json");
 }
 
 export function isABackup(text: string): boolean {

@@ -22,6 +22,10 @@ async function stepsOf(key: string): Promise<Steps> {
 export const draft: Signal<Draft> = signal((await restore()) ?? { key: newKey(), text: "", form: {} });
 export const steps: Signal<Steps> = signal(await stepsOf(draft.value.key));
 
+export function hasOwnTrip(): boolean {
+  return !draft.value.isExample && draft.value.text.trim() !== "";
+}
+
 let hasAskedToStay = false;
 
 /** A part of the last step. */

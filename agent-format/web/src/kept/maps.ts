@@ -2,6 +2,7 @@
 import { type Signal, signal } from "@preact/signals";
 import { proxy } from "comlink";
 import { del, entries, set } from "idb-keyval";
+import { today } from "../clock.js";
 import { connect } from "../library.js";
 import type { KeptMap, Made } from "../protocol.js";
 import { MAPS } from "./stores.js";
@@ -30,7 +31,7 @@ export async function keepMap(
   if (file.size > LARGEST_BYTES) throw new Error(TOO_LARGE);
   const { remote, gone, end } = connect();
   signal.addEventListener("abort", end);
-  const label = { name, source, date: new Date().toLocaleDateString("sv") };
+  const label = { name, source, date: today() };
   const failed = (error: Error): never => {
     throw error.name === "Error" ? error : new Error("The browser ran out of memory. Take a smaller region.");
   };

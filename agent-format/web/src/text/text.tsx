@@ -2,8 +2,8 @@
 import { effect, signal } from "@preact/signals";
 import type { Finding } from "oitin";
 import { type JSX, render } from "preact";
-import { hasOwnTrip, receive } from "../intake.js";
-import { amend, commit, draft } from "../kept/history.js";
+import { receive } from "../intake.js";
+import { amend, commit, draft, hasOwnTrip } from "../kept/history.js";
 import * as library from "../library.js";
 import { isStale, options } from "../trip.js";
 import { attempt, Button } from "../ui/dialogs.js";

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { act } from "../actions.js";
 import type { Action, Card, Form as Values } from "../generated.js";
 import { maps, review } from "../trip.js";
-import { Button, dialog, Form } from "./dialogs.js";
+import { Button, closing, dialog, Form } from "./dialogs.js";
 import { showPlaces } from "./Ideas.js";
 import { Currency, Field, Tick } from "./Request.js";
 
@@ -71,10 +71,7 @@ export function showCardForm(card: Card, date?: string): Promise<unknown> {
       await act({ do: "set", id, is_a_way: isAWay, was, form });
       close();
     };
-    const instead = (work: () => unknown) => (): unknown => {
-      close();
-      return work();
-    };
+    const instead = closing(close);
     const doing = (action: Action): (() => unknown) => instead(() => act(action));
     const canBePut = !date && card.can_move && card.symbol !== "accommodation" && review.value?.view.days.length;
     return (

@@ -9,7 +9,7 @@ import { draft } from "../kept/history.js";
 import { ask } from "../library.js";
 import { day, maps, review } from "../trip.js";
 import { CardItem } from "./Card.js";
-import { Button, dialog, reasonOf } from "./dialogs.js";
+import { Button, closing, dialog, reasonOf } from "./dialogs.js";
 import { IdeaSlot } from "./drag.js";
 import { checkAgainstTheMap } from "./Sources.js";
 import { Picture } from "./symbols.js";
@@ -89,12 +89,10 @@ function Search({ words, take }: SearchProps): JSX.Element {
 export function showPlaces(card: Card): Promise<unknown> {
   const words = signal(card.title);
   return dialog(`Which place is ${card.title}?`, (close) => {
-    const pin = (spot: Spot): unknown => {
-      close();
-      return act({ do: "pin", id: card.id as string, place_id: spot.place_id });
-    };
+    const instead = closing(close);
+    const pin = (spot: Spot): unknown => act({ do: "pin", id: card.id as string, place_id: spot.place_id });
     const take = (spot: Spot): JSX.Element => (
-      <Button look="small" label={`This one: ${spot.name}`} press={() => pin(spot)}>
+      <Button look="small" label={`This one: ${spot.name}`} press={instead(() => pin(spot))}>
         This one
       </Button>
     );

@@ -5,12 +5,12 @@ import type { JSX } from "preact";
 import { act, inTurn } from "../actions.js";
 import { chooseFiles } from "../files.js";
 import type { Area, Areas } from "../generated.js";
-import { draft } from "../kept/history.js";
+import { draft, hasOwnTrip } from "../kept/history.js";
 import { forgetMap, keepMap, keptMaps } from "../kept/maps.js";
 import { ask } from "../library.js";
 import { fetchSlice, type Progress } from "../slices.js";
 import { maps } from "../trip.js";
-import { attempt, Button, type Close, choose, dialog, Form, say } from "./dialogs.js";
+import { attempt, Button, type Close, choose, closing, dialog, Form, say } from "./dialogs.js";
 import { Field } from "./Request.js";
 
 export const MAP_FILES = [".pbf", ".zip", ".map"];
@@ -99,7 +99,7 @@ async function add(
 const areasOfTheTrip = (town?: string): Promise<Areas> => ask({ ask: "areas" }, draft.value.text, { town }, maps.value);
 
 async function locateWithNewMaps(): Promise<void> {
-  if (draft.value.text.trim() && !draft.value.isExample) await act({ do: "locate" });
+  if (hasOwnTrip()) await act({ do: "locate" });
 }
 
 export async function openMaps(files: File[]): Promise<void> {
@@ -143,10 +143,7 @@ function Kept(): JSX.Element {
 
 function Sources({ areas, close }: { areas?: Areas; close: () => void }): JSX.Element {
   const lacking = useSignal(areas?.lacking ?? []);
-  const instead = (work: () => unknown): unknown => {
-    close();
-    return attempt(work);
-  };
+  const instead = closing(close);
   const findTown = async ({ town }: Record<string, string>): Promise<void> => {
     lacking.value = (await areasOfTheTrip(town)).lacking;
     if (!lacking.value.length) throw new Error(`This browser keeps a map of ${town} already.`);
@@ -160,7 +157,7 @@ function Sources({ areas, close }: { areas?: Areas; close: () => void }): JSX.El
       {lacking.value.length > 0 ? (
         <>
           {lacking.value.map((area) => (
-            <Button key={area.edges.join()} look="main" press={() => instead(() => fetchAreas([area]))}>
+            <Button key={area.edges.join()} look="main" press={instead(() => fetchAreas([area]))}>
               <Download /> Fetch {area.name} from SliceOSM
             </Button>
           ))}
@@ -175,13 +172,11 @@ function Sources({ areas, close }: { areas?: Areas; close: () => void }): JSX.El
           <button type="submit">Look it up</button>
         </Form>
       )}
-      <Button press={() => chooseFiles((files) => instead(() => openMaps(files)), MAP_FILES.join())}>
+      <Button press={() => chooseFiles((files) => attempt(instead(() => openMaps(files))), MAP_FILES.join())}>
         <FolderOpen /> Open a map or a timetable
       </Button>
       <p class="help">That sends nothing. It takes an OpenStreetMap extract (.osm.pbf) or a GTFS timetable (.zip).</p>
-      {areas && maps.value.length > 0 && (
-        <Button press={() => instead(locateWithNewMaps)}>Check with what I have</Button>
-      )}
+      {areas && maps.value.length > 0 && <Button press={instead(locateWithNewMaps)}>Check with what I have</Button>}
       <Kept />
       {usesTiles.value && <Button press={() => agreeToTiles(false)}>Stop drawing streets from OpenFreeMap</Button>}
     </div>

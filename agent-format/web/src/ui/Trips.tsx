@@ -8,7 +8,7 @@ import { openFiles, receive } from "../intake.js";
 import { saveABackup } from "../kept/backup.js";
 import { forget, type Kept, others } from "../kept/drafts.js";
 import { begin, draft, reopen } from "../kept/history.js";
-import { Button, choose, dialog, Form } from "./dialogs.js";
+import { Button, choose, closing, dialog, Form } from "./dialogs.js";
 import { showSources } from "./Sources.js";
 
 function titleOf({ text }: Kept): string {
@@ -23,10 +23,7 @@ function titleOf({ text }: Kept): string {
 function Trips({ close }: { close: () => void }): JSX.Element {
   const kept = useSignal(others(draft.value));
   const hasATrip = draft.value.text.trim() !== "";
-  const instead = (work: () => unknown) => (): unknown => {
-    close();
-    return work();
-  };
+  const instead = closing(close);
   const remove = async (trip: Kept): Promise<void> => {
     if (await choose(`Delete ${titleOf(trip)}?`, [["Delete it for good", true]], "This cannot be undone."))
       await forget(trip);

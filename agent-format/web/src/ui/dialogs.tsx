@@ -50,6 +50,14 @@ export function dialog<T>(
   });
 }
 
+/** Gives what makes a press close its dialog before it does its work. */
+export function closing(close: () => void): (work: () => unknown) => () => unknown {
+  return (work) => () => {
+    close();
+    return work();
+  };
+}
+
 export function choose<T>(question: string, choices: [label: string, value: T][], detail = ""): Promise<T | undefined> {
   return dialog<T>(question, (close) => (
     <div class="stack">
