@@ -189,6 +189,21 @@ test("a failing trip and an empty map are not saved without a word", async () =>
   await assertAccessible(page);
 });
 
+test("a copy has the change that was still under way when its dialog opened", async () => {
+  const page = await openWith(PARIS.replace("We-Mo", "Mo-Su"), PHONE);
+  const held = new Promise((resolve) => page.context().route("**/planner-*", resolve, { times: 1 }));
+  await press(page, "Ideas");
+  await page.getByRole("searchbox").fill("Panthéon");
+  await press(page, "by its name");
+  const planner = await held;
+  await press(page, "Take it along");
+  await page.getByRole("radio", { name: "Text" }).check();
+  await dialog(page).getByRole("button", { name: "Save it" }).waitFor();
+  await planner.continue();
+  await report(page, "Panthéon");
+  assert.match((await downloaded(page, "Save it")).bytes.toString(), /Panthéon/);
+});
+
 test("a link within the preview is no step for Back", async () => {
   const page = await openExample();
   const steps = await page.evaluate(() => history.length);

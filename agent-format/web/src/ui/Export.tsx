@@ -3,6 +3,7 @@ import { useSignal } from "@preact/signals";
 import { Download } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { now } from "../clock.js";
 import { download } from "../files.js";
 import { draft } from "../kept/history.js";
 import { toFile } from "../library.js";
@@ -28,14 +29,16 @@ async function write(to: string, isShared: boolean): Promise<Saved> {
   const { text } = draft.value;
   // The traveller's own text is saved as it is, with its comments.
   if (to === "kdl" && !isShared) return { bytes: new TextEncoder().encode(text), notices: [] };
-  const wishes = { request: options().request, now: Math.floor(Date.now() / 1000) };
+  const wishes = { request: options().request, now: now() };
   return toFile(text, to, { ...wishes, audience: isShared ? "team" : undefined }, to === "html" ? maps.value : []);
 }
 
-/** `undefined` while it is being written. */
-function useFile(to: string, isShared: boolean): Saved | string | undefined {
-  const [result, key] = [useSignal<[string, Saved | string]>(), `${to} ${isShared}`];
+/** `undefined` while it is being written, and if no format is asked for. */
+function useFile(to: string | undefined, isShared: boolean): Saved | string | undefined {
+  // A change may still be under way when the dialog opens.
+  const [result, key] = [useSignal<[string, Saved | string]>(), `${to} ${isShared} ${draft.value.text}`];
   useEffect(() => {
+    if (!to) return;
     let isWanted = true;
     write(to, isShared)
       .catch(reasonOf)
@@ -78,8 +81,11 @@ function Preview({ page }: { page: Saved }): JSX.Element {
 function Export(): JSX.Element {
   const [format, isShared, saved] = [useSignal<Format>("html"), useSignal(false), useSignal("")];
   const [to, known] = [format.value, isStale.value ? undefined : review.value];
-  const [page, file] = [useFile("html", isShared.value), useFile(to, isShared.value)];
-  const readable = useFile(to === "xlsx" ? "csv" : to, isShared.value);
+  const page = useFile("html", isShared.value);
+  const other = useFile(to === "html" ? undefined : to, isShared.value);
+  const cells = useFile(to === "xlsx" ? "csv" : undefined, isShared.value);
+  const file = to === "html" ? page : other;
+  const readable = to === "xlsx" ? cells : file;
   const cards = [...(known?.view.days.flatMap((day) => day.cards) ?? []), ...(known?.view.ideas ?? [])];
   const isOnAMap = cards
     .flatMap((it) => [it, ...it.options])
